@@ -1,0 +1,29 @@
+/* Edits, and splicing them into bytes. */
+#ifndef EDIT_EDIT_H
+#define EDIT_EDIT_H
+
+#include "model/source.h"
+
+/* Insertions at one offset come out as: closings, inner first; plain ones by rank, then as they were made;
+ * openings, outer first; and last the replacement that begins there. */
+enum edit_side { EDIT_CLOSING, EDIT_PLAIN, EDIT_OPENING };
+
+struct edit {
+    struct span span; /* replaced by the text; it may lie in kernel text */
+    const char *text; /* a bare "\n" becomes the line end that is in use there */
+    enum edit_side side;
+    int rank; /* of an opening or closing: the length of what it wraps */
+    struct finding *finding;
+};
+
+/* Sorts the edits of one source and drops repeats: the same edit from another finding, as a header gets from each
+ * includer. Edits that overlap are added to `conflicts`. */
+void edits_settle(GPtrArray *edits, GPtrArray *conflicts);
+
+/* The source with its settled edits made. */
+GString *edits_splice(const struct source *source, const GPtrArray *edits);
+
+/* Where an offset of the source lies after the splice. */
+uint32_t edits_shift(const GPtrArray *edits, uint32_t offset);
+
+#endif

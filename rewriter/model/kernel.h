@@ -1,0 +1,48 @@
+/* Kernels, and the texts that they are written in. */
+#ifndef MODEL_KERNEL_H
+#define MODEL_KERNEL_H
+
+#include "model/tree.h"
+
+/* What a driver is given to compile: a file, or text decoded from a host file. */
+struct kernel_text {
+    struct source *source;
+    GPtrArray *units;    /* one parse for each set of build options and each #if variant */
+    GPtrArray *carriers; /* the host NODE_STRING and NODE_LIST nodes that hold it; none for a file */
+    GPtrArray *copies;   /* struct kernel_text: the same text elsewhere, such as in a generated header */
+    GPtrArray *programs; /* struct program: all that may build it */
+    bool is_fragment;    /* it declares kernels whose names or parameters are put together at run time */
+};
+
+enum parameter_kind {
+    PARAMETER_SCALAR, /* anything passed by value */
+    PARAMETER_GLOBAL,
+    PARAMETER_CONSTANT,
+    PARAMETER_LOCAL,
+    PARAMETER_IMAGE,
+    PARAMETER_OFFSET, /* the `_offset` half of a pair */
+};
+
+struct kernel_parameter {
+    struct kernel *kernel;
+    const char *name; /* without `_raw` */
+    enum parameter_kind kind;
+    int index;
+    struct span at;
+    struct kernel_parameter *partner; /* the other half of a `_raw`/`_offset` pair, or NULL */
+    GPtrArray *declarations;          /* its NODE_VARIABLE in each of the kernel's definitions */
+    GPtrArray *tied;                  /* struct kernel_parameter: all that must get an offset with it, itself too:
+                                         copies, #if variants, and kernels stamped out by the same macro */
+};
+
+/* One name with one parameter list in one text. */
+struct kernel {
+    const char *name;
+    struct kernel_text *text;
+    struct span at;
+    GPtrArray *definitions; /* NODE_FUNCTION, one for each unit that has it */
+    GPtrArray *parameters;
+    bool has_conditional_parameters; /* the list holds an #if, or differs between variants */
+};
+
+#endif

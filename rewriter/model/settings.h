@@ -1,0 +1,51 @@
+/* What the command line and .clmigrate.yaml ask for. */
+#ifndef MODEL_SETTINGS_H
+#define MODEL_SETTINGS_H
+
+#include "model/source.h"
+
+enum form_choice { CHOOSE_AUTO, CHOOSE_DIRECT, CHOOSE_VIEW };
+enum barrier_choice { BARRIERS_ALWAYS, BARRIERS_NEEDED, BARRIERS_NEVER };
+enum vector_choice { VECTORS_FAST, VECTORS_VLOAD };
+
+/* A user's PCRE2 pattern, which must match a whole name. */
+struct pattern;
+bool pattern_matches(const struct pattern *pattern, const char *name);
+
+/* Names kernel parameters: to declare their alignment, or to give them offsets whatever the host does. */
+struct parameter_setting {
+    struct pattern *kernel, *parameter;
+    uint32_t alignment;
+};
+
+/* A function whose source is not seen and that behaves like an OpenCL call. */
+struct wrapper_setting {
+    struct pattern *function;
+    const char *like;  /* "clSetKernelArg" */
+    const char *roles; /* as in model/known_call.h */
+};
+
+/* A function that takes a buffer together with an offset into it. */
+struct library_setting {
+    struct pattern *function;
+    unsigned buffer, offset; /* argument positions, from 0 */
+    uint32_t unit;           /* bytes per step of the offset */
+};
+
+struct settings {
+    const char *root; /* the project's folder; paths here are absolute, with links resolved */
+    GPtrArray *paths; /* only files at or below these are written */
+    const char *database_folder, *support_folder; /* NULL unless given */
+    GPtrArray *host_flags, *kernel_flags;         /* char *: "-I/path", "-DNAME=1" */
+    GPtrArray *alignments, *forced_offsets;       /* struct parameter_setting */
+    GPtrArray *wrappers, *libraries;
+    enum form_choice form;
+    enum barrier_choice barriers;
+    enum vector_choice vectors;
+    unsigned jobs;
+    bool use_cache, verbose, show_progress;
+};
+
+bool settings_may_write(const struct settings *settings, const char *path);
+
+#endif

@@ -1,0 +1,35 @@
+/* The tokens of a source as it is spelled: no macro is expanded and no #if branch is left out. */
+#ifndef MODEL_TOKEN_H
+#define MODEL_TOKEN_H
+
+#include "model/source.h"
+
+enum token_kind { TOKEN_WORD, TOKEN_NUMBER, TOKEN_STRING, TOKEN_CHARACTER, TOKEN_PUNCTUATION, TOKEN_COMMENT };
+
+struct token {
+    struct span span; /* a string includes its prefix and quotes */
+    enum token_kind kind;
+    bool starts_directive; /* its `#` */
+    bool in_directive;     /* anywhere on a directive's logical line, macro definitions included */
+};
+
+/* All tokens, comments too. */
+const struct token *source_tokens(struct source *source, size_t *count);
+#define FOR_EACH_TOKEN(token, source) \
+    for (const struct token *token = token_from(source, 0); token; (token) = token_next(token))
+
+/* These step over comments, and give NULL at either end. They accept NULL. */
+const struct token *token_from(struct source *source, uint32_t offset);   /* the first that ends after the offset */
+const struct token *token_before(struct source *source, uint32_t offset); /* the last that ends at or before it */
+const struct token *token_next(const struct token *token);
+const struct token *token_previous(const struct token *token);
+const struct token *token_partner(const struct token *bracket); /* the matching ( [ { or ) ] } */
+bool token_is(const struct token *token, const char *text);
+
+/* The spans (struct span) between the top-level commas of a bracketed list; NULL if it is not closed. Caller frees. */
+GArray *token_arguments(const struct token *open);
+
+bool span_has_word(struct span span, const char *word);
+bool span_has_directive(struct span span);
+
+#endif

@@ -1,0 +1,16 @@
+/* What the user has asked to be left alone: by rule selection, comment, baseline or the choice of one group. */
+#ifndef SCAN_SUPPRESSION_H
+#define SCAN_SUPPRESSION_H
+
+#include "rule.h"
+
+/* Such a site is not migrated and counts as suppressed. */
+bool site_is_suppressed(struct project *project, const struct site *site);
+
+/* Such a finding is neither shown nor fixed. Asked only of findings that stand alone, and of kept sites. */
+bool finding_is_suppressed(struct project *project, const struct finding *finding);
+
+/* For an analysis that must know whether a rule will act at a place. */
+bool rule_is_suppressed(struct project *project, const char *rule, struct span at);
+
+#endif
