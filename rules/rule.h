@@ -37,6 +37,7 @@ struct finding {
     const struct program *program; /* twins and support headers */
 
     bool is_quiet; /* a detail of another finding's change, with no message of its own */
+    struct arena *arena;
 };
 
 /* One run of all the rules over one plan. */

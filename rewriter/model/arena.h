@@ -27,8 +27,12 @@ GHashTable *arena_text_table(struct arena *arena); /* keyed by string */
 
 /* A NULL list counts as empty. */
 bool list_has(const GPtrArray *list, const void *item);
-bool list_add_once(GPtrArray *list, const void *item); /* whether it was new */
+bool list_add_once(GPtrArray *list, const void *item);   /* whether it was new */
+void list_merge(GPtrArray *list, const GPtrArray *more); /* adds each once */
 bool lists_meet(const GPtrArray *a, const GPtrArray *b);
+
+/* The list that a table holds for a key, made on first use. */
+GPtrArray *table_list(struct arena *arena, GHashTable *table, const void *key);
 
 /* FOR_EACH (struct unit *, unit, project->hosts) ...; items are never NULL, and ones added meanwhile are visited. */
 #define FOR_EACH(type, item, list)                                                                                     \

@@ -104,6 +104,15 @@ bool call_is_binding(const struct node *call); /* of the C++ bindings */
 struct node *call_argument(const struct node *call, enum role role); /* NULL if the call has none */
 struct node *known_argument(const struct known_call *known, const struct node *call, enum role role);
 
+/* A function from the configuration that is to be taken for an OpenCL call. */
+struct known_wrapper {
+    struct known_call row;
+    const struct pattern *pattern;
+    bool (*matches)(const struct pattern *pattern, const char *name);
+};
+
+void known_calls_extend(const GPtrArray *configured);
+
 /* Files that the tool generates are known by their symbols, like system headers. */
 #define SUPPORT_HEADER "clmigrate_view.h"
 #define TABLE_HEADER "clmigrate_kernels.h"

@@ -21,6 +21,7 @@ struct node *node_address_of(const struct node *node); /* x for a bare &x, else 
 bool node_is(const struct node *node, enum node_kind kind);
 bool node_is_statement(const struct node *node); /* by its position, so expressions too */
 bool node_is_null(const struct node *node);      /* the constant 0, under any casts */
+bool node_is_step(const struct node *node);      /* ++ or -- */
 bool node_within(const struct node *node, const struct node *ancestor);
 bool node_is_evaluated(const struct node *node);     /* not under sizeof */
 bool node_has_effects(const struct node *node);      /* holds a call, an assignment or the like */
@@ -30,6 +31,8 @@ struct span node_place(const struct node *node);              /* where a message
 
 unsigned call_argument_count(const struct node *call);
 struct node *call_argument_at(const struct node *call, unsigned index);
+bool call_has_receiver(const struct node *call);
+struct type *call_parameter_type(const struct node *call, unsigned argument); /* NULL for a receiver or `...` */
 unsigned function_parameter_count(const struct node *function);
 struct node *function_body(const struct node *function); /* NULL in a prototype */
 

@@ -43,6 +43,7 @@ struct project {
 
     struct alignment *alignment; /* analysis/alignment */
     struct ordering *ordering;   /* analysis/order */
+    GHashTable *controls;        /* analysis/control; filled on demand */
 };
 
 /* One link in a chain of reasons. */

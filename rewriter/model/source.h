@@ -27,6 +27,7 @@ struct position {
 };
 
 struct source *source_new(struct arena *arena, const char *path, const char *name, const char *bytes, size_t size);
+uint32_t source_start(const struct source *source);                       /* past any byte order mark */
 const char *source_newline(const struct source *source, uint32_t offset); /* the line end in use around there */
 
 struct position span_position(struct span span);
@@ -47,8 +48,10 @@ GHashTable *span_table(struct arena *arena);
 struct overlay;
 
 struct overlay *overlay_new(struct arena *arena);
-struct source *overlay_read(struct overlay *overlay, const char *path); /* NULL if missing or unreadable */
+struct overlay *overlay_over(struct arena *arena, struct overlay *base); /* reads through to the base, not the disk */
+struct source *overlay_read(struct overlay *overlay, const char *path);  /* NULL if missing or unreadable */
 struct source *overlay_put(struct overlay *overlay, const char *path, const char *bytes, size_t size);
-const GPtrArray *overlay_changes(const struct overlay *overlay); /* the sources that were put */
+struct source *overlay_absent(struct overlay *overlay, const char *path); /* empty, to edit into a new file */
+const GPtrArray *overlay_changes(const struct overlay *overlay);          /* the sources that were put */
 
 #endif

@@ -15,8 +15,11 @@ struct token {
 
 /* All tokens, comments too. */
 const struct token *source_tokens(struct source *source, size_t *count);
-#define FOR_EACH_TOKEN(token, source) \
-    for (const struct token *token = token_from(source, 0); token; (token) = token_next(token))
+#define FOR_EACH_TOKEN(item, source) \
+    for (const struct token *item = token_from(source, 0); item; (item) = token_next(item))
+#define FOR_EACH_TOKEN_IN(item, within)                                          \
+    for (const struct token *item = token_from((within).source, (within).begin); \
+         (item) && (item)->span.begin < (within).end; (item) = token_next(item))
 
 /* These step over comments, and give NULL at either end. They accept NULL. */
 const struct token *token_from(struct source *source, uint32_t offset);   /* the first that ends after the offset */

@@ -187,6 +187,7 @@ struct node {
 
     struct node **children;
     uint32_t count;
+    uint32_t position; /* a cache for node_position; may be left 0 */
     struct node *parent;
     struct unit *unit;
 };

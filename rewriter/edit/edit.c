@@ -1,0 +1,93 @@
+#include "edit/edit.h"
+
+#include <string.h>
+
+static int compare_edits(gconstpointer left, gconstpointer right)
+{
+    const struct edit *a = *(struct edit *const *)left, *b = *(struct edit *const *)right;
+    int order = span_compare(a->span, b->span);
+    if (order || a->span.begin != a->span.end)
+        return order;
+    if (a->side != b->side)
+        return (int)a->side - (int)b->side;
+    return a->side == EDIT_OPENING ? b->rank - a->rank : a->rank - b->rank;
+}
+
+static bool same_edit(const struct edit *a, const struct edit *b)
+{
+    return span_equal(a->span, b->span) && a->side == b->side && a->rank == b->rank && strcmp(a->text, b->text) == 0;
+}
+
+/* One finding may insert the same text twice, as in "))". */
+static bool is_repeat(const struct edit *edit, struct edit *const *kept, unsigned count, GHashTable *matched)
+{
+    for (unsigned i = count; i-- > 0 && span_equal(kept[i]->span, edit->span);) {
+        if (!same_edit(kept[i], edit))
+            continue;
+        if (edit->span.begin != edit->span.end)
+            return true;
+        if (kept[i]->finding != edit->finding && g_hash_table_lookup(matched, kept[i]) != edit->finding) {
+            g_hash_table_insert(matched, kept[i], edit->finding);
+            return true;
+        }
+    }
+    return false;
+}
+
+void edits_settle(GPtrArray *edits, GPtrArray *conflicts)
+{
+    g_autoptr(GHashTable) matched = g_hash_table_new(NULL, NULL);
+    g_ptr_array_sort(edits, compare_edits);
+    struct edit **kept = (struct edit **)edits->pdata;
+    unsigned count = 0;
+    for (unsigned i = 0; i < edits->len; i++) {
+        struct edit *edit = edits->pdata[i];
+        if (is_repeat(edit, kept, count, matched))
+            continue;
+        if (count && edit->span.begin < kept[count - 1]->span.end) {
+            g_ptr_array_add(conflicts, kept[count - 1]);
+            g_ptr_array_add(conflicts, edit);
+        } else {
+            kept[count++] = edit;
+        }
+    }
+    g_ptr_array_set_size(edits, (int)count);
+}
+
+static void append_text(GString *result, const struct edit *edit)
+{
+    const char *newline = source_newline(edit->span.source, edit->span.begin);
+    for (const char *at = edit->text; *at; at++) {
+        if (*at == '\n' && (at == edit->text || at[-1] != '\r'))
+            g_string_append(result, newline);
+        else
+            g_string_append_c(result, *at);
+    }
+}
+
+GString *edits_splice(const struct source *source, const GPtrArray *edits)
+{
+    GString *result = g_string_sized_new(source->size);
+    uint32_t copied = 0;
+    FOR_EACH (const struct edit *, edit, edits) {
+        g_string_append_len(result, source->bytes + copied, edit->span.begin - copied);
+        append_text(result, edit);
+        copied = edit->span.end;
+    }
+    return g_string_append_len(result, source->bytes + copied, source->size - copied);
+}
+
+uint32_t edits_shift(const GPtrArray *edits, uint32_t offset)
+{
+    g_autoptr(GString) inserted = g_string_new(NULL);
+    uint32_t removed = 0;
+    FOR_EACH (const struct edit *, edit, edits) {
+        if (edit->span.end > offset) {
+            offset = MIN(offset, edit->span.begin);
+            break;
+        }
+        append_text(inserted, edit);
+        removed += edit->span.end - edit->span.begin;
+    }
+    return offset - removed + inserted->len;
+}

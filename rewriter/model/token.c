@@ -1,0 +1,122 @@
+#include "model/token.h"
+
+#include <string.h>
+
+/* The token at an index, or the nearest one in a direction that is no comment. */
+static const struct token *seek(struct source *source, size_t index, int direction)
+{
+    size_t count;
+    const struct token *tokens = source_tokens(source, &count);
+    while (index < count && tokens[index].kind == TOKEN_COMMENT)
+        index += direction;
+    return index < count ? &tokens[index] : NULL;
+}
+
+static size_t index_from(struct source *source, uint32_t offset)
+{
+    size_t low = 0, high;
+    const struct token *tokens = source_tokens(source, &high);
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (tokens[middle].span.end <= offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+const struct token *token_from(struct source *source, uint32_t offset)
+{
+    return source ? seek(source, index_from(source, offset), 1) : NULL;
+}
+
+const struct token *token_before(struct source *source, uint32_t offset)
+{
+    return source ? seek(source, index_from(source, offset) - 1, -1) : NULL;
+}
+
+static const struct token *neighbour(const struct token *token, int direction)
+{
+    if (!token)
+        return NULL;
+    struct source *source = token->span.source;
+    return seek(source, token - (const struct token *)source->tokens->data + direction, direction);
+}
+
+const struct token *token_next(const struct token *token)
+{
+    return neighbour(token, 1);
+}
+
+const struct token *token_previous(const struct token *token)
+{
+    return neighbour(token, -1);
+}
+
+bool token_is(const struct token *token, const char *text)
+{
+    return token && span_is(token->span, text);
+}
+
+/* 1 for an opening bracket, -1 for a closing one. */
+static int nesting(const struct token *token)
+{
+    if (!token || token->kind != TOKEN_PUNCTUATION)
+        return 0;
+    char byte = token->span.source->bytes[token->span.begin];
+    return strchr("([{", byte) ? 1 : strchr(")]}", byte) ? -1 : 0;
+}
+
+const struct token *token_partner(const struct token *bracket)
+{
+    int direction = nesting(bracket), depth = 0;
+    for (const struct token *token = bracket; direction && token; token = neighbour(token, direction)) {
+        if (bracket->in_directive && (!token->in_directive || token->starts_directive))
+            return NULL;
+        if (token->in_directive == bracket->in_directive && (depth += nesting(token)) == 0)
+            return token;
+    }
+    return NULL;
+}
+
+GArray *token_arguments(const struct token *open)
+{
+    const struct token *close = nesting(open) > 0 ? token_partner(open) : NULL;
+    if (!close)
+        return NULL;
+    GArray *arguments = g_array_new(FALSE, FALSE, sizeof(struct span));
+    struct span argument = {0};
+    int depth = 0;
+    for (const struct token *token = token_next(open); token; token = token_next(token)) {
+        bool counts = token->in_directive == open->in_directive;
+        if (token == close || (counts && depth == 0 && token_is(token, ","))) {
+            struct span found = argument.source ? argument : span_start(token->span);
+            if (token != close || argument.source || arguments->len)
+                g_array_append_val(arguments, found);
+            if (token == close)
+                break;
+            argument = (struct span){0};
+            continue;
+        }
+        depth += counts ? nesting(token) : 0;
+        argument = argument.source ? span_join(argument, token->span) : token->span;
+    }
+    return arguments;
+}
+
+bool span_has_word(struct span span, const char *word)
+{
+    FOR_EACH_TOKEN_IN (token, span)
+        if (token->kind == TOKEN_WORD && token_is(token, word))
+            return true;
+    return false;
+}
+
+bool span_has_directive(struct span span)
+{
+    FOR_EACH_TOKEN_IN (token, span)
+        if (token->starts_directive)
+            return true;
+    return false;
+}
