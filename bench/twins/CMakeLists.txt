@@ -1,0 +1,6 @@
+find_package(OpenCL REQUIRED)
+add_executable(bench_twins twins.c)
+target_include_directories(bench_twins PRIVATE . ${PROJECT_SOURCE_DIR}/rules/support)
+target_compile_definitions(bench_twins PRIVATE CL_TARGET_OPENCL_VERSION=120)
+target_compile_options(bench_twins PRIVATE -O2)
+target_link_libraries(bench_twins OpenCL::OpenCL)

@@ -1,0 +1,12 @@
+# Writes OUTPUT, the C file that defines support_files, from the headers in FILES.
+set(arrays "")
+set(rows "")
+foreach(path IN LISTS FILES)
+    get_filename_component(name "${path}" NAME)
+    string(MAKE_C_IDENTIFIER "${name}" array)
+    file(READ "${path}" bytes HEX)
+    string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+    string(APPEND arrays "static const char ${array}[] = {${bytes}0};\n")
+    string(APPEND rows "    {\"${name}\", ${array}},\n")
+endforeach()
+file(WRITE "${OUTPUT}" "#include \"support.h\"\n${arrays}const struct support_file support_files[] = {\n${rows}    {0, 0},\n};\n")

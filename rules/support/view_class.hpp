@@ -1,0 +1,203 @@
+//@ omit
+/* Views for the C++ bindings: the class that holds one, and the ways of giving one to a kernel. */
+//@ frame
+#if defined(CL_HPP_) && !defined(CLMIGRATE_VIEW_CLASS_HPP)
+#define CLMIGRATE_VIEW_CLASS_HPP
+
+#include <type_traits>
+#include <utility>
+
+namespace clm
+{
+
+//@ View
+/* Stands in for a cl::Buffer that may be part of another. It holds whole buffers too, but never turns back
+ * into a cl::Buffer, whose code would hand it to the driver. */
+class View
+{
+public:
+    View() noexcept : handle_(nullptr) {}
+    View(const cl::Buffer &whole) : View(whole(), true) {}
+    View(const View &other) : View(other.handle_, true) {}
+    View(View &&other) noexcept : handle_(other.handle_) { other.handle_ = nullptr; }
+
+    explicit View(cl_mem handle, bool retain = false) : handle_(handle)
+    {
+        if (handle && retain)
+            cl::detail::errHandler(clmRetainMemObject(handle), "clRetainMemObject");
+    }
+
+    /* A whole buffer, made as a cl::Buffer is. */
+    View(const cl::Context &context, cl_mem_flags flags, size_t size, void *host = nullptr, cl_int *err = nullptr)
+        : View(cl::Buffer(context, flags, size, host, err))
+    {
+    }
+
+    View(cl_mem_flags flags, size_t size, void *host = nullptr, cl_int *err = nullptr)
+        : View(cl::Buffer(flags, size, host, err))
+    {
+    }
+
+    template <typename First, typename Second, typename... Rest, typename = decltype(*std::declval<Second &>()),
+              typename = typename std::enable_if<
+                  (sizeof...(Rest) > 0) && std::is_constructible<cl::Buffer, First, Second, Rest...>::value>::type>
+    View(First first, Second second, Rest... rest) : View(cl::Buffer(first, second, rest...))
+    {
+    }
+
+    ~View()
+    {
+        if (handle_)
+            clmReleaseMemObject(handle_);
+    }
+
+    View &operator=(View other) noexcept
+    {
+        std::swap(handle_, other.handle_);
+        return *this;
+    }
+
+    View &operator=(cl_mem handle) { return *this = View(handle); }
+
+    const cl_mem &operator()() const { return handle_; }
+    cl_mem &operator()() { return handle_; }
+    cl_mem get() const { return handle_; }
+
+    template <typename T> cl_int getInfo(cl_mem_info name, T *value) const
+    {
+        return cl::detail::errHandler(cl::detail::getInfo(&clmGetMemObjectInfo, handle_, name, value),
+                                      "clGetMemObjectInfo");
+    }
+
+    template <cl_int name>
+    typename cl::detail::param_traits<cl::detail::cl_mem_info, name>::param_type getInfo(cl_int *err = nullptr) const
+    {
+        typename cl::detail::param_traits<cl::detail::cl_mem_info, name>::param_type value{};
+        clm_report(err, getInfo((cl_mem_info)name, &value));
+        return value;
+    }
+
+private:
+    cl_mem handle_;
+};
+
+} // namespace clm
+
+/* Left incomplete, so that kernel.setArg(index, view) does not compile: it would set no offset. */
+namespace cl
+{
+namespace detail
+{
+#ifdef CL_HPP_TARGET_OPENCL_VERSION
+template <> struct KernelArgumentHandler<clm::View, void>;
+#else
+template <> struct KernelArgumentHandler<clm::View>;
+#endif
+} // namespace detail
+} // namespace cl
+
+namespace clm
+{
+
+//@ createView
+static inline View createView(const View &parent, cl_mem_flags flags, cl_buffer_create_type type, const void *info,
+                              cl_int *err = nullptr)
+{
+    cl_int status;
+    View view(clmCreateView(parent(), flags, type, info, &status));
+    clm_report(err, cl::detail::errHandler(status, "clCreateSubBuffer"));
+    return view;
+}
+
+//@ createSubBuffer
+/* A real sub-buffer of a whole buffer that a View holds. */
+static inline cl::Buffer createSubBuffer(const View &parent, cl_mem_flags flags, cl_buffer_create_type type,
+                                         const void *info, cl_int *err = nullptr)
+{
+    cl::Buffer whole;
+    if (!clm_view_of(parent()) && clRetainMemObject(parent()) == CL_SUCCESS)
+        whole() = parent();
+    return whole.createSubBuffer(flags, type, info, err);
+}
+
+//@ setArg
+static inline cl_int setArg(const cl::Kernel &kernel, cl_uint index, size_t size, const void *value)
+{
+    return cl::detail::errHandler(clmSetKernelArg(kernel(), index, size, value), "clSetKernelArg");
+}
+
+template <typename T>
+struct IsBuffer
+    : std::integral_constant<bool, std::is_base_of<View, T>::value || std::is_base_of<cl::Memory, T>::value> {
+};
+
+template <typename T>
+static inline typename std::enable_if<IsBuffer<T>::value, cl_int>::type setArg(const cl::Kernel &kernel, cl_uint index,
+                                                                               const T &buffer)
+{
+    return clm::setArg(kernel, index, sizeof(cl_mem), &buffer());
+}
+
+static inline cl_int setArg(const cl::Kernel &kernel, cl_uint index, cl_mem buffer)
+{
+    return clm::setArg(kernel, index, sizeof buffer, &buffer);
+}
+
+template <typename T>
+static inline typename std::enable_if<!IsBuffer<T>::value, cl_int>::type setArg(cl::Kernel kernel, cl_uint index,
+                                                                                const T &value)
+{
+    /* An SVM pointer or NULL may go where a view was, and then the view's offset must go. */
+    const cl_ulong offset = 0;
+    cl_uint count = 0;
+    const clm_parameter *parameter = std::is_arithmetic<T>::value && sizeof(T) != sizeof(cl_mem)
+                                         ? nullptr
+                                         : clm_find_parameter(clm_find_kernel(kernel(), &count), index);
+    if (parameter && parameter->slot && parameter->slot < count)
+        kernel.setArg(parameter->slot, offset);
+    return kernel.setArg(index, value);
+}
+
+//@ KernelFunctor
+/* A cl::KernelFunctor whose cl::Buffer parameters take views too. */
+template <typename... Ts> class KernelFunctor
+{
+    template <typename T>
+    using Argument =
+        typename std::conditional<std::is_same<typename std::decay<T>::type, cl::Buffer>::value, View, T>::type;
+
+public:
+    typedef cl::Event result_type;
+
+    KernelFunctor(const cl::Kernel &kernel) : kernel_(kernel) {}
+    KernelFunctor(const cl::Program &program, const std::string &name, cl_int *err = nullptr)
+        : kernel_(program, name.c_str(), err)
+    {
+    }
+
+    cl::Event operator()(const cl::EnqueueArgs &launch, Argument<Ts>... values) { return bind(0, values...)(launch); }
+
+    cl::Event operator()(const cl::EnqueueArgs &launch, Argument<Ts>... values, cl_int &error)
+    {
+        return bind(0, values...)(launch, error);
+    }
+
+    cl::Kernel getKernel() { return kernel_; }
+
+private:
+    /* Only a cl::KernelFunctor can read a cl::EnqueueArgs, so one with no parameters makes the launch. */
+    cl::KernelFunctor<> bind(cl_uint) { return cl::KernelFunctor<>(kernel_); }
+
+    template <typename T, typename... Rest> cl::KernelFunctor<> bind(cl_uint index, const T &value, const Rest &...rest)
+    {
+        clm::setArg(kernel_, index, value);
+        return bind(index + 1, rest...);
+    }
+
+    cl::Kernel kernel_;
+};
+
+//@ frame
+} // namespace clm
+
+#endif

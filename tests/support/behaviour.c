@@ -1,0 +1,158 @@
+/* What views do where a real sub-buffer offers no comparison: kernel arguments, fall-backs and lifetime.
+ * Every view here comes from another shared library, which has its own copy of the header. */
+#include "other_library.h"
+
+#include "clmigrate_view.h"
+#include "fixture.h"
+
+static struct fixture device;
+static cl_mem parent;
+
+static void test_offsets_are_set_and_cleared(void)
+{
+    cl_kernel add = clCreateKernel(device.program, "add", NULL);
+    cl_mem view = other_library_view(parent, 3, 2);
+    cl_ulong odd = 1001;
+    cl_uint count = 0;
+    OK(clmSetKernelArg(add, 0, sizeof view, &view));
+    OK(clmSetKernelArg(add, 1, sizeof odd, &odd));
+    launch(&device, add, 2);
+    OK(clmSetKernelArg(add, 0, sizeof parent, &parent));
+    launch(&device, add, 1);
+    for (size_t i = 0; i < 6; i++)
+        EXPECT(word_at(&device, parent, i), i == 0 || i == 3 || i == 4 ? i + odd : i);
+    OK(clmSetKernelArg(add, 0, sizeof(cl_mem), NULL));
+    OK(clmGetKernelInfo(add, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL));
+    EXPECT(count, 2);
+    OK(clmReleaseMemObject(view));
+
+    cl_buffer_region between_words = {2, 8};
+    view = clmCreateView(parent, 0, CL_BUFFER_CREATE_TYPE_REGION, &between_words, NULL);
+    EXPECT(clmSetKernelArg(add, 0, sizeof view, &view), CL_MISALIGNED_SUB_BUFFER_OFFSET);
+    OK(clmReleaseMemObject(view));
+    OK(clReleaseKernel(add));
+}
+
+static void test_parameters_without_a_slot_get_sub_buffers(void)
+{
+    cl_kernel look_up = clCreateKernel(device.program, "look_up", NULL);
+    cl_kernel old = clCreateKernel(device.program, "old", NULL);
+    cl_mem table = other_library_view(parent, ALIGNED / 4, 4), output = counting_buffer(&device, 0);
+    OK(clmSetKernelArg(look_up, 0, sizeof output, &output));
+    OK(clmSetKernelArg(look_up, 1, sizeof table, &table));
+    launch(&device, look_up, 4);
+    EXPECT(word_at(&device, output, 3), ALIGNED / 4 + 3);
+    OK(clmSetKernelArg(old, 0, sizeof table, &table));
+    launch(&device, old, 1);
+    EXPECT(word_at(&device, parent, ALIGNED / 4), 7);
+    OK(clmReleaseMemObject(table));
+    OK(clmReleaseMemObject(output));
+    OK(clReleaseKernel(look_up));
+    OK(clReleaseKernel(old));
+}
+
+static void test_box_copy_between_different_pitches(void)
+{
+    cl_mem from = other_library_view(parent, 101, 16), to = other_library_view(parent, 201, 6);
+    const size_t corner[3] = {0, 0, 0}, region[3] = {8, 2, 1}, too_tall[3] = {8, 3, 1};
+    OK(clmEnqueueCopyBufferRect(device.queue, from, to, corner, corner, region, 20, 0, 12, 0, 0, NULL, NULL));
+    EXPECT(word_at(&device, parent, 202), 102);
+    EXPECT(word_at(&device, parent, 203), 203);
+    EXPECT(word_at(&device, parent, 204), 106);
+    EXPECT(clmEnqueueCopyBufferRect(device.queue, from, to, corner, corner, too_tall, 20, 0, 12, 0, 0, NULL, NULL),
+           CL_INVALID_VALUE);
+    EXPECT(clmEnqueueCopyBuffer(device.queue, from, to, 0, 4, 24, 0, NULL, NULL), CL_INVALID_VALUE);
+    const cl_mem both[] = {from, to};
+    OK(clmEnqueueMigrateMemObjects(device.queue, 2, both, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, NULL, NULL));
+    EXPECT(word_at(&device, parent, 150), 150);
+    OK(clmReleaseMemObject(from));
+    OK(clmReleaseMemObject(to));
+}
+
+static void test_image_copies(void)
+{
+    const cl_image_format format = {CL_RGBA, CL_UNSIGNED_INT8};
+    const cl_image_desc description = {.image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = 2, .image_height = 2};
+    const size_t corner[3] = {0, 0, 0}, region[3] = {2, 2, 1};
+    cl_mem image = clmCreateImage(device.context, 0, &format, &description, NULL, NULL);
+    cl_mem from = other_library_view(parent, 301, 4), to = other_library_view(parent, 401, 4);
+    OK(clmEnqueueCopyBufferToImage(device.queue, from, image, 0, corner, region, 0, NULL, NULL));
+    OK(clmEnqueueCopyImageToBuffer(device.queue, image, to, corner, region, 0, 0, NULL, NULL));
+    EXPECT(clmEnqueueCopyImageToBuffer(device.queue, image, to, corner, region, 4, 0, NULL, NULL), CL_INVALID_VALUE);
+    EXPECT(word_at(&device, parent, 404), 304);
+    OK(clmReleaseMemObject(from));
+    OK(clmReleaseMemObject(to));
+    OK(clmReleaseMemObject(image));
+}
+
+static void test_library_arguments(void)
+{
+    cl_mem view = other_library_view(parent, ALIGNED / 4, 8);
+    EXPECT(clmBase(view, 4), parent);
+    EXPECT(clmOffset(view, 4), ALIGNED / 4);
+    EXPECT(clmBase(parent, 4), parent);
+    EXPECT(clmOffset(parent, 4), 0);
+    /* No whole number of 12-byte elements leads to this view. */
+    EXPECT(clmOffset(view, 12), 0);
+    EXPECT(word_at(&device, clmBase(view, 12), 0), word_at(&device, parent, ALIGNED / 4));
+    OK(clmReleaseMemObject(view));
+}
+
+static void test_sums_do_not_wrap(void)
+{
+    cl_int status;
+    cl_uint word;
+    cl_buffer_region huge = {ALIGNED, (size_t)-ALIGNED};
+    EXPECT(clmCreateView(parent, 0, CL_BUFFER_CREATE_TYPE_REGION, &huge, &status), NULL);
+    EXPECT(status, CL_INVALID_VALUE);
+    cl_mem view = other_library_view(parent, 4, 4);
+    const size_t corner[3] = {0, 0, 0}, far[3] = {0, (size_t)-1 / 4 + 1, 0}, region[3] = {4, 1, 1};
+    EXPECT(clmEnqueueReadBuffer(device.queue, view, CL_TRUE, (size_t)-4, 4, &word, 0, NULL, NULL), CL_INVALID_VALUE);
+    EXPECT(clmEnqueueReadBufferRect(device.queue, view, CL_TRUE, far, corner, region, 4, 0, 0, 0, &word, 0, NULL, NULL),
+           CL_INVALID_VALUE);
+    OK(clmReleaseMemObject(view));
+}
+
+static void test_view_holds_its_parent(void)
+{
+    static cl_uint words[WORDS];
+    cl_uint references = 0, *host = NULL;
+    cl_mem pool = clCreateBuffer(device.context, CL_MEM_USE_HOST_PTR, sizeof words, words, NULL);
+    cl_mem view = other_library_view(pool, 5, 1);
+    OK(clmGetMemObjectInfo(view, CL_MEM_HOST_PTR, sizeof host, (void *)&host, NULL));
+    EXPECT(host, words + 5);
+    OK(clmRetainMemObject(view));
+    for (cl_uint left = 2; left > 0; left--) {
+        OK(clmReleaseMemObject(view));
+        OK(clGetMemObjectInfo(pool, CL_MEM_REFERENCE_COUNT, sizeof references, &references, NULL));
+        EXPECT(references, left);
+    }
+    OK(clReleaseMemObject(pool));
+}
+
+static void test_two_devices_get_sub_buffers(void)
+{
+    struct fixture pair = open_fixture(2);
+    cl_mem shared = counting_buffer(&pair, 0), part = other_library_view(shared, ALIGNED / 4, 4);
+    EXPECT(word_at(&pair, part, 1), ALIGNED / 4 + 1);
+    OK(clReleaseMemObject(part));
+    OK(clReleaseMemObject(shared));
+    close_fixture(&pair);
+}
+
+int main(void)
+{
+    device = open_fixture(1);
+    parent = counting_buffer(&device, 0);
+    test_offsets_are_set_and_cleared();
+    test_parameters_without_a_slot_get_sub_buffers();
+    test_box_copy_between_different_pitches();
+    test_image_copies();
+    test_library_arguments();
+    test_sums_do_not_wrap();
+    test_view_holds_its_parent();
+    test_two_devices_get_sub_buffers();
+    OK(clReleaseMemObject(parent));
+    close_fixture(&device);
+    return 0;
+}

@@ -1,0 +1,24 @@
+#!/bin/sh
+# The support header compiles with no warning under each compiler given, as C99 and as C++11,
+# for each version of OpenCL, and is empty in a build that has no OpenCL.
+set -eu
+here=$(dirname "$0")
+
+# compile COMPILER LANGUAGE STANDARD FLAG...
+compile() {
+    echo "$*"
+    program=$1 language=$2 standard=$3
+    shift 3
+    printf '#include "clmigrate_view.h"\n#include "clmigrate_view.h"\ntypedef int not_empty;\n' |
+        "$program" -x "$language" -std="$standard" -fsyntax-only -Werror -Wall -Wextra -pedantic -Wshadow -Wconversion \
+            -Wsign-conversion -Wcast-qual -Wcast-align -Wundef -I"$here" -I"$here/../../rules/support" "$@" -
+}
+
+for compiler; do
+    compile "$compiler" c c99
+    for version in 110 120 200 300; do
+        compile "$compiler" c c99 -Wdeclaration-after-statement -DCL_TARGET_OPENCL_VERSION=$version -include CL/cl.h
+    done
+    compile "$compiler" c++ c++11 -Wold-style-cast -DCL_TARGET_OPENCL_VERSION=120 -include CL/opencl.h
+    compile "$compiler" c++ c++11 -DCL_HPP_TARGET_OPENCL_VERSION=300 -include CL/opencl.hpp
+done
