@@ -1,0 +1,72 @@
+/* Names for new variables. They are checked by token, so inactive branches and macros count. */
+#include "edit/statement.h"
+#include "model/token.h"
+
+#include <string.h>
+
+/* The function around a node; for a lambda, the function that it is written in, whose variables it may capture. */
+static struct span scope_of(const struct node *inside)
+{
+    const struct node *function = node_function(inside);
+    struct span scope = function ? function->expansion : inside->expansion;
+    FOR_EACH (struct node *, root, inside->unit->roots)
+        if (span_contains(root->expansion, scope))
+            scope = root->expansion;
+    return scope;
+}
+
+static bool is_named_by_directive(struct source *source, const char *name)
+{
+    if (!memmem(source->bytes, source->size, name, strlen(name)))
+        return false;
+    FOR_EACH_TOKEN (token, source)
+        if (token->in_directive && token_is(token, name))
+            return true;
+    return false;
+}
+
+static bool is_taken(const struct node *inside, const char *name)
+{
+    if (span_has_word(scope_of(inside), name))
+        return true;
+    FOR_EACH (struct symbol *, symbol, inside->unit->symbols)
+        if (symbol->kind != SYMBOL_LOCAL && symbol->kind != SYMBOL_PARAMETER && symbol->kind != SYMBOL_FIELD &&
+            g_strcmp0(symbol->name, name) == 0)
+            return true;
+    FOR_EACH (struct source *, source, inside->unit->sources)
+        if (is_named_by_directive(source, name))
+            return true;
+    return false;
+}
+
+static const char *candidate(const struct node *inside, const char *wanted, int number)
+{
+    return number == 1 ? wanted : arena_printf(inside->expansion.source->arena, "%s%d", wanted, number);
+}
+
+const char *name_unused(const struct node *inside, const char *wanted)
+{
+    int number = 1;
+    while (is_taken(inside, candidate(inside, wanted, number)))
+        number++;
+    return candidate(inside, wanted, number);
+}
+
+const char *name_fresh(struct pass *pass, const struct node *owner, const char *wanted)
+{
+    static const char key;
+    GHashTable *owners = g_hash_table_lookup(pass->shared, &key); /* "path:scope:name" to the owner's span */
+    if (!owners)
+        g_hash_table_insert(pass->shared, (void *)&key, owners = arena_text_table(pass->arena));
+
+    struct span scope = scope_of(owner);
+    for (int number = 1;; number++) {
+        const char *name = candidate(owner, wanted, number);
+        char *entry = arena_printf(pass->arena, "%s:%u:%s", scope.source->path, scope.begin, name);
+        const struct span *holder = g_hash_table_lookup(owners, entry);
+        if (holder ? span_equal(*holder, owner->expansion) : !is_taken(owner, name)) {
+            g_hash_table_insert(owners, entry, (void *)&owner->expansion);
+            return name;
+        }
+    }
+}
