@@ -7,6 +7,13 @@
 /* The place in a real file that a span stands for. A span of a real file is given back as it is. */
 struct span embedding_locate(struct span span);
 
+/* A span's text, for use in an edit of the same source. Where the host supplies a part, as in "__global " TYPE " *",
+ * the copy is spelled in the same way. NULL if such a part cannot be repeated. */
+const char *embedding_copy(struct span span);
+
+/* Whether the host supplies any part of the span, which then cannot be edited. */
+bool embedding_is_fixed(struct span span);
+
 /* Turns all the settled edits of one embedded text into edits of real files, each with the finding of an edit that
  * caused it. Returns NULL, or why `*failed` cannot be made there. */
 const char *embedding_translate(struct arena *arena, struct source *text, const GPtrArray *edits, GPtrArray *result,

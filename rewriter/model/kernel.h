@@ -1,4 +1,8 @@
-/* Kernels, and the texts that they are written in. */
+/* Kernels, and the texts that they are written in.
+ *
+ * A name that nothing defines is given a stand-in, so that the code around it parses. In the trees, a type that
+ * stands in is TYPE_OTHER with size and alignment 0 (a record that holds one has alignment 0), a constant has no
+ * value, and a function has no definition. */
 #ifndef MODEL_KERNEL_H
 #define MODEL_KERNEL_H
 
@@ -8,6 +12,7 @@
 struct kernel_text {
     struct source *source;
     GPtrArray *units;    /* one parse for each set of build options and each #if variant */
+    GPtrArray *supposed; /* those of the units that take an #if branch which no known build option asks for */
     GPtrArray *carriers; /* the host NODE_STRING and NODE_LIST nodes that hold it; none for a file */
     GPtrArray *copies;   /* struct kernel_text: the same text elsewhere, such as in a generated header */
     GPtrArray *programs; /* struct program: all that may build it */
@@ -25,7 +30,7 @@ enum parameter_kind {
 
 struct kernel_parameter {
     struct kernel *kernel;
-    const char *name; /* without `_raw` */
+    const char *name; /* as the body knows it: without `_raw` */
     enum parameter_kind kind;
     int index;
     struct span at;
@@ -40,9 +45,10 @@ struct kernel {
     const char *name;
     struct kernel_text *text;
     struct span at;
-    GPtrArray *definitions; /* NODE_FUNCTION, one for each unit that has it */
+    GPtrArray *definitions; /* NODE_FUNCTION, one for each unit that has it; none if it is known by its tokens only */
     GPtrArray *parameters;
     bool has_conditional_parameters; /* the list holds an #if, or differs between variants */
+    const char *obstacle;            /* why its list cannot be changed, as a clause; or NULL */
 };
 
 #endif
