@@ -10,9 +10,12 @@ typedef struct clm_parameter {
 
 #include "clmigrate_kernels.h"
 
-static inline const clm_kernel *clm_first_named(const char *name)
+/* The row for a name and a number of arguments; else the row that they are an older form of; else NULL. */
+static inline const clm_kernel *clm_search(const char *name, cl_uint count)
 {
-    size_t low = 0, high = sizeof clm_kernels / sizeof clm_kernels[0];
+    const size_t rows = sizeof clm_kernels / sizeof clm_kernels[0];
+    const clm_kernel *older = NULL;
+    size_t low = 0, high = rows;
     while (low < high) {
         size_t middle = (low + high) / 2;
         if (strcmp(clm_kernels[middle].name, name) < 0)
@@ -20,25 +23,33 @@ static inline const clm_kernel *clm_first_named(const char *name)
         else
             high = middle;
     }
-    return clm_kernels + low;
+    for (; low < rows && strcmp(clm_kernels[low].name, name) == 0; low++) {
+        if (count == clm_kernels[low].count)
+            return &clm_kernels[low];
+        if (count >= clm_kernels[low].count_before && count < clm_kernels[low].count)
+            older = &clm_kernels[low];
+    }
+    return older;
 }
 
 /* A kernel's row in the table, or NULL. `count` gets its number of arguments, which is less than the row's
- * if it was built from an old copy or binary. Nothing is cached, as drivers reuse the addresses of kernels. */
+ * if it was built from an old copy or binary. */
 static inline const clm_kernel *clm_find_kernel(cl_kernel kernel, cl_uint *count)
 {
+    static cl_ushort guesses[1021];
     char name[256];
     if (clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL) ||
         clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof *count, count, NULL))
         return NULL;
-    const clm_kernel *end = clm_kernels + sizeof clm_kernels / sizeof clm_kernels[0], *older = NULL;
-    for (const clm_kernel *row = clm_first_named(name); row < end && strcmp(row->name, name) == 0; row++) {
-        if (*count == row->count)
-            return row;
-        if (*count >= row->count_before && *count < row->count)
-            older = row;
-    }
-    return older;
+    /* Drivers reuse the addresses of kernels, so the row last found for one is only a guess. */
+    cl_ushort *guess = &guesses[(uintptr_t)kernel % (sizeof guesses / sizeof *guess)];
+    const clm_kernel *row = &clm_kernels[CLM_PEEK(guess)];
+    if (row->count == *count && strcmp(row->name, name) == 0)
+        return row;
+    row = clm_search(name, *count);
+    if (row)
+        CLM_POKE(guess, (cl_ushort)(row - clm_kernels));
+    return row;
 }
 
 //@ clm_find_parameter

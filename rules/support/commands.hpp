@@ -4,6 +4,7 @@
 #if defined(CL_HPP_) && !defined(CLMIGRATE_COMMANDS_HPP)
 #define CLMIGRATE_COMMANDS_HPP
 
+extern "C++" {
 #include <algorithm>
 #include <array>
 #include <iterator>
@@ -163,5 +164,6 @@ static inline cl_int copy(const cl::CommandQueue &queue, const View &buffer, Ite
 
 //@ frame
 } // namespace clm
+}
 
 #endif

@@ -84,7 +84,7 @@ static inline cl_mem CL_API_CALL clmCreateView(cl_mem buffer, cl_mem_flags flags
 }
 
 //@ clmRetainMemObject
-static inline cl_int CL_API_CALL clmRetainMemObject(cl_mem buffer)
+CLM_SHARED cl_int CL_API_CALL clmRetainMemObject(cl_mem buffer)
 {
     clm_view *view = clm_view_of(buffer);
     if (!view)
@@ -94,7 +94,7 @@ static inline cl_int CL_API_CALL clmRetainMemObject(cl_mem buffer)
 }
 
 //@ clmReleaseMemObject
-static inline cl_int CL_API_CALL clmReleaseMemObject(cl_mem buffer)
+CLM_SHARED cl_int CL_API_CALL clmReleaseMemObject(cl_mem buffer)
 {
     clm_view *view = clm_view_of(buffer);
     if (!view)

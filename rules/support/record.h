@@ -12,10 +12,21 @@
 #define CLM_ADD(counter, amount) (_InterlockedExchangeAdd(counter, amount) + (amount))
 #define CLM_LOAD(place) _InterlockedCompareExchangePointer(place, NULL, NULL)
 #define CLM_PUBLISH(place, pointer) (_InterlockedCompareExchangePointer(place, pointer, NULL) == NULL)
+#define CLM_PEEK(place) (*(volatile cl_ushort *)(place))
+#define CLM_POKE(place, number) (CLM_PEEK(place) = (number))
 #else
 #define CLM_ADD(counter, amount) __atomic_add_fetch(counter, amount, __ATOMIC_ACQ_REL)
 #define CLM_LOAD(place) __atomic_load_n(place, __ATOMIC_ACQUIRE)
 #define CLM_PUBLISH(place, pointer) __sync_bool_compare_and_swap(place, (void *)NULL, (void *)(pointer))
+#define CLM_PEEK(place) __atomic_load_n(place, __ATOMIC_RELAXED)
+#define CLM_POKE(place, number) __atomic_store_n(place, number, __ATOMIC_RELAXED)
+#endif
+
+/* For twins that may be template arguments, which must be the same function in every file. */
+#ifdef __cplusplus
+#define CLM_SHARED inline
+#else
+#define CLM_SHARED static inline
 #endif
 
 /* The values of the CL_MEM_HOST_* flags, which headers for OpenCL 1.1 lack. */

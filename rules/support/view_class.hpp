@@ -4,6 +4,7 @@
 #if defined(CL_HPP_) && !defined(CLMIGRATE_VIEW_CLASS_HPP)
 #define CLMIGRATE_VIEW_CLASS_HPP
 
+extern "C++" {
 #include <type_traits>
 #include <utility>
 
@@ -109,17 +110,6 @@ static inline View createView(const View &parent, cl_mem_flags flags, cl_buffer_
     return view;
 }
 
-//@ createSubBuffer
-/* A real sub-buffer of a whole buffer that a View holds. */
-static inline cl::Buffer createSubBuffer(const View &parent, cl_mem_flags flags, cl_buffer_create_type type,
-                                         const void *info, cl_int *err = nullptr)
-{
-    cl::Buffer whole;
-    if (!clm_view_of(parent()) && clRetainMemObject(parent()) == CL_SUCCESS)
-        whole() = parent();
-    return whole.createSubBuffer(flags, type, info, err);
-}
-
 //@ setArg
 static inline cl_int setArg(const cl::Kernel &kernel, cl_uint index, size_t size, const void *value)
 {
@@ -199,5 +189,6 @@ private:
 
 //@ frame
 } // namespace clm
+}
 
 #endif

@@ -1,0 +1,162 @@
+/* The table that tells clmSetKernelArg which parameters are buffers and where their offsets go.
+ * At run time a kernel is known only by its name and its number of arguments, so those must lead to one row. */
+#include "analysis/alignment/alignment.h"
+#include "view/view.h"
+
+#include <string.h>
+
+static const char HEAD[] =
+    "/* clang-format off */\n"
+    "/* The kernels that clmigrate_view.h knows. Written by clmigrate: run it again when a kernel's parameters "
+    "change.\n"
+    " * The file is yours, to use under any terms and with no notice. */\n"
+    "typedef struct clm_kernel {\n"
+    "    const char *name;\n"
+    "    cl_uint count_before, count; /* of arguments, without and with the offsets */\n"
+    "    clm_parameter buffers[%u];\n"
+    "} clm_kernel;\n"
+    "\n"
+    "/* Sorted by name. A buffer is {its index, its offset's index or 0, the alignment that the offset needs}. */\n"
+    "static const clm_kernel clm_kernels[] = {\n";
+
+/* The kernels that cannot be told apart at run time. */
+struct row {
+    const char *name;
+    int count;
+    GPtrArray *kernels;
+};
+
+/* What a row's kernels make of one index. */
+struct cell {
+    const struct kernel_parameter *buffer; /* in the first kernel that has one there */
+    int slot;
+    uint32_t alignment;
+    bool is_ambiguous, is_mixed; /* the offsets differ; only some of them have a buffer there */
+};
+
+static int compare_rows(gconstpointer left, gconstpointer right)
+{
+    const struct row *a = *(struct row *const *)left, *b = *(struct row *const *)right;
+    int order = strcmp(a->name, b->name);
+    return order ? order : a->count - b->count;
+}
+
+static GPtrArray *gather_rows(struct pass *pass, const GPtrArray *programs)
+{
+    GPtrArray *rows = arena_list(pass->arena);
+    GHashTable *by_key = arena_text_table(pass->arena);
+    FOR_EACH (struct kernel *, kernel, pass->project->kernels) {
+        if (!lists_meet(kernel->text->programs, programs))
+            continue;
+        int count = plan_argument_count(pass->plan, kernel);
+        char *key = arena_printf(pass->arena, "%s %d", kernel->name, count);
+        struct row *row = g_hash_table_lookup(by_key, key);
+        if (!row) {
+            row = ARENA_NEW(pass->arena, struct row);
+            *row = (struct row){kernel->name, count, arena_list(pass->arena)};
+            g_hash_table_insert(by_key, key, row);
+            g_ptr_array_add(rows, row);
+        }
+        g_ptr_array_add(row->kernels, kernel);
+    }
+    g_ptr_array_sort(rows, compare_rows);
+    return rows;
+}
+
+static const struct kernel_parameter *buffer_at(const struct kernel *kernel, int index)
+{
+    const struct kernel_parameter *parameter =
+        index < (int)kernel->parameters->len ? kernel->parameters->pdata[index] : NULL;
+    return parameter && (parameter->kind == PARAMETER_GLOBAL || parameter->kind == PARAMETER_CONSTANT) ? parameter
+                                                                                                       : NULL;
+}
+
+static bool is_reached_by_view(const struct plan *plan, const struct kernel_parameter *parameter)
+{
+    FOR_EACH (const struct group *, group, plan->groups)
+        FOR_EACH (const struct binding *, binding, group->form == FORM_VIEW ? group->bindings : NULL)
+            if (list_has(binding->parameters, parameter))
+                return true;
+    return false;
+}
+
+static struct cell read_cell(struct pass *pass, const struct row *row, int index)
+{
+    struct cell cell = {.alignment = 1};
+    FOR_EACH (const struct kernel *, kernel, row->kernels) {
+        const struct kernel_parameter *buffer = buffer_at(kernel, index);
+        const struct offset *offset = buffer ? plan_offset(pass->plan, buffer) : NULL;
+        int slot = offset ? offset->slot : 0;
+        cell.is_ambiguous |= kernel != row->kernels->pdata[0] && slot != cell.slot;
+        cell.is_mixed |= !buffer;
+        cell.buffer = cell.buffer ? cell.buffer : buffer;
+        cell.slot = slot;
+        if (offset)
+            cell.alignment = MAX(cell.alignment, required_alignment(pass->project, buffer));
+    }
+    FOR_EACH (const struct kernel *, kernel, cell.is_mixed ? row->kernels : NULL)
+        cell.is_ambiguous |= buffer_at(kernel, index) && is_reached_by_view(pass->plan, buffer_at(kernel, index));
+    return cell;
+}
+
+bool kernel_table_is_ambiguous(struct pass *pass, const GPtrArray *programs)
+{
+    FOR_EACH (const struct row *, row, gather_rows(pass, programs))
+        for (int index = 0; row->kernels->len > 1 && index < row->count; index++)
+            if (read_cell(pass, row, index).is_ambiguous)
+                return true;
+    return false;
+}
+
+static void refuse_row(struct pass *pass, const struct row *row, const GPtrArray *programs)
+{
+    const struct kernel *first = row->kernels->pdata[0], *second = row->kernels->pdata[1];
+    const char *reason = arena_printf(pass->arena,
+                                      "two kernels named `%s` would have %d arguments each, in different layouts, and "
+                                      "a view could not tell them apart; the other is at %s:%u",
+                                      row->name, row->count, first->at.source->name, span_position(first->at).line);
+    FOR_EACH (const struct program *, program, programs)
+        if (list_has(pass->plan->view_programs, program))
+            plan_refuse_views(pass->plan, program, view_obstacle(second->at, reason, "rename one of them"));
+}
+
+/* Only offsets that end the list can be missing from an old copy without moving any other argument. */
+static int count_before(struct pass *pass, const struct row *row)
+{
+    int count = row->count;
+    for (bool shrank = true; shrank && count > 1;) {
+        shrank = false;
+        for (int index = 0; index < count && !shrank; index++)
+            shrank = read_cell(pass, row, index).slot == count - 1;
+        count -= shrank;
+    }
+    return count;
+}
+
+/* Returns how many buffers the row lists. */
+static unsigned append_row(struct pass *pass, GString *text, const struct row *row, const GPtrArray *programs)
+{
+    unsigned buffers = 0;
+    g_string_append_printf(text, "    {\"%s\", %d, %d, {", row->name, count_before(pass, row), row->count);
+    for (int index = 0; index < row->count; index++) {
+        struct cell cell = read_cell(pass, row, index);
+        if (cell.is_ambiguous)
+            refuse_row(pass, row, programs);
+        else if (!cell.is_mixed)
+            g_string_append_printf(text, "%s{%d, %d, %u}", buffers++ ? ", " : "", index, cell.slot, cell.alignment);
+    }
+    g_string_append(text, buffers ? "}},\n" : "{0, 0, 0}}},\n");
+    return buffers;
+}
+
+const char *kernel_table_text(struct pass *pass, const GPtrArray *programs)
+{
+    g_autoptr(GString) rows = g_string_new(NULL);
+    unsigned most = 1;
+    FOR_EACH (const struct row *, row, gather_rows(pass, programs)) {
+        unsigned buffers = append_row(pass, rows, row, programs);
+        most = MAX(most, buffers);
+    }
+    return arena_printf(pass->arena, "%s%s};\n", arena_printf(pass->arena, HEAD, most),
+                        rows->len ? rows->str : "    {\"\", 0, 0, {{0, 0, 0}}},\n");
+}

@@ -1,0 +1,282 @@
+#include "view/type_graph.h"
+
+#include "analysis/link/link.h"
+#include "view/declarations.h"
+
+#include <string.h>
+
+struct builder {
+    struct project *project;
+    struct arena *arena;
+    struct type_graph *graph;
+    struct words words;
+    GHashTable *spelled;  /* the symbols whose type is spelled with cl::Buffer, and so is not deduced */
+    GHashTable *declared; /* the functions whose declarations in the current unit have been read */
+};
+
+static bool is_buffer(const struct type *type)
+{
+    return type && type->kind == TYPE_RECORD && strcmp(type->name, "cl::Buffer") == 0;
+}
+
+static bool mentions_buffer(const struct type *type, int depth)
+{
+    if (!type || depth > 8 || g_str_has_prefix(type->name, "cl::") || g_str_has_prefix(type->name, "clm::"))
+        return is_buffer(type);
+    FOR_EACH (const struct type *, argument, type->arguments)
+        if (mentions_buffer(argument, depth + 1))
+            return true;
+    return mentions_buffer(type->element, depth + 1);
+}
+
+static bool carries(const struct node *node)
+{
+    if (node_is(node, NODE_LAMBDA))
+        return node->symbol && mentions_buffer(node->symbol->type, 0);
+    return node && node->kind != NODE_FUNCTION && mentions_buffer(node->type, 0) && node->type->kind != TYPE_FUNCTION;
+}
+
+static void lead(struct builder *builder, const void *from, const void *to)
+{
+    g_ptr_array_add(table_list(builder->arena, builder->graph->edges, from), (void *)to);
+}
+
+static void join(struct builder *builder, const void *a, const void *b)
+{
+    lead(builder, a, b);
+    lead(builder, b, a);
+}
+
+static void join_tokens(struct builder *builder, const void *vertex, const GPtrArray *tokens)
+{
+    FOR_EACH (struct token *, token, tokens) {
+        g_hash_table_add(builder->graph->tokens, token);
+        g_hash_table_add(builder->spelled, (void *)vertex);
+        join(builder, vertex, token);
+    }
+}
+
+/* All instances of a project's class template over cl::Buffer change together. */
+static void join_template(struct builder *builder, const void *vertex, const struct type *type)
+{
+    while (type && type->kind != TYPE_RECORD)
+        type = type->element;
+    if (type && !type->is_system && !is_buffer(type) && mentions_buffer(type, 0))
+        join(builder, vertex, type->name);
+}
+
+static const void *variable_vertex(struct builder *builder, const struct unit *unit, struct symbol *variable)
+{
+    if (!g_hash_table_add(builder->graph->symbols, variable))
+        return variable;
+    g_autoptr(GPtrArray) tokens = g_ptr_array_new();
+    struct words words = {builder->arena, unit, builder->words.by_source};
+    variable_type_tokens(&words, variable, tokens);
+    join_tokens(builder, variable, tokens);
+    if (variable->kind == SYMBOL_GLOBAL || variable->kind == SYMBOL_FIELD)
+        join(builder, variable, link_identity(builder->project, unit, variable));
+    if (variable->kind == SYMBOL_FIELD && tokens->len == 0)
+        join_template(builder, variable, variable->owner);
+    return variable;
+}
+
+/* A function's symbol stands for its result. */
+static void declare_function(struct builder *builder, const struct node *function)
+{
+    if (!mentions_buffer(function->symbol->type, 0) || !g_hash_table_add(builder->declared, (void *)function))
+        return;
+    for (int index = -1; index < (int)function_parameter_count(function); index++) {
+        struct symbol *symbol = index < 0 ? function->symbol : function->children[index]->symbol;
+        if (!mentions_buffer(index < 0 ? symbol->type->element : symbol->type, 0))
+            continue;
+        g_autoptr(GPtrArray) tokens = g_ptr_array_new();
+        function_type_tokens(&builder->words, function, index, tokens);
+        join_tokens(builder, index < 0 ? symbol : variable_vertex(builder, function->unit, symbol), tokens);
+    }
+}
+
+static void copy_into(struct builder *builder, const struct node *value, const void *place, bool converts)
+{
+    if (!carries(value))
+        return;
+    lead(builder, value, place);
+    if (!converts || !is_buffer(type_referent(value->type)))
+        lead(builder, place, value);
+}
+
+static void store(struct builder *builder, const struct node *value, const void *place, const struct type *type)
+{
+    copy_into(builder, value, place, is_buffer(type) && g_hash_table_contains(builder->spelled, place));
+}
+
+/* A whole buffer reaches a `const View &` as a temporary, which must not outlive the call. */
+static bool may_outlive_call(struct builder *builder, const struct node *parameter)
+{
+    const struct type *result = parameter->parent->symbol->type->element;
+    if (result && (result->kind == TYPE_REFERENCE || result->kind == TYPE_POINTER) && !is_buffer(result) &&
+        (mentions_buffer(result, 0) || type_is_handle(result->element, "_cl_mem")))
+        return true;
+    FOR_EACH (const struct node *, reference, link_references(builder->project, parameter->unit, parameter->symbol)) {
+        const struct node *user = node_user(reference), *target = node_child(user, 0);
+        const struct symbol *kept = node_is(user, NODE_ASSIGN)  ? target->symbol
+                                    : node_is(user, NODE_ENTRY) ? user->symbol
+                                                                : NULL;
+        if (node_address_of(user) == reference || (kept && kept->type->kind == TYPE_REFERENCE) ||
+            node_function(reference) != parameter->parent)
+            return true;
+    }
+    return false;
+}
+
+static bool takes_a_copy(const struct type *parameter)
+{
+    return is_buffer(parameter) || (parameter && parameter->kind == TYPE_REFERENCE && parameter->element->is_const);
+}
+
+static void connect_callee(struct builder *builder, const struct node *call, const struct node *callee)
+{
+    declare_function(builder, callee);
+    if (carries(call) && !callee->symbol->is_constructor)
+        join(builder, call, callee->symbol);
+    for (unsigned i = 0; i < function_parameter_count(callee); i++) {
+        const struct node *parameter = callee->children[i],
+                          *argument = call_argument_at(call, i + call_has_receiver(call));
+        if (!carries(argument) || !carries(parameter))
+            continue;
+        const struct type *type = parameter->symbol->type;
+        bool converts = takes_a_copy(type) && (is_buffer(type) || !may_outlive_call(builder, parameter));
+        /* A deduced parameter follows its argument, unless the class that it belongs to fixes its type. */
+        bool is_deduced = !g_hash_table_contains(builder->spelled, parameter->symbol);
+        copy_into(builder, argument, variable_vertex(builder, callee->unit, parameter->symbol), converts || is_deduced);
+    }
+}
+
+static void adopt(struct builder *builder, const struct node *handle, const struct node *object)
+{
+    struct adoption *adoption = ARENA_NEW(builder->arena, struct adoption);
+    *adoption = (struct adoption){handle, object};
+    g_ptr_array_add(builder->graph->adoptions, adoption);
+}
+
+static void connect_binding(struct builder *builder, const struct node *call)
+{
+    const struct node *first = call_argument_at(call, 0), *second = call_argument_at(call, 1);
+    bool is_assignment = strcmp(call->symbol->name, "operator=") == 0;
+    if (call->symbol->is_constructor && first && type_is_memory(call->type)) {
+        copy_into(builder, first, call, false);
+        if (type_is_handle(type_referent(first->type), "_cl_mem"))
+            adopt(builder, first, call);
+    } else if (is_assignment && second && type_is_memory(first->type)) {
+        copy_into(builder, second, first, true);
+        copy_into(builder, first, call, false);
+        if (type_is_handle(type_referent(second->type), "_cl_mem"))
+            adopt(builder, second, first);
+    } else if (strcmp(call->symbol->name, "operator()") == 0 && first && type_is_memory(first->type) &&
+               node_may_be_written(call)) {
+        adopt(builder, call, first);
+    }
+}
+
+/* Whatever a call to the standard library is given or returns has one element type. */
+static void connect_standard(struct builder *builder, const struct node *call)
+{
+    bool has_container = call_has_receiver(call) && carries(call_argument_at(call, 0));
+    for (unsigned i = 0; i < call_argument_count(call); i++) {
+        const struct node *argument = call_argument_at(call, i);
+        copy_into(builder, argument, call, has_container && i > 0);
+    }
+}
+
+static void connect_call(struct builder *builder, const struct node *call)
+{
+    if (call_is_binding(call)) {
+        connect_binding(builder, call);
+        return;
+    }
+    const GPtrArray *callees = call->symbol && !call->symbol->is_system ? link_callees(builder->project, call) : NULL;
+    FOR_EACH (const struct node *, callee, callees)
+        connect_callee(builder, call, callee);
+    if (!callees || callees->len == 0)
+        connect_standard(builder, call);
+}
+
+/* The type that an expression names itself: cl::Buffer(...), make_shared<cl::Buffer>(...), a cast. */
+static void join_written_type(struct builder *builder, const struct node *node)
+{
+    struct span written = node->spelling;
+    for (unsigned i = node->kind == NODE_CALL; i < node->count; i++)
+        if (span_contains(written, node->children[i]->spelling))
+            written.end = node->children[i]->spelling.begin;
+    g_autoptr(GPtrArray) tokens = g_ptr_array_new();
+    type_tokens_in(&builder->words, written, tokens);
+    join_tokens(builder, node, tokens);
+}
+
+static void connect_lambda(struct builder *builder, const struct node *lambda)
+{
+    const struct node *function = lambda->symbol->definition;
+    join(builder, lambda, lambda->symbol);
+    for (unsigned i = 0; function && i < function_parameter_count(function); i++)
+        if (carries(function->children[i]))
+            join(builder, lambda, variable_vertex(builder, lambda->unit, function->children[i]->symbol));
+}
+
+static void connect_carrier(struct builder *builder, const struct node *node)
+{
+    g_hash_table_add(builder->graph->nodes, (void *)node);
+    join_template(builder, node, node->type);
+    bool names_variable = node->symbol && node->symbol->kind <= SYMBOL_FIELD && !node->symbol->is_system;
+    if (names_variable)
+        join(builder, node, variable_vertex(builder, node->unit, node->symbol));
+    if (node->kind == NODE_CALL || node->kind == NODE_CAST || node->kind == NODE_NEW || node->kind == NODE_LIST)
+        join_written_type(builder, node);
+
+    if (node->kind == NODE_LAMBDA)
+        connect_lambda(builder, node);
+    else if (node->kind == NODE_VARIABLE || (node->kind == NODE_ENTRY && names_variable))
+        store(builder, node_child(node, 0), node->symbol, node->symbol->type);
+    else if (node->kind == NODE_ASSIGN)
+        copy_into(builder, node_child(node, 1), node_child(node, 0),
+                  node->children[0]->symbol && is_buffer(node->children[0]->symbol->type));
+    else if (node->kind != NODE_CALL && !names_variable)
+        for (unsigned i = 0; i < node->count; i++)
+            copy_into(builder, node->children[i], node, node->kind == NODE_LIST && !is_buffer(node->type));
+}
+
+static void connect_node(struct builder *builder, const struct node *node)
+{
+    if (carries(node))
+        connect_carrier(builder, node);
+    if (node->kind == NODE_FUNCTION)
+        declare_function(builder, node);
+    if (node->kind == NODE_CALL)
+        connect_call(builder, node);
+    if (node->kind == NODE_FOR_RANGE && carries(node->children[0]))
+        copy_into(builder, node->children[1], node->children[0], false);
+    const struct node *function = node->kind == NODE_RETURN ? node_function(node) : NULL;
+    if (function)
+        store(builder, node_child(node, 0), function->symbol, function->symbol->type->element);
+}
+
+const struct type_graph *type_graph_of(struct pass *pass)
+{
+    static const char key;
+    struct type_graph *graph = g_hash_table_lookup(pass->shared, &key);
+    if (graph)
+        return graph;
+    struct arena *arena = pass->arena;
+    graph = ARENA_NEW(arena, struct type_graph);
+    *graph = (struct type_graph){arena_table(arena), arena_table(arena), arena_table(arena), arena_table(arena),
+                                 arena_list(arena)};
+    g_hash_table_insert(pass->shared, (void *)&key, graph);
+    struct builder builder = {pass->project,     arena, graph, {arena, NULL, arena_table(arena)}, arena_table(arena),
+                              arena_table(arena)};
+    FOR_EACH (const struct unit *, unit, pass->project->hosts) {
+        builder.words.unit = unit;
+        g_hash_table_remove_all(builder.declared);
+        FOR_EACH (const struct node *, root, unit->language == LANGUAGE_CXX ? unit->roots : NULL)
+            FOR_EACH_NODE (node, root)
+                connect_node(&builder, node);
+    }
+    return graph;
+}
