@@ -31,7 +31,10 @@ const GPtrArray *link_known_calls(const struct project *project);
  * lies in an inactive branch, an unused macro or template, or a statement that a parse error deleted. */
 bool link_covers(const struct project *project, struct span token);
 
-/* The names of functions that the project's headers declare and that no unit defines. */
+/* The places (struct span) in inactive branches where a word stands that no node accounts for. */
+const GPtrArray *link_hidden_mentions(struct project *project, const char *word);
+
+/* The names of the project's functions that may pass a handle to or from a file that was not parsed. */
 GPtrArray *link_undefined(struct project *project);
 
 #endif

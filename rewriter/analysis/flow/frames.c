@@ -1,0 +1,228 @@
+/* Decides which functions get a frame for each call, and starts the analysis. */
+#include "analysis/flow/builder.h"
+#include "analysis/link/link.h"
+#include "model/kernel.h"
+
+#include <string.h>
+
+/* Past these a function's calls share one frame, which costs precision only. */
+enum { ACCESSOR_NODES = 40, WRAPPER_NODES = 2000, CALL_DEPTH = 16, COPIED_NODES = 4 * 1000 * 1000 };
+
+struct traits {
+    size_t size;
+    bool leads_to_opencl;
+    struct frame *shared;
+};
+
+static struct traits *traits_of(struct flow *flow, const struct node *function)
+{
+    struct traits *traits = g_hash_table_lookup(flow->traits, function);
+    if (!traits) {
+        g_hash_table_insert(flow->traits, (void *)function, traits = ARENA_NEW(flow->arena, struct traits));
+        FOR_EACH_NODE (node, function)
+            traits->size++;
+    }
+    return traits;
+}
+
+static void mark_callers_of_opencl(struct flow *flow)
+{
+    g_autoptr(GPtrArray) calls = g_ptr_array_copy((GPtrArray *)link_known_calls(flow->project), NULL, NULL);
+    FOR_EACH (const struct node *, call, calls) {
+        const struct node *function = node_function(call);
+        if (function && !traits_of(flow, function)->leads_to_opencl) {
+            traits_of(flow, function)->leads_to_opencl = true;
+            g_ptr_array_extend(calls, (GPtrArray *)link_callers(flow->project, function), NULL, NULL);
+        }
+    }
+}
+
+/* Whether a value of the type can differ between calls. The fields of the project's own records cannot. */
+static bool tells_calls_apart(const struct type *type)
+{
+    while (type && !handle_kinds(type) && type->element && type->kind != TYPE_FUNCTION)
+        type = type->element;
+    if (!type || type->kind == TYPE_RECORD)
+        return type && type->is_system;
+    return type->kind == TYPE_POINTER || type->kind == TYPE_VOID || type->size == 1;
+}
+
+static bool deserves_copies(struct flow *flow, const struct node *function)
+{
+    const struct traits *traits = traits_of(flow, function);
+    const struct type *result = function->symbol->type->element;
+    bool gives = result && result->kind != TYPE_VOID && result->kind != TYPE_INTEGER && type_carries(result);
+    if (!traits->leads_to_opencl)
+        return traits->size <= ACCESSOR_NODES && gives && tells_calls_apart(result);
+    bool takes = function->symbol->is_variadic || function->symbol->is_constructor;
+    FOR_EACH (const struct type *, parameter, function->symbol->type->arguments)
+        takes |= tells_calls_apart(parameter);
+    return traits->size <= WRAPPER_NODES && (gives || takes);
+}
+
+static struct frame *new_frame(struct flow *flow, struct frame frame)
+{
+    struct activation *activation = ARENA_NEW(flow->arena, struct activation);
+    activation->frame = frame;
+    activation->cells = arena_table(flow->arena);
+    activation->returns = arena_table(flow->arena);
+    activation->callees = arena_table(flow->arena);
+    activation->callers = arena_list(flow->arena);
+    activation->depth = frame.caller ? activation_of(frame.caller)->depth + 1 : 0;
+    if (frame.function) {
+        const struct symbol *function = frame.function->symbol;
+        activation->result = cell_new(flow, function->type->element);
+        activation->result->symbol = frame.function->symbol;
+        g_ptr_array_add(flow->cells, activation->result);
+        activation->self = function->is_method ? cell_new(flow, NULL) : NULL;
+        activation->extra_arguments = function->is_variadic ? cell_new(flow, NULL) : NULL;
+    }
+    g_ptr_array_add(table_list(flow->arena, flow->activations, frame.function), activation);
+    g_ptr_array_add(flow->frames, activation);
+    return &activation->frame;
+}
+
+struct frame *shared_frame(struct flow *flow, struct node *function)
+{
+    struct traits *traits = traits_of(flow, function);
+    if (!traits->shared)
+        traits->shared = new_frame(flow, (struct frame){.function = function});
+    return traits->shared;
+}
+
+struct frame *frame_for_call(struct flow *flow, struct node *function, struct occurrence call)
+{
+    /* Arguments are traced by position, which holds only for a call by name. */
+    bool copies = call.node->symbol && call.node->symbol->name == function->symbol->name &&
+                  deserves_copies(flow, function) && activation_of(call.frame)->depth < CALL_DEPTH &&
+                  flow->copied_nodes < COPIED_NODES;
+    for (const struct frame *outer = call.frame; outer; outer = outer->caller)
+        copies &= outer->function != function;
+    if (!copies)
+        return shared_frame(flow, function);
+    flow->copied_nodes += traits_of(flow, function)->size;
+    return new_frame(flow, (struct frame){function, call.node, call.frame});
+}
+
+static void walk_tree(struct flow *flow, struct frame *frame, struct node *root)
+{
+    for (struct node *node = root; node;
+         node = node->kind == NODE_SIZEOF ? node_after(node, root) : node_next(node, root)) {
+        struct occurrence at = {node, frame};
+        switch (node->kind) {
+        case NODE_CALL:
+            call_result(flow, at);
+            break;
+        case NODE_UNARY:
+            if (node_is_step(node))
+                evaluate(flow, at);
+            break;
+        case NODE_VARIABLE:
+        case NODE_ASSIGN:
+        case NODE_RETURN:
+        case NODE_FOR_RANGE:
+        case NODE_LIST:
+        case NODE_NEW:
+        case NODE_THROW:
+        case NODE_UNKNOWN:
+            evaluate(flow, at);
+            break;
+        default:
+            break;
+        }
+    }
+}
+
+void walk_frame(struct flow *flow, struct frame *frame)
+{
+    if (frame->function) {
+        walk_tree(flow, frame, frame->function);
+        return;
+    }
+    FOR_EACH (const struct unit *, unit, flow->project->hosts)
+        FOR_EACH (struct node *, root, unit->roots)
+            if (root->kind == NODE_VARIABLE)
+                walk_tree(flow, frame, root);
+}
+
+static bool is_in_library(const struct unit *unit)
+{
+    FOR_EACH (const struct program *, program, unit->programs)
+        if (!program->main)
+            return true;
+    return false;
+}
+
+bool function_is_dead(struct flow *flow, const struct node *function)
+{
+    const struct symbol *symbol = function->symbol;
+    if (link_callers(flow->project, function)->len || link_is_address_taken(flow->project, function))
+        return false;
+    if (symbol->is_instance || symbol->is_virtual || symbol->is_constructor || symbol->is_destructor ||
+        g_str_has_prefix(symbol->name, "operator") || strcmp(symbol->name, "main") == 0)
+        return false;
+    return !(symbol->key && is_in_library(function->unit)) &&
+           link_hidden_mentions(flow->project, symbol->name)->len == 0;
+}
+
+static void index_project(struct flow *flow)
+{
+    FOR_EACH (struct kernel_text *, text, flow->project->kernel_texts)
+        FOR_EACH (const struct node *, carrier, text->carriers)
+            g_ptr_array_add(table_list(flow->arena, flow->carriers, carrier), text);
+    FOR_EACH (const struct unit *, unit, flow->project->hosts)
+        FOR_EACH (struct node *, root, unit->roots)
+            if (root->kind == NODE_FUNCTION && root->symbol->is_constructor && root->symbol->owner)
+                g_ptr_array_add(table_list(flow->arena, flow->constructors, root->symbol->owner->name), root);
+    mark_callers_of_opencl(flow);
+}
+
+/* First the functions that nothing calls by name; the others get their frames as they are called. */
+static void start_frames(struct flow *flow, bool only_uncalled)
+{
+    FOR_EACH (const struct unit *, unit, flow->project->hosts) {
+        FOR_EACH (struct node *, root, unit->roots) {
+            if (root->kind != NODE_FUNCTION || !function_body(root) || g_hash_table_contains(flow->activations, root))
+                continue;
+            if (only_uncalled ? link_callers(flow->project, root)->len == 0 && !function_is_dead(flow, root)
+                              : traits_of(flow, root)->leads_to_opencl || root->symbol->key) {
+                shared_frame(flow, root);
+                solve(flow);
+            }
+        }
+    }
+}
+
+void analyse_flow(struct project *project)
+{
+    struct arena *arena = project->arena;
+    struct flow *flow = project->flow = ARENA_NEW(arena, struct flow);
+    *flow = (struct flow){
+        .project = project,
+        .arena = arena,
+        .cells = arena_list(arena),
+        .queue = arena_list(arena),
+        .frames = arena_list(arena),
+        .exits = arena_list(arena),
+        .shared = arena_table(arena),
+        .activations = arena_table(arena),
+        .traits = arena_table(arena),
+        .constants = arena_table(arena),
+        .carriers = arena_table(arena),
+        .constructors = arena_table(arena),
+        .writes = arena_table(arena),
+        .labels = arena_table(arena),
+        .origins = arena_table(arena),
+        .identities = arena_table(arena),
+        .setters = arena_table(arena),
+        .slice_sites = arena_table(arena),
+    };
+    flow->unknown = cell_holding(flow, VALUE_UNKNOWN, (struct occurrence){0}, NULL);
+    flow->numbers = cell_object(cell_holding(flow, VALUE_ADDRESS, (struct occurrence){0}, NULL));
+    index_project(flow);
+    flow->outside = new_frame(flow, (struct frame){0});
+    start_frames(flow, true);
+    start_frames(flow, false);
+    open_entry_points(flow);
+    solve(flow);
+}
