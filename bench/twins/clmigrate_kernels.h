@@ -5,17 +5,10 @@ typedef struct clm_kernel {
     clm_parameter buffers[1];
 } clm_kernel;
 
-#define ROW(name)                    \
-    {                                \
-        "forward_layer_" name, 1, 2, \
-        {                            \
-            {                        \
-                0, 1, 4              \
-            }                        \
-        }                            \
-    }
-#define FIVE(p, a, b, c, d, e) ROW(p #a), ROW(p #b), ROW(p #c), ROW(p #d), ROW(p #e)
-#define TEN(p) FIVE(#p, 0, 1, 2, 3, 4), FIVE(#p, 5, 6, 7, 8, 9)
+/* clang-format off */
+#define ROW(tens, ones) {"forward_layer_" #tens #ones, 1, 2, {{0, 1, 4}}}
+#define TEN(t) ROW(t, 0), ROW(t, 1), ROW(t, 2), ROW(t, 3), ROW(t, 4), ROW(t, 5), ROW(t, 6), ROW(t, 7), ROW(t, 8), ROW(t, 9)
+/* clang-format on */
 
 static const clm_kernel clm_kernels[] = {TEN(0), TEN(1), TEN(2), TEN(3), TEN(4),
                                          TEN(5), TEN(6), TEN(7), TEN(8), TEN(9)};

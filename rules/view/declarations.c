@@ -163,7 +163,7 @@ static struct span trailing_result(const struct token *close)
     const struct token *token = token_next(close);
     while (token && token->kind == TOKEN_WORD)
         token = token_next(token);
-    if (!token_is(token, "->"))
+    if (!token || !token_is(token, "->"))
         return (struct span){0};
     const struct token *last = token;
     while (token_next(last) && !token_is(token_next(last), "{") && !token_is(token_next(last), ";"))

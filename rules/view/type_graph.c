@@ -166,7 +166,7 @@ static void connect_binding(struct builder *builder, const struct node *call)
         copy_into(builder, first, call, false);
         if (type_is_handle(type_referent(first->type), "_cl_mem"))
             adopt(builder, first, call);
-    } else if (is_assignment && second && type_is_memory(first->type)) {
+    } else if (is_assignment && first && second && type_is_memory(first->type)) {
         copy_into(builder, second, first, true);
         copy_into(builder, first, call, false);
         if (type_is_handle(type_referent(second->type), "_cl_mem"))
@@ -231,9 +231,9 @@ static void connect_carrier(struct builder *builder, const struct node *node)
     if (node->kind == NODE_CALL || node->kind == NODE_CAST || node->kind == NODE_NEW || node->kind == NODE_LIST)
         join_written_type(builder, node);
 
-    if (node->kind == NODE_LAMBDA)
+    if (node->kind == NODE_LAMBDA && node->symbol)
         connect_lambda(builder, node);
-    else if (node->kind == NODE_VARIABLE || (node->kind == NODE_ENTRY && names_variable))
+    else if ((node->kind == NODE_VARIABLE || node->kind == NODE_ENTRY) && names_variable)
         store(builder, node_child(node, 0), node->symbol, node->symbol->type);
     else if (node->kind == NODE_ASSIGN)
         copy_into(builder, node_child(node, 1), node_child(node, 0),
