@@ -10,6 +10,7 @@ enum vector_choice { VECTORS_FAST, VECTORS_VLOAD };
 
 /* A user's PCRE2 pattern, which must match a whole name. */
 struct pattern;
+struct pattern *pattern_new(struct arena *arena, const char *text, const char **error); /* NULL if it is not valid */
 bool pattern_matches(const struct pattern *pattern, const char *name);
 
 /* Names kernel parameters: to declare their alignment, or to give them offsets whatever the host does. */
@@ -32,6 +33,12 @@ struct library_setting {
     uint32_t unit;           /* bytes per step of the offset */
 };
 
+/* A line that --only names. */
+struct chosen_line {
+    const char *path;
+    unsigned line;
+};
+
 struct settings {
     const char *root; /* the project's folder; paths here are absolute, with links resolved */
     GPtrArray *paths; /* only files at or below these are written */
@@ -44,7 +51,19 @@ struct settings {
     enum vector_choice vectors;
     unsigned jobs;
     bool use_cache, verbose, show_progress;
+
+    /* What only the scan reads. */
+    const char *repository; /* the top of the git work tree around the root, or NULL */
+    bool reads_whole_root;  /* false when nothing marks a project, so that only the given paths are read */
+    bool lists_kernels;     /* parse even when no rule has work to do */
+    GPtrArray *excludes;    /* char *: patterns as in a .gitignore in the root */
+    GPtrArray *selected_rules, *ignored_rules; /* char *: a rule's name, or the words that it starts with */
+    GPtrArray *chosen_lines;                   /* struct chosen_line; none means everything */
+    GHashTable *baseline;                      /* the fingerprints of accepted findings */
 };
+
+/* The defaults, with empty lists and no root. */
+struct settings *settings_new(struct arena *arena);
 
 bool settings_may_write(const struct settings *settings, const char *path);
 

@@ -10,6 +10,18 @@ struct inventory *scan_tree(struct arena *arena, const struct settings *settings
 /* Every file that is not ignored or excluded (char *, absolute, sorted), whatever its language. */
 const GPtrArray *inventory_paths(const struct inventory *inventory);
 
+/* The files that the configuration excludes, and the journals that interrupted runs left (char *, sorted). */
+const GPtrArray *inventory_excluded(const struct inventory *inventory);
+const GPtrArray *inventory_journals(const struct inventory *inventory);
+
+/* What a file's name says that it is. FILE_DIALECT is Objective-C, CUDA or HIP: its tokens are read, but never parsed.
+ */
+enum file_kind { FILE_OTHER, FILE_C, FILE_CXX, FILE_HEADER, FILE_CXX_HEADER, FILE_KERNEL, FILE_DIALECT };
+enum file_kind file_kind(const char *path);
+
+/* Whether a file is a copy of one of Khronos's headers. */
+bool scan_is_vendored(const struct project *project, const char *path);
+
 /* Fills project->sources, and project->faults for files that concern OpenCL and cannot be read as source. */
 void scan_sources(struct project *project);
 

@@ -4,6 +4,12 @@
 
 #include "rule.h"
 
+/* The name that selects, ignores or suppresses the migration of a site, whichever form it would take. */
+#define SITE_RULE "sub-buffer"
+
+/* Whether a word of --select, --ignore or a comment means a rule: "kept" means "kept-image", and "all" every rule. */
+bool selector_matches(const char *selector, const char *rule);
+
 /* Such a site is not migrated and counts as suppressed. */
 bool site_is_suppressed(struct project *project, const struct site *site);
 

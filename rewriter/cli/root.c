@@ -1,0 +1,122 @@
+/* The project is the folder of the nearest .clmigrate.yaml, else the git work tree, else just the paths given.
+ * A folder that git ignores, such as a scratch copy under build/, is no part of the work tree around it. */
+#include "cli/root.h"
+
+#include "cli/configuration.h"
+#include "model/path.h"
+#include "scan/baseline.h"
+#include "scan/ignore.h"
+#include "scan/search.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char *common_folder(struct arena *arena, const GPtrArray *paths)
+{
+    const char *folder = paths->pdata[0];
+    if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
+        folder = path_folder(arena, folder);
+    FOR_EACH (const char *, path, paths)
+        while (!path_is_within(folder, path))
+            folder = path_folder(arena, folder);
+    return folder;
+}
+
+/* The nearest folder that holds this name, looking no higher than `top`; or NULL. */
+static const char *folder_holding(struct arena *arena, const char *folder, const char *name, const char *top)
+{
+    for (;; folder = path_folder(arena, folder)) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (g_file_test(path, G_FILE_TEST_EXISTS))
+            return folder;
+        if (strcmp(folder, top) == 0 || strcmp(folder, "/") == 0)
+            return NULL;
+    }
+}
+
+/* Where the search for a configuration ends: the top of the work tree, or of the ignored part of it. */
+static const char *search_limit(struct arena *arena, const char *repository, const char *folder)
+{
+    const char *limit = repository ? repository : "/";
+    for (bool is_ignored = true; is_ignored; folder = path_folder(arena, folder)) {
+        ignore_above(arena, repository, folder, &is_ignored);
+        if (is_ignored)
+            limit = folder;
+    }
+    return limit;
+}
+
+/* Returns the folder of the project's configuration, or NULL. */
+static const char *find_root(struct arena *arena, struct settings *settings)
+{
+    const char *folder = common_folder(arena, settings->paths);
+    settings->repository = folder_holding(arena, folder, ".git", "/");
+    const char *limit = search_limit(arena, settings->repository, folder);
+    const char *configured = folder_holding(arena, folder, CONFIGURATION_NAME, limit);
+    const char *marked = configured ? configured : g_strcmp0(limit, settings->repository) == 0 ? limit : NULL;
+    settings->reads_whole_root = marked != NULL;
+    settings->root = marked ? marked : folder;
+    return configured;
+}
+
+static const char *read_file(struct arena *arena, const char *path, GString *text)
+{
+    enum reading reading = search_read(text, path);
+    if (reading == READ_TEXT || reading == READ_WIDE)
+        return NULL;
+    return error_message(arena, "cannot read %s: %s", path_shown(arena, path),
+                         reading == READ_FAILED ? strerror(errno) : "it is not a text file of any sensible size");
+}
+
+/* A misspelt name would be passed over in silence, with everything that it excludes. */
+static const char *check_for_misnamed(struct arena *arena, const char *root)
+{
+    static const char *const names[] = {".clmigrate.yml", "clmigrate.yaml", "clmigrate.yml"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        const char *path = path_resolve(arena, root, names[i]);
+        if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            return error_message(arena, "rename %s to " CONFIGURATION_NAME ", or give it with --config",
+                                 path_shown(arena, path));
+    }
+    return NULL;
+}
+
+static const char *read_configuration(struct options *options, const char *folder)
+{
+    struct arena *arena = options->arena;
+    if (!options->configuration && !folder)
+        return check_for_misnamed(arena, options->settings->root);
+    const char *path =
+        options->configuration ? options->configuration : arena_printf(arena, "%s/" CONFIGURATION_NAME, folder);
+    g_autoptr(GString) text = g_string_new("");
+    const char *fault = read_file(arena, path, text);
+    return fault ? fault : configuration_parse(arena, options->settings, path, text->str, text->len);
+}
+
+const char *root_baseline(const struct options *options)
+{
+    return arena_printf(options->arena, "%s/" BASELINE_NAME, options->settings->root);
+}
+
+static const char *read_baseline(struct options *options)
+{
+    if (options->ignores_baseline || !g_file_test(root_baseline(options), G_FILE_TEST_EXISTS))
+        return NULL;
+    g_autoptr(GString) text = g_string_new("");
+    const char *fault = read_file(options->arena, root_baseline(options), text);
+    baseline_parse(options->arena, options->settings, text->str);
+    return fault;
+}
+
+const char *root_open(struct options *options, const GPtrArray *paths)
+{
+    struct arena *arena = options->arena;
+    FOR_EACH (const char *, path, paths) {
+        if (access(path, R_OK) != 0)
+            return error_message(arena, "cannot read %s: %s", path, strerror(errno));
+        g_ptr_array_add(options->settings->paths, (char *)path_resolve(arena, NULL, path));
+    }
+    const char *fault = read_configuration(options, find_root(arena, options->settings));
+    return fault ? fault : read_baseline(options);
+}

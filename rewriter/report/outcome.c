@@ -1,0 +1,167 @@
+/* What all formats need of a migration: places in real files, an order, a count, and the patch. */
+#include "report/report.h"
+
+#include "edit/diff.h"
+#include "edit/embedding.h"
+#include "model/file_name.h"
+#include "model/path.h"
+#include "scan/suppression.h"
+
+#include <string.h>
+
+struct span outcome_place(const struct outcome *outcome, struct span span)
+{
+    if (!span.source)
+        return span;
+    span = embedding_locate(span);
+    FOR_EACH (const struct file_change *, change, outcome->is_written ? outcome->migration->changes : NULL) {
+        if (change->before->path != span.source->path)
+            continue;
+        uint32_t begin = edits_shift(change->edits, span.begin), end = edits_shift(change->edits, span.end);
+        return (struct span){change->after, begin, MAX(begin, end)};
+    }
+    return span;
+}
+
+static struct message *message_new(const struct outcome *outcome, const struct finding *finding)
+{
+    struct message *message = ARENA_NEW(outcome->arena, struct message);
+    message->finding = finding;
+    message->at = outcome_place(outcome, finding->at);
+    message->is_fixed = finding->edits && finding->edits->len;
+    message->chain = arena_list(outcome->arena);
+    FOR_EACH (const struct step *, step, finding->chain)
+        chain_add(outcome->arena, message->chain, outcome_place(outcome, step->at), step->text);
+    return message;
+}
+
+static int compare_places(const void *a, const void *b)
+{
+    return span_compare((*(struct message *const *)a)->at, (*(struct message *const *)b)->at);
+}
+
+/* `git apply` takes paths from the top of the work tree, wherever it is run. */
+static const char *base_folder(struct arena *arena, const struct settings *settings)
+{
+    const char *working = path_resolve(arena, NULL, ".");
+    if (settings->repository)
+        return settings->repository;
+    return path_is_within(working, settings->root) ? working : settings->root;
+}
+
+struct outcome *outcome_new(struct arena *arena, const struct migration *migration, bool is_written)
+{
+    const struct settings *settings = migration->project->settings;
+    struct outcome *outcome = ARENA_NEW(arena, struct outcome);
+    *outcome =
+        (struct outcome){arena, settings, migration, arena_list(arena), base_folder(arena, settings), is_written, 0};
+    FOR_EACH (const struct finding *, finding, migration->findings) {
+        struct message *message = message_new(outcome, finding);
+        outcome->remaining += !message->is_fixed && finding->level != LEVEL_NOTE;
+        g_ptr_array_add(outcome->messages, message);
+    }
+    g_ptr_array_sort(outcome->messages, compare_places);
+    return outcome;
+}
+
+static int urgency(const struct message *message)
+{
+    if (message->finding->level == LEVEL_NOTE)
+        return 3;
+    if (message->is_fixed)
+        return 2;
+    return selector_matches("kept", message->finding->rule->name) ? 0 : 1;
+}
+
+static int compare_urgency(const void *a, const void *b)
+{
+    return urgency(*(struct message *const *)a) - urgency(*(struct message *const *)b);
+}
+
+GPtrArray *outcome_by_urgency(const struct outcome *outcome)
+{
+    GPtrArray *messages = arena_list(outcome->arena);
+    g_ptr_array_extend(messages, outcome->messages, NULL, NULL);
+    g_ptr_array_sort(messages, compare_urgency);
+    return messages;
+}
+
+const char *outcome_path(const struct outcome *outcome, const struct source *source)
+{
+    return source ? arena_adopt(outcome->arena, path_relative(outcome->base, source->path), g_free) : "";
+}
+
+static const char *counted(struct arena *arena, unsigned count, const char *noun)
+{
+    return arena_printf(arena, "%u %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+const char *outcome_summary(const struct outcome *outcome)
+{
+    const struct migration *migration = outcome->migration;
+    struct arena *arena = outcome->arena;
+    return arena_printf(arena, "%s %s, %u kept, %u suppressed; %s %s; %s left",
+                        counted(arena, migration->sites_migrated, "site"),
+                        outcome->is_written ? "migrated" : "to migrate", migration->sites_kept,
+                        migration->sites_suppressed, counted(arena, migration->changes->len, "file"),
+                        outcome->is_written ? "changed" : "to change", counted(arena, outcome->remaining, "finding"));
+}
+
+GPtrArray *outcome_kernels(const struct outcome *outcome)
+{
+    GPtrArray *kernels = arena_list(outcome->arena);
+    FOR_EACH (const struct offset *, offset, outcome->migration->plan->offsets)
+        if (offset->is_new)
+            list_add_once(kernels, offset->parameter->kernel);
+    return kernels;
+}
+
+const char *level_name(enum level level)
+{
+    static const char *const names[] = {[LEVEL_NOTE] = "note", [LEVEL_WARNING] = "warning", [LEVEL_ERROR] = "error"};
+    return names[level];
+}
+
+const char *group_form_name(const struct group *group)
+{
+    static const char *const names[] = {[FORM_DIRECT] = "direct", [FORM_VIEW] = "view", [FORM_KEPT] = "kept"};
+    return group->is_suppressed ? "suppressed" : names[group->form];
+}
+
+const char *printable(struct arena *arena, const char *text)
+{
+    g_autoptr(GString) result = g_string_new("");
+    while (*text) {
+        gunichar character = g_utf8_get_char_validated(text, -1);
+        bool is_valid = character < (gunichar)-2;
+        if (is_valid && (character == '\t' || !g_unichar_iscntrl(character)))
+            g_string_append_unichar(result, character);
+        else
+            g_string_append_c(result, g_ascii_isspace(*text) ? ' ' : '?');
+        text = is_valid ? g_utf8_next_char(text) : text + 1;
+    }
+    return arena_copy(arena, result->str, result->len);
+}
+
+static void append_coloured_patch(GString *out, const GString *patch)
+{
+    bool in_heading = false;
+    for (const char *line = patch->str, *end; line < patch->str + patch->len; line = end + 1) {
+        end = memchr(line, '\n', patch->str + patch->len - line);
+        in_heading = *line == 'd' || (in_heading && *line != '@');
+        const char *colour = in_heading ? "1" : *line == '@' ? "36" : *line == '+' ? "32" : *line == '-' ? "31" : "0";
+        g_string_append_printf(out, "\033[%sm", colour);
+        g_string_append(g_string_append_len(out, line, end - line), "\033[0m\n");
+    }
+}
+
+void report_patch(GString *out, const struct outcome *outcome, bool has_colour)
+{
+    g_autoptr(GString) patch = g_string_new("");
+    FOR_EACH (const struct file_change *, change, outcome->migration->changes)
+        diff_append(patch, outcome_path(outcome, change->before), change->before, change->edits);
+    if (has_colour)
+        append_coloured_patch(out, patch);
+    else
+        g_string_append_len(out, patch->str, patch->len);
+}

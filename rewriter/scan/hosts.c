@@ -1,0 +1,203 @@
+/* Turns the inventory into what one analysis reads: its sources, and a parse request for each host file. */
+#include "scan/database.h"
+#include "scan/inventory.h"
+#include "scan/search.h"
+
+#include <string.h>
+
+/* A place in a file whose bytes are of no use. */
+static struct span place_in(struct project *project, const char *path)
+{
+    const char *name = path_shown(project->arena, path);
+    return (struct span){source_new(project->arena, path, name, "", 0), 0, 0};
+}
+
+static void add_database_fault(struct project *project, const struct database *database)
+{
+    struct span at = {overlay_read(project->overlay, database->path), 0, 0};
+    for (unsigned line = 1; at.source && line < database->fault_line && at.end < at.source->size; at.end++)
+        line += at.source->bytes[at.end] == '\n';
+    at.begin = at.end;
+    project_fault(project, at.source ? at : place_in(project, database->path), database->fault);
+}
+
+void scan_sources(struct project *project)
+{
+    const struct inventory *inventory = project->inventory;
+    project->sources = arena_list(project->arena);
+    FOR_EACH (const char *, folder, inventory->listing.unreadable)
+        project_fault(project, place_in(project, folder), "it is a folder that cannot be opened");
+    if (inventory->database && inventory->database->fault)
+        add_database_fault(project, inventory->database);
+    FOR_EACH (struct scanned_file *, file, inventory->files) {
+        if (!file->is_source || file->is_vendored || file->is_generated)
+            continue;
+        if (file->fault) {
+            project_fault(project, place_in(project, file->path), file->fault);
+            continue;
+        }
+        struct source *source = inventory->has_work ? overlay_read(project->overlay, file->path) : NULL;
+        if (source)
+            g_ptr_array_add(project->sources, source);
+    }
+}
+
+static bool is_parsable(const struct scanned_file *file)
+{
+    return !file->fault && !file->is_vendored && !file->is_generated;
+}
+
+static bool is_header(const struct scanned_file *file)
+{
+    return file->kind == FILE_HEADER || file->kind == FILE_CXX_HEADER;
+}
+
+/* A .c file that another includes is a mere fragment, unless it is known to compile or brings its own includes. */
+static bool is_compiled(const struct inventory *inventory, const struct scanned_file *file)
+{
+    return (file->kind == FILE_C || file->kind == FILE_CXX) && is_parsable(file) &&
+           (!file->includers || file->includes || database_command(inventory->database, file->path));
+}
+
+static enum language language_of(const struct scanned_file *file, const struct compile_command *command)
+{
+    if (file->kind == FILE_CXX || file->kind == FILE_CXX_HEADER || file->looks_like_cxx || (command && command->is_cxx))
+        return LANGUAGE_CXX;
+    FOR_EACH (const struct include *, include, is_header(file) ? file->includes : NULL)
+        if (!strchr(include->written, '.') || file_kind(include->written) == FILE_CXX_HEADER ||
+            (include->file && include->file->looks_like_cxx))
+            return LANGUAGE_CXX;
+    return LANGUAGE_C;
+}
+
+/* With -I, such a folder would hide the system's header from the system's own headers. */
+static bool shadows_system(const char *folder)
+{
+    static const char *const names[] = {"unistd.h", "stdint.h", "time.h",   "string.h", "math.h",
+                                        "stdio.h",  "stdlib.h", "limits.h", "pthread.h"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autofree char *path = g_build_filename(folder, names[i], NULL);
+        if (g_file_test(path, G_FILE_TEST_EXISTS))
+            return true;
+    }
+    return false;
+}
+
+static void add_include_folders(struct arena *arena, GPtrArray *flags, struct scanned_file *file)
+{
+    g_autoptr(GHashTable) searched = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH (const char *, flag, flags)
+        if (flag_folder(flag))
+            g_hash_table_add(searched, (char *)flag_folder(flag));
+    g_autoptr(GPtrArray) closure = include_closure(file);
+    FOR_EACH (const struct scanned_file *, member, closure)
+        FOR_EACH (const struct include *, include, member->includes) {
+            if (!include->folder || !g_hash_table_add(searched, (char *)include->folder))
+                continue;
+            const char *option = !include->is_angled && shadows_system(include->folder) ? "-iquote" : "-I";
+            g_ptr_array_add(flags, arena_printf(arena, "%s%s", option, include->folder));
+        }
+}
+
+/* The user's flags come after the others, so that the user's macros win. */
+static GPtrArray *flags_of(struct project *project, struct scanned_file *file, const struct compile_command *command)
+{
+    GPtrArray *flags = arena_list(project->arena);
+    FOR_EACH (char *, flag, command ? command->flags : guess_switches(project))
+        g_ptr_array_add(flags, flag);
+    FOR_EACH (char *, flag, project->settings->host_flags)
+        g_ptr_array_add(flags, flag);
+    add_include_folders(project->arena, flags, file);
+    return flags;
+}
+
+static void explain_request(struct project *project, const struct parse_request *request, bool is_in_database)
+{
+    if (!project->settings->verbose)
+        return;
+    g_autoptr(GString) flags = g_string_new("");
+    FOR_EACH (const char *, flag, request->flags)
+        g_string_append_printf(flags, " %s", flag);
+    project_explain(project, "%s: parsed as %s, with flags from %s:%s", request->source->name,
+                    request->language == LANGUAGE_CXX ? "C++" : "C",
+                    is_in_database ? project->inventory->database->path : "the tree",
+                    flags->len ? flags->str : " none");
+}
+
+static void add_request(struct project *project, GPtrArray *requests, struct scanned_file *file)
+{
+    const struct compile_command *command = database_command(project->inventory->database, file->path);
+    struct parse_request *request = ARENA_NEW(project->arena, struct parse_request);
+    request->source = overlay_read(project->overlay, file->path);
+    if (!request->source)
+        return;
+    request->language = language_of(file, command);
+    request->flags = flags_of(project, file, command);
+    explain_request(project, request, command != NULL);
+    g_ptr_array_add(requests, request);
+}
+
+static void add_root(GHashTable *roots, GHashTable *reached, struct scanned_file *file)
+{
+    g_hash_table_add(roots, file);
+    g_autoptr(GPtrArray) closure = include_closure(file);
+    FOR_EACH (struct scanned_file *, member, closure)
+        g_hash_table_add(reached, member);
+}
+
+/* First what is compiled, as a host or as a kernel; then the headers that nothing includes; then what is left, which
+ * includes itself in a circle or belongs to a dialect that is not parsed. */
+static GHashTable *find_roots(const struct inventory *inventory)
+{
+    GHashTable *roots = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) reached = g_hash_table_new(NULL, NULL);
+    FOR_EACH (struct scanned_file *, file, inventory->files)
+        if (file->reaches_opencl && (is_compiled(inventory, file) || file->kind == FILE_KERNEL))
+            add_root(roots, reached, file);
+    for (int takes_included = 0; takes_included <= 1; takes_included++)
+        FOR_EACH (struct scanned_file *, file, inventory->files)
+            if (file->names_opencl && is_header(file) && is_parsable(file) && (takes_included || !file->includers) &&
+                !g_hash_table_contains(reached, file))
+                add_root(roots, reached, file);
+    return roots;
+}
+
+GPtrArray *scan_hosts(struct project *project)
+{
+    GPtrArray *requests = arena_list(project->arena);
+    if (!project->inventory->has_work) {
+        project_explain(project, "no file creates a sub-buffer, maps memory or takes offsets, so none is parsed");
+        return requests;
+    }
+    g_autoptr(GHashTable) roots = find_roots(project->inventory);
+    FOR_EACH (struct scanned_file *, file, project->inventory->files)
+        if (file->kind != FILE_KERNEL && g_hash_table_contains(roots, file))
+            add_request(project, requests, file);
+    return requests;
+}
+
+/* A name with parameters and a body, or with an initialiser. A mere call is not worth a parse. */
+static const char DEFINITION[] = "\\s*(?:(\\((?:[^()]++|(?-1))*+\\))[\\w\\s]*+[{:]|(?:\\[[^\\]\\n]*\\]\\s*)*=[^=])";
+
+GPtrArray *scan_definers(struct project *project, const GPtrArray *names)
+{
+    GPtrArray *requests = arena_list(project->arena);
+    if (!names || !names->len)
+        return requests;
+    g_autoptr(GHashTable) parsed = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH (const struct unit *, unit, project->hosts)
+        g_hash_table_add(parsed, (char *)unit->source->path);
+    GPtrArray *searches = search_for_names(project->arena, names, "", DEFINITION);
+    g_autoptr(GString) text = g_string_new("");
+    FOR_EACH (struct scanned_file *, file, project->inventory->files) {
+        if (!is_compiled(project->inventory, file) || g_hash_table_contains(parsed, file->path))
+            continue;
+        search_read(text, file->path);
+        bool defines = false;
+        FOR_EACH (struct search *, search, searches)
+            defines = defines || search_finds(search, text);
+        if (defines)
+            add_request(project, requests, file);
+    }
+    return requests;
+}

@@ -1,0 +1,50 @@
+/* What the files of this folder share: the state of the tree on the disk, found once per run. */
+#ifndef SCAN_INVENTORY_H
+#define SCAN_INVENTORY_H
+
+#include "scan/scan.h"
+#include "scan/walk.h"
+
+struct include {
+    const char *written;
+    bool is_angled;
+    struct scanned_file *file; /* what it most likely means; NULL outside the tree */
+    const char *folder;        /* what a compiler must search to find that, or NULL */
+};
+
+struct scanned_file {
+    const char *path;
+    enum file_kind kind;
+    const char *fault;    /* why it cannot be read as source, or NULL */
+    bool is_vendored;     /* one of Khronos's headers */
+    bool is_generated;    /* one of the tool's own */
+    bool names_opencl;    /* by its own text */
+    bool reaches_opencl;  /* by its own text or through what it includes */
+    bool is_source;       /* it reaches OpenCL, or is included by a file that does */
+    bool looks_like_cxx;  /* of a header whose name does not tell */
+    GPtrArray *includes;  /* struct include */
+    GPtrArray *includers; /* struct scanned_file */
+};
+
+struct inventory {
+    struct arena *arena;
+    const struct settings *settings;
+    struct listing listing;
+    bool has_work;       /* some file holds a word that a rule acts on */
+    GPtrArray *files;    /* struct scanned_file, by path; none when there is nothing to do or to report */
+    GHashTable *by_path; /* struct scanned_file */
+    GHashTable *by_name; /* base name -> list of struct scanned_file */
+    struct database *database;
+    GPtrArray *guessed_flags; /* char *; filled on demand */
+};
+
+/* Resolves every file's includes, and marks the files that reach OpenCL. */
+void link_includes(struct inventory *inventory);
+
+/* The file, then all that it includes however indirectly (struct scanned_file). The caller frees the list. */
+GPtrArray *include_closure(struct scanned_file *file);
+
+/* The macros (as "-DNAME") that switch the project's OpenCL code on, for files that no compile database describes. */
+GPtrArray *guess_switches(struct project *project);
+
+#endif
