@@ -1,0 +1,311 @@
+/* Finds the unit's functions and variables, and lowers each.
+ *
+ * An index that excludes precompiled declarations lists the top-level ones as the compiler finished them. That list
+ * also holds every function that it instantiated, so destructors and constructors that no project code names are there
+ * too. */
+#include "frontend/worker/lowering.h"
+
+void lower_later(struct lowering *lowering, CXCursor declaration)
+{
+    g_array_append_val(lowering->pending, declaration);
+}
+
+static struct node *open_declared(struct lowering *lowering, enum node_kind kind, CXCursor cursor)
+{
+    struct symbol *symbol = lower_symbol(lowering, cursor);
+    struct node *node = node_open(lowering, kind, cursor);
+    node->symbol = symbol;
+    node->type = symbol->type;
+    if (symbol->name[0])
+        node_name_at(lowering, node, clang_getCursorLocation(cursor));
+    if (draft_of(node)->name != NOWHERE)
+        lowering->floor = (struct run){draft_of(node)->run.stream, draft_of(node)->name, NOWHERE};
+    return node;
+}
+
+struct node *lower_uninitialised(struct lowering *lowering, CXCursor variable)
+{
+    struct node *node = open_declared(lowering, NODE_VARIABLE, variable);
+    node->symbol->definition = node;
+    CXSourceLocation name = clang_getCursorLocation(variable);
+    struct draft *draft = draft_of(node);
+    draft->extent = clang_getRange(clang_getRangeStart(draft->extent), name);
+    draft->run.last = draft->name;
+    lowering->floor = draft->outer;
+    if (draft->run.first != NOWHERE && draft->name >= draft->run.first)
+        node->place = run_spelling(draft->run, &node->spelling);
+    if (node->place == PLACE_FILE)
+        node->expansion = node->spelling;
+    return node;
+}
+
+struct node *lower_variable(struct lowering *lowering, CXCursor cursor)
+{
+    struct node *node = open_declared(lowering, NODE_VARIABLE, cursor);
+    CXCursor initialiser = clang_Cursor_getVarDeclInitializer(cursor);
+    if (!clang_Cursor_isNull(initialiser))
+        node_add(lowering, node, lower(lowering, initialiser));
+    if (node->count || (!node->symbol->definition && clang_Cursor_hasVarDeclExternalStorage(cursor) != 1))
+        node->symbol->definition = node;
+    return node_close(lowering, node);
+}
+
+/* A structured binding is a reference to a field of the unnamed variable, or to all of it where it is a container. */
+void add_bindings(struct lowering *lowering, struct node *declaration, CXCursor decomposition)
+{
+    struct symbol *whole = lower_symbol(lowering, decomposition);
+    g_autoptr(GArray) fields = record_fields(clang_getNonReferenceType(clang_getCursorType(decomposition)));
+    g_autoptr(GArray) children = cursor_children(decomposition);
+    for (unsigned i = 0; cursor_at(children, i).kind == CXCursor_UnexposedDecl; i++) {
+        struct node *value = node_implicit(lowering, NODE_NAME,
+                                           whole->type->kind == TYPE_REFERENCE ? whole->type->element : whole->type);
+        value->symbol = whole;
+        struct symbol *field = lower_symbol(lowering, cursor_at(fields, i));
+        struct node *binding = lower_uninitialised(lowering, cursor_at(children, i));
+        struct type *reference = ARENA_NEW(lowering->arena, struct type);
+        *reference =
+            (struct type){.kind = TYPE_REFERENCE, .name = lowering->unknown_type->name, .element = binding->type};
+        binding->type = binding->symbol->type = reference;
+        node_add(lowering, binding, field ? node_implicit_member(lowering, value, field) : value);
+        node_add(lowering, declaration, binding);
+    }
+}
+
+static void add_field_assignment(struct lowering *lowering, struct node *block, CXCursor field, CXCursor value)
+{
+    struct symbol *symbol = lower_symbol(lowering, field);
+    if (!symbol)
+        return;
+    struct node *assignment = node_implicit(lowering, NODE_ASSIGN, symbol->type);
+    node_add(lowering, assignment, node_implicit_member(lowering, node_implicit_this(lowering, symbol->owner), symbol));
+    node_add(lowering, assignment, lower(lowering, value));
+    assignment->expansion = assignment->children[1]->expansion;
+    node_add(lowering, block, assignment);
+}
+
+static bool names_field(const GArray *children, CXCursor field)
+{
+    for (unsigned i = 0; i < children->len; i++)
+        if (cursor_at(children, i).kind == CXCursor_MemberRef &&
+            clang_equalCursors(clang_getCursorReferenced(cursor_at(children, i)), field))
+            return true;
+    return false;
+}
+
+/* The last expression below a field may also be its width or the size of its array. */
+static CXCursor default_initialiser(struct lowering *lowering, CXCursor field)
+{
+    CXCursor value = cursor_last_operand(field);
+    struct span at = location_expanded(lowering->parse, clang_getRangeStart(clang_getCursorExtent(value)));
+    const struct token *before = at.source ? token_before(at.source, at.begin) : NULL;
+    bool is_size = token_is(before, "[") || token_is(before, ":");
+    return is_size ? clang_getNullCursor() : value;
+}
+
+static void add_default_initialisers(struct lowering *lowering, struct node *block, CXCursor constructor,
+                                     const GArray *children)
+{
+    g_autoptr(GArray) fields = record_fields(clang_getCursorType(clang_getCursorSemanticParent(constructor)));
+    for (unsigned i = 0; i < fields->len; i++) {
+        CXCursor field = cursor_at(fields, i), value = default_initialiser(lowering, field);
+        struct run floor = lowering->floor;
+        lowering->floor = (struct run){0};
+        if (!clang_Cursor_isNull(value) && !names_field(children, field))
+            add_field_assignment(lowering, block, field, value);
+        lowering->floor = floor;
+    }
+}
+
+static struct node *lower_constructor_body(struct lowering *lowering, CXCursor constructor, CXCursor body)
+{
+    struct node *block = node_implicit(lowering, NODE_BLOCK, NULL);
+    g_autoptr(GArray) children = cursor_children(constructor);
+    add_default_initialisers(lowering, block, constructor, children);
+    for (unsigned i = 0; i < children->len; i++) {
+        CXCursor child = cursor_at(children, i), before = cursor_at(children, i - 1);
+        if (!clang_isExpression(child.kind))
+            continue;
+        if (before.kind != CXCursor_MemberRef) {
+            node_add(lowering, block, lower(lowering, child));
+            continue;
+        }
+        add_field_assignment(lowering, block, clang_getCursorReferenced(before), child);
+        if (block->count)
+            block->children[block->count - 1]->children[0]->name =
+                location_token(lowering->parse, clang_getCursorLocation(before));
+    }
+    struct node *written =
+        clang_Cursor_isNull(body) ? node_implicit(lowering, NODE_BLOCK, NULL) : lower(lowering, body);
+    node_add(lowering, block, written);
+    draft_of(block)->run = draft_of(written)->run;
+    return block;
+}
+
+static struct node *lower_body(struct lowering *lowering, CXCursor function)
+{
+    CXCursor body = cursor_last_operand(function);
+    if (!clang_isStatement(body.kind))
+        body = clang_getNullCursor();
+    if (function.kind == CXCursor_Constructor)
+        return lower_constructor_body(lowering, function, body);
+    if (body.kind != CXCursor_CXXTryStmt)
+        return clang_Cursor_isNull(body) ? NULL : lower(lowering, body);
+    struct node *block = node_implicit(lowering, NODE_BLOCK, NULL);
+    node_add(lowering, block, lower(lowering, body));
+    return block;
+}
+
+static void lower_function(struct lowering *lowering, CXCursor cursor)
+{
+    bool is_definition = clang_isCursorDefinition(cursor);
+    if (!is_definition && lowering->unit->language != LANGUAGE_OPENCL)
+        return;
+    /* The compiler's own copies and assignments have no text; analyses treat them as they treat C's. */
+    bool is_generated = clang_CXXMethod_isDefaulted(cursor) && !clang_CXXConstructor_isDefaultConstructor(cursor);
+    if (is_generated || clang_CXXMethod_isDeleted(cursor) ||
+        (is_definition && lower_symbol(lowering, cursor)->definition))
+        return;
+    struct node *node = open_declared(lowering, NODE_FUNCTION, cursor);
+    g_ptr_array_add(lowering->unit->roots, node);
+    if (is_definition)
+        node->symbol->definition = node;
+    for (int i = 0; i < clang_Cursor_getNumArguments(cursor); i++) {
+        struct node *parameter = lower_variable(lowering, clang_Cursor_getArgument(cursor, i));
+        parameter->symbol->index = i;
+        node_add(lowering, node, parameter);
+    }
+    node_add(lowering, node, is_definition ? lower_body(lowering, cursor) : NULL);
+    node_close(lowering, node);
+}
+
+static void note_template(struct lowering *lowering, CXCursor cursor)
+{
+    struct span *span = ARENA_NEW(lowering->arena, struct span);
+    *span = range_in_file(lowering->parse, clang_getCursorExtent(cursor));
+    if (span->source)
+        g_ptr_array_add(lowering->unit->templates, span);
+}
+
+static CXCursor call_operator(CXCursor lambda)
+{
+    g_autoptr(GArray) members = cursor_children(clang_getTypeDeclaration(clang_getCursorType(lambda)));
+    for (unsigned i = 0; i < members->len; i++)
+        if (intern_string(clang_getCursorSpelling(cursor_at(members, i))) == g_intern_string("operator()"))
+            return cursor_at(members, i);
+    return clang_getNullCursor();
+}
+
+struct node *lower_lambda(struct lowering *lowering, CXCursor cursor)
+{
+    CXCursor function = call_operator(cursor);
+    if (clang_Cursor_isNull(function))
+        return lower_unknown(lowering, cursor);
+    struct node *node = node_open(lowering, NODE_LAMBDA, cursor);
+    node->symbol = lower_symbol(lowering, function);
+    g_autoptr(GArray) children = cursor_children(cursor);
+    for (unsigned i = 0; cursor_at(children, i).kind == CXCursor_VariableRef; i++) {
+        CXCursor capture = cursor_at(children, i), variable = clang_getCursorReferenced(capture);
+        if (clang_equalLocations(clang_getCursorLocation(capture), clang_getCursorLocation(variable)))
+            node_add(lowering, node, lower_variable(lowering, variable));
+    }
+    if (function.kind == CXCursor_FunctionTemplate)
+        note_template(lowering, cursor);
+    else
+        lower_later(lowering, function);
+    g_ptr_array_add(lowering->lambdas, node);
+    struct node *body = node_close(lowering, node_open(lowering, NODE_BLOCK, cursor_at(children, children->len - 1)));
+    draft_of(node)->run.last = draft_of(body)->run.last;
+    return node_close(lowering, node);
+}
+
+/* A generic lambda stands for the first instantiation of its call operator. */
+static void resolve_generic_lambdas(struct lowering *lowering)
+{
+    FOR_EACH (struct node *, lambda, lowering->lambdas) {
+        for (unsigned i = 0; !lambda->symbol->definition && i < lowering->unit->roots->len; i++) {
+            const struct node *root = lowering->unit->roots->pdata[i];
+            if (root->symbol->owner == lambda->symbol->owner && root->symbol->name == lambda->symbol->name)
+                lambda->symbol = root->symbol;
+        }
+    }
+}
+
+static bool is_template(CXCursor cursor)
+{
+    for (; clang_isDeclaration(cursor.kind); cursor = clang_getCursorSemanticParent(cursor))
+        if (cursor.kind == CXCursor_FunctionTemplate || cursor.kind == CXCursor_ClassTemplate ||
+            cursor.kind == CXCursor_ClassTemplatePartialSpecialization)
+            return true;
+    return false;
+}
+
+static bool holds_declarations(enum CXCursorKind kind)
+{
+    return kind == CXCursor_Namespace || kind == CXCursor_LinkageSpec || kind == CXCursor_StructDecl ||
+           kind == CXCursor_ClassDecl || kind == CXCursor_UnionDecl || kind == CXCursor_FriendDecl;
+}
+
+static void lower_global(struct lowering *lowering, CXCursor cursor)
+{
+    bool has_initialiser = !clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(cursor));
+    bool is_tentative = lowering->unit->language != LANGUAGE_CXX && clang_Cursor_hasVarDeclExternalStorage(cursor) != 1;
+    const struct node *known = lower_symbol(lowering, cursor)->definition;
+    if (known ? has_initialiser && !known->count : has_initialiser || is_tentative || clang_isCursorDefinition(cursor))
+        g_ptr_array_add(lowering->unit->roots, lower_variable(lowering, cursor));
+}
+
+static void lower_declaration(struct lowering *lowering, CXCursor cursor)
+{
+    if (!clang_isDeclaration(cursor.kind) || !cursor_in_project(lowering->parse, cursor))
+        return;
+    lowering->floor = (struct run){0};
+    if (is_template(cursor)) {
+        note_template(lowering, cursor);
+    } else if (is_function_kind(cursor.kind)) {
+        lower_function(lowering, cursor);
+    } else if (cursor.kind == CXCursor_VarDecl) {
+        lower_global(lowering, cursor);
+    } else if (holds_declarations(cursor.kind)) {
+        g_autoptr(GArray) children = cursor_children(cursor);
+        for (unsigned i = 0; i < children->len; i++)
+            lower_declaration(lowering, cursor_at(children, i));
+    }
+}
+
+/* What is implicit lies where its parent does. */
+static void inherit_expansions(struct node *node, struct span around)
+{
+    if (!node->expansion.source)
+        node->expansion = around;
+    for (unsigned i = 0; i < node->count; i++)
+        inherit_expansions(node->children[i], node->expansion);
+}
+
+void lower_unit(struct parse *parse)
+{
+    struct arena *arena = parse->arena;
+    struct type *unknown = ARENA_NEW(arena, struct type);
+    unknown->name = g_intern_string("");
+    g_autoptr(GArray) pending = g_array_new(false, false, sizeof(CXCursor));
+    struct lowering lowering = {.parse = parse,
+                                .arena = arena,
+                                .unit = parse->unit,
+                                .types = arena_table(arena),
+                                .pointers = arena_table(arena),
+                                .symbols = arena_table(arena),
+                                .undeclared = arena_table(arena),
+                                .labels = arena_table(arena),
+                                .unknown_type = unknown,
+                                .pending = pending,
+                                .lambdas = arena_list(arena)};
+    g_autoptr(GArray) declarations = read_records(parse);
+    for (unsigned i = 0; i < declarations->len && !parse->unit->failure; i++) {
+        lower_declaration(&lowering, cursor_at(declarations, i));
+        for (unsigned next = 0; next < pending->len; next++)
+            lower_declaration(&lowering, cursor_at(pending, next));
+        g_array_set_size(pending, 0);
+    }
+    resolve_generic_lambdas(&lowering);
+    FOR_EACH (struct node *, root, parse->unit->roots)
+        inherit_expansions(root, (struct span){parse->unit->source, 0, 0});
+}

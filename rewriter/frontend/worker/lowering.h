@@ -1,0 +1,90 @@
+/* From libclang's cursors to model/tree.h. declaration.c starts at the top of the file and the others are reached from
+ * there. A node is opened, given its children, and closed, which is when extent.c works out its text. */
+#ifndef WORKER_LOWERING_H
+#define WORKER_LOWERING_H
+
+#include "frontend/worker/stream.h"
+
+/* A node and what is needed to place it. Every node of a lowering is one. */
+struct draft {
+    struct node node;
+    struct run run; /* `first` is NOWHERE if it is implicit or lost, and `last` if its end is not certain */
+    int name;       /* the lexeme of its name */
+    CXSourceRange extent;
+    struct run outer;  /* the lowering's floor when it was opened */
+    unsigned capacity; /* of its children */
+};
+
+struct lowering {
+    struct parse *parse;
+    struct arena *arena;
+    struct unit *unit;
+    GHashTable *types, *pointers, *symbols, *undeclared, *labels;
+    struct type *unknown_type;
+    GArray *pending;    /* CXCursor: declarations that were met inside a function, and wait for it to end */
+    GPtrArray *lambdas; /* NODE_LAMBDA */
+    struct run floor;   /* the next node cannot begin before its `first` */
+    unsigned depth;
+};
+
+void lower_unit(struct parse *parse);
+
+/* declaration.c */
+struct node *lower_variable(struct lowering *lowering, CXCursor cursor);
+struct node *lower_uninitialised(struct lowering *lowering, CXCursor variable);
+void add_bindings(struct lowering *lowering, struct node *declaration, CXCursor decomposition);
+struct node *lower_lambda(struct lowering *lowering, CXCursor cursor);
+void lower_later(struct lowering *lowering, CXCursor declaration);
+
+/* statement.c, expression.c, call.c, list.c */
+struct node *lower(struct lowering *lowering, CXCursor cursor); /* a statement or an expression */
+struct node *lower_expression(struct lowering *lowering, CXCursor cursor);
+struct node *lower_unknown(struct lowering *lowering, CXCursor cursor);
+struct node *lower_reference(struct lowering *lowering, CXCursor cursor);
+struct node *lower_receiver(struct lowering *lowering, CXCursor member); /* the object before its name */
+struct node *lower_call(struct lowering *lowering, CXCursor cursor);
+struct node *lower_new(struct lowering *lowering, CXCursor cursor);
+struct node *lower_list(struct lowering *lowering, CXCursor whole, CXCursor braces);
+void recover_call(struct lowering *lowering, struct node *call); /* from the children of a faulty one */
+
+/* constant.c */
+void find_value(struct node *node, CXCursor cursor);
+bool is_null_constant(CXCursor cursor);
+void read_string(struct lowering *lowering, struct node *node, CXCursor cursor);
+
+/* type.c and symbol.c */
+struct type *lower_type(struct lowering *lowering, CXType type);
+struct type *type_pointer_to(struct lowering *lowering, struct type *element);
+struct type *type_decayed(struct lowering *lowering, struct type *type);
+GArray *record_fields(CXType record);                                         /* CXCursor; the caller frees */
+struct symbol *lower_symbol(struct lowering *lowering, CXCursor declaration); /* NULL if it is not a value */
+struct symbol *label_symbol(struct lowering *lowering, CXCursor label);
+struct symbol *undeclared_function(struct lowering *lowering, const char *name);
+const char *qualified_name(CXCursor declaration);
+bool is_function_kind(enum CXCursorKind kind);
+
+/* draft.c */
+static inline struct draft *draft_of(const struct node *node)
+{
+    return (struct draft *)node;
+}
+
+struct node *node_open(struct lowering *lowering, enum node_kind kind, CXCursor cursor);
+struct node *node_close(struct lowering *lowering, struct node *node);
+struct node *node_implicit(struct lowering *lowering, enum node_kind kind, struct type *type); /* needs no closing */
+struct node *node_implicit_member(struct lowering *lowering, struct node *object, struct symbol *field);
+struct node *node_implicit_this(struct lowering *lowering, struct type *record);
+void node_add(struct lowering *lowering, struct node *parent, struct node *child);
+void node_name_at(struct lowering *lowering, struct node *node, CXSourceLocation name);
+bool node_followed_by(const struct node *node, const char *text);
+bool node_starts_with(const struct node *node, const char *text);
+
+GArray *cursor_children(CXCursor cursor);                  /* the caller frees these */
+GArray *cursor_operands(CXCursor cursor);                  /* only expressions and statements */
+CXCursor cursor_at(const GArray *cursors, unsigned index); /* the null cursor out of range */
+CXCursor cursor_last_operand(CXCursor cursor);
+
+/* extent.c */
+void place_node(struct parse *parse, struct draft *draft);
+
+#endif

@@ -1,0 +1,97 @@
+/* The table of macros. A definition is tokenised only when something expands it. */
+#include "frontend/worker/stream.h"
+
+#include <string.h>
+
+bool lexeme_is(const struct lexeme *lexeme, const char *text)
+{
+    return lexeme && lexeme->text[0] == text[0] && lexeme->size == strlen(text) &&
+           memcmp(lexeme->text, text, lexeme->size) == 0;
+}
+
+struct macro *macro_define(struct parse *parse, CXCursor definition)
+{
+    void *place = GUINT_TO_POINTER(clang_getCursorLocation(definition).int_data);
+    struct macro *macro = g_hash_table_lookup(parse->macros_by_place, place);
+    if (macro)
+        return macro;
+    const char *name = intern_string(clang_getCursorSpelling(definition));
+    macro = ARENA_NEW(parse->arena, struct macro);
+    macro->cursor = definition;
+    macro->defined = ++parse->clock;
+    macro->previous = g_hash_table_lookup(parse->macros, name);
+    g_hash_table_insert(parse->macros, (char *)name, macro);
+    g_hash_table_insert(parse->macros_by_place, place, macro);
+    return macro;
+}
+
+struct macro *macro_named(struct parse *parse, const struct lexeme *name, unsigned clock)
+{
+    g_autofree char *text = g_strndup(name->text, name->size);
+    struct macro *macro = g_hash_table_lookup(parse->macros, g_intern_string(text));
+    while (macro && macro->defined > clock)
+        macro = macro->previous;
+    return macro;
+}
+
+static enum token_kind kind_of(CXTokenKind kind, const char *text)
+{
+    if (kind == CXToken_Literal)
+        return strchr(text, '"') && !g_str_has_suffix(text, "'") ? TOKEN_STRING : TOKEN_NUMBER;
+    return kind == CXToken_Punctuation ? TOKEN_PUNCTUATION : TOKEN_WORD;
+}
+
+static struct lexeme body_lexeme(struct parse *parse, CXToken token)
+{
+    CXSourceLocation location = clang_getTokenLocation(parse->translation, token);
+    struct origin *origin = ARENA_NEW(parse->arena, struct origin);
+    *origin = (struct origin){.written = location_token(parse, location), .in_definition = true};
+
+    /* A token at the start of a continued line begins at the backslash. */
+    const char *text = intern_string(clang_getTokenSpelling(parse->translation, token));
+    text += strspn(text, "\\\r\n");
+    struct lexeme lexeme = {
+        .text = text, .size = strlen(text), .kind = kind_of(clang_getTokenKind(token), text), .origin = origin};
+    clang_getSpellingLocation(location, NULL, NULL, NULL, &lexeme.spelled);
+    return lexeme;
+}
+
+/* Takes "NAME" or "NAME(parameters)" off the front of the body. */
+static void take_head(struct macro *macro)
+{
+    const struct lexeme *lexemes = (struct lexeme *)macro->body->data;
+    unsigned count = macro->body->len, next = 1;
+    macro->is_function =
+        count > 1 && lexeme_is(&lexemes[1], "(") && lexemes[1].spelled == lexemes[0].spelled + lexemes[0].size;
+    while (macro->is_function && next < count && !lexeme_is(&lexemes[next - 1], ")")) {
+        const struct lexeme *lexeme = &lexemes[next++];
+        if (lexeme->kind == TOKEN_WORD)
+            g_ptr_array_add(macro->parameters, (char *)lexeme->text);
+        if (lexeme_is(lexeme, "...")) {
+            macro->is_variadic = true;
+            if (lexeme[-1].kind != TOKEN_WORD)
+                g_ptr_array_add(macro->parameters, (char *)g_intern_string("__VA_ARGS__"));
+        }
+    }
+    g_array_remove_range(macro->body, 0, MIN(next, count));
+}
+
+void macro_read(struct parse *parse, struct macro *macro)
+{
+    if (macro->body)
+        return;
+    macro->parameters = arena_list(parse->arena);
+    macro->body =
+        arena_adopt(parse->arena, g_array_new(false, false, sizeof(struct lexeme)), (GDestroyNotify)g_array_unref);
+    CXToken *tokens;
+    unsigned count;
+    clang_tokenize(parse->translation, clang_getCursorExtent(macro->cursor), &tokens, &count);
+    for (unsigned i = 0; i < count; i++) {
+        if (clang_getTokenKind(tokens[i]) == CXToken_Comment)
+            continue;
+        struct lexeme lexeme = body_lexeme(parse, tokens[i]);
+        g_array_append_val(macro->body, lexeme);
+    }
+    clang_disposeTokens(parse->translation, tokens, count);
+    take_head(macro);
+}

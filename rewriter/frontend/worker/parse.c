@@ -1,0 +1,107 @@
+/* Calls libclang: the command line for each language, and the texts that stand in for files on the disk. */
+#include "frontend/worker/parse.h"
+
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* Spell checking is slow, and puts names in the tree that nobody wrote. */
+static const char *const common_flags[] = {"-ferror-limit=0", "-fno-spell-checking", "-Wall", "-Wextra",
+                                           "-resource-dir",   CLANG_RESOURCES,       NULL};
+
+static const char builtin_headers[] = CLANG_RESOURCES "/include";
+static const char *const language_flags[][10] = {
+    [LANGUAGE_C] = {"-x", "c"},
+    [LANGUAGE_CXX] = {"-x", "c++"},
+    [LANGUAGE_OPENCL] = {"-x", "cl", "-target", "spir64", "-cl-std=CL1.2", "-nostdinc", "-isystem", builtin_headers},
+};
+
+static void add_flags(GPtrArray *arguments, const char *const *flags)
+{
+    for (; *flags; flags++)
+        g_ptr_array_add(arguments, (char *)*flags);
+}
+
+static void close_descriptor(void *descriptor)
+{
+    close(GPOINTER_TO_INT(descriptor));
+}
+
+/* A path at which the bytes can be read until the arena is freed. */
+static const char *memory_file(struct arena *arena, const char *bytes, size_t size)
+{
+    int descriptor = memfd_create("text", MFD_CLOEXEC);
+    if (descriptor < 0 || write(descriptor, bytes, size) != (ssize_t)size)
+        g_error("no memory for a file");
+    arena_adopt(arena, GINT_TO_POINTER(descriptor), close_descriptor);
+    return arena_printf(arena, "/proc/self/fd/%d", descriptor);
+}
+
+static void append_quoted(GString *yaml, const char *path)
+{
+    g_autoptr(GString) quoted = g_string_new(path);
+    g_string_replace(quoted, "'", "''", 0);
+    g_string_append_printf(yaml, "'%s'", quoted->str);
+}
+
+/* libclang finds an unsaved file that is not on the disk only by its exact name, so "../new.h" needs an overlay. */
+static void add_new_files(struct parse *parse, GPtrArray *arguments)
+{
+    g_autoptr(GString) roots = g_string_new(NULL);
+    FOR_EACH (struct source *, text, parse->job->texts) {
+        if (text == parse->job->source || access(text->path, F_OK) == 0)
+            continue;
+        g_string_append(roots, "{'type': 'file', 'name': ");
+        append_quoted(roots, text->path);
+        g_string_append_printf(roots, ", 'external-contents': '%s'},\n",
+                               memory_file(parse->arena, text->bytes, text->size));
+    }
+    if (!roots->len)
+        return;
+    const char *yaml =
+        arena_printf(parse->arena, "{'version': 0, 'use-external-names': false, 'roots': [\n%s]}\n", roots->str);
+    add_flags(arguments, (const char *[]){"-ivfsoverlay", memory_file(parse->arena, yaml, strlen(yaml)), NULL});
+}
+
+static GArray *unsaved_files(const struct job *job)
+{
+    GArray *files = g_array_new(false, false, sizeof(struct CXUnsavedFile));
+    FOR_EACH (struct source *, text, job->texts) {
+        struct CXUnsavedFile file = {text->path, text->bytes, text->size};
+        if (text == job->source || access(text->path, F_OK) == 0)
+            g_array_append_val(files, file);
+    }
+    return files;
+}
+
+static void dispose_translation(void *translation)
+{
+    clang_disposeTranslationUnit(translation);
+}
+
+struct parse *parse_job(struct arena *arena, CXIndex index, const struct job *job)
+{
+    struct parse *parse = ARENA_NEW(arena, struct parse);
+    *parse = (struct parse){.arena = arena,
+                            .job = job,
+                            .unit = unit_new(arena, job->source, job->language),
+                            .files = arena_table(arena),
+                            .macros = arena_table(arena),
+                            .macros_by_place = arena_table(arena)};
+    GPtrArray *arguments = arena_list(arena);
+    add_flags(arguments, language_flags[job->language]);
+    add_flags(arguments, common_flags);
+    g_ptr_array_extend(arguments, job->flags, NULL, NULL);
+    add_new_files(parse, arguments);
+
+    g_autoptr(GArray) unsaved = unsaved_files(job);
+    unsigned options = CXTranslationUnit_KeepGoing | CXTranslationUnit_DetailedPreprocessingRecord |
+                       CXTranslationUnit_IncludeAttributedTypes;
+    clang_parseTranslationUnit2(index, job->source->path, (const char *const *)arguments->pdata, (int)arguments->len,
+                                (struct CXUnsavedFile *)unsaved->data, unsaved->len, options, &parse->translation);
+    if (parse->translation)
+        arena_adopt(arena, parse->translation, dispose_translation);
+    else
+        parse->unit->failure = "the parser rejected its compile flags";
+    return parse;
+}
