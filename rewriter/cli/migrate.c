@@ -3,6 +3,7 @@
 #include "cli/root.h"
 #include "edit/embedding.h"
 #include "edit/write.h"
+#include "report/progress.h"
 #include "report/report.h"
 #include "scan/baseline.h"
 #include "scan/scan.h"
@@ -34,6 +35,7 @@ static void analyse(struct run *run)
     if (run->fault)
         return;
     run->migration = migrate(run->arena, run->options.settings);
+    progress_clear();
     if (!run->migration)
         fail_with(run, frontend_failure() ? frontend_failure() : "no file could be parsed");
 }
@@ -189,6 +191,7 @@ enum exit_status command_migrate(struct arena *arena, char **arguments)
     run.fault = options_read(&run.options, arena, arguments);
     if (!run.fault && run.options.action >= ACTION_HELP)
         return describe_tool(run.options.action);
+    progress_start(run.options.settings);
     plan_migration(&run);
     if (!run.fault && run.options.action == ACTION_WRITE)
         fail_with(&run, write_changes(arena, run.options.settings, run.migration->changes));

@@ -48,13 +48,11 @@ const char *spelling_complaint(struct arena *arena, const char *kind, const char
 
 const char *spelling_check_selector(struct arena *arena, const char *selector)
 {
+    if (selector_is_known(selector))
+        return NULL;
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    g_ptr_array_add(names, SITE_RULE);
     for (const struct rule *const *rule = all_rules; *rule; rule++)
         g_ptr_array_add(names, (char *)(*rule)->name);
-    FOR_EACH (const char *, name, names)
-        if (selector_matches(selector, name))
-            return NULL;
     g_ptr_array_add(names, NULL);
     return spelling_complaint(arena, "rule", selector, (const char *const *)names->pdata);
 }

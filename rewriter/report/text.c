@@ -108,7 +108,7 @@ void report_text(GString *out, const struct outcome *outcome, struct text_style 
     if (style.is_quiet)
         return;
     FOR_EACH (const struct file_change *, change, outcome->is_written ? outcome->migration->changes : NULL)
-        g_string_append_printf(out, "%s %s\n", change->before->is_new ? "created" : "rewrote",
+        g_string_append_printf(out, change->before->is_new ? "created %s; add it to version control\n" : "rewrote %s\n",
                                printable(outcome->arena, change->before->name));
     paint(&printer, BOLD, outcome_summary(outcome));
     g_string_append_c(out, '\n');

@@ -7,18 +7,23 @@
 #include "scan/suppression.h"
 
 #include "edit/embedding.h"
-#include "model/token.h"
 #include "scan/baseline.h"
 
 #include <string.h>
-
-#define MARKER "clmigrate:"
 
 bool selector_matches(const char *selector, const char *rule)
 {
     size_t length = strlen(selector);
     return strcmp(selector, "all") == 0 ||
            (strncmp(selector, rule, length) == 0 && (!rule[length] || rule[length] == '-'));
+}
+
+bool selector_is_known(const char *selector)
+{
+    for (const struct rule *const *rule = all_rules; *rule; rule++)
+        if (selector_matches(selector, (*rule)->name))
+            return true;
+    return false;
 }
 
 static bool any_matches(const GPtrArray *selectors, const char *rule)
@@ -41,25 +46,34 @@ static bool is_deselected(const struct settings *settings, const char *rule)
     return !(selector_matches("kept", rule) && any_matches(selected, SITE_RULE));
 }
 
-static bool comment_names(const struct token *comment, const char *verb, const char *rule)
+struct directions comment_directions(const struct token *comment)
 {
-    g_autofree char *text =
-        g_strndup(comment->span.source->bytes + comment->span.begin, comment->span.end - comment->span.begin);
-    char *rest = strstr(text, MARKER);
+    struct span span = comment->span;
+    g_autofree char *text = g_strndup(span.source->bytes + span.begin, span.end - span.begin);
+    char *rest = strstr(text, COMMENT_MARKER);
     if (!rest)
-        return false;
-    rest = g_strchug(rest + strlen(MARKER));
-    if (!g_str_has_prefix(rest, verb))
-        return false;
-    rest += strlen(verb);
-    if (*rest == '-' || g_ascii_isalnum(*rest))
-        return false;
-    if (*g_strchug(rest) != '[')
-        return true;
+        return (struct directions){0};
+    rest = g_strchug(rest + strlen(COMMENT_MARKER));
+    size_t length = strspn(rest, G_CSET_a_2_z "-");
+    bool covers_file = length == strlen("ignore-file") && g_str_has_prefix(rest, "ignore-file");
+    if (!covers_file && !(length == strlen("ignore") && g_str_has_prefix(rest, "ignore")))
+        return (struct directions){0};
+    rest = g_strchug(rest + length);
     rest[strcspn(rest, "]")] = '\0';
-    g_auto(GStrv) selectors = g_strsplit(rest + 1, ",", -1);
+    char **selectors = g_strsplit(*rest == '[' ? rest + 1 : "all", ",", -1);
     for (char **selector = selectors; *selector; selector++)
-        if (selector_matches(g_strstrip(*selector), rule))
+        g_strstrip(*selector);
+    return (struct directions){selectors, covers_file};
+}
+
+static bool comment_covers(const struct token *comment, const char *rule, struct span reach)
+{
+    struct directions directions = comment_directions(comment);
+    g_auto(GStrv) selectors = directions.selectors;
+    if (!directions.covers_file && (comment->span.begin < reach.begin || comment->span.begin >= reach.end))
+        return false;
+    for (char **selector = selectors; selector && *selector; selector++)
+        if (selector_matches(*selector, rule))
             return true;
     return false;
 }
@@ -87,18 +101,14 @@ static struct span comment_reach(struct span at)
 
 static bool has_comment(const char *rule, struct span at)
 {
-    if (!at.source || !memmem(at.source->bytes, at.source->size, MARKER, strlen(MARKER)))
+    if (!at.source || !memmem(at.source->bytes, at.source->size, COMMENT_MARKER, strlen(COMMENT_MARKER)))
         return false;
     struct span reach = comment_reach(at);
     size_t count;
     const struct token *tokens = source_tokens(at.source, &count);
-    for (const struct token *token = tokens; token < tokens + count; token++) {
-        if (token->kind != TOKEN_COMMENT)
-            continue;
-        bool is_near = token->span.begin >= reach.begin && token->span.begin < reach.end;
-        if (comment_names(token, "ignore-file", rule) || (is_near && comment_names(token, "ignore", rule)))
+    for (const struct token *token = tokens; token < tokens + count; token++)
+        if (token->kind == TOKEN_COMMENT && comment_covers(token, rule, reach))
             return true;
-    }
     return false;
 }
 

@@ -2,6 +2,7 @@
 #ifndef SCAN_SUPPRESSION_H
 #define SCAN_SUPPRESSION_H
 
+#include "model/token.h"
 #include "rule.h"
 
 /* The name that selects, ignores or suppresses the migration of a site, whichever form it would take. */
@@ -9,6 +10,17 @@
 
 /* Whether a word of --select, --ignore or a comment means a rule: "kept" means "kept-image", and "all" every rule. */
 bool selector_matches(const char *selector, const char *rule);
+bool selector_is_known(const char *selector);
+
+#define COMMENT_MARKER "clmigrate:"
+
+/* What a comment asks for. */
+struct directions {
+    char **selectors; /* NULL if it is no suppression comment; the caller frees them with g_strfreev */
+    bool covers_file;
+};
+
+struct directions comment_directions(const struct token *comment);
 
 /* Such a site is not migrated and counts as suppressed. */
 bool site_is_suppressed(struct project *project, const struct site *site);
