@@ -1,0 +1,13 @@
+#include "analysis/kernels/kernels.h"
+
+#include "analysis/kernels/search.h"
+
+void find_kernels(struct project *project)
+{
+    struct search search = {.project = project, .arena = project->arena};
+    find_candidates(&search);
+    find_owners(&search);
+    parse_candidates(&search);
+    list_kernels(&search);
+    tie_parameters(&search);
+}

@@ -1,0 +1,242 @@
+/* Supplies what a parse missed. A missing include gets a folder. An unknown name gets the first of:
+ *
+ *   1. its value in the build options;
+ *   2. the text that defines it, which the host must put before this one;
+ *   3. a host macro of that name;
+ *   4. for a type that the host chooses at run time, each type name among the host's strings;
+ *   5. a stand-in. */
+#include "analysis/kernels/branches.h"
+#include "analysis/kernels/variant.h"
+#include "model/path.h"
+#include "scan/scan.h"
+
+#include <string.h>
+
+static const char *find_folder(const struct job *job, const struct inclusion *inclusion)
+{
+    struct project *project = job->search->project;
+    const char *from = embedding_locate(inclusion->directive).source->path;
+    FOR_EACH (const struct options *, options, job->options) {
+        FOR_EACH (const char *, written, options->folders) {
+            g_autofree char *folder = g_canonicalize_filename(written, project->settings->root);
+            g_autofree char *path = g_build_filename(folder, inclusion->written, NULL);
+            if (overlay_read(project->overlay, path))
+                return g_intern_string(folder);
+        }
+    }
+    const char *path = scan_find_include(project, from, inclusion->written);
+    if (!path || !g_str_has_suffix(path, inclusion->written))
+        return NULL;
+    return g_intern_string(arena_copy(project->arena, path, strlen(path) - strlen(inclusion->written)));
+}
+
+static bool supply_folders(struct variant *variant)
+{
+    bool has_grown = false;
+    FOR_EACH (const struct inclusion *, inclusion, variant->unit->inclusions) {
+        const char *folder = inclusion->path ? NULL : find_folder(variant->job, inclusion);
+        has_grown |= folder && list_add_once(variant->job->folders, folder);
+    }
+    return has_grown;
+}
+
+/* Whether a source defines a name for what follows it: as a macro, or by naming it outside all functions. */
+static bool defines_name(struct source *source, const char *name)
+{
+    if (!strstr(source->bytes, name))
+        return false;
+    int depth = 0;
+    bool is_in_enum = false;
+    FOR_EACH_TOKEN (token, source) {
+        const struct token *before = token_previous(token), *after = token_next(token);
+        if (token->in_directive) {
+            if (token_is(token, name) && directive_is(token_previous(before), "define"))
+                return true;
+            continue;
+        }
+        depth += (token_is(token, "{") || token_is(token, "(")) - (token_is(token, "}") || token_is(token, ")"));
+        is_in_enum = token_is(token, "enum") || (is_in_enum && !token_is(token, "}"));
+        bool is_declarator = after && after->kind == TOKEN_PUNCTUATION && !token_is(after, "*");
+        bool is_macro_use = token_is(after, "(") && (!before || before->in_directive || token_is(before, "}") ||
+                                                     token_is(before, ";") || token_is(before, ")"));
+        if (token_is(token, name) && (depth == 0 || is_in_enum) && is_declarator && !is_macro_use &&
+            !token_is(before, "="))
+            return true;
+    }
+    return false;
+}
+
+static bool declares_same_kernels(const struct candidate *a, const struct candidate *b)
+{
+    return a == b || list_has(a->text.copies, &b->text);
+}
+
+/* Prefers a text that is kept in the same way, then a near one, then one without kernels of its own. */
+static struct source *find_prelude(const struct job *job, const char *name)
+{
+    const struct candidate *own = job->candidate, *best = NULL;
+    unsigned best_score = 0;
+    FOR_EACH (const struct candidate *, other, job->search->candidates) {
+        unsigned closeness = other->home == own->home ? 100 : path_closeness(other->home->path, own->home->path);
+        unsigned score = 1 + 1000 * (!other->literal == !own->literal) + 2 * closeness + (other->signatures->len == 0);
+        bool may_meet = own->text.programs->len == 0 || lists_meet(own->text.programs, other->text.programs);
+        if (score <= best_score || !may_meet || declares_same_kernels(own, other) ||
+            !defines_name(other->text.source, name))
+            continue;
+        best = other;
+        best_score = score;
+    }
+    return best ? best->text.source : NULL;
+}
+
+/* What the preludes themselves miss goes before them. */
+static bool supply_prelude(struct variant *variant, const struct token *use, const char *name)
+{
+    GPtrArray *preludes = variant->job->candidate->preludes;
+    struct source *prelude = find_prelude(variant->job, name);
+    unsigned position, user;
+    if (!prelude)
+        return false;
+    bool is_listed = g_ptr_array_find(preludes, prelude, &position);
+    if (!g_ptr_array_find(preludes, use->span.source, &user))
+        user = preludes->len;
+    if (is_listed && position <= user)
+        return !list_has(variant->unit->sources, prelude); /* added in this round already */
+    if (list_has(variant->unit->sources, prelude) && !is_listed)
+        return false;
+    g_ptr_array_remove(preludes, prelude);
+    g_ptr_array_insert(preludes, (int)user, prelude);
+    return true;
+}
+
+static void offer(struct job *job, struct define *define)
+{
+    struct options *options = ARENA_NEW(job->search->arena, struct options);
+    *options = (struct options){arena_list(job->search->arena), arena_list(job->search->arena), NULL};
+    g_ptr_array_add(options->defines, define);
+    g_ptr_array_add(job->options, options);
+}
+
+static const char *one_line(struct arena *arena, struct span span)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    FOR_EACH_TOKEN_IN (token, span)
+        g_string_append_printf(text, "%s%s", text->len ? " " : "", span_text(token->span));
+    return arena_copy(arena, text->str, text->len);
+}
+
+static void offer_host_macros(struct job *job, const struct token *use)
+{
+    struct search *search = job->search;
+    FOR_EACH (const struct macro *, macro, macros_named(search->macros, use)) {
+        struct source *home = macro->whole.source;
+        if (!g_hash_table_contains(search->host_programs, home) ||
+            !serves_programs(search, home, job->candidate->text.programs) ||
+            branch_is_never_taken(branch_around(source_branches(home), macro->whole)))
+            continue;
+        struct define *define = define_new(search->arena, macro->name, one_line(search->arena, macro->body));
+        if (macro->parameters)
+            define->parameters =
+                one_line(search->arena, span_join(macro->parameters->span, token_partner(macro->parameters)->span));
+        offer(job, define);
+    }
+}
+
+static void offer_type_names(struct job *job, const char *name)
+{
+    struct search *search = job->search;
+    g_autoptr(GPtrArray) types = g_ptr_array_new();
+    bool is_mask = g_str_has_prefix(name, MASK_PREFIX) && strlen(name) <= strlen(MASK_PREFIX "01234567");
+    bool is_chosen_by_host = is_mask || is_mentioned_option(job, name);
+    FOR_EACH (const struct literal *, literal, search->literals) {
+        if (!serves_programs(search, literal->extent.source, job->candidate->text.programs))
+            continue;
+        is_chosen_by_host |= strcmp(literal->bytes, name) == 0;
+        if (is_type_name(literal->bytes))
+            list_add_once(types, g_intern_string(literal->bytes));
+    }
+    FOR_EACH (const char *, type, is_chosen_by_host ? types : NULL)
+        offer(job, define_new(search->arena, name, type));
+}
+
+static bool supply_define(struct variant *variant, const char *name)
+{
+    const struct define *define = offered_define(variant->job, name);
+    if (define)
+        variant_define(variant, define);
+    return define;
+}
+
+static bool supply_name(struct variant *variant, const struct token *use)
+{
+    struct job *job = variant->job;
+    const char *name = token_name(use);
+    if (define_named(variant->defines, name) || define_named(variant->stand_ins, name))
+        return false;
+    bool may_define = !list_has(variant->undefined, name), is_type;
+    if ((may_define && supply_define(variant, name)) ||
+        (!is_mentioned_option(job, name) && supply_prelude(variant, use, name)))
+        return true;
+    const char *declaration = stand_in_for(job->search->arena, use, variant->unit, &is_type);
+    if (may_define && !is_mentioned_option(job, name))
+        offer_host_macros(job, use);
+    if (may_define && is_type && !offered_define(job, name))
+        offer_type_names(job, name);
+    if (!may_define || !supply_define(variant, name))
+        g_ptr_array_add(variant->stand_ins, define_new(job->search->arena, name, declaration));
+    return true;
+}
+
+/* The word that a diagnostic calls unknown, at its place if it is spelled there; else a token made for the purpose. */
+static const struct token *unknown_word(struct arena *arena, const struct diagnostic *diagnostic)
+{
+    static const char *const openings[] = {"unknown type name '", "use of undeclared identifier '",
+                                           "call to undeclared function '", "implicit declaration of function '"};
+    for (size_t i = 0; i < G_N_ELEMENTS(openings); i++) {
+        if (!g_str_has_prefix(diagnostic->message, openings[i]))
+            continue;
+        const char *start = diagnostic->message + strlen(openings[i]),
+                   *name = arena_copy(arena, start, strcspn(start, "'"));
+        const struct token *token = token_from(diagnostic->at.source, diagnostic->at.begin);
+        if (token_is(token, name))
+            return token;
+        const char *sample = arena_printf(arena, "; %s%s", name, i == 0 ? " variable;" : i == 1 ? ";" : "();");
+        return token_next(token_from(source_new(arena, "/", "", sample, strlen(sample)), 0));
+    }
+    return NULL;
+}
+
+/* Macros that stand for qualifiers or stamp out kernels cause syntax errors that do not name them. */
+static bool supply_macros_near(struct variant *variant, struct span at)
+{
+    bool has_grown = false;
+    struct span line = span_line(at);
+    FOR_EACH_TOKEN_IN (token, line) {
+        const char *name = macros_named(variant->job->search->macros, token) ? token_name(token) : NULL;
+        bool is_known = token->kind != TOKEN_WORD || token->in_directive;
+        FOR_EACH (const struct macro_use *, use, is_known ? NULL : variant->unit->macro_uses)
+            is_known |= use->invocation.source == at.source && use->invocation.begin == token->span.begin;
+        if (!is_known && (name || is_qualifier_macro(token)))
+            has_grown |= supply_name(variant, token);
+    }
+    return has_grown;
+}
+
+bool supply_unknowns(struct variant *variant)
+{
+    if (supply_folders(variant))
+        return true;
+    bool has_grown = false;
+    unsigned preludes = variant->job->candidate->preludes->len;
+    FOR_EACH (const struct diagnostic *, diagnostic, variant->unit->diagnostics) {
+        const struct token *word = unknown_word(variant->job->search->arena, diagnostic);
+        if (word)
+            has_grown |= supply_name(variant, word);
+        else if (diagnostic->at.source &&
+                 (diagnostic->is_error || strstr(diagnostic->message, "type specifier missing")))
+            has_grown |= supply_macros_near(variant, diagnostic->at);
+        if (variant->job->candidate->preludes->len > preludes && variant->attempts < 3)
+            break; /* the errors that follow may be mere consequences */
+    }
+    return has_grown;
+}

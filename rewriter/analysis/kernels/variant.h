@@ -1,0 +1,50 @@
+/* One text on its way through the parser: what parsing.c, unknowns.c and variants.c share. */
+#ifndef KERNELS_VARIANT_H
+#define KERNELS_VARIANT_H
+
+#include "analysis/kernels/options.h"
+#include "analysis/kernels/search.h"
+
+/* One set of macro definitions, and what had to be added to make the text parse with them. */
+struct variant {
+    struct job *job;
+    GPtrArray *defines;   /* struct define, all with values */
+    GPtrArray *undefined; /* names that must stay so */
+    GPtrArray *stand_ins; /* struct define: a name and its declaration */
+    struct unit *unit;    /* NULL until it is parsed, and when it must be parsed again */
+    unsigned attempts;
+    bool is_supposed;
+};
+
+struct job {
+    struct search *search;
+    struct candidate *candidate;
+    GPtrArray *options; /* struct options: those that its programs may build it with */
+    GPtrArray *folders; /* for includes */
+    GPtrArray *variants;
+    GPtrArray *tried; /* the directives of the branches that have had their variant */
+};
+
+/* unknowns.c: defines what the unit's errors miss. Says whether another parse is worth while. */
+bool supply_unknowns(struct variant *variant);
+
+/* stand_ins.c: a declaration that lets the uses of an unknown word parse. */
+const char *stand_in_for(struct arena *arena, const struct token *use, const struct unit *unit, bool *is_type);
+
+/* stand_ins.c: whether a word is written in capitals where only a qualifier can stand. */
+bool is_qualifier_macro(const struct token *word);
+
+/* stand_ins.c: takes from a tree what it only seems to know because of the stand-ins. */
+void forget_stand_ins(struct unit *unit, const struct source *declarations);
+
+/* variants.c: adds variants for the options and #if branches that no parse has seen yet. */
+void add_variants(struct job *job);
+
+struct variant *variant_new(struct job *job, const struct variant *model); /* the model may be NULL */
+void variant_define(struct variant *variant, const struct define *define);
+
+/* The first value that any of the job's options gives a name; and whether any of them mentions it at all. */
+const struct define *offered_define(const struct job *job, const char *name);
+bool is_mentioned_option(const struct job *job, const char *name);
+
+#endif

@@ -1,0 +1,148 @@
+/* Spells the local that stands in for a parameter:
+ *
+ *     __global const uchar *src = (__global const uchar *)((__global const char *)src_raw + src_offset);
+ *
+ * The type is copied from the parameter as its author wrote it, less `restrict` and attributes. Where it cannot be
+ * copied, because a macro or the host supplies it, `__typeof__` names it. */
+#include "analysis/kernels/signatures.h"
+#include "edit/embedding.h"
+#include "kernel/abi.h"
+
+#include <string.h>
+
+/* A declaration around its name: `__global float (*` `rows` `)[4]`. */
+struct declarator {
+    const char *before, *after;
+    bool is_const; /* the pointer itself */
+    bool has_short_keywords;
+    bool points_to_const, points_to_volatile;
+};
+
+static bool ends_parameter(const struct outline *outline, const struct token *token, int depth)
+{
+    return !token || token == outline->open || token == outline->close || (depth <= 0 && token_is(token, ","));
+}
+
+/* The tokens of the parameter, without attributes; false if the name is not directly in the list. */
+static bool gather_tokens(const struct outline *outline, const struct token *name, GPtrArray *tokens)
+{
+    if (!span_contains(span_join(outline->open->span, outline->close->span), name->span))
+        return false;
+    int depth = 0;
+    for (const struct token *token = active_next(outline->unit, outline->open);;
+         token = active_next(outline->unit, token)) {
+        token = skip_attributes(token);
+        if (ends_parameter(outline, token, depth) && (list_has(tokens, name) || !token_is(token, ",")))
+            return list_has(tokens, name);
+        depth += token_is(token, "(") - token_is(token, ")");
+        if (token == name && depth > 0 && !token_is(token_next(token), ")"))
+            return false;
+        if (ends_parameter(outline, token, depth))
+            g_ptr_array_set_size(tokens, 0);
+        else
+            g_ptr_array_add(tokens, (void *)token);
+    }
+}
+
+/* Tokens [begin, end) on one line; NULL if the host supplies one that cannot be repeated. */
+static const char *copy_tokens(struct arena *arena, const GPtrArray *tokens, unsigned begin, unsigned end)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (unsigned i = begin; i < end; i++) {
+        const struct token *token = tokens->pdata[i], *previous = i > begin ? tokens->pdata[i - 1] : NULL;
+        const char *copy = embedding_copy(token->span);
+        if (!copy)
+            return NULL;
+        g_string_append_printf(text, "%s%s", previous && previous->span.end < token->span.begin ? " " : "", copy);
+    }
+    return arena_copy(arena, text->str, text->len);
+}
+
+static bool is_restrict(const struct token *token)
+{
+    return token->kind == TOKEN_WORD && strcasestr(span_text(token->span), "restrict");
+}
+
+/* `float a[][4]` is `float (*a)[4]`. */
+static bool read_array(struct arena *arena, const GPtrArray *tokens, unsigned name, struct declarator *declarator)
+{
+    unsigned rest;
+    const char *element = copy_tokens(arena, tokens, 0, name);
+    if (!element || !g_ptr_array_find((GPtrArray *)tokens, token_partner(tokens->pdata[name + 1]), &rest))
+        return false;
+    const char *inner = copy_tokens(arena, tokens, rest + 1, tokens->len);
+    declarator->before = arena_printf(arena, inner && *inner ? "%s (*" : "%s *", element);
+    declarator->after = inner && *inner ? arena_printf(arena, ")%s", inner) : inner;
+    return inner;
+}
+
+static bool read_pointer(struct arena *arena, const GPtrArray *tokens, unsigned name, struct declarator *declarator)
+{
+    unsigned star = name, end = name;
+    while (star > 0 && !token_is(tokens->pdata[star - 1], "*"))
+        star--;
+    for (unsigned i = star; star > 0 && i < name; i++)
+        declarator->is_const |= token_is(tokens->pdata[i], "const");
+    while (end > 0 && is_restrict(tokens->pdata[end - 1]))
+        end--;
+    const char *type = copy_tokens(arena, tokens, 0, star > 0 ? star : end);
+    bool is_nested = name + 1 < tokens->len && token_is(tokens->pdata[name + 1], ")");
+    if (!type || (is_nested && (star < 2 || !token_is(tokens->pdata[star - 2], "("))))
+        return false;
+    const struct token *last = star > 0 ? tokens->pdata[star - 1] : NULL;
+    bool hugs_name = last && (token_previous(last)->span.end < last->span.begin || is_nested) &&
+                     last->span.end == token_next(last)->span.begin;
+    declarator->before = hugs_name ? type : arena_printf(arena, "%s ", type);
+    declarator->after = is_nested ? copy_tokens(arena, tokens, name + 1, tokens->len) : "";
+    return declarator->after;
+}
+
+/* A type that is spelled in one macro's definition may use its parameters, which mean nothing in another place. */
+static bool can_copy(const struct outline *outline)
+{
+    if (!outline->close->in_directive && !outline->body->in_directive)
+        return outline->close->span.source == outline->body->span.source;
+    return outline->close->in_directive && span_contains(directive_span(outline->close), outline->body->span);
+}
+
+static bool read_declarator(struct arena *arena, const struct outline *outline, const struct token *name,
+                            struct declarator *declarator)
+{
+    g_autoptr(GPtrArray) tokens = g_ptr_array_new();
+    unsigned position;
+    if (!gather_tokens(outline, name, tokens) || !g_ptr_array_find(tokens, name, &position))
+        return false;
+    for (unsigned i = 0; i < position && !token_is(tokens->pdata[i], "*"); i++) {
+        declarator->has_short_keywords |= token_is(tokens->pdata[i], "global");
+        declarator->points_to_const |= token_is(tokens->pdata[i], "const");
+        declarator->points_to_volatile |= token_is(tokens->pdata[i], "volatile");
+    }
+    const struct token *first = tokens->pdata[0], *last = tokens->pdata[tokens->len - 1];
+    if (!can_copy(outline) || span_has_directive(span_join(first->span, last->span)))
+        return false;
+    if (position + 1 < tokens->len && token_is(tokens->pdata[position + 1], "["))
+        return read_array(arena, tokens, position, declarator);
+    return read_pointer(arena, tokens, position, declarator);
+}
+
+const char *alias_declaration(struct arena *arena, const struct outline *outline, const struct token *name,
+                              const struct type *type, const char *stem)
+{
+    struct declarator declarator = {0};
+    if (!read_declarator(arena, outline, name, &declarator)) {
+        declarator.before = arena_printf(arena, "__typeof__(*%s_raw) *", stem);
+        declarator.after = "";
+    }
+    if (type && type->element && !name->in_directive) {
+        declarator.points_to_const = type->element->is_const;
+        declarator.points_to_volatile = type->element->is_volatile;
+    }
+    g_autofree char *cast = g_strchomp(g_strdup(declarator.before));
+    const char *star =
+        g_str_has_suffix(declarator.before, "* ") && !g_str_has_suffix(declarator.before, " * ") ? "*" : " *";
+    return arena_printf(arena, "%s%s%s%s = (%s%s)((%sglobal %s%schar%s)%s_raw + %s_offset);", declarator.before,
+                        declarator.is_const ? "const " : "", span_text(name->span), declarator.after, cast,
+                        declarator.after, declarator.has_short_keywords ? "" : "__",
+                        declarator.points_to_const ? "const " : "", declarator.points_to_volatile ? "volatile " : "",
+                        star, stem, stem);
+}

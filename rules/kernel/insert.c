@@ -1,0 +1,181 @@
+/* Adds to a parameter list and to a body. Long lines are left to layout_tidy, and backslashes to the driver. */
+#include "analysis/kernels/branches.h"
+#include "analysis/kernels/macros.h"
+#include "edit/embedding.h"
+#include "edit/layout.h"
+#include "kernel/abi.h"
+
+#include <string.h>
+
+/* The directives that repeat a condition. */
+struct guard {
+    const char *opening, *closing; /* each line begins with "\n" */
+};
+
+static bool append_directives(GString *text, const struct branch *branch)
+{
+    struct span line = directive_span(branch->directive);
+    if (embedding_is_fixed(line) || (branch->earlier && !append_directives(text, branch->earlier)))
+        return false;
+    g_string_append_printf(text, "\n%s", span_text(line));
+    return true;
+}
+
+/* For the branches that hold a parameter but not the place that its code goes to. */
+static bool find_guard(struct span parameter, struct span place, struct guard *guard)
+{
+    *guard = (struct guard){"", ""};
+    if (parameter.source != place.source || layout_in_directive(parameter) ||
+        !span_has_directive(span_join(parameter, place)))
+        return true;
+    struct arena *arena = place.source->arena;
+    const struct branch *branch = branch_around(source_branches(place.source), parameter);
+    for (; branch && !span_contains(branch->code, place); branch = branch->parent) {
+        g_autoptr(GString) directives = g_string_new(NULL);
+        if (!append_directives(directives, branch))
+            return false;
+        *guard = (struct guard){arena_printf(arena, "%s%s", directives->str, guard->opening),
+                                arena_printf(arena, "%s\n#endif", guard->closing)};
+    }
+    return true;
+}
+
+/* The end of the line after a token, past any comment; or the token's own end if code follows it. */
+static struct span after_comments(const struct token *token)
+{
+    struct span end = span_finish(token->span);
+    size_t count;
+    const struct token *limit = source_tokens(end.source, &count) + count;
+    if (!layout_ends_line(token->span))
+        return end;
+    while (++token < limit && token->kind == TOKEN_COMMENT &&
+           layout_is_one_line(span_join(end, span_start(token->span))))
+        end = span_finish(token->span);
+    struct span line = span_line(end);
+    return end.begin + strspn(end.source->bytes + end.begin, " \t") >= line.end ? span_finish(line) : end;
+}
+
+/* The first token of the last parameter, if each stands on a line of its own. */
+static const struct token *last_of_column(const struct outline *outline)
+{
+    const struct token *start = token_next(outline->open);
+    int depth = 0;
+    for (const struct token *token = start; token && token != outline->close; token = token_next(token)) {
+        depth += token_is(token, "(") - token_is(token, ")");
+        if (depth > 0 || !token_is(token, ",") || token->in_directive != outline->open->in_directive)
+            continue;
+        start = token_next(token);
+        if (!layout_starts_line(start->span))
+            return NULL;
+    }
+    return start && layout_starts_line(start->span) ? start : NULL;
+}
+
+static void insert(const struct addition *addition, struct span at, const char *text)
+{
+    edit_after(addition->finding, at, text)->rank = 0;
+}
+
+/* Each goes on a line of its own with its comma in front, so that any of them may be left out. */
+static const struct addition *insert_guarded(const struct outline *outline, const GPtrArray *additions)
+{
+    struct arena *arena = outline->close->span.source->arena;
+    const struct addition *first = additions->pdata[0];
+    const char *indentation = layout_indentation(first->parameter);
+    if (!*indentation)
+        indentation = layout_padding(outline->open->span, layout_column(outline->open->span) + 1);
+    g_autoptr(GString) text = g_string_new(NULL);
+    struct guard guard = {"", ""};
+    FOR_EACH (const struct addition *, addition, additions) {
+        if (!find_guard(addition->parameter, outline->close->span, &guard))
+            return addition;
+        g_string_append_printf(text, "%s\n%s, %s%s", guard.opening, indentation, addition->code, guard.closing);
+    }
+    const struct token *last = token_previous(outline->close);
+    if (*guard.closing && !layout_ends_line(last->span))
+        g_string_append_printf(text, "\n%s", indentation);
+    if (embedding_is_fixed(last->span))
+        insert(first, span_start(outline->close->span), arena_printf(arena, "%s\n", text->str + 1));
+    else
+        insert(first, after_comments(last), arena_printf(arena, "%s", text->str));
+    return NULL;
+}
+
+const struct addition *insert_in_list(const struct outline *outline, const GPtrArray *additions)
+{
+    const struct token *last = token_previous(outline->close), *column = last_of_column(outline);
+    bool needs_guards = last->in_directive != outline->close->in_directive;
+    FOR_EACH (const struct addition *, addition, additions) {
+        struct guard guard;
+        needs_guards |= !find_guard(addition->parameter, outline->close->span, &guard) || *guard.opening;
+    }
+    if (needs_guards)
+        return insert_guarded(outline, additions);
+
+    struct arena *arena = last->span.source->arena;
+    const char *gap = column ? arena_printf(arena, "\n%s", layout_indentation(column->span)) : " ";
+    g_autoptr(GString) text = g_string_new(NULL);
+    FOR_EACH (const struct addition *, addition, additions)
+        g_string_append_printf(text, ",%s%s", gap, addition->code);
+    struct span end = span_finish(last->span), past_comment = column ? after_comments(last) : end;
+    if (span_equal(end, past_comment)) {
+        insert(additions->pdata[0], end, arena_printf(arena, "%s", text->str));
+    } else {
+        insert(additions->pdata[0], end, ",");
+        insert(additions->pdata[0], past_comment, arena_printf(arena, "%s", text->str + 1));
+    }
+    return NULL;
+}
+
+static bool is_alias(struct span statement)
+{
+    const char *text = span_text(statement);
+    return strstr(text, "_raw + ") && g_str_has_suffix(text, "_offset);");
+}
+
+/* New aliases follow those that an earlier run made. */
+static const struct token *end_of_prologue(const struct token *brace)
+{
+    const struct token *end = brace;
+    for (const struct token *token = token_next(brace); token && token->in_directive == brace->in_directive;
+         token = token_next(token)) {
+        if (token_is(token, "{") || token_is(token, "}") ||
+            (token_is(token, ";") && !is_alias(span_join(token_next(end)->span, token->span))))
+            break;
+        end = token_is(token, ";") ? token : end;
+    }
+    return end;
+}
+
+static const char *body_indentation(const struct outline *outline)
+{
+    const struct token *first = token_next(outline->body);
+    while (first && first->in_directive != outline->body->in_directive)
+        first = token_next(first);
+    if (first && layout_starts_line(first->span) && !token_is(first, "}"))
+        return layout_indentation(first->span);
+    struct source *source = outline->body->span.source;
+    struct span head = layout_starts_line(outline->body->span) ? outline->body->span : outline->open->span;
+    return arena_printf(source->arena, "%s%s", layout_indentation(head), layout_unit(source));
+}
+
+const struct addition *insert_in_body(const struct outline *outline, const GPtrArray *additions)
+{
+    const struct token *last = end_of_prologue(outline->body);
+    struct arena *arena = last->span.source->arena;
+    const char *new_line = arena_printf(arena, "\n%s", body_indentation(outline));
+    bool has_lines = layout_ends_line(last->span) && (!last->in_directive || active_next(NULL, last));
+    g_autoptr(GString) text = g_string_new(NULL);
+    struct guard guard = {"", ""};
+    FOR_EACH (const struct addition *, addition, additions) {
+        bool follows_directive = *guard.closing;
+        if (!find_guard(addition->parameter, last->span, &guard))
+            return addition;
+        const char *gap = has_lines || follows_directive || *guard.opening ? new_line : " ";
+        g_string_append_printf(text, "%s%s%s%s", guard.opening, gap, addition->code, guard.closing);
+    }
+    if (*guard.closing && !has_lines)
+        g_string_append(text, new_line);
+    insert(additions->pdata[0], has_lines ? after_comments(last) : last->span, arena_printf(arena, "%s", text->str));
+    return NULL;
+}

@@ -1,0 +1,203 @@
+/* kernel-offset: gives each new offset of the plan its place in the kernel.
+ *
+ * One stretch of text may spell many kernels, and one kernel may be spelled in several #if branches. So the rule first
+ * gathers what each list and each body is to gain, and then edits each of them once. */
+#include "edit/embedding.h"
+#include "kernel/abi.h"
+
+#include <string.h>
+
+enum { PARAMETER_SPACE = 1024 }; /* the least that a full-profile device has */
+
+struct target {
+    struct outline outline;
+    GPtrArray *additions;
+    bool is_body;
+};
+
+struct work {
+    struct pass *pass;
+    GPtrArray *targets;
+    GHashTable *by_bracket;
+    GHashTable *uses; /* by kernel */
+};
+
+static void refuse(struct pass *pass, const struct kernel_parameter *parameter, const char *cause, const char *advice)
+{
+    const char *reason = arena_printf(pass->arena, "kernel `%s` cannot take an offset for `%s`: %s",
+                                      parameter->kernel->name, parameter->name, cause);
+    plan_refuse_offset(pass->plan, parameter, (struct obstacle){"kept-kernel", parameter->at, reason, advice, NULL});
+}
+
+static void add(struct work *work, const struct outline *outline, bool is_body, struct addition addition)
+{
+    const struct token *bracket = is_body ? outline->body : outline->close;
+    struct target *target = g_hash_table_lookup(work->by_bracket, bracket);
+    if (!target) {
+        target = ARENA_NEW(work->pass->arena, struct target);
+        *target = (struct target){*outline, arena_list(work->pass->arena), is_body};
+        g_hash_table_insert(work->by_bracket, (void *)bracket, target);
+        g_ptr_array_add(work->targets, target);
+    }
+    FOR_EACH (const struct addition *, other, target->additions) {
+        bool is_use =
+            !span_contains(span_join(outline->open->span, outline->close->span), addition.parameter) && !is_body;
+        if (span_equal(other->parameter, addition.parameter) ||
+            (is_use && other->offset->parameter->kernel != addition.offset->parameter->kernel &&
+             list_has(other->offset->parameter->tied, addition.offset->parameter)))
+            return;
+    }
+    g_ptr_array_add(target->additions,
+                    memcpy(ARENA_NEW(work->pass->arena, struct addition), &addition, sizeof addition));
+}
+
+static const char *offset_declaration(struct pass *pass, const struct kernel_parameter *parameter)
+{
+    return arena_printf(pass->arena, "const ulong %s_offset", pair_stem(pass, parameter));
+}
+
+static void add_definition(struct work *work, struct finding *finding, const struct outline *outline, struct span name,
+                           const struct type *type)
+{
+    struct pass *pass = work->pass;
+    const struct offset *offset = finding->offset;
+    const char *stem = pair_stem(pass, offset->parameter);
+    const char *alias = alias_declaration(pass->arena, outline, token_from(name.source, name.begin), type, stem);
+    const char *raw = arena_printf(pass->arena, "%s_raw", stem);
+    bool is_renamed = false;
+    FOR_EACH (const struct edit *, edit, finding->edits)
+        is_renamed |= span_equal(edit->span, name);
+    if (!is_renamed)
+        edit_replace(finding, name, raw);
+    add(work, outline, false, (struct addition){offset_declaration(pass, offset->parameter), name, offset, finding});
+    add(work, outline, true, (struct addition){alias, name, offset, finding});
+}
+
+/* A caller passes a pointer that has its offset already, so the callee's is 0. */
+static void add_uses(struct work *work, struct finding *finding)
+{
+    const struct kernel_parameter *parameter = finding->offset->parameter;
+    if (!g_hash_table_contains(work->uses, parameter->kernel))
+        g_hash_table_insert(work->uses, parameter->kernel, kernel_uses(work->pass, parameter->kernel));
+    FOR_EACH (const struct outline *, use, g_hash_table_lookup(work->uses, parameter->kernel)) {
+        bool is_prototype = use_is_prototype(use);
+        if (is_prototype)
+            rename_in_prototype(finding, use, parameter->index, pair_stem(work->pass, parameter));
+        const char *code = is_prototype ? offset_declaration(work->pass, parameter) : "0";
+        add(work, use, false, (struct addition){code, parameter->at, finding->offset, finding});
+    }
+}
+
+static int64_t space_needed(const struct plan *plan, const struct kernel *kernel)
+{
+    int64_t size = 0;
+    FOR_EACH (const struct kernel_parameter *, parameter, kernel->parameters) {
+        const struct node *declaration = parameter->declarations->len ? parameter->declarations->pdata[0] : NULL;
+        bool is_sized = declaration && parameter->kind == PARAMETER_SCALAR && declaration->type->alignment > 0;
+        int64_t alignment = is_sized ? declaration->type->alignment : 8;
+        size = (size + alignment - 1) / alignment * alignment + (is_sized ? declaration->type->size : 8);
+    }
+    return (size + 7) / 8 * 8 + 8 * (plan_argument_count(plan, kernel) - (int)kernel->parameters->len);
+}
+
+/* Whether the token that names a parameter names nothing else. A macro may use it in the body, or for a helper too. */
+static bool is_own_token(const struct node *declaration)
+{
+    if (!declaration->name.source || !span_is(declaration->name, declaration->symbol->name) ||
+        embedding_is_fixed(declaration->name))
+        return false;
+    FOR_EACH (const struct node *, root, declaration->place == PLACE_FILE ? NULL : declaration->unit->roots)
+        FOR_EACH_NODE (node, root)
+            if (span_equal(node->name, declaration->name) &&
+                !(node->parent == root && node->kind == NODE_VARIABLE && root->symbol->is_kernel))
+                return false;
+    return true;
+}
+
+static bool can_change(struct pass *pass, const struct kernel_parameter *parameter)
+{
+    const struct kernel *kernel = parameter->kernel;
+    if (kernel->obstacle) {
+        refuse(pass, parameter, kernel->obstacle,
+               "give the kernel a `_raw`/`_offset` pair by hand; `--verbose` shows its parse errors");
+        return false;
+    }
+    if (space_needed(pass->plan, kernel) > PARAMETER_SPACE) {
+        refuse(pass, parameter, "its arguments would need more than the 1024 bytes that every device has",
+               "pass some of its scalars in a buffer");
+        return false;
+    }
+    bool has_own_name = *parameter->name;
+    FOR_EACH (const struct node *, declaration, parameter->declarations)
+        has_own_name &= is_own_token(declaration);
+    if (!has_own_name)
+        refuse(pass, parameter, "its name is supplied by a macro that has other uses for it",
+               "spell the parameter's name in the kernel's own list");
+    return has_own_name;
+}
+
+static void add_offset(struct work *work, const struct offset *offset)
+{
+    const struct kernel_parameter *parameter = offset->parameter;
+    const struct kernel *kernel = parameter->kernel;
+    struct finding *finding = report(work->pass, parameter->at, "`%s` of kernel `%s` needs an offset parameter",
+                                     parameter->name, kernel->name);
+    struct outline outline;
+    finding->offset = offset;
+    FOR_EACH (const struct node *, declaration, parameter->declarations)
+        if (outline_of_function(declaration->parent, &outline))
+            add_definition(work, finding, &outline, declaration->name, declaration->type);
+    if (kernel->definitions->len == 0 &&
+        outline_after_name(NULL, token_from(kernel->at.source, kernel->at.begin), &outline) && outline.body)
+        add_definition(work, finding, &outline, parameter->at, NULL);
+    add_uses(work, finding);
+}
+
+static int compare_additions(gconstpointer left, gconstpointer right)
+{
+    const struct addition *a = *(struct addition *const *)left, *b = *(struct addition *const *)right;
+    if (a->offset->parameter->kernel == b->offset->parameter->kernel && a->offset != b->offset)
+        return a->offset->slot - b->offset->slot;
+    return span_compare(a->parameter, b->parameter);
+}
+
+static void apply(struct pass *pass)
+{
+    struct work work = {pass, arena_list(pass->arena), arena_table(pass->arena), arena_table(pass->arena)};
+    FOR_EACH (const struct offset *, offset, pass->plan->offsets)
+        if (offset->is_new && can_change(pass, offset->parameter))
+            add_offset(&work, offset);
+    FOR_EACH (struct target *, target, work.targets) {
+        g_ptr_array_sort(target->additions, compare_additions);
+        const struct addition *failed = target->is_body ? insert_in_body(&target->outline, target->additions)
+                                                        : insert_in_list(&target->outline, target->additions);
+        if (failed)
+            refuse(pass, failed->offset->parameter, "the parameter depends on an #if of the host",
+                   "put the #if inside the kernel's text");
+    }
+}
+
+const struct rule kernel_offset = {
+    .name = "kernel-offset",
+    .level = LEVEL_WARNING,
+    .summary = "A kernel parameter that a sub-buffer may reach takes a byte offset",
+    .explanation =
+        "Once the host passes a parent buffer in place of a sub-buffer, the kernel must be told where the region "
+        "begins. The parameter is renamed to `NAME_raw`, `const ulong NAME_offset` is added at the end of the list, so "
+        "that no argument index moves, and a local with the old name points at the region. The rest of the body stays "
+        "as it is.\n\n"
+        "Every copy and `#if` variant of the kernel changes in the same way, and so do its prototypes. A kernel that "
+        "calls it passes 0.\n\n"
+        "Before:\n\n"
+        "```c\n"
+        "__kernel void scale(__global float *restrict row, float factor)\n"
+        "{\n"
+        "```\n\n"
+        "After:\n\n"
+        "```c\n"
+        "__kernel void scale(__global float *restrict row_raw, float factor, const ulong row_offset)\n"
+        "{\n"
+        "    __global float *row = (__global float *)((__global char *)row_raw + row_offset);\n"
+        "```\n",
+    .apply = apply,
+};

@@ -1,0 +1,101 @@
+/* Finds the prototypes of a kernel and the calls to it. They are found by token, so those in macro definitions and in
+ * inactive branches are not missed. */
+#include "analysis/kernels/signatures.h"
+#include "kernel/abi.h"
+
+#include <string.h>
+
+bool use_is_prototype(const struct outline *use)
+{
+    const struct token *before = token_previous(token_previous(use->open));
+    while (token_is(before, ")") && token_is(token_previous(token_partner(before)), "__attribute__"))
+        before = token_previous(token_previous(token_partner(before)));
+    return before && before->kind == TOKEN_WORD && before->in_directive == use->open->in_directive &&
+           !token_is(before, "else") && !token_is(before, "do") && !token_is(before, "return") &&
+           !token_is(token_previous(before), "define");
+}
+
+static bool defines_namesake(const struct unit *unit, const struct kernel *kernel)
+{
+    FOR_EACH (const struct node *, root, unit->roots) {
+        if (root->kind != NODE_FUNCTION || root->symbol->name != kernel->name || !function_body(root))
+            continue;
+        bool is_same = false;
+        FOR_EACH (const struct node *, definition, kernel->definitions)
+            is_same |= span_equal(definition->expansion, root->expansion);
+        return !is_same;
+    }
+    return false;
+}
+
+/* Another text of the program may use the kernel: it is put after this one, or linked with it. */
+static bool may_use(const struct kernel_text *text, const struct kernel *kernel)
+{
+    if (text == kernel->text)
+        return true;
+    if (!lists_meet(text->programs, kernel->text->programs) || list_has(text->copies, kernel->text))
+        return false;
+    FOR_EACH (const struct unit *, unit, text->units)
+        if (defines_namesake(unit, kernel))
+            return false;
+    return true;
+}
+
+/* Whether an #if branch that the kernel's parses all skip holds the use, so that it belongs to another variant. */
+static bool is_for_other_variant(const struct project *project, const struct kernel *kernel, struct span at)
+{
+    if (!kernel->has_conditional_parameters)
+        return false;
+    FOR_EACH (const struct node *, definition, kernel->definitions)
+        if (!unit_skips(definition->unit, at))
+            return false;
+    FOR_EACH (const struct kernel *, other, project->kernels)
+        FOR_EACH (const struct node *, definition,
+                  other->text == kernel->text && other->name == kernel->name ? other->definitions : NULL)
+            if (!unit_skips(definition->unit, at))
+                return true;
+    return false;
+}
+
+static void add_uses(struct pass *pass, const struct kernel *kernel, struct source *source, GPtrArray *uses)
+{
+    const struct node *definition = kernel->definitions->len ? kernel->definitions->pdata[0] : NULL;
+    for (const char *at = source->bytes; (at = strstr(at, kernel->name)); at += strlen(kernel->name)) {
+        const struct token *name = token_from(source, at - source->bytes);
+        struct outline outline;
+        if (!token_is(name, kernel->name) || name->span.begin != at - source->bytes ||
+            token_is(token_previous(name), "define") || token_is(token_previous(name), "##") ||
+            !outline_after_name(definition ? definition->unit : NULL, name, &outline))
+            continue;
+        bool is_head =
+            use_is_prototype(&outline) && !token_is(skip_attributes(active_next(outline.unit, outline.close)), ";");
+        if (!outline.body && !is_head && !is_for_other_variant(pass->project, kernel, name->span))
+            g_ptr_array_add(uses, memcpy(ARENA_NEW(pass->arena, struct outline), &outline, sizeof outline));
+    }
+}
+
+GPtrArray *kernel_uses(struct pass *pass, const struct kernel *kernel)
+{
+    g_autoptr(GPtrArray) sources = g_ptr_array_new();
+    FOR_EACH (const struct kernel_text *, text, pass->project->kernel_texts)
+        FOR_EACH (const struct unit *, unit, text->units)
+            FOR_EACH (struct source *, source, unit->sources)
+                if (!list_has(sources, source) && strstr(source->bytes, kernel->name) && may_use(text, kernel))
+                    g_ptr_array_add(sources, source);
+    GPtrArray *uses = arena_list(pass->arena);
+    FOR_EACH (struct source *, source, sources)
+        add_uses(pass, kernel, source, uses);
+    return uses;
+}
+
+void rename_in_prototype(struct finding *finding, const struct outline *prototype, unsigned position, const char *stem)
+{
+    g_autoptr(GArray) parameters = token_arguments(prototype->open);
+    if (!parameters || position >= parameters->len ||
+        span_has_directive(span_join(prototype->open->span, prototype->close->span)))
+        return;
+    const struct token *name = parameter_name_token(g_array_index(parameters, struct span, position));
+    const char *raw = arena_printf(prototype->open->span.source->arena, "%s_raw", stem);
+    if (name && !token_is(name, raw))
+        edit_replace(finding, name->span, raw);
+}
