@@ -106,7 +106,7 @@ unsigned layout_limit(struct source *source)
         longest = MAX(longest, column);
     }
     /* Short lines alone do not show a narrow limit; lists that were broken to keep them short do. */
-    if (longest <= 80 && (strstr(source->bytes, ",\n") || strstr(source->bytes, ",\r\n")))
+    if (longest > 72 && longest <= 80 && (strstr(source->bytes, ",\n") || strstr(source->bytes, ",\r\n")))
         return 80;
     return longest <= 100 ? 100 : MAX(longest, 120);
 }

@@ -192,6 +192,26 @@ static int depth_change(const struct token *token)
     return token_is(token, "(") - token_is(token, ")");
 }
 
+static void break_after(struct draft *draft, const struct token *token, const char *indentation)
+{
+    uint32_t next = token->span.end + (uint32_t)strspn(draft->text->bytes + token->span.end, " \t");
+    touch(draft, token->span.end, next, layout_lines(token->span, indentation, "\n"));
+}
+
+/* Moves the value of a one-line assignment to a line of its own, if it fits there. */
+static void break_assignment(struct draft *draft, struct span line, const struct token *last)
+{
+    const struct token *first = token_from(line.source, line.begin), *token = first;
+    while (token != last && !token_is(token, "=") && !token_is(token, "("))
+        token = token_next(token);
+    if (!token_is(token, "=") || !token_is(last, ";"))
+        return;
+    const char *unit = layout_unit(draft->original);
+    unsigned gained = layout_column(token_next(token)->span) - layout_column(first->span);
+    if (layout_column(span_finish(last->span)) + (*unit == '\t' ? 8 : strlen(unit)) <= draft->limit + gained)
+        break_after(draft, token, arena_printf(line.source->arena, "%s%s", layout_indentation(line), unit));
+}
+
 /* Breaks after the last comma that fits, in the outermost list that has one. */
 static void wrap_line(struct draft *draft, struct span line, struct span old)
 {
@@ -209,10 +229,10 @@ static void wrap_line(struct draft *draft, struct span line, struct span old)
             best_depth = depth;
         }
     }
-    if (!best)
-        return;
-    uint32_t next = best->span.end + (uint32_t)strspn(line.source->bytes + best->span.end, " \t");
-    touch(draft, best->span.end, next, layout_lines(best->span, continuation(best), "\n"));
+    if (best)
+        break_after(draft, best, continuation(best));
+    else
+        break_assignment(draft, line, last);
 }
 
 static void wrap(struct draft *draft)
@@ -220,15 +240,25 @@ static void wrap(struct draft *draft)
     each_changed_line(draft, wrap_line);
 }
 
-/* The column that the backslashes of a directive are lined up in, or 0. */
+static bool is_continued(struct span line)
+{
+    return line.end > line.begin && line.source->bytes[line.end - 1] == '\\';
+}
+
+static struct span line_at(struct source *source, uint32_t offset)
+{
+    return span_line((struct span){source, offset, offset});
+}
+
+/* The column that the backslashes of a line's directive are lined up in, or 0. */
 static unsigned backslash_column(struct span line)
 {
-    const char *bytes = line.source->bytes;
-    if (line.begin > 0 && (line.begin == line.end || bytes[line.end - 1] != '\\'))
-        line = span_line((struct span){line.source, line.begin - 1, line.begin - 1});
-    if (line.end - line.begin < 3 || strncmp(bytes + line.end - 3, "  \\", 3) != 0)
-        return 0;
-    return layout_column(span_finish(line)) - 1;
+    while (line.begin > source_start(line.source) && is_continued(line_at(line.source, line.begin - 1)))
+        line = line_at(line.source, line.begin - 1);
+    for (; is_continued(line) && line.end + 2 < line.source->size; line = line_at(line.source, line.end + 2))
+        if (line.end - line.begin >= 3 && g_str_has_prefix(line.source->bytes + line.end - 3, "  \\"))
+            return layout_column(span_finish(line)) - 1;
+    return 0;
 }
 
 static void pad_line(struct draft *draft, struct span line, struct span old)

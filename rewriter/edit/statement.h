@@ -38,6 +38,7 @@ bool statement_declare_first(struct finding *finding, const struct node *inside,
 /* Comments stay. Give all of a function's deletions (struct statement) at once: a label may need a `;` after them. */
 void statements_delete(struct finding *finding, const GArray *statements);
 void statement_replace(struct finding *finding, struct statement statement, const char *text);
+void span_delete(struct finding *finding, struct span span); /* with its line, if nothing else is on it */
 void span_replace_keeping_comments(struct finding *finding, struct span span, const char *text);
 
 /* Deletes NODE_VARIABLEs from one declaration that has others left. False if a macro spells them. */

@@ -35,7 +35,7 @@ void statement_replace(struct finding *finding, struct statement statement, cons
     edit_replace(finding, span, arena_printf(span.source->arena, "%s%s", comments_in(span, NULL), lines));
 }
 
-static void delete_span(struct finding *finding, struct span span)
+void span_delete(struct finding *finding, struct span span)
 {
     const char *bytes = span.source->bytes, *comments = comments_in(span, NULL);
     uint32_t end = span.end + (uint32_t)strspn(bytes + span.end, " \t");
@@ -103,7 +103,7 @@ void statements_delete(struct finding *finding, const GArray *statements)
             while (index + 1 < sorted->len &&
                    adjoins(statement.span, g_array_index(sorted, struct statement, index + 1).span))
                 statement.span.end = g_array_index(sorted, struct statement, ++index).span.end;
-            delete_span(finding, statement.span);
+            span_delete(finding, statement.span);
         }
     }
 }

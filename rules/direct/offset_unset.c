@@ -1,0 +1,102 @@
+/* Sets the offset to 0 wherever a buffer is given to a parameter that has one, and nothing else sets it. */
+#include "direct/expression.h"
+#include "direct/rules.h"
+#include "direct/setter.h"
+
+static bool is_in_direct_group(const struct plan *plan, const struct binding *binding)
+{
+    FOR_EACH (struct group *, group, plan->groups)
+        if (group->form == FORM_DIRECT && list_has(group->bindings, binding))
+            return true;
+    return false;
+}
+
+static bool needs_zero(struct pass *pass, const struct binding *binding)
+{
+    return plan_duty(pass->plan, binding) == DUTY_DIRECT && !is_in_direct_group(pass->plan, binding) &&
+           !pairing_sets_offset(pass_pairing(pass), binding) && !offset_is_renumbered(pass, binding);
+}
+
+/* Whether a zero beside this call is right for all that run through it, now and when callers are added. */
+static bool suits(struct pass *pass, const struct setter *setter, int slot)
+{
+    const char *why;
+    const struct symbol *index = node_variable(setter->index);
+    if (index && index->kind == SYMBOL_PARAMETER)
+        return false;
+    FOR_EACH (struct binding *, other, setter_companions(pass->project, setter))
+        if (other != setter->binding && (setter_slot(pass->plan, other, &why) != slot || !needs_zero(pass, other)))
+            return false;
+    return true;
+}
+
+static const struct kernel_parameter *parameter_with_offset(const struct plan *plan, const struct binding *binding)
+{
+    FOR_EACH (struct kernel_parameter *, parameter, binding->parameters)
+        if (plan_offset(plan, parameter))
+            return parameter;
+    return NULL;
+}
+
+static const char *set_zero(struct pass *pass, const struct binding *binding, const struct kernel_parameter *parameter)
+{
+    const char *why;
+    int slot = setter_slot(pass->plan, binding, &why);
+    if (slot < 0)
+        return why;
+    struct setter setter = setter_of(binding);
+    while (!suits(pass, &setter, slot))
+        if (!setter_lift(pass, &setter))
+            return "the call also sets arguments that have no offset, or another one";
+
+    bool is_new = plan_offset(pass->plan, parameter)->is_new;
+    struct finding *finding = report(pass, node_place(setter.call), "`%s` of kernel `%s` is set without its offset",
+                                     parameter->name, parameter->kernel->name);
+    finding->advice = arena_printf(pass->arena, "set argument %d to 0 as well", slot);
+    finding->binding = binding;
+    finding->is_quiet = is_new;
+    return setter_follow(pass, finding, &setter, slot, NULL);
+}
+
+static void apply(struct pass *pass)
+{
+    FOR_EACH (struct binding *, binding, pass->project->bindings) {
+        const struct kernel_parameter *parameter = parameter_with_offset(pass->plan, binding);
+        const char *why = parameter && needs_zero(pass, binding) ? set_zero(pass, binding, parameter) : NULL;
+        if (why)
+            plan_refuse_duty(
+                pass->plan, binding,
+                (struct obstacle){.rule = KEPT_NOT_DIRECT,
+                                  .at = node_place(binding->call),
+                                  .reason = arena_printf(pass->arena, "the offset of `%s` cannot be set here: %s",
+                                                         parameter->name, why)});
+    }
+}
+
+const struct rule offset_unset = {
+    .name = "offset-unset",
+    .level = LEVEL_ERROR,
+    .summary = "A buffer is set without its offset",
+    .explanation =
+        "Kernel arguments persist between launches. If a kernel last ran on a tile and is then given a whole buffer, "
+        "the tile's offset is still set, and the kernel reads and writes the wrong bytes without any error. So "
+        "whoever sets a buffer also sets its offset, to 0 for a whole or NULL buffer.\n"
+        "\n"
+        "An offset that the program sets itself is left alone, whether that is before the buffer, after it, once for "
+        "a loop, or in another function.\n"
+        "\n"
+        "Before:\n"
+        "\n"
+        "```c\n"
+        "CHECK(clSetKernelArg(kernel, 0, sizeof image, &image));\n"
+        "```\n"
+        "\n"
+        "After:\n"
+        "\n"
+        "```c\n"
+        "cl_ulong no_offset = 0;\n"
+        "CHECK(clSetKernelArg(kernel, 0, sizeof image, &image));\n"
+        "CHECK(clSetKernelArg(kernel, 2, sizeof(cl_ulong), &no_offset));\n"
+        "```\n",
+    .apply = apply,
+};
