@@ -31,7 +31,7 @@ void variant_define(struct variant *variant, const struct define *define)
 
 const struct define *offered_define(const struct job *job, const char *name)
 {
-    FOR_EACH (const struct options *, options, job->options) {
+    FOR_EACH (const struct build_options *, options, job->options) {
         const struct define *define = define_named(options->defines, name);
         if (define && define->value)
             return define;
@@ -41,7 +41,7 @@ const struct define *offered_define(const struct job *job, const char *name)
 
 bool is_mentioned_option(const struct job *job, const char *name)
 {
-    FOR_EACH (const struct options *, options, job->options)
+    FOR_EACH (const struct build_options *, options, job->options)
         if (define_named(options->defines, name))
             return true;
     return false;
@@ -49,7 +49,7 @@ bool is_mentioned_option(const struct job *job, const char *name)
 
 /* Build options that a host spells, and the file that the same call or table row names, if any. */
 struct offer {
-    struct options *options;
+    struct build_options *options;
     const struct source *host;
     const char *file;
 };
@@ -66,7 +66,7 @@ static GPtrArray *find_offers(struct search *search)
     }
     GPtrArray *offers = arena_list(search->arena);
     FOR_EACH (const struct literal *, literal, search->literals) {
-        struct options *options = options_read(search->arena, literal->bytes);
+        struct build_options *options = build_options_read(search->arena, literal->bytes);
         if (!options)
             continue;
         struct offer *offer = ARENA_NEW(search->arena, struct offer);
@@ -155,7 +155,7 @@ static struct parse_request *request_for(const struct variant *variant)
     *request =
         (struct parse_request){job->candidate->text.source, LANGUAGE_OPENCL, arena_list(arena), arena_list(arena)};
     const char *standard = NULL;
-    FOR_EACH (const struct options *, options, job->options)
+    FOR_EACH (const struct build_options *, options, job->options)
         standard = standard ? standard : options->standard;
     if (standard && strcmp(standard, "-cl-std=CL1.2") > 0)
         g_ptr_array_add(request->flags, (void *)standard);

@@ -16,7 +16,7 @@ static const char *find_folder(const struct job *job, const struct inclusion *in
 {
     struct project *project = job->search->project;
     const char *from = embedding_locate(inclusion->directive).source->path;
-    FOR_EACH (const struct options *, options, job->options) {
+    FOR_EACH (const struct build_options *, options, job->options) {
         FOR_EACH (const char *, written, options->folders) {
             g_autofree char *folder = g_canonicalize_filename(written, project->settings->root);
             g_autofree char *path = g_build_filename(folder, inclusion->written, NULL);
@@ -111,8 +111,8 @@ static bool supply_prelude(struct variant *variant, const struct token *use, con
 
 static void offer(struct job *job, struct define *define)
 {
-    struct options *options = ARENA_NEW(job->search->arena, struct options);
-    *options = (struct options){arena_list(job->search->arena), arena_list(job->search->arena), NULL};
+    struct build_options *options = ARENA_NEW(job->search->arena, struct build_options);
+    *options = (struct build_options){arena_list(job->search->arena), arena_list(job->search->arena), NULL};
     g_ptr_array_add(options->defines, define);
     g_ptr_array_add(job->options, options);
 }

@@ -2,7 +2,7 @@
 #ifndef KERNELS_VARIANT_H
 #define KERNELS_VARIANT_H
 
-#include "analysis/kernels/options.h"
+#include "analysis/kernels/build_options.h"
 #include "analysis/kernels/search.h"
 
 /* One set of macro definitions, and what had to be added to make the text parse with them. */
@@ -19,7 +19,7 @@ struct variant {
 struct job {
     struct search *search;
     struct candidate *candidate;
-    GPtrArray *options; /* struct options: those that its programs may build it with */
+    GPtrArray *options; /* struct build_options: those that its programs may build it with */
     GPtrArray *folders; /* for includes */
     GPtrArray *variants;
     GPtrArray *tried; /* the directives of the branches that have had their variant */

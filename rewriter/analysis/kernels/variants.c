@@ -28,7 +28,7 @@ static bool has_values(const struct variant *variant, const GPtrArray *defines)
     return true;
 }
 
-static void add_option_variant(struct job *job, const struct options *options)
+static void add_option_variant(struct job *job, const struct build_options *options)
 {
     g_autoptr(GPtrArray) relevant = g_ptr_array_new();
     FOR_EACH (struct define *, define, options->defines)
@@ -196,7 +196,7 @@ void add_variants(struct job *job)
             return;
         list_merge(sources, variant->unit->sources);
     }
-    FOR_EACH (const struct options *, options, job->options)
+    FOR_EACH (const struct build_options *, options, job->options)
         if (job->variants->len < MOST_VARIANTS / 2)
             add_option_variant(job, options);
     if (job->variants->len > before)

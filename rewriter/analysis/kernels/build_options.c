@@ -1,4 +1,4 @@
-#include "analysis/kernels/options.h"
+#include "analysis/kernels/build_options.h"
 
 #include "edit/embedding_map.h"
 
@@ -47,7 +47,7 @@ static bool is_known_value(const char *value)
 }
 
 /* Splits "NAME(parameters)" off the front, and gives what follows; NULL if there is no name. */
-static const char *read_head(struct arena *arena, struct options *options, const char *text)
+static const char *read_head(struct arena *arena, struct build_options *options, const char *text)
 {
     size_t size = strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_");
     const char *name = arena_copy(arena, text, size);
@@ -60,13 +60,13 @@ static const char *read_head(struct arena *arena, struct options *options, const
     return rest;
 }
 
-static void set_value(struct options *options, const char *value, bool is_cut_off)
+static void set_value(struct build_options *options, const char *value, bool is_cut_off)
 {
     struct define *define = options->defines->pdata[options->defines->len - 1];
     define->value = is_cut_off || !is_known_value(value) ? NULL : value;
 }
 
-static void read_flags(struct arena *arena, struct options *options, const char *cursor)
+static void read_flags(struct arena *arena, struct build_options *options, const char *cursor)
 {
     for (const char *word; (word = read_word(arena, &cursor));) {
         if (g_str_has_prefix(word, "-cl-std=CL") && g_ascii_isdigit(word[strlen("-cl-std=CL")]) && is_known_value(word))
@@ -82,7 +82,7 @@ static void read_flags(struct arena *arena, struct options *options, const char 
 }
 
 /* False if the text holds anything but such lines and pragmas: then it is code, and is included whole if need be. */
-static bool read_lines(struct arena *arena, struct options *options, const char *text)
+static bool read_lines(struct arena *arena, struct build_options *options, const char *text)
 {
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     for (char **line = lines; *line; line++) {
@@ -100,13 +100,13 @@ static bool read_lines(struct arena *arena, struct options *options, const char 
     return true;
 }
 
-struct options *options_read(struct arena *arena, const char *text)
+struct build_options *build_options_read(struct arena *arena, const char *text)
 {
     bool has_lines = text[strspn(text, BLANKS)] == '#';
     if (!has_lines && !strstr(text, "-D") && !strstr(text, "-I") && !strstr(text, "-cl-std"))
         return NULL;
-    struct options *options = ARENA_NEW(arena, struct options);
-    *options = (struct options){.defines = arena_list(arena), .folders = arena_list(arena)};
+    struct build_options *options = ARENA_NEW(arena, struct build_options);
+    *options = (struct build_options){.defines = arena_list(arena), .folders = arena_list(arena)};
     if (has_lines && !read_lines(arena, options, text))
         return NULL;
     if (!has_lines && !strpbrk(text, ";"))
