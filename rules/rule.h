@@ -36,7 +36,8 @@ struct finding {
     const struct binding *binding; /* a duty towards a new offset */
     const struct program *program; /* twins and support headers */
 
-    bool is_quiet; /* a detail of another finding's change, with no message of its own */
+    bool is_quiet;        /* a detail of another finding's change, with no message of its own */
+    bool is_about_change; /* has no edits, but speaks of this run's, so it is not asked of the result */
     struct arena *arena;
 };
 

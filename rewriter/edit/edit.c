@@ -58,7 +58,7 @@ static void append_text(GString *result, const struct edit *edit)
 {
     const char *newline = source_newline(edit->span.source, edit->span.begin);
     for (const char *at = edit->text; *at; at++) {
-        if (*at == '\n' && (at == edit->text || at[-1] != '\r'))
+        if (*at == '\n' && !edit->is_verbatim && (at == edit->text || at[-1] != '\r'))
             g_string_append(result, newline);
         else
             g_string_append_c(result, *at);
@@ -75,6 +75,13 @@ GString *edits_splice(const struct source *source, const GPtrArray *edits)
         copied = edit->span.end;
     }
     return g_string_append_len(result, source->bytes + copied, source->size - copied);
+}
+
+uint32_t edit_size(const struct edit *edit)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    append_text(text, edit);
+    return text->len;
 }
 
 uint32_t edits_shift(const GPtrArray *edits, uint32_t offset)

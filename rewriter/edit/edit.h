@@ -12,8 +12,9 @@ struct edit {
     struct span span; /* replaced by the text; it may lie in kernel text */
     const char *text; /* a bare "\n" becomes the line end that is in use there */
     enum edit_side side;
-    int rank; /* of an opening or closing: the length of what it wraps */
-    struct finding *finding;
+    int rank;                /* of an opening or closing: the length of what it wraps */
+    struct finding *finding; /* NULL if it only lays out */
+    bool is_verbatim;        /* its line ends are as they should be */
 };
 
 /* Sorts the edits of one source and drops repeats: the same edit from another finding, as a header gets from each
@@ -22,6 +23,8 @@ void edits_settle(GPtrArray *edits, GPtrArray *conflicts);
 
 /* The source with its settled edits made. */
 GString *edits_splice(const struct source *source, const GPtrArray *edits);
+
+uint32_t edit_size(const struct edit *edit); /* of its text, once spliced */
 
 /* Where an offset of the source lies after the splice. */
 uint32_t edits_shift(const GPtrArray *edits, uint32_t offset);

@@ -47,6 +47,7 @@ struct plan {
     GPtrArray *groups;
     GPtrArray *offsets;       /* by kernel, then by slot */
     GPtrArray *view_programs; /* struct program: those where views may exist, so that calls need their twins */
+    GPtrArray *shortfalls;    /* struct obstacle: why migrated code cannot be repaired */
     struct plan_state *state;
 };
 
@@ -74,6 +75,9 @@ void plan_refuse_duty(struct plan *plan, const struct binding *binding, struct o
 /* The program cannot have views: a call that needs its twin cannot get it. */
 void plan_refuse_views(struct plan *plan, const struct program *program, struct obstacle obstacle);
 
+bool plan_adds_views(const struct plan *plan, const struct program *program);
+
+bool plan_is_refused(const struct plan *plan);
 bool plan_revise(struct plan *plan);
 
 #endif

@@ -59,6 +59,9 @@ const GPtrArray *flow_made_from(struct project *project, const struct value *val
 const GPtrArray *flow_callees(struct project *project, const struct frame *frame, const struct node *call);
 const GPtrArray *flow_callers(struct project *project, const struct frame *frame); /* struct occurrence */
 
+/* Shared code belongs to every program that links it, but a copy of it serves only its caller's: struct program. */
+const GPtrArray *programs_served(const struct frame *frame, const struct node *node);
+
 /* A node in a frame. */
 struct occurrence {
     struct node *node;
@@ -74,6 +77,7 @@ bool flow_constant(struct project *project, const struct frame *frame, const str
 
 /* The variables, parameters, fields and functions (by their results) that may hold a value: struct symbol. */
 GPtrArray *flow_holders(struct project *project, const struct value *value);
+GPtrArray *flow_holders_of_any(struct project *project, const GPtrArray *values);
 
 /* Appends the steps (struct step) by which a value gets from its origin to a node. */
 void flow_chain(struct project *project, const struct value *value, struct occurrence to, GPtrArray *chain);

@@ -108,14 +108,29 @@ const GPtrArray *flow_callers(struct project *project, const struct frame *frame
     return activation_of(frame)->callers;
 }
 
-GPtrArray *flow_holders(struct project *project, const struct value *value)
+static bool holds_any(const struct cell *cell, const GPtrArray *values)
+{
+    FOR_EACH (const struct value *, value, cell->values ? values : NULL)
+        if (cell_holds(cell, value))
+            return true;
+    return false;
+}
+
+GPtrArray *flow_holders_of_any(struct project *project, const GPtrArray *values)
 {
     GPtrArray *holders = arena_list(project->arena);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     FOR_EACH (const struct cell *, cell, project->flow->cells)
-        if (cell_holds(cell, value) && g_hash_table_add(seen, cell->symbol))
+        if (holds_any(cell, values) && g_hash_table_add(seen, cell->symbol))
             g_ptr_array_add(holders, cell->symbol);
     return holders;
+}
+
+GPtrArray *flow_holders(struct project *project, const struct value *value)
+{
+    g_autoptr(GPtrArray) one = g_ptr_array_new();
+    g_ptr_array_add(one, (void *)value);
+    return flow_holders_of_any(project, one);
 }
 
 struct trail {
@@ -177,4 +192,12 @@ void flow_chain(struct project *project, const struct value *value, struct occur
                 g_ptr_array_add(trails, g_memdup2(&(struct trail){edge.other, edge.at, trail}, sizeof(struct trail)));
         }
     }
+}
+
+const GPtrArray *programs_served(const struct frame *frame, const struct node *node)
+{
+    for (; frame && frame->caller; frame = frame->caller)
+        if (frame->call->unit->programs->len < node->unit->programs->len)
+            node = frame->call;
+    return node->unit->programs;
 }

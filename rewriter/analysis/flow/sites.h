@@ -4,6 +4,7 @@
 
 #include "analysis/flow/flow.h"
 #include "model/kernel.h"
+#include "model/token.h"
 
 /* One spelling of a call that creates a sub-buffer or a view. */
 struct site {
@@ -49,6 +50,10 @@ GPtrArray *kernels_of(struct project *project, const struct frame *frame, const 
 
 /* The bindings that may set a parameter. */
 const GPtrArray *bindings_of(struct project *project, const struct kernel_parameter *parameter);
+
+/* By spelling alone: a name that is called and not declared there, and a call that creates a sub-buffer. */
+bool token_is_called(const struct token *name);
+bool token_creates_slice(const struct token *token);
 
 struct site *site_of(struct project *project, const struct value *slice);
 

@@ -1,0 +1,17 @@
+/* Which kernels a handle may be. */
+#ifndef ANALYSIS_FLOW_IDENTITY_H
+#define ANALYSIS_FLOW_IDENTITY_H
+
+#include "analysis/flow/sites.h"
+
+struct identity {
+    GPtrArray *kernels;
+    bool is_guessed; /* a name is not known, so every kernel that it could be is listed */
+    bool may_be_binary;
+    const char *unseen;
+    struct span unseen_at;
+};
+
+struct identity identify_kernel(struct project *project, struct occurrence handle);
+
+#endif

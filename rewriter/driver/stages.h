@@ -1,0 +1,47 @@
+/* The parts of the driver. */
+#ifndef DRIVER_STAGES_H
+#define DRIVER_STAGES_H
+
+#include "driver/driver.h"
+
+/* What one run's analyses share. */
+struct run {
+    struct arena *arena;
+    const struct settings *settings;
+    struct inventory *inventory;
+    GPtrArray *switches; /* "-DNAME": macros that the sites are compiled under; NULL until they are chosen */
+};
+
+struct project *analyse(struct run *run, struct overlay *overlay);
+
+/* The macros that would switch on the inactive branches that hold sites. */
+GPtrArray *switches_for_sites(struct project *project);
+unsigned count_parsed_sites(struct project *project);
+
+/* One plan's edits, made and checked. */
+struct round {
+    struct project *project;
+    struct plan *plan;
+    GHashTable *declined; /* "rule place" -> why: findings that stand alone and whose edits failed */
+    GPtrArray *findings, *suppressed;
+    GPtrArray *changes;     /* struct file_change */
+    struct project *result; /* NULL if there are no changes */
+    bool has_failed;        /* something was declined since the rules last ran */
+};
+
+void run_rules(struct round *round);
+void splice_findings(struct round *round);
+void check_result(struct round *round);
+
+/* Gives up a finding's edits, and with them whatever it is part of. */
+void refuse_finding(struct round *round, const struct finding *finding, struct obstacle obstacle);
+
+/* The edits that turn `first`'s before into `second`'s after. */
+struct file_change *changes_compose(struct arena *arena, const struct file_change *first,
+                                    const struct file_change *second);
+struct file_change *change_of(const GPtrArray *changes, const char *path);
+
+/* Where a place in the changed files was before. */
+struct span place_before(struct project *original, const GPtrArray *changes, struct span after);
+
+#endif

@@ -1,0 +1,36 @@
+/* What the facts alone say against migrating. Each search gives the first obstacle that it finds, or NULL. */
+#ifndef PLAN_OBSTACLES_H
+#define PLAN_OBSTACLES_H
+
+#include "plan/plan.h"
+
+GPtrArray *gather_groups(struct project *project);
+GPtrArray *group_programs(struct project *project, const struct group *group);
+GPtrArray *group_holders(struct project *project, const struct group *group); /* struct symbol */
+
+struct obstacle *obstacle_new(struct project *project, const char *rule, struct span at, const char *advice,
+                              const char *format, ...) G_GNUC_PRINTF(5, 6);
+
+/* Adds the chain from a site of the group to a node that its slice reaches. */
+struct obstacle *obstacle_trace(struct project *project, struct obstacle *obstacle, const struct group *group,
+                                struct occurrence to);
+
+struct obstacle *blocks_every_form(struct project *project, const struct group *group);
+struct obstacle *blocks_direct_form(struct project *project, const struct group *group);
+struct obstacle *blocks_view_form(struct project *project, const struct group *group);
+struct obstacle *blocks_offset(struct project *project, const struct kernel_parameter *parameter);
+
+/* Code that no syntax tree shows: inactive branches, and files or statements that did not parse. */
+struct obstacle *hidden_use(struct project *project, const struct group *group);
+struct obstacle *hidden_setter(struct project *project, const struct program *program);
+struct obstacle *unparsed_site(struct project *project, const struct site *site);
+
+struct obstacle *recovers_from_failure(struct project *project, const struct site *site);
+
+/* A parent and its sub-buffer may not be in use at once, so what may overlap a kept slice in time is kept too. */
+struct obstacle *overlaps_kept(struct project *project, const struct group *group, const struct group *kept);
+
+/* The setter of a parameter's existing offset that goes with a binding of its buffer, or NULL. */
+const struct binding *offset_set_by_hand(struct project *project, const struct binding *binding, bool if_unsure);
+
+#endif
