@@ -10,8 +10,9 @@ struct builder {
     struct arena *arena;
     struct type_graph *graph;
     struct words words;
-    GHashTable *spelled;  /* the symbols whose type is spelled with cl::Buffer, and so is not deduced */
-    GHashTable *declared; /* the functions whose declarations in the current unit have been read */
+    GHashTable *spelled;      /* the symbols whose type is spelled with cl::Buffer, and so is not deduced */
+    GHashTable *declared;     /* the functions whose declarations in the current unit have been read */
+    GHashTable *constructors; /* by their class's name */
 };
 
 static bool is_buffer(const struct type *type)
@@ -177,6 +178,17 @@ static void connect_binding(struct builder *builder, const struct node *call)
     }
 }
 
+/* emplace_back, make_shared and their kin hand their arguments to a constructor of the element. */
+static void connect_emplacement(struct builder *builder, const struct node *call)
+{
+    const struct node *holder = call_has_receiver(call) ? call_argument_at(call, 0) : call;
+    const struct type *type = holder->type->kind == TYPE_POINTER ? holder->type->element : holder->type;
+    FOR_EACH (const struct type *, element, type->arguments)
+        FOR_EACH (const struct node *, constructor, g_hash_table_lookup(builder->constructors, element->name))
+            if (lists_meet(constructor->unit->programs, call->unit->programs))
+                connect_callee(builder, call, constructor);
+}
+
 /* Whatever a call to the standard library is given or returns has one element type. */
 static void connect_standard(struct builder *builder, const struct node *call)
 {
@@ -185,6 +197,8 @@ static void connect_standard(struct builder *builder, const struct node *call)
         const struct node *argument = call_argument_at(call, i);
         copy_into(builder, argument, call, has_container && i > 0);
     }
+    if (call->symbol && (strstr(call->symbol->name, "emplace") || g_str_has_prefix(call->symbol->name, "make_")))
+        connect_emplacement(builder, call);
 }
 
 static void connect_call(struct builder *builder, const struct node *call)
@@ -258,6 +272,16 @@ static void connect_node(struct builder *builder, const struct node *node)
         store(builder, node_child(node, 0), function->symbol, function->symbol->type->element);
 }
 
+static GHashTable *index_constructors(struct pass *pass)
+{
+    GHashTable *index = arena_table(pass->arena);
+    FOR_EACH (const struct unit *, unit, pass->project->hosts)
+        FOR_EACH (struct node *, root, unit->roots)
+            if (root->symbol && root->symbol->is_constructor && root->symbol->owner)
+                g_ptr_array_add(table_list(pass->arena, index, root->symbol->owner->name), root);
+    return index;
+}
+
 const struct type_graph *type_graph_of(struct pass *pass)
 {
     static const char key;
@@ -269,8 +293,13 @@ const struct type_graph *type_graph_of(struct pass *pass)
     *graph = (struct type_graph){arena_table(arena), arena_table(arena), arena_table(arena), arena_table(arena),
                                  arena_list(arena)};
     g_hash_table_insert(pass->shared, (void *)&key, graph);
-    struct builder builder = {pass->project,     arena, graph, {arena, NULL, arena_table(arena)}, arena_table(arena),
-                              arena_table(arena)};
+    struct builder builder = {.project = pass->project,
+                              .arena = arena,
+                              .graph = graph,
+                              .words = {arena, NULL, arena_table(arena)},
+                              .spelled = arena_table(arena),
+                              .declared = arena_table(arena),
+                              .constructors = index_constructors(pass)};
     FOR_EACH (const struct unit *, unit, pass->project->hosts) {
         builder.words.unit = unit;
         g_hash_table_remove_all(builder.declared);
