@@ -12,57 +12,40 @@
 
 enum { ROUND_LIMIT = 4, LINK_DEPTH = 3 };
 
-static GPtrArray *parse_hosts(struct project *project, const GPtrArray *requests, const GPtrArray *switches)
-{
-    FOR_EACH (struct parse_request *, request, switches && switches->len ? requests : NULL) {
-        GPtrArray *flags = arena_list(project->arena);
-        g_ptr_array_extend(flags, request->flags, NULL, NULL);
-        g_ptr_array_extend(flags, (GPtrArray *)switches, NULL, NULL);
-        request->flags = flags;
-    }
-    return frontend_parse(project, requests);
-}
-
-/* A project whose OpenCL code is all under `#ifdef GPU` is read with that macro defined. */
-static void choose_switches(struct run *run, struct project *project, const GPtrArray *requests)
-{
-    GPtrArray *switches = switches_for_sites(project), *plain = project->hosts;
-    unsigned parsed = count_parsed_sites(project);
-    run->switches = arena_list(run->arena);
-    if (switches->len == 0)
-        return;
-    project->hosts = parse_hosts(project, requests, switches);
-    link_hosts(project);
-    if (count_parsed_sites(project) > parsed) {
-        FOR_EACH (const char *, flag, switches) {
-            g_ptr_array_add(run->switches, (void *)g_intern_string(flag));
-            project_explain(project, "parsing with %s, which switches on a sub-buffer site", flag);
-        }
-    } else {
-        project->hosts = plain;
-        link_hosts(project);
-    }
-}
+/* What one run's analyses share. */
+struct run {
+    struct arena *arena;
+    const struct settings *settings;
+    struct inventory *inventory;
+};
 
 static int compare_units(gconstpointer a, gconstpointer b)
 {
     return strcmp((*(struct unit *const *)a)->source->path, (*(struct unit *const *)b)->source->path);
 }
 
-/* A handle may pass through files that never name OpenCL. */
-static void add_loose_ends(struct run *run, struct project *project)
+static bool creates_slices(const struct project *project)
 {
-    for (unsigned depth = 0; depth < LINK_DEPTH && count_parsed_sites(project); depth++) {
+    FOR_EACH (const struct node *, call, link_known_calls(project))
+        if (call_kind(call) == CALL_CREATE_SLICE)
+            return true;
+    return false;
+}
+
+/* A handle may pass through files that never name OpenCL. */
+static void add_loose_ends(struct project *project)
+{
+    for (unsigned depth = 0; depth < LINK_DEPTH && creates_slices(project); depth++) {
         GPtrArray *names = link_undefined(project), *requests = names->len ? scan_definers(project, names) : NULL;
         if (!requests || requests->len == 0)
             return;
-        g_ptr_array_extend(project->hosts, parse_hosts(project, requests, run->switches), NULL, NULL);
+        g_ptr_array_extend(project->hosts, frontend_parse(project, requests), NULL, NULL);
         g_ptr_array_sort(project->hosts, compare_units);
         link_hosts(project);
     }
 }
 
-struct project *analyse(struct run *run, struct overlay *overlay)
+static struct project *analyse(struct run *run, struct overlay *overlay)
 {
     struct project *project = ARENA_NEW(run->arena, struct project);
     *project = (struct project){.arena = run->arena,
@@ -71,12 +54,9 @@ struct project *analyse(struct run *run, struct overlay *overlay)
                                 .inventory = run->inventory,
                                 .faults = arena_list(run->arena)};
     scan_sources(project);
-    GPtrArray *requests = scan_hosts(project);
-    project->hosts = parse_hosts(project, requests, run->switches);
+    project->hosts = frontend_parse(project, scan_hosts(project));
     link_hosts(project);
-    if (!run->switches)
-        choose_switches(run, project, requests);
-    add_loose_ends(run, project);
+    add_loose_ends(project);
     find_kernels(project);
     analyse_flow(project);
     find_bindings(project);
@@ -252,7 +232,7 @@ static struct run start_run(struct arena *arena, const struct settings *settings
         g_ptr_array_add(wrappers, wrapper);
     }
     known_calls_extend(wrappers);
-    return (struct run){arena, settings, scan_tree(arena, settings), NULL};
+    return (struct run){arena, settings, scan_tree(arena, settings)};
 }
 
 struct project *analyse_tree(struct arena *arena, const struct settings *settings)

@@ -4,20 +4,6 @@
 
 #include "driver/driver.h"
 
-/* What one run's analyses share. */
-struct run {
-    struct arena *arena;
-    const struct settings *settings;
-    struct inventory *inventory;
-    GPtrArray *switches; /* "-DNAME": macros that the sites are compiled under; NULL until they are chosen */
-};
-
-struct project *analyse(struct run *run, struct overlay *overlay);
-
-/* The macros that would switch on the inactive branches that hold sites. */
-GPtrArray *switches_for_sites(struct project *project);
-unsigned count_parsed_sites(struct project *project);
-
 /* One plan's edits, made and checked. */
 struct round {
     struct project *project;

@@ -1,7 +1,7 @@
 /* Searches, by token, the code that no syntax tree shows. */
 #include "analysis/flow/builder.h"
 #include "analysis/link/link.h"
-#include "edit/embedding.h"
+
 #include "plan/obstacles.h"
 
 #include <string.h>
@@ -125,61 +125,6 @@ static struct obstacle *hidden_escape(struct project *project, const GPtrArray *
     return NULL;
 }
 
-static bool has_text(const struct source *source, const char *name)
-{
-    const char *limit = source->bytes + source->size;
-    size_t size = strlen(name);
-    for (const char *at = source->bytes; size && (at = memmem(at, limit - at, name, size)); at++)
-        if ((at == source->bytes || !(g_ascii_isalnum(at[-1]) || at[-1] == '_')) && !g_ascii_isalnum(at[size]) &&
-            at[size] != '_')
-            return true;
-    return false;
-}
-
-static bool touches(const struct source *source, const struct group *group, const GPtrArray *holders)
-{
-    FOR_EACH (const struct site *, site, group->sites)
-        if (site->at.source == source)
-            return true;
-    FOR_EACH (const struct use *, use, group->uses)
-        if (use->call->expansion.source == source)
-            return true;
-    FOR_EACH (const struct binding *, binding, group->bindings)
-        if (binding->call->expansion.source == source)
-            return true;
-    FOR_EACH (const struct kernel_parameter *, parameter, group->parameters)
-        if (has_text(source, parameter->kernel->name))
-            return true;
-    FOR_EACH (const struct symbol *, holder, holders)
-        if (holder->kind != SYMBOL_LOCAL && holder->kind != SYMBOL_PARAMETER && has_text(source, holder->name))
-            return true;
-    return group->parameters->len && (has_text(source, "clSetKernelArg") || has_text(source, "setArg"));
-}
-
-static struct obstacle *touching_fault(struct project *project, const struct group *group, const GPtrArray *holders)
-{
-    FOR_EACH (const struct input_fault *, fault, project->faults) {
-        const struct source *source = embedding_locate(fault->at).source;
-        if (source && touches(source, group, holders))
-            return obstacle_new(project, "kept-unparsed", fault->at, "mend that file, or exclude it",
-                                "%s could not be analysed: %s", source->name, fault->cause);
-    }
-    FOR_EACH (const struct unit *, unit, project->hosts)
-        if (unit->failure && touches(unit->source, group, holders))
-            return obstacle_new(project, "kept-unparsed", (struct span){unit->source, 0, 0},
-                                "mend that file, or exclude it", "%s could not be analysed: %s", unit->source->name,
-                                unit->failure);
-    return NULL;
-}
-
-static bool is_in_any(const GPtrArray *spans, struct span token)
-{
-    FOR_EACH (const struct span *, span, spans)
-        if (span_contains(*span, token))
-            return true;
-    return false;
-}
-
 /* A parse error deletes statements without a trace, and one of them may use the handle. */
 static struct obstacle *deleted_use(struct project *project, const GPtrArray *holders)
 {
@@ -201,55 +146,6 @@ static struct obstacle *deleted_use(struct project *project, const GPtrArray *ho
 struct obstacle *hidden_use(struct project *project, const struct group *group)
 {
     const GPtrArray *holders = group_holders(project, group);
-    struct obstacle *obstacle = group->is_migrated ? NULL : touching_fault(project, group, holders);
-    if (!obstacle && !group->is_migrated)
-        obstacle = deleted_use(project, holders);
+    struct obstacle *obstacle = group->is_migrated ? NULL : deleted_use(project, holders);
     return obstacle ? obstacle : hidden_escape(project, holders);
-}
-
-/* The API's setters, and the functions and macros that wrap them. */
-static GHashTable *setter_names(struct project *project, const struct program *program)
-{
-    GHashTable *names = arena_text_table(project->arena);
-    g_hash_table_add(names, "clSetKernelArg");
-    g_hash_table_add(names, "clSetKernelArgSVMPointer");
-    g_hash_table_add(names, "setArg");
-    FOR_EACH (const struct binding *, binding, project->bindings) {
-        if (!binding->may_be_memory || !list_has(binding->call->unit->programs, program))
-            continue;
-        int64_t index;
-        if (binding->frame->caller && !flow_constant(project, NULL, call_argument(binding->call, ROLE_INDEX), &index))
-            g_hash_table_add(names, (void *)binding->frame->function->symbol->name);
-        if (!span_contains(binding->call->expansion, binding->call->name))
-            g_hash_table_add(
-                names,
-                (void *)span_text(token_from(binding->call->expansion.source, binding->call->expansion.begin)->span));
-    }
-    return names;
-}
-
-static bool is_macro_use(const struct unit *unit, struct span token)
-{
-    FOR_EACH (const struct macro_use *, use, unit->macro_uses)
-        if (use->invocation.source == token.source && use->invocation.begin == token.begin)
-            return true;
-    return false;
-}
-
-struct obstacle *hidden_setter(struct project *project, const struct program *program)
-{
-    GHashTable *names = setter_names(project, program);
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    FOR_EACH (const struct unit *, unit, program->units)
-        FOR_EACH (struct source *, source, unit->sources)
-            for (const struct token *token = g_hash_table_add(seen, source) ? token_from(source, 0) : NULL; token;
-                 token = token_next(token))
-                if (token->kind == TOKEN_WORD && !token->in_directive && token_is_called(token) &&
-                    !link_covers(project, token->span) && g_hash_table_contains(names, span_text(token->span)) &&
-                    !is_macro_use(unit, token->span) && !is_in_any(unit->templates, token->span))
-                    return obstacle_new(
-                        project, "kept-form", token->span, "give the -D options that switch the branch on",
-                        "a kernel argument is set in %s",
-                        unit_skips(unit, token->span) ? "an inactive #if branch" : "a statement that does not parse");
-    return NULL;
 }

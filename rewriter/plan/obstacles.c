@@ -184,45 +184,18 @@ static const struct node *shared_context(struct project *project, const struct g
     return found;
 }
 
-static const struct node *outermost_function(const struct binding *binding, unsigned levels)
-{
-    const struct frame *frame = binding->frame;
-    for (; levels && frame->caller; levels--)
-        frame = frame->caller;
-    return frame->function;
-}
-
-const struct binding *offset_set_by_hand(struct project *project, const struct binding *binding, bool if_unsure)
-{
-    FOR_EACH (const struct kernel_parameter *, parameter, binding->parameters) {
-        FOR_EACH (const struct binding *, other,
-                  parameter->kind == PARAMETER_GLOBAL && parameter->partner ? bindings_of(project, parameter->partner)
-                                                                            : NULL) {
-            bool is_near = other->frame == binding->frame ||
-                           (other->frame->caller && other->frame->caller == binding->frame->caller) ||
-                           outermost_function(other, 1) == binding->frame->function ||
-                           outermost_function(binding, 1) == other->frame->function;
-            if (!other->is_memory && (if_unsure || (is_near && other->index >= 0 &&
-                                                    (other->is_exact || other->kernels->len == binding->kernels->len))))
-                return other;
-        }
-    }
-    return NULL;
-}
-
-struct obstacle *blocks_view_form(struct project *project, const struct group *group)
+struct obstacle *blocks_view_form(struct project *project, const struct pairing *pairing, const struct group *group)
 {
     const struct node *context = group->is_migrated ? NULL : shared_context(project, group);
     if (context)
         return obstacle_new(project, "kept-concurrent", node_place(context), "give each device a context of its own",
                             "its context has several devices, which only real sub-buffers can share");
-    FOR_EACH (const struct binding *, binding, group->is_migrated ? NULL : group->bindings) {
-        const struct binding *by_hand = offset_set_by_hand(project, binding, !call_is_twin(binding->call));
-        if (by_hand && (offset_set_by_hand(project, binding, false) || !binding->is_exact || !by_hand->is_exact))
-            return obstacle_new(project, "kept-uneditable", node_place(by_hand->call),
+    /* A generic launcher that is a twin already only seems to set the offsets, as its index could be any. */
+    FOR_EACH (const struct binding *, binding, group->is_migrated ? NULL : group->bindings)
+        if ((binding->index >= 0 || !call_is_twin(binding->call)) && pairing_sets_offset(pairing, binding))
+            return obstacle_new(project, "kept-uneditable", node_place(binding->call),
                                 "add the region's origin to that offset, and pass the parent",
                                 "the kernel's offset is set by hand, which would replace a view's");
-    }
     return NULL;
 }
 

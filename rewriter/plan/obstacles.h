@@ -2,6 +2,7 @@
 #ifndef PLAN_OBSTACLES_H
 #define PLAN_OBSTACLES_H
 
+#include "analysis/offsets/pairing.h"
 #include "plan/plan.h"
 
 GPtrArray *gather_groups(struct project *project);
@@ -17,20 +18,17 @@ struct obstacle *obstacle_trace(struct project *project, struct obstacle *obstac
 
 struct obstacle *blocks_every_form(struct project *project, const struct group *group);
 struct obstacle *blocks_direct_form(struct project *project, const struct group *group);
-struct obstacle *blocks_view_form(struct project *project, const struct group *group);
+struct obstacle *blocks_view_form(struct project *project, const struct pairing *pairing, const struct group *group);
 struct obstacle *blocks_offset(struct project *project, const struct kernel_parameter *parameter);
 
 /* Code that no syntax tree shows: inactive branches, and files or statements that did not parse. */
 struct obstacle *hidden_use(struct project *project, const struct group *group);
-struct obstacle *hidden_setter(struct project *project, const struct program *program);
+
 struct obstacle *unparsed_site(struct project *project, const struct site *site);
 
 struct obstacle *recovers_from_failure(struct project *project, const struct site *site);
 
 /* A parent and its sub-buffer may not be in use at once, so what may overlap a kept slice in time is kept too. */
 struct obstacle *overlaps_kept(struct project *project, const struct group *group, const struct group *kept);
-
-/* The setter of a parameter's existing offset that goes with a binding of its buffer, or NULL. */
-const struct binding *offset_set_by_hand(struct project *project, const struct binding *binding, bool if_unsure);
 
 #endif

@@ -20,10 +20,10 @@ struct plan_state {
     bool has_news;
 
     /* Facts, found once. */
-    GHashTable *programs;       /* group -> programs */
-    GHashTable *hidden_setters; /* program -> obstacle or NULL */
-    GHashTable *compared;       /* kept groups whose siblings are settled */
-    GHashTable *groups;         /* site or binding -> group */
+    GHashTable *programs; /* group -> programs */
+    struct pairing *pairing;
+    GHashTable *compared; /* kept groups whose siblings are settled */
+    GHashTable *groups;   /* site or binding -> group */
     GPtrArray *migrated_programs;
 
     GHashTable *offsets; /* parameter -> offset */
@@ -50,7 +50,7 @@ static void drop_group(struct plan *plan, struct group *group, enum form next, s
         asked->advice = "run without --form=direct";
         drop_group(plan, group, FORM_KEPT, asked);
     } else if (next == FORM_VIEW) {
-        drop_group(plan, group, FORM_KEPT, blocks_view_form(plan->project, group));
+        drop_group(plan, group, FORM_KEPT, blocks_view_form(plan->project, plan->state->pairing, group));
     }
 }
 
@@ -63,15 +63,6 @@ static void refuse_parameter(struct plan *plan, const struct kernel_parameter *p
     plan->state->has_news = true;
     FOR_EACH (const struct kernel_parameter *, tied, parameter->tied)
         refuse_parameter(plan, tied, obstacle);
-}
-
-static struct obstacle *hidden_setter_of(struct plan *plan, const struct program *program)
-{
-    void *obstacle;
-    if (!g_hash_table_lookup_extended(plan->state->hidden_setters, program, NULL, &obstacle))
-        g_hash_table_insert(plan->state->hidden_setters, (void *)program,
-                            obstacle = hidden_setter(plan->project, program));
-    return obstacle;
 }
 
 static void start_group(struct plan *plan, struct group *group)
@@ -95,10 +86,6 @@ static void start_group(struct plan *plan, struct group *group)
     if (project->settings->form == CHOOSE_VIEW)
         drop_group(plan, group, FORM_VIEW,
                    obstacle_new(project, "kept-form", (struct span){0}, NULL, "--form=view is given"));
-    FOR_EACH (const struct program *, program,
-              group->parameters->len ? g_hash_table_lookup(plan->state->programs, group) : NULL)
-        if (group->form == FORM_DIRECT)
-            drop_group(plan, group, FORM_VIEW, hidden_setter_of(plan, program));
     FOR_EACH (const struct kernel_parameter *, parameter, group->parameters)
         if (!parameter->partner)
             refuse_parameter(plan, parameter, blocks_offset(project, parameter));
@@ -298,7 +285,7 @@ struct plan *plan_groups(struct project *project)
         .refusals = arena_list(arena),
         .duty_refusals = arena_list(arena),
         .programs = arena_table(arena),
-        .hidden_setters = arena_table(arena),
+        .pairing = pairing_new(project),
         .compared = arena_table(arena),
         .groups = arena_table(arena),
         .migrated_programs = programs_with_twins(project),
@@ -340,10 +327,10 @@ enum duty plan_duty(const struct plan *plan, const struct binding *binding)
     if (needs_twin(plan, binding))
         return has_views && !g_hash_table_contains(plan->state->no_duty, binding) ? DUTY_TWIN : DUTY_NONE;
     if (has_views)
-        return offset_set_by_hand(plan->project, binding, false) ? DUTY_DIRECT : DUTY_TWIN;
+        return pairing_sets_offset(plan->state->pairing, binding) ? DUTY_DIRECT : DUTY_TWIN;
     /* A generic launcher of a kernel that has its offsets already is given them like any other argument. */
     bool is_generic =
-        !binding->is_exact && !has_offset(plan, binding, true) && offset_set_by_hand(plan->project, binding, true);
+        !binding->is_exact && !has_offset(plan, binding, true) && pairing_sets_offset(plan->state->pairing, binding);
     return is_generic ? DUTY_NONE : DUTY_DIRECT;
 }
 
