@@ -1,0 +1,128 @@
+#include "analysis/alignment/offsets.h"
+#include "analysis/alignment/alignment.h"
+#include "analysis/alignment/describe.h"
+
+/* What the setters of one parameter show. */
+struct evidence {
+    uint32_t offsets, pointers; /* the least multiple of each; 0 if there is none */
+};
+
+static void lower(uint32_t *least, uint32_t multiple)
+{
+    *least = *least ? MIN(*least, multiple) : multiple;
+}
+
+static uint32_t slice_alignment(struct project *project, const struct frame *frame, const struct node *call)
+{
+    const struct node *region = call_argument(call, ROLE_REGION);
+    return region ? multiple_behind(project, frame, region) : 1;
+}
+
+uint32_t origin_alignment(struct project *project, const struct site *site)
+{
+    uint32_t least = 0;
+    FOR_EACH (const struct value *, slice, site->values)
+        lower(&least, slice_alignment(project, slice->frame, slice->origin));
+    return MAX(least, 1);
+}
+
+bool binding_sets_offset(const struct binding *binding)
+{
+    const struct type *type = node_bare(binding->argument)->type;
+    if (binding->argument == call_argument(binding->call, ROLE_VALUE))
+        type = type_referent(type)->element;
+    type = type_referent(type);
+    bool is_ulong = type && type->kind == TYPE_INTEGER && type->size == sizeof(uint64_t);
+    return binding->is_exact || (binding->index >= 0 && is_ulong);
+}
+
+static void gather_evidence(struct project *project, const struct kernel_parameter *parameter,
+                            struct evidence *evidence)
+{
+    FOR_EACH (const struct binding *, binding, bindings_of(project, parameter)) {
+        FOR_EACH (const struct value *, value, binding->values)
+            if (value->kind == VALUE_SLICE)
+                lower(&evidence->offsets, slice_alignment(project, value->frame, value->origin));
+        if (values_have(binding->values, VALUE_SVM) && !values_have(binding->values, VALUE_BUFFER)) {
+            uint32_t multiple = multiple_of_binding(project, binding);
+            /* A setter that is not understood proves nothing either way. */
+            if (multiple > 1 || call_kind(binding->call) == CALL_SET_SVM_ARGUMENT || node_address_of(binding->argument))
+                lower(&evidence->pointers, multiple);
+        }
+    }
+    if (parameter->partner)
+        FOR_EACH (const struct binding *, binding, bindings_of(project, parameter->partner))
+            if (binding_sets_offset(binding))
+                lower(&evidence->offsets, multiple_of_binding(project, binding));
+}
+
+static bool setting_names(const struct parameter_setting *setting, const struct kernel_parameter *parameter)
+{
+    return pattern_matches(setting->kernel, parameter->kernel->name) &&
+           pattern_matches(setting->parameter, parameter->name);
+}
+
+static uint32_t element_alignment(const struct kernel_parameter *parameter)
+{
+    int64_t greatest = 1;
+    FOR_EACH (const struct node *, declaration, parameter->declarations) {
+        const struct type *type = declaration->type->element;
+        while (type && type->kind == TYPE_ARRAY)
+            type = type->element;
+        if (type)
+            greatest = MAX(greatest, MIN(type->alignment, type_scalar(type)->alignment));
+    }
+    /* A kernel that is known by its tokens only may do anything. */
+    return parameter->declarations && parameter->declarations->len ? (uint32_t)greatest : WIDEST_ALIGNMENT;
+}
+
+/* Tied parameters share their text, so each is held to what any of them is given. */
+static struct base *make_base(struct project *project, const struct kernel_parameter *parameter, GHashTable *evidences)
+{
+    struct base *base = ARENA_NEW(project->arena, struct base);
+    struct evidence all = {0};
+    base->parameter = parameter;
+    base->declared = 1;
+    FOR_EACH (const struct kernel_parameter *, tied, parameter->tied) {
+        const struct evidence *evidence = g_hash_table_lookup(evidences, tied);
+        if (evidence && evidence->offsets)
+            lower(&all.offsets, evidence->offsets);
+        if (evidence && evidence->pointers)
+            lower(&all.pointers, evidence->pointers);
+        FOR_EACH (const struct parameter_setting *, setting, project->settings->forced_offsets)
+            if (setting_names(setting, tied))
+                all.offsets = 1;
+    }
+    FOR_EACH (const struct parameter_setting *, setting, project->settings->alignments)
+        if (setting_names(setting, parameter))
+            base->declared = MAX(base->declared, setting->alignment);
+
+    /* Offsets that no seen code sets may be anything. */
+    if (parameter->partner && !all.offsets)
+        all.offsets = 1;
+    base->takes_offsets = all.offsets != 0;
+    base->takes_interior = all.pointers && all.pointers < WIDEST_ALIGNMENT;
+    base->passed = MIN(all.offsets ? all.offsets : FULLY_ALIGNED, base->takes_interior ? all.pointers : FULLY_ALIGNED);
+    base->least = MAX(element_alignment(parameter), base->declared);
+    return base;
+}
+
+void find_bases(struct project *project)
+{
+    GPtrArray *parameters = arena_list(project->arena);
+    GHashTable *evidences = arena_table(project->arena);
+    FOR_EACH (const struct kernel *, kernel, project->kernels)
+        FOR_EACH (struct kernel_parameter *, parameter, kernel->parameters)
+            if (parameter->kind == PARAMETER_GLOBAL)
+                g_ptr_array_add(parameters, parameter);
+    FOR_EACH (struct kernel_parameter *, parameter, parameters) {
+        struct evidence *evidence = ARENA_NEW(project->arena, struct evidence);
+        gather_evidence(project, parameter, evidence);
+        g_hash_table_insert(evidences, parameter, evidence);
+    }
+    FOR_EACH (struct kernel_parameter *, parameter, parameters) {
+        struct base *base = make_base(project, parameter, evidences);
+        g_ptr_array_add(project->alignment->bases, base);
+        g_hash_table_insert(project->alignment->base_of, parameter, base);
+    }
+}

@@ -1,0 +1,13 @@
+/* What the host may give each kernel parameter. */
+#ifndef ANALYSIS_OFFSETS_H
+#define ANALYSIS_OFFSETS_H
+
+#include "analysis/alignment/access.h"
+
+/* Makes a base for every __global parameter, in project->alignment. */
+void find_bases(struct project *project);
+
+/* Whether a setter of the `_offset` half of a pair surely sets that, and not a neighbour's scalar. */
+bool binding_sets_offset(const struct binding *binding);
+
+#endif

@@ -1,0 +1,22 @@
+/* Where the pointers of one parse of a kernel text come from.
+ *
+ * Each variable, field and function result is a cell, and so is each access. An edge says that one cell's value may
+ * flow into another, moved by a multiple of some power of two. The order of statements is ignored and a helper has
+ * one set of cells for all its callers, as it has one text. */
+#ifndef ANALYSIS_POINTERS_H
+#define ANALYSIS_POINTERS_H
+
+#include "analysis/alignment/access.h"
+
+struct pointers;
+
+struct pointers *pointers_new(struct project *project, const struct unit *unit);
+
+/* Makes an access depend on its pointer, or on a variable. */
+void pointers_watch(struct pointers *pointers, struct access *access);
+void pointers_watch_variable(struct pointers *pointers, struct access *access, const struct symbol *variable);
+
+/* Adds a reach to every watched access that a parameter may flow to. */
+void pointers_spread(struct pointers *pointers, const struct symbol *parameter, struct base *base);
+
+#endif

@@ -1,0 +1,16 @@
+/* Kernel code that no syntax tree shows: #if branches that no parse takes, and statements that errors deleted.
+ * A pointer that such code may use is assumed to be cast to the widest type that the code could name. */
+#ifndef ANALYSIS_UNSEEN_H
+#define ANALYSIS_UNSEEN_H
+
+#include "analysis/alignment/pointers.h"
+#include "analysis/alignment/spelling.h"
+
+/* Adds a fixed access for each such use in a unit to `accesses`, and has it watched. */
+void find_unseen_uses(struct spellings *spellings, const struct unit *unit, struct pointers *pointers,
+                      GPtrArray *accesses);
+
+/* The alignment of the widest type that a stretch of text makes a global pointer to, or gives another name. */
+uint32_t widest_pointee(struct span span);
+
+#endif

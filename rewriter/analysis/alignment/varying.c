@@ -1,0 +1,218 @@
+#include "analysis/alignment/varying.h"
+#include "analysis/alignment/describe.h"
+
+#include <string.h>
+
+/* A #define or typedef. */
+struct alias {
+    const char *name;
+    struct span body;
+    bool is_conditional;
+};
+
+static bool holds(GHashTable *words, const struct token *token)
+{
+    if (token->kind != TOKEN_WORD)
+        return false;
+    g_autofree char *word =
+        g_strndup(token->span.source->bytes + token->span.begin, token->span.end - token->span.begin);
+    return g_hash_table_contains(words, word);
+}
+
+static bool mentions(GHashTable *words, struct span span)
+{
+    FOR_EACH_TOKEN_IN (token, span)
+        if (holds(words, token))
+            return true;
+    return false;
+}
+
+static struct alias read_alias(const struct token *keyword)
+{
+    const struct token *name = token_next(keyword), *token = name;
+    if (!name)
+        return (struct alias){0};
+    if (token_is(keyword, "define"))
+        return (struct alias){span_text(name->span), span_join(span_finish(name->span), directive_around(name->span)),
+                              false};
+    for (; token && !token_is(token, ";"); token = token_next(token)) {
+        if (token->kind == TOKEN_WORD && !token_is(token, "__attribute__"))
+            name = token;
+        else if (token_is(token, "(") || token_is(token, "{") || token_is(token, "["))
+            token = token_partner(token);
+    }
+    return token ? (struct alias){span_text(name->span), span_join(keyword->span, token->span), false}
+                 : (struct alias){0};
+}
+
+static void read_aliases(struct source *source, GArray *aliases)
+{
+    int depth = 0, conditional_from = 0;
+    FOR_EACH_TOKEN (token, source) {
+        int change = conditional_nesting(token);
+        depth += change;
+        if (change > 0 && !conditional_from && !opens_guard(token))
+            conditional_from = depth;
+        if (depth < conditional_from)
+            conditional_from = 0;
+        const struct token *keyword = token->starts_directive ? token_next(token) : token;
+        if (!token_is(keyword, token->starts_directive ? "define" : "typedef"))
+            continue;
+        struct alias alias = read_alias(keyword);
+        alias.is_conditional = conditional_from > 0;
+        if (alias.name)
+            g_array_append_val(aliases, alias);
+    }
+}
+
+static GHashTable *varying_words(struct spellings *spellings, const struct unit *unit)
+{
+    GHashTable *words = g_hash_table_lookup(spellings->varying, unit);
+    if (words)
+        return words;
+    struct arena *arena = spellings->project->arena;
+    words = arena_text_table(arena);
+    g_hash_table_insert(spellings->varying, (void *)unit, words);
+    FOR_EACH (const char *, flag, unit->flags)
+        if (g_str_has_prefix(flag, "-D"))
+            g_hash_table_add(words, arena_copy(arena, flag + 2, strcspn(flag + 2, "=(")));
+
+    g_autoptr(GArray) aliases = g_array_new(FALSE, FALSE, sizeof(struct alias));
+    FOR_EACH (struct source *, source, unit->sources)
+        read_aliases(source, aliases);
+    for (unsigned known = G_MAXUINT; known != g_hash_table_size(words);) {
+        known = g_hash_table_size(words);
+        for (unsigned i = 0; i < aliases->len; i++) {
+            const struct alias *alias = &g_array_index(aliases, struct alias, i);
+            if (!g_hash_table_contains(words, alias->name) && (alias->is_conditional || mentions(words, alias->body)))
+                g_hash_table_add(words, (void *)alias->name);
+        }
+    }
+    return words;
+}
+
+struct node *pointer_source(const struct node *pointer)
+{
+    for (;;) {
+        pointer = node_unparen(pointer);
+        if (pointer->kind != NODE_BINARY || (pointer->op != OP_ADD && pointer->op != OP_SUBTRACT))
+            return (struct node *)pointer;
+        pointer = node_child(pointer, node_child(pointer, 0)->type->kind == TYPE_INTEGER);
+    }
+}
+
+struct span cast_type_span(const struct node *cast)
+{
+    const struct token *open =
+        cast->place == PLACE_NONE ? NULL : token_from(cast->spelling.source, cast->spelling.begin);
+    const struct token *close = token_is(open, "(") ? token_partner(open) : NULL;
+    if (!close || close->span.end >= cast->spelling.end)
+        return (struct span){0};
+    return span_join(token_next(open)->span, token_previous(close)->span);
+}
+
+/* The declaration that a name is in, up to the name: for a later declarator, the earlier ones too. */
+static struct span declared_type_span(const struct symbol *symbol)
+{
+    const struct token *last = symbol ? token_before(symbol->at.source, symbol->at.begin) : NULL, *first = NULL;
+    for (const struct token *token = last; token && token->in_directive == last->in_directive;
+         token = token_previous(token)) {
+        bool ends_list = token_is(token, ",") && symbol->kind == SYMBOL_PARAMETER;
+        if (ends_list || token_is(token, "(") || token_is(token, ";") || token_is(token, "{") || token_is(token, "}") ||
+            token_is(token, "define"))
+            break;
+        if (token_is(token, ")") && !(token = token_partner(token)))
+            return (struct span){0};
+        first = token;
+    }
+    return first ? span_join(first->span, last->span) : (struct span){0};
+}
+
+/* The cast, name, member or call that says what a pointer expression points at. */
+static const struct node *type_giver(const struct node *pointer)
+{
+    for (;;) {
+        pointer = pointer_source(pointer);
+        if (pointer->kind == NODE_CAST || pointer->symbol || !pointer->count)
+            return pointer;
+        bool is_last = pointer->kind == NODE_CHOICE || pointer->op == OP_COMMA;
+        pointer = node_child(pointer, is_last ? pointer->count - 1 : 0);
+    }
+}
+
+static bool is_macro_parameter(const struct token *token)
+{
+    struct span directive = directive_around(token->span);
+    const struct token *name = token_next(token_next(token_from(directive.source, directive.begin)));
+    const struct token *open = token_next(name);
+    if (token->kind != TOKEN_WORD || !token_is(open, "(") || open->span.begin != name->span.end || !token_partner(open))
+        return false;
+    return span_has_word(span_join(open->span, token_partner(open)->span), span_text(token->span));
+}
+
+/* Where a macro writes the type, any varying word that the invocation holds may choose it, except in a number. */
+static bool invocation_varies(GHashTable *words, const struct node *giver)
+{
+    const struct node *written = giver->kind == NODE_CAST || !giver->symbol ? giver : giver->symbol->definition;
+    if (!written)
+        return false;
+    FOR_EACH_TOKEN_IN (token, written->expansion) {
+        bool is_number = false;
+        for (const struct node *node = written; node && holds(words, token); node = node_next(node, written))
+            is_number |= node->type && node->type->kind == TYPE_INTEGER && span_contains(node->spelling, token->span);
+        if (holds(words, token) && !is_number)
+            return true;
+    }
+    return false;
+}
+
+static bool is_qualifier(const struct token *token)
+{
+    static const char *const QUALIFIERS[] = {"const",   "__global", "global", "__generic",
+                                             "generic", "static",   "inline", NULL};
+    return g_strv_contains(QUALIFIERS, span_text(token->span));
+}
+
+/* Reads the words before the first `*`. A built-in type's name among them settles the matter. */
+static void read_type(struct written_type *type, GHashTable *words, bool is_same_macro)
+{
+    g_autoptr(GString) text = g_string_new("");
+    bool is_builtin = false, has_star = false;
+    int depth = 0;
+    FOR_EACH_TOKEN_IN (token, type->at) {
+        if ((has_star = depth == 0 && token_is(token, "*")))
+            break;
+        depth += token_is(token, "(") - token_is(token, ")");
+        bool varies = holds(words, token) || (is_same_macro && is_macro_parameter(token));
+        type->varies |= varies;
+        is_builtin |= !varies && depth == 0 && builtin_type_size(token->span) && !token_is(token_next(token), "##");
+        bool is_apart = text->len && token->span.begin > token_previous(token)->span.end;
+        if (!is_qualifier(token))
+            g_string_append_printf(text, "%s%s", is_apart ? " " : "", span_text(token->span));
+    }
+    type->varies &= !is_builtin;
+    if (type->varies && has_star)
+        type->text = arena_copy(type->at.source->arena, text->str, text->len);
+}
+
+static bool has_macro_parameter(struct span span)
+{
+    FOR_EACH_TOKEN_IN (token, span)
+        if (is_macro_parameter(token))
+            return true;
+    return false;
+}
+
+struct written_type written_pointee(struct spellings *spellings, const struct node *pointer, struct span place)
+{
+    GHashTable *words = varying_words(spellings, pointer->unit);
+    const struct node *giver = type_giver(pointer);
+    struct written_type type = {.at = giver->kind == NODE_CAST ? cast_type_span(giver)
+                                                               : declared_type_span(giver->symbol)};
+    bool is_same_macro = type.at.source && span_contains(directive_around(type.at), place);
+    if (type.at.source && (is_same_macro || !has_macro_parameter(type.at)))
+        read_type(&type, words, is_same_macro);
+    else
+        type.varies = invocation_varies(words, giver) || (type.at.source && mentions(words, type.at));
+    return type;
+}
