@@ -2,9 +2,26 @@
 #include "frontend/job.h"
 
 #include <errno.h>
+#include <string.h>
 #include <sys/socket.h>
 
-#define JOB_TYPE "(ayuaaya(ayay))"
+const char *const search_variables[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", NULL};
+
+struct source *job_text(const struct job *job, const char *path)
+{
+    if (strcmp(job->source->path, path) == 0)
+        return job->source;
+    FOR_EACH (struct source *, extra, job->extras)
+        if (strcmp(extra->path, path) == 0)
+            return extra;
+    return g_hash_table_lookup(job->changes, path);
+}
+
+static void add_text(GVariantBuilder *texts, const struct source *text)
+{
+    g_variant_builder_add(texts, "(^ay@ay)", text->path,
+                          g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, text->bytes, text->size, 1));
+}
 
 GBytes *job_encode(const struct job *job)
 {
@@ -13,23 +30,29 @@ GBytes *job_encode(const struct job *job)
     g_variant_builder_init(&texts, G_VARIANT_TYPE("a(ayay)"));
     FOR_EACH (const char *, flag, job->flags)
         g_variant_builder_add(&flags, "^ay", flag);
-    FOR_EACH (struct source *, text, job->texts)
-        g_variant_builder_add(&texts, "(^ay@ay)", text->path,
-                              g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, text->bytes, text->size, 1));
+    add_text(&texts, job->source);
+    FOR_EACH (struct source *, extra, job->extras)
+        if (job_text(job, extra->path) == extra && extra != job->source)
+            add_text(&texts, extra);
+    GHashTableIter changes;
+    g_hash_table_iter_init(&changes, job->changes);
+    for (void *path, *changed; g_hash_table_iter_next(&changes, &path, &changed);)
+        if (job_text(job, path) == changed && changed != job->source)
+            add_text(&texts, changed);
     g_autoptr(GVariant) variant =
-        g_variant_ref_sink(g_variant_new("(^ayuaaya(ayay))", job->root, job->language, &flags, &texts));
+        g_variant_ref_sink(g_variant_new("(^ay^ayuaaya(ayay))", job->root, job->folder, job->language, &flags, &texts));
     return g_variant_get_data_as_bytes(variant);
 }
 
 struct job *job_decode(struct arena *arena, GBytes *bytes)
 {
-    GVariant *variant = g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(JOB_TYPE), bytes, true));
+    GVariant *variant = g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE("(ayayuaaya(ayay))"), bytes, true));
     arena_adopt(arena, variant, (GDestroyNotify)g_variant_unref);
     struct job *job = ARENA_NEW(arena, struct job);
-    *job = (struct job){.flags = arena_list(arena), .texts = arena_list(arena)};
+    *job = (struct job){.flags = arena_list(arena), .extras = arena_list(arena), .changes = arena_text_table(arena)};
     g_autoptr(GVariantIter) flags = NULL;
     g_autoptr(GVariantIter) texts = NULL;
-    g_variant_get(variant, "(^&ayuaaya(ayay))", &job->root, &job->language, &flags, &texts);
+    g_variant_get(variant, "(^&ay^&ayuaaya(ayay))", &job->root, &job->folder, &job->language, &flags, &texts);
     const char *text;
     while (g_variant_iter_next(flags, "^&ay", &text))
         g_ptr_array_add(job->flags, (char *)text);
@@ -37,10 +60,10 @@ struct job *job_decode(struct arena *arena, GBytes *bytes)
     while (g_variant_iter_next(texts, "(^&ay@ay)", &text, &contents)) {
         gsize size;
         const char *data = g_variant_get_fixed_array(contents, &size, 1);
-        g_ptr_array_add(job->texts, source_new(arena, g_intern_string(text), text, size ? data : "", size));
+        g_ptr_array_add(job->extras, source_new(arena, g_intern_string(text), text, size ? data : "", size));
         g_variant_unref(contents);
     }
-    job->source = job->texts->pdata[0];
+    job->source = job->extras->pdata[0];
     return job;
 }
 

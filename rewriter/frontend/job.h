@@ -5,12 +5,19 @@
 #include "model/tree.h"
 
 struct job {
-    const char *root; /* files below it are the project's */
+    const char *root;   /* files below it are the project's */
+    const char *folder; /* for precompiled headers, or "" */
     enum language language;
     GPtrArray *flags;
     struct source *source;
-    GPtrArray *texts; /* struct source: those that the disk does not hold as they are; `source` first */
+    GPtrArray *extras;   /* struct source: texts that are on no disk. In a worker, all texts: `source` first */
+    GHashTable *changes; /* path -> struct source: the overlay's. Empty in a worker */
 };
+
+struct source *job_text(const struct job *job, const char *path); /* NULL if the disk has it as it is */
+
+/* The environment's lists of include folders; ends with NULL. */
+extern const char *const search_variables[];
 
 GBytes *job_encode(const struct job *job);
 struct job *job_decode(struct arena *arena, GBytes *bytes);

@@ -25,7 +25,7 @@ string(REGEX REPLACE "/include/stddef\\.h$" "" resources ${builtin})
 
 set(rewriter ${PROJECT_SOURCE_DIR}/rewriter)
 file(GLOB own CONFIGURE_DEPENDS *.c)
-set(shared model/arena.c model/lexer.c model/path.c model/source.c model/token.c frontend/image.c frontend/job.c frontend/vendored.c)
+set(shared model/arena.c model/lexer.c model/path.c model/source.c model/token.c frontend/entry.c frontend/image.c frontend/job.c frontend/vendored.c)
 list(TRANSFORM shared PREPEND ${rewriter}/)
 
 find_package(Threads REQUIRED)
@@ -34,7 +34,7 @@ add_executable(clmigrate-parser ${own} ${shared})
 target_include_directories(clmigrate-parser PRIVATE ${rewriter})
 target_include_directories(clmigrate-parser SYSTEM PRIVATE ${llvm}/include)
 target_compile_definitions(clmigrate-parser PRIVATE _GNU_SOURCE CLANG_RESOURCES="${resources}")
-target_link_libraries(clmigrate-parser PRIVATE ${libclang} PkgConfig::WORKER_PLUMBING Threads::Threads)
+target_link_libraries(clmigrate-parser PRIVATE ${libclang} PkgConfig::WORKER_PLUMBING Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(clmigrate-parser PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CLMIGRATE_PARTS_DIR}
                                                   INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS clmigrate-parser DESTINATION ${CLMIGRATE_PARTS})

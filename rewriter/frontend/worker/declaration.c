@@ -186,6 +186,17 @@ static void note_template(struct lowering *lowering, CXCursor cursor)
         g_ptr_array_add(lowering->unit->templates, span);
 }
 
+/* A library template that is given such a class can instantiate its constructors, destructor and operators. */
+static void note_generic_class(struct lowering *lowering, CXCursor template)
+{
+    bool is_member = template.kind == CXCursor_FunctionTemplate;
+    bool is_special = clang_getTemplateCursorKind(template) == CXCursor_Constructor ||
+                      g_str_has_prefix(intern_string(clang_getCursorSpelling(template)), "operator");
+    CXCursor record = is_member ? clang_getCursorSemanticParent(template) : template;
+    if (!is_member || is_special)
+        list_add_once(lowering->parse->generic_classes, qualified_name(record));
+}
+
 static CXCursor call_operator(CXCursor lambda)
 {
     g_autoptr(GArray) members = cursor_children(clang_getTypeDeclaration(clang_getCursorType(lambda)));
@@ -208,10 +219,12 @@ struct node *lower_lambda(struct lowering *lowering, CXCursor cursor)
         if (clang_equalLocations(clang_getCursorLocation(capture), clang_getCursorLocation(variable)))
             node_add(lowering, node, lower_variable(lowering, variable));
     }
-    if (function.kind == CXCursor_FunctionTemplate)
+    if (function.kind == CXCursor_FunctionTemplate) {
         note_template(lowering, cursor);
-    else
+        note_generic_class(lowering, function);
+    } else {
         lower_later(lowering, function);
+    }
     g_ptr_array_add(lowering->lambdas, node);
     struct node *body = node_close(lowering, node_open(lowering, NODE_BLOCK, cursor_at(children, children->len - 1)));
     draft_of(node)->run.last = draft_of(body)->run.last;
@@ -261,6 +274,7 @@ static void lower_declaration(struct lowering *lowering, CXCursor cursor)
     lowering->floor = (struct run){0};
     if (is_template(cursor)) {
         note_template(lowering, cursor);
+        note_generic_class(lowering, cursor);
     } else if (is_function_kind(cursor.kind)) {
         lower_function(lowering, cursor);
     } else if (cursor.kind == CXCursor_VarDecl) {

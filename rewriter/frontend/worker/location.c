@@ -1,4 +1,5 @@
 /* Which files are the project's, and where libclang's locations lie in them. */
+#include "frontend/limits.h"
 #include "frontend/vendored.h"
 #include "frontend/worker/parse.h"
 #include "model/path.h"
@@ -36,13 +37,17 @@ static struct source *project_source(struct parse *parse, CXFile file, const cha
     struct source *source = source_at(parse->unit->sources, path);
     if (source)
         return source;
-    source = source_at(parse->job->texts, path);
+    source = job_text(parse->job, path);
     if (!source && !path_is_within(parse->job->root, path))
         return NULL;
     size_t size = 0;
     const char *bytes = clang_getFileContents(parse->translation, file, &size);
     if (!bytes || is_foreign_header(path, bytes, size))
         return NULL;
+    if (size > (size_t)HEADER_MIB_LIMIT << 20) {
+        parse->unit->failure = HEADER_FAILURE;
+        return NULL;
+    }
     if (!source)
         source = source_new(parse->arena, path, path, bytes, size);
     g_ptr_array_add(parse->unit->sources, source);
@@ -59,7 +64,8 @@ struct parsed_file *parsed_file(struct parse *parse, CXFile file)
     known = g_hash_table_lookup(parse->files, path);
     if (!known) {
         known = ARENA_NEW(parse->arena, struct parsed_file);
-        *known = (struct parsed_file){path, project_source(parse, file, path), 0, arena_list(parse->arena)};
+        *known = (struct parsed_file){file, name, path, project_source(parse, file, path), 0, arena_list(parse->arena)};
+        g_ptr_array_add(parse->read_files, known);
         g_hash_table_insert(parse->files, (char *)path, known);
     }
     g_hash_table_insert(parse->files, file, known);

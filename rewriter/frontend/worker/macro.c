@@ -25,13 +25,27 @@ struct macro *macro_define(struct parse *parse, CXCursor definition)
     return macro;
 }
 
+/* A prelude's macros are not listed, but libclang tells which one a word in a definition names. */
+static struct macro *prelude_macro(struct parse *parse, const struct lexeme *name, const char *text)
+{
+    if (!g_hash_table_contains(parse->prelude_macros, text)) {
+        CXCursor use = clang_getCursor(parse->translation, *name->location);
+        CXCursor definition =
+            use.kind == CXCursor_MacroExpansion ? clang_getCursorReferenced(use) : clang_getNullCursor();
+        bool is_found = definition.kind == CXCursor_MacroDefinition && !cursor_in_project(parse, definition);
+        g_hash_table_insert(parse->prelude_macros, (char *)text, is_found ? macro_define(parse, definition) : NULL);
+    }
+    return g_hash_table_lookup(parse->prelude_macros, text);
+}
+
 struct macro *macro_named(struct parse *parse, const struct lexeme *name, unsigned clock)
 {
-    g_autofree char *text = g_strndup(name->text, name->size);
-    struct macro *macro = g_hash_table_lookup(parse->macros, g_intern_string(text));
+    g_autofree char *copy = g_strndup(name->text, name->size);
+    const char *text = g_intern_string(copy);
+    struct macro *macro = g_hash_table_lookup(parse->macros, text);
     while (macro && macro->defined > clock)
         macro = macro->previous;
-    return macro;
+    return macro || !parse->prelude_macros || !name->location ? macro : prelude_macro(parse, name, text);
 }
 
 static enum token_kind kind_of(CXTokenKind kind, const char *text)
@@ -53,6 +67,11 @@ static struct lexeme body_lexeme(struct parse *parse, CXToken token)
     struct lexeme lexeme = {
         .text = text, .size = strlen(text), .kind = kind_of(clang_getTokenKind(token), text), .origin = origin};
     clang_getSpellingLocation(location, NULL, NULL, NULL, &lexeme.spelled);
+    if (clang_getTokenKind(token) == CXToken_Identifier) {
+        CXSourceLocation *kept = ARENA_NEW(parse->arena, CXSourceLocation);
+        *kept = location;
+        lexeme.location = kept;
+    }
     return lexeme;
 }
 

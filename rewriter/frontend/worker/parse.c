@@ -3,6 +3,7 @@
 
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 /* Spell checking is slow, and puts names in the tree that nobody wrote. */
@@ -27,8 +28,7 @@ static void close_descriptor(void *descriptor)
     close(GPOINTER_TO_INT(descriptor));
 }
 
-/* A path at which the bytes can be read until the arena is freed. */
-static const char *memory_file(struct arena *arena, const char *bytes, size_t size)
+const char *memory_file(struct arena *arena, const char *bytes, size_t size)
 {
     int descriptor = memfd_create("text", MFD_CLOEXEC);
     if (descriptor < 0 || write(descriptor, bytes, size) != (ssize_t)size)
@@ -48,7 +48,7 @@ static void append_quoted(GString *yaml, const char *path)
 static void add_new_files(struct parse *parse, GPtrArray *arguments)
 {
     g_autoptr(GString) roots = g_string_new(NULL);
-    FOR_EACH (struct source *, text, parse->job->texts) {
+    FOR_EACH (struct source *, text, parse->job->extras) {
         if (text == parse->job->source || access(text->path, F_OK) == 0)
             continue;
         g_string_append(roots, "{'type': 'file', 'name': ");
@@ -66,7 +66,7 @@ static void add_new_files(struct parse *parse, GPtrArray *arguments)
 static GArray *unsaved_files(const struct job *job)
 {
     GArray *files = g_array_new(false, false, sizeof(struct CXUnsavedFile));
-    FOR_EACH (struct source *, text, job->texts) {
+    FOR_EACH (struct source *, text, job->extras) {
         struct CXUnsavedFile file = {text->path, text->bytes, text->size};
         if (text == job->source || access(text->path, F_OK) == 0)
             g_array_append_val(files, file);
@@ -79,24 +79,34 @@ static void dispose_translation(void *translation)
     clang_disposeTranslationUnit(translation);
 }
 
-struct parse *parse_job(struct arena *arena, CXIndex index, const struct job *job)
+void limit_cpu_time(unsigned seconds)
+{
+    setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = seconds}, NULL);
+}
+
+struct parse *parse_job(struct arena *arena, CXIndex index, const struct job *job, const char *const *more_flags,
+                        unsigned options)
 {
     struct parse *parse = ARENA_NEW(arena, struct parse);
     *parse = (struct parse){.arena = arena,
                             .job = job,
                             .unit = unit_new(arena, job->source, job->language),
                             .files = arena_table(arena),
+                            .read_files = arena_list(arena),
+                            .searches = arena_list(arena),
+                            .generic_classes = arena_list(arena),
                             .macros = arena_table(arena),
                             .macros_by_place = arena_table(arena)};
     GPtrArray *arguments = arena_list(arena);
     add_flags(arguments, language_flags[job->language]);
     add_flags(arguments, common_flags);
+    add_flags(arguments, more_flags);
     g_ptr_array_extend(arguments, job->flags, NULL, NULL);
     add_new_files(parse, arguments);
 
     g_autoptr(GArray) unsaved = unsaved_files(job);
-    unsigned options = CXTranslationUnit_KeepGoing | CXTranslationUnit_DetailedPreprocessingRecord |
-                       CXTranslationUnit_IncludeAttributedTypes;
+    options |= CXTranslationUnit_KeepGoing | CXTranslationUnit_DetailedPreprocessingRecord |
+               CXTranslationUnit_IncludeAttributedTypes;
     clang_parseTranslationUnit2(index, job->source->path, (const char *const *)arguments->pdata, (int)arguments->len,
                                 (struct CXUnsavedFile *)unsaved->data, unsaved->len, options, &parse->translation);
     if (parse->translation)
@@ -104,4 +114,21 @@ struct parse *parse_job(struct arena *arena, CXIndex index, const struct job *jo
     else
         parse->unit->failure = "the parser rejected its compile flags";
     return parse;
+}
+
+const char *flag_value(const GPtrArray *flags, unsigned *index, const char *option)
+{
+    const char *flag = flags->pdata[*index];
+    if (!g_str_has_prefix(flag, option))
+        return NULL;
+    return flag[strlen(option)] || *index + 1 == flags->len ? flag + strlen(option) : flags->pdata[++*index];
+}
+
+const char *flag_folder(const GPtrArray *flags, unsigned *index)
+{
+    static const char *const options[] = {"-I", "-isystem", "-iquote", "-idirafter"};
+    const char *folder = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(options) && !folder; i++)
+        folder = flag_value(flags, index, options[i]);
+    return folder;
 }

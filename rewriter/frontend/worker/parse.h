@@ -11,22 +11,43 @@ struct parse {
     const struct job *job;
     CXTranslationUnit translation;
     struct unit *unit;
-    GHashTable *files;  /* CXFile -> struct parsed_file */
-    GHashTable *macros; /* interned name -> struct macro, the latest definition */
+    GHashTable *files;          /* CXFile -> struct parsed_file */
+    GPtrArray *read_files;      /* the same, in order */
+    GPtrArray *searches;        /* struct search */
+    GPtrArray *generic_classes; /* names: the project's class templates, and classes with member templates */
+    GHashTable *prelude_macros; /* interned name -> struct macro; NULL if the parse has no prelude */
+    GHashTable *macros;         /* interned name -> struct macro, the latest definition */
     GHashTable *macros_by_place;
     unsigned clock; /* counts macro definitions */
     unsigned expansion_steps;
 };
 
 struct parsed_file {
-    const char *path;
-    struct source *source; /* NULL unless it is one of the project's */
-    unsigned inclusions;   /* how often it was read */
-    GPtrArray *streams;    /* struct stream, at most one for each time */
+    CXFile handle;
+    const char *name, *path; /* as it was opened, and with links resolved */
+    struct source *source;   /* NULL unless it is one of the project's */
+    unsigned inclusions;     /* how often it was read */
+    GPtrArray *streams;      /* struct stream, at most one for each time */
+};
+
+/* An #include, in any file. */
+struct search {
+    const struct parsed_file *includer;
+    const char *written;
 };
 
 /* Parses the job's file. On failure `translation` is NULL and the unit says why. */
-struct parse *parse_job(struct arena *arena, CXIndex index, const struct job *job);
+struct parse *parse_job(struct arena *arena, CXIndex index, const struct job *job, const char *const *more_flags,
+                        unsigned options);
+void limit_cpu_time(unsigned seconds); /* from now; then SIGPROF ends the worker */
+
+/* A path at which the bytes can be read until the arena is freed. */
+const char *memory_file(struct arena *arena, const char *bytes, size_t size);
+
+/* The value of the flag at `*index`, joined to it or after it, if it is this option or any that names an include
+ * folder; else NULL. Leaves the index at the last word that was taken. */
+const char *flag_value(const GPtrArray *flags, unsigned *index, const char *option);
+const char *flag_folder(const GPtrArray *flags, unsigned *index);
 
 struct parsed_file *parsed_file(struct parse *parse, CXFile file); /* NULL for no file */
 
@@ -41,5 +62,7 @@ const char *intern_string(CXString string); /* and disposes of it */
 /* Fills the unit's macro uses, inclusions, skipped ranges and diagnostics. Returns the top-level declarations
  * (CXCursor) in the project's files; the caller frees them. */
 GArray *read_records(struct parse *parse);
+
+void add_dependencies(struct parse *parse, GByteArray *dependencies); /* after read_records */
 
 #endif

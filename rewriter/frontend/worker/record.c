@@ -1,4 +1,5 @@
 /* What the preprocessor and the compiler recorded beside the tree: macros, inclusions, skipped text and messages. */
+#include "frontend/limits.h"
 #include "frontend/worker/stream.h"
 
 struct reading {
@@ -6,10 +7,13 @@ struct reading {
     GArray *declarations;
 };
 
-static void count_inclusion(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData parse)
+static void count_inclusion(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData data)
 {
     (void)stack;
-    (void)depth;
+    enum { CLANG_INCLUDE_DEPTH = 199 };
+    struct parse *parse = data;
+    if (depth >= CLANG_INCLUDE_DEPTH)
+        parse->unit->failure = CYCLE_FAILURE;
     struct parsed_file *known = parsed_file(parse, file);
     if (known)
         known->inclusions++;
@@ -39,13 +43,19 @@ static void read_invocation(struct parse *parse, CXCursor cursor)
 
 static void read_inclusion(struct parse *parse, CXCursor cursor)
 {
+    CXFile includer;
+    clang_getExpansionLocation(clang_getCursorLocation(cursor), &includer, NULL, NULL, NULL);
+    struct search *search = ARENA_NEW(parse->arena, struct search);
+    *search = (struct search){parsed_file(parse, includer), intern_string(clang_getCursorSpelling(cursor))};
+    g_ptr_array_add(parse->searches, search);
+
     struct span directive = range_in_file(parse, clang_getCursorExtent(cursor));
     if (!directive.source)
         return;
     const struct parsed_file *file = parsed_file(parse, clang_getIncludedFile(cursor));
     struct inclusion *inclusion = ARENA_NEW(parse->arena, struct inclusion);
     *inclusion = (struct inclusion){.directive = directive,
-                                    .written = intern_string(clang_getCursorSpelling(cursor)),
+                                    .written = search->written,
                                     .path = file ? file->path : NULL,
                                     .source = file ? file->source : NULL};
     g_ptr_array_add(parse->unit->inclusions, inclusion);

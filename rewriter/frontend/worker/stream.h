@@ -29,6 +29,7 @@ struct lexeme {
     bool is_made;                        /* by #, ## or a built-in macro, and so spelled nowhere */
     bool is_painted;                     /* it names a macro that was being expanded, and stays as it is */
     const struct invocation *invocation; /* what libclang recorded at this token */
+    const CXSourceLocation *location;    /* of a word in a definition */
     const struct origin *origin;
     int partner, enclosing; /* the matching bracket, and the innermost open one around it */
     int next_alike;
