@@ -3,7 +3,7 @@
 #include "frontend/pool.h"
 
 #include "frontend/limits.h"
-#include "frontend/progress.h"
+#include "report/progress.h"
 
 #include <poll.h>
 #include <signal.h>
@@ -167,8 +167,8 @@ void pool_run(const GPtrArray *tasks, const struct settings *settings)
                 assign(&workers[i], tasks->pdata[next++], settings->verbose);
             busy += workers[i].task != NULL;
         }
-        if (settings->show_progress)
-            progress_show(next - busy, tasks->len);
+        const struct task *latest = tasks->pdata[next - 1];
+        progress_update("parsing", next - busy, tasks->len, latest->job->source->name);
         if (busy)
             wait_for_news(count);
     }
