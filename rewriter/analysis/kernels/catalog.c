@@ -7,6 +7,7 @@
 #include <string.h>
 
 static const char PUT_TOGETHER[] = "its text is put together at run time";
+static const char SHARED_WITH_CUDA[] = "its text is shared with CUDA, whose launches would not pass the offset";
 
 struct listing {
     struct search *search;
@@ -82,14 +83,6 @@ static struct kernel *kernel_for(struct listing *listing, const struct node *fun
                       node_place(declaration));
     }
     return kernel;
-}
-
-static bool is_shared_with_cuda(const struct listing *listing, const struct token *keyword)
-{
-    FOR_EACH (const struct macro *, macro, macros_named(listing->search->macros, keyword))
-        if (span_has_word(macro->body, "__global__"))
-            return true;
-    return false;
 }
 
 static bool has_error_in(const struct unit *unit, struct span span)
@@ -230,13 +223,15 @@ static void check_signature(struct listing *listing, const struct signature *sig
             kernel->obstacle = PUT_TOGETHER;
         else
             add_unparsed(listing, signature, PUT_TOGETHER);
-    } else if (kernel && is_shared_with_cuda(listing, signature->keyword)) {
+    } else if (kernel && is_shared_with_cuda(listing->search->macros, signature)) {
         FOR_EACH (struct kernel *, stamped, listing->kernels)
             if (stamped == kernel || signature->keyword->in_directive)
-                stamped->obstacle = "its text is shared with CUDA, whose launches would not pass the offset";
+                stamped->obstacle = SHARED_WITH_CUDA;
     } else if (!kernel && signature->body && !signature->keyword->in_directive) {
         bool is_skipped = !is_read_anywhere(&listing->candidate->text, signature->keyword->span);
-        add_unparsed(listing, signature, is_skipped && is_plain(signature) ? NULL : "it could not be parsed");
+        const char *obstacle = is_skipped && is_plain(signature) ? NULL : "it could not be parsed";
+        add_unparsed(listing, signature,
+                     is_shared_with_cuda(listing->search->macros, signature) ? SHARED_WITH_CUDA : obstacle);
     }
 }
 

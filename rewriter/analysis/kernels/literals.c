@@ -230,11 +230,14 @@ static const struct token *read_unknown(struct reader *reader, const struct toke
 /* Reads adjacent items, and gives the last token of the last one; NULL if there is no string here. */
 static const struct token *read_run(struct reader *reader, const struct token *first)
 {
-    const struct token *end = read_item(reader, first, NULL), *last = end;
-    unsigned count = reader->pieces->len;
     int depth = 0;
-    for (const struct token *token; count > 0 && (token = token_next(last));) {
-        if (first->in_directive && (token->starts_directive || !token->in_directive))
+    const struct token *last =
+        first->starts_directive ? read_conditional(reader, first, &depth) : read_item(reader, first, NULL);
+    const struct token *end = last;
+    unsigned count = depth == 0 ? reader->pieces->len : 0;
+    bool is_in_macro = first->in_directive && !first->starts_directive;
+    for (const struct token *token; reader->pieces->len > 0 && (token = token_next(last));) {
+        if (is_in_macro && (token->starts_directive || !token->in_directive))
             break;
         last = token->starts_directive ? read_conditional(reader, token, &depth) : read_item(reader, token, NULL);
         if (!last && (token->starts_directive || !(last = read_unknown(reader, token))))
@@ -290,12 +293,22 @@ static bool note_pieces(struct reader *reader)
     return is_new;
 }
 
+/* An #if that chooses the first literal of a run, and is not merely around a whole one. */
+static bool opens_run(const struct token *token)
+{
+    if (!directive_opens_conditional(token))
+        return false;
+    struct span line = directive_span(token);
+    const struct token *first = token_from(line.source, line.end);
+    return first && first->kind == TOKEN_STRING && strpbrk(span_text(first->span), "(\\");
+}
+
 /* Whether a token may begin a literal in this pass: outside directives first, then in the bodies of macros. */
 static bool is_in_pass(const struct token *token, const struct token **directive, bool in_macros)
 {
     if (token->starts_directive)
         *directive = token;
-    if (!token->in_directive)
+    if (!token->in_directive || opens_run(token))
         return !in_macros;
     return in_macros && directive_is(*directive, "define") && token > token_next(token_next(*directive));
 }
@@ -311,7 +324,7 @@ static void read_source(struct reader *reader, struct source *source, bool in_ma
             g_ptr_array_add(brackets, (void *)token);
         else if ((token_is(token, ")") || token_is(token, "}")) && brackets->len > 0)
             g_ptr_array_set_size(brackets, (int)brackets->len - 1);
-        if (token->kind == TOKEN_PUNCTUATION)
+        if (token->kind == TOKEN_PUNCTUATION && !token->starts_directive)
             continue;
         reader->steps = 0;
         g_array_set_size(reader->pieces, 0);

@@ -59,8 +59,9 @@ static void add_macro(struct macros *macros, const struct token *hash)
     struct macro *macro = ARENA_NEW(macros->arena, struct macro);
     macro->name = token_name(name);
     macro->parameters = has_parameters ? open : NULL;
-    macro->whole = span_join(name->span, line);
-    macro->body = before_body->span.end < line.end ? span_join(token_next(before_body)->span, line) : span_finish(line);
+    macro->whole = span_join(name->span, span_finish(line));
+    macro->body = before_body->span.end < line.end ? span_join(token_next(before_body)->span, span_finish(line))
+                                                   : span_finish(line);
     g_ptr_array_add(table_list(macros->arena, macros->by_name, macro->name), macro);
 }
 

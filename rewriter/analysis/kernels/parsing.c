@@ -15,7 +15,9 @@ struct variant *variant_new(struct job *job, const struct variant *model)
     if (model) {
         list_merge(variant->defines, model->defines);
         list_merge(variant->undefined, model->undefined);
-        list_merge(variant->stand_ins, model->stand_ins);
+        FOR_EACH (struct define *, stand_in, model->stand_ins)
+            if (!list_has(job->conditional_names, stand_in->name))
+                g_ptr_array_add(variant->stand_ins, stand_in);
         variant->is_supposed = model->is_supposed;
     }
     g_ptr_array_add(job->variants, variant);
@@ -107,7 +109,13 @@ static struct job *job_new(struct search *search, struct candidate *candidate, c
 {
     struct arena *arena = search->arena;
     struct job *job = ARENA_NEW(arena, struct job);
-    *job = (struct job){search, candidate, arena_list(arena), arena_list(arena), arena_list(arena), arena_list(arena)};
+    *job = (struct job){.search = search,
+                        .candidate = candidate,
+                        .options = arena_list(arena),
+                        .folders = arena_list(arena),
+                        .variants = arena_list(arena),
+                        .conditional_names = arena_list(arena),
+                        .tried = arena_list(arena)};
     FOR_EACH (const struct offer *, offer, offers)
         if (serves_programs(search, offer->host, candidate->text.programs) && is_meant_for(offer, candidate))
             g_ptr_array_add(job->options, offer->options);

@@ -189,3 +189,11 @@ bool is_stamping_macro(const struct macros *macros, const struct token *word)
     }
     return false;
 }
+
+bool is_shared_with_cuda(const struct macros *macros, const struct signature *signature)
+{
+    FOR_EACH (const struct macro *, macro, macros_named(macros, signature->keyword))
+        if (span_has_word(macro->body, "__global__"))
+            return true;
+    return false;
+}

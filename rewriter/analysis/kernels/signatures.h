@@ -23,6 +23,9 @@ const struct token *parameter_name_token(struct span parameter);
  * they are migrated or not. */
 const char *signature_shape(const struct signature *signature);
 
+/* Whether its keyword is a macro that may also mean `__global__`. */
+bool is_shared_with_cuda(const struct macros *macros, const struct signature *signature);
+
 /* Whether a word is a macro whose body defines a kernel. */
 bool is_stamping_macro(const struct macros *macros, const struct token *word);
 

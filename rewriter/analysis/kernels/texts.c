@@ -7,6 +7,7 @@
 enum { LONGEST_MENTION = 512, LARGEST_FILE = 16 << 20 };
 
 static const char *const KERNEL_ENDINGS[] = {"cl", "ocl", "clh", "clc", "opencl", NULL};
+static const char *const CUDA_ENDINGS[] = {"cu", "cuh", NULL}; /* macros may make their kernels OpenCL's too */
 static const char *const HOST_ENDINGS[] = {"c", "cc", "cpp", "cxx", "c++", NULL};
 
 /* Looks past the `.in` of a template. */
@@ -40,7 +41,7 @@ static void gather_sources(struct search *search, GHashTable *known)
         }
     }
     FOR_EACH (const char *, path, inventory_paths(project->inventory))
-        if (has_ending(path, KERNEL_ENDINGS))
+        if (has_ending(path, KERNEL_ENDINGS) || has_ending(path, CUDA_ENDINGS))
             add_source(search, known, overlay_read(project->overlay, path));
 }
 

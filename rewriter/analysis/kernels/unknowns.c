@@ -41,17 +41,18 @@ static bool supply_folders(struct variant *variant)
 }
 
 /* Whether a source defines a name for what follows it: as a macro, or by naming it outside all functions. */
-static bool defines_name(struct source *source, const char *name)
+static bool defines_name(struct source *source, const char *name, bool under_condition)
 {
     if (!strstr(source->bytes, name))
         return false;
-    int depth = 0;
+    int depth = 0, conditions = 0;
     bool is_in_enum = false;
     FOR_EACH_TOKEN (token, source) {
         const struct token *before = token_previous(token), *after = token_next(token);
         if (token->in_directive) {
+            conditions += directive_opens_conditional(token) - directive_is(token, "endif");
             if (token_is(token, name) && directive_is(token_previous(before), "define"))
-                return true;
+                return conditions > 0 || !under_condition;
             continue;
         }
         depth += (token_is(token, "{") || token_is(token, "(")) - (token_is(token, "}") || token_is(token, ")"));
@@ -61,7 +62,7 @@ static bool defines_name(struct source *source, const char *name)
                                                      token_is(before, ";") || token_is(before, ")"));
         if (token_is(token, name) && (depth == 0 || is_in_enum) && is_declarator && !is_macro_use &&
             !token_is(before, "="))
-            return true;
+            return conditions > 0 || !under_condition;
     }
     return false;
 }
@@ -81,7 +82,7 @@ static struct source *find_prelude(const struct job *job, const char *name)
         unsigned score = 1 + 1000 * (!other->literal == !own->literal) + 2 * closeness + (other->signatures->len == 0);
         bool may_meet = own->text.programs->len == 0 || lists_meet(own->text.programs, other->text.programs);
         if (score <= best_score || !may_meet || declares_same_kernels(own, other) ||
-            !defines_name(other->text.source, name))
+            !defines_name(other->text.source, name, false))
             continue;
         best = other;
         best_score = score;
@@ -125,6 +126,26 @@ static const char *one_line(struct arena *arena, struct span span)
     return arena_copy(arena, text->str, text->len);
 }
 
+static struct define *define_like(struct arena *arena, const struct macro *macro)
+{
+    struct define *define = define_new(arena, macro->name, one_line(arena, macro->body));
+    if (macro->parameters)
+        define->parameters =
+            one_line(arena, span_join(macro->parameters->span, token_partner(macro->parameters)->span));
+    return define;
+}
+
+/* An attribute or function that the text defines only for certain devices. */
+static bool supply_own_macro(struct variant *variant, const struct token *use)
+{
+    const struct macro *macro = macro_nearest(variant->job->search->macros, use);
+    if (!macro || !list_has(variant->unit->sources, macro->whole.source) ||
+        !(macro->parameters || span_has_word(macro->body, "__attribute__")))
+        return false;
+    variant_define(variant, define_like(variant->job->search->arena, macro));
+    return true;
+}
+
 static void offer_host_macros(struct job *job, const struct token *use)
 {
     struct search *search = job->search;
@@ -134,11 +155,7 @@ static void offer_host_macros(struct job *job, const struct token *use)
             !serves_programs(search, home, job->candidate->text.programs) ||
             branch_is_never_taken(branch_around(source_branches(home), macro->whole)))
             continue;
-        struct define *define = define_new(search->arena, macro->name, one_line(search->arena, macro->body));
-        if (macro->parameters)
-            define->parameters =
-                one_line(search->arena, span_join(macro->parameters->span, token_partner(macro->parameters)->span));
-        offer(job, define);
+        offer(job, define_like(search->arena, macro));
     }
 }
 
@@ -167,6 +184,15 @@ static bool supply_define(struct variant *variant, const char *name)
     return define;
 }
 
+/* Then no other text is to supply it: the parse has only missed the #if branch. */
+static bool defines_in_some_branch(const struct variant *variant, const char *name)
+{
+    FOR_EACH (struct source *, source, variant->unit->sources)
+        if (!list_has(variant->job->candidate->preludes, source) && defines_name(source, name, true))
+            return true;
+    return false;
+}
+
 static bool supply_name(struct variant *variant, const struct token *use)
 {
     struct job *job = variant->job;
@@ -174,21 +200,35 @@ static bool supply_name(struct variant *variant, const struct token *use)
     if (define_named(variant->defines, name) || define_named(variant->stand_ins, name))
         return false;
     bool may_define = !list_has(variant->undefined, name), is_type;
-    if ((may_define && supply_define(variant, name)) ||
-        (!is_mentioned_option(job, name) && supply_prelude(variant, use, name)))
+    bool is_own = defines_in_some_branch(variant, name), is_foreign = !is_own && !is_mentioned_option(job, name);
+    if ((may_define && supply_define(variant, name)) || (is_foreign && supply_prelude(variant, use, name)) ||
+        (is_own && may_define && supply_own_macro(variant, use)))
         return true;
     const char *declaration = stand_in_for(job->search->arena, use, variant->unit, &is_type);
-    if (may_define && !is_mentioned_option(job, name))
+    if (may_define && is_foreign)
         offer_host_macros(job, use);
     if (may_define && is_type && !offered_define(job, name))
         offer_type_names(job, name);
-    if (!may_define || !supply_define(variant, name))
-        g_ptr_array_add(variant->stand_ins, define_new(job->search->arena, name, declaration));
+    if (may_define && supply_define(variant, name))
+        return true;
+    g_ptr_array_add(variant->stand_ins, define_new(job->search->arena, name, declaration));
+    if (is_own && !g_str_has_prefix(declaration, "#define"))
+        list_add_once(job->conditional_names, name);
     return true;
 }
 
-/* The word that a diagnostic calls unknown, at its place if it is spelled there; else a token made for the purpose. */
-static const struct token *unknown_word(struct arena *arena, const struct diagnostic *diagnostic)
+static const struct token *first_spelling(const struct unit *unit, const char *name)
+{
+    FOR_EACH (struct source *, source, unit->sources)
+        FOR_EACH_TOKEN (token, strstr(source->bytes, name) ? source : NULL)
+            if (token_is(token, name))
+                return token;
+    return NULL;
+}
+
+/* The word that a diagnostic calls unknown. One that is pasted together gets a token made for the purpose. */
+static const struct token *unknown_word(struct arena *arena, const struct unit *unit,
+                                        const struct diagnostic *diagnostic)
 {
     static const char *const openings[] = {"unknown type name '", "use of undeclared identifier '",
                                            "call to undeclared function '", "implicit declaration of function '"};
@@ -198,7 +238,7 @@ static const struct token *unknown_word(struct arena *arena, const struct diagno
         const char *start = diagnostic->message + strlen(openings[i]),
                    *name = arena_copy(arena, start, strcspn(start, "'"));
         const struct token *token = token_from(diagnostic->at.source, diagnostic->at.begin);
-        if (token_is(token, name))
+        if (token_is(token, name) || (token = first_spelling(unit, name)))
             return token;
         const char *sample = arena_printf(arena, "; %s%s", name, i == 0 ? " variable;" : i == 1 ? ";" : "();");
         return token_next(token_from(source_new(arena, "/", "", sample, strlen(sample)), 0));
@@ -229,7 +269,7 @@ bool supply_unknowns(struct variant *variant)
     bool has_grown = false;
     unsigned preludes = variant->job->candidate->preludes->len;
     FOR_EACH (const struct diagnostic *, diagnostic, variant->unit->diagnostics) {
-        const struct token *word = unknown_word(variant->job->search->arena, diagnostic);
+        const struct token *word = unknown_word(variant->job->search->arena, variant->unit, diagnostic);
         if (word)
             has_grown |= supply_name(variant, word);
         else if (diagnostic->at.source &&

@@ -22,7 +22,8 @@ struct job {
     GPtrArray *options; /* struct build_options: those that its programs may build it with */
     GPtrArray *folders; /* for includes */
     GPtrArray *variants;
-    GPtrArray *tried; /* the directives of the branches that have had their variant */
+    GPtrArray *conditional_names; /* have a stand-in in some variants, and may be declared by the text in others */
+    GPtrArray *tried;             /* the directives of the branches that have had their variant */
 };
 
 /* unknowns.c: defines what the unit's errors miss. Says whether another parse is worth while. */

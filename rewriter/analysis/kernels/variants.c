@@ -117,7 +117,7 @@ static bool holds_code(const struct branch *branch)
     FOR_EACH_TOKEN_IN (token, branch->code) {
         is_in_typedef |= token_is(token, "typedef");
         if (token->in_directive ? token_is(token, "*") || token_is(token, "{") || token_is(token, "include")
-                                : !is_in_typedef)
+                                : !is_in_typedef && token->kind == TOKEN_PUNCTUATION)
             return true;
         is_in_typedef &= !token_is(token, ";");
     }
@@ -189,6 +189,9 @@ static void realise(struct job *job, const struct draft *draft)
 
 void add_variants(struct job *job)
 {
+    FOR_EACH (const struct signature *, signature, job->candidate->signatures)
+        if (is_shared_with_cuda(job->search->macros, signature))
+            return; /* it will not be changed, so its names are enough */
     unsigned before = job->variants->len;
     g_autoptr(GPtrArray) sources = g_ptr_array_new();
     FOR_EACH (const struct variant *, variant, job->variants) {
