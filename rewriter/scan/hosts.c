@@ -30,7 +30,7 @@ void scan_sources(struct project *project)
     if (inventory->database && inventory->database->fault)
         add_database_fault(project, inventory->database);
     FOR_EACH (struct scanned_file *, file, inventory->files) {
-        if (!file->is_source || file->is_vendored || file->is_generated)
+        if (!file->is_source || file->is_vendored)
             continue;
         if (file->fault) {
             project_fault(project, place_in(project, file->path), file->fault);
@@ -44,7 +44,7 @@ void scan_sources(struct project *project)
 
 static bool is_parsable(const struct scanned_file *file)
 {
-    return !file->fault && !file->is_vendored && !file->is_generated;
+    return !file->fault && !file->is_vendored;
 }
 
 static bool is_header(const struct scanned_file *file)

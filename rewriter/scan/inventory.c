@@ -2,7 +2,7 @@
  * most trees cost. The second notes what each file is and what it includes. */
 #include "scan/inventory.h"
 
-#include "model/known_call.h"
+#include "frontend/vendored.h"
 #include "scan/database.h"
 #include "scan/search.h"
 
@@ -29,13 +29,10 @@ static const char INCLUDE[] =
 static const char CXX[] =
     "^[ \\t]*(?:template\\s*<|namespace\\b[\\w\\s:]*\\{|using\\s+namespace\\b|class\\s+\\w+\\s*[:{;]"
     "|(?:public|private|protected)\\s*:)|\\b(?:std|cl)::\\w";
-static const char KHRONOS_NAME[] = "^(?:cl|cl2|opencl|cl_\\w+)\\.h(?:pp)?$";
-static const char KHRONOS_TEXT[] =
-    "Copyright.*Khronos Group|^#\\s*(?:ifndef|define)\\s+_*(?:OPENCL_CL_H|CL_HPP)_*\\s*$";
 
 struct prefilter {
     GString *text;
-    struct search *work, *raw, *offset, *opencl, *include, *cxx, *khronos_name, *khronos_text;
+    struct search *work, *raw, *offset, *opencl, *include, *cxx;
 };
 
 enum file_kind file_kind(const char *path)
@@ -64,16 +61,10 @@ enum file_kind file_kind(const char *path)
     return FILE_OTHER;
 }
 
-static bool is_khronos_header(struct prefilter *filter, const char *path)
-{
-    g_autoptr(GString) name = g_string_new(path_base_name(path));
-    return search_finds(filter->khronos_name, name) && search_finds(filter->khronos_text, filter->text);
-}
-
 static bool holds_work(struct prefilter *filter, const char *path)
 {
     if (search_finds(filter->work, filter->text))
-        return !is_khronos_header(filter, path);
+        return !is_foreign_header(path, filter->text->str, filter->text->len);
     return search_finds(filter->raw, filter->text) && search_finds(filter->offset, filter->text) &&
            (file_kind(path) == FILE_KERNEL || search_finds(filter->opencl, filter->text));
 }
@@ -127,11 +118,9 @@ static void note_includes(struct arena *arena, struct prefilter *filter, struct 
 
 static void classify(struct arena *arena, struct prefilter *filter, struct scanned_file *file)
 {
-    const char *name = path_base_name(file->path);
     enum reading reading = search_read(filter->text, file->path);
     file->fault = describe_fault(arena, reading);
-    file->is_generated = strcmp(name, SUPPORT_HEADER) == 0 || strcmp(name, TABLE_HEADER) == 0;
-    file->is_vendored = is_khronos_header(filter, file->path);
+    file->is_vendored = is_foreign_header(file->path, filter->text->str, filter->text->len);
     file->names_opencl =
         reading == READ_FAILED || file->kind == FILE_KERNEL || search_finds(filter->opencl, filter->text);
     file->looks_like_cxx = file->kind == FILE_HEADER && search_finds(filter->cxx, filter->text);
@@ -167,9 +156,7 @@ struct inventory *scan_tree(struct arena *arena, const struct settings *settings
                                search_new(arena, OFFSET_PARAMETER),
                                search_new(arena, OPENCL),
                                search_new(arena, INCLUDE),
-                               search_new(arena, CXX),
-                               search_new(arena, KHRONOS_NAME),
-                               search_new(arena, KHRONOS_TEXT)};
+                               search_new(arena, CXX)};
     if (!find_work(inventory, &filter))
         return inventory;
     FOR_EACH (const char *, path, inventory->listing.files)
@@ -192,10 +179,4 @@ const GPtrArray *inventory_excluded(const struct inventory *inventory)
 const GPtrArray *inventory_journals(const struct inventory *inventory)
 {
     return inventory->listing.journals;
-}
-
-bool scan_is_vendored(const struct project *project, const char *path)
-{
-    const struct scanned_file *file = g_hash_table_lookup(project->inventory->by_path, path);
-    return file && file->is_vendored;
 }

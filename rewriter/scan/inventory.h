@@ -16,8 +16,7 @@ struct scanned_file {
     const char *path;
     enum file_kind kind;
     const char *fault;    /* why it cannot be read as source, or NULL */
-    bool is_vendored;     /* one of Khronos's headers */
-    bool is_generated;    /* one of the tool's own */
+    bool is_vendored;     /* a copy of an OpenCL header, or one of the tool's own */
     bool names_opencl;    /* by its own text */
     bool reaches_opencl;  /* by its own text or through what it includes */
     bool is_source;       /* it reaches OpenCL, or is included by a file that does */

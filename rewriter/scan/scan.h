@@ -19,9 +19,6 @@ const GPtrArray *inventory_journals(const struct inventory *inventory);
 enum file_kind { FILE_OTHER, FILE_C, FILE_CXX, FILE_HEADER, FILE_CXX_HEADER, FILE_KERNEL, FILE_DIALECT };
 enum file_kind file_kind(const char *path);
 
-/* Whether a file is a copy of one of Khronos's headers. */
-bool scan_is_vendored(const struct project *project, const char *path);
-
 /* Fills project->sources, and project->faults for files that concern OpenCL and cannot be read as source. */
 void scan_sources(struct project *project);
 

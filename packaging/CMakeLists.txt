@@ -1,0 +1,26 @@
+# The manual, the completions, and CPack's .deb and .tar.gz. The programs install themselves.
+configure_file(clmigrate.1.in clmigrate.1 @ONLY)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/clmigrate.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES completions/clmigrate.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME clmigrate)
+install(FILES completions/clmigrate.zsh DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions RENAME _clmigrate)
+install(FILES completions/clmigrate.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
+
+set(CPACK_GENERATOR TGZ DEB)
+set(CPACK_SOURCE_GENERATOR "")
+set(CPACK_PACKAGE_CONTACT "The clmigrate project")
+set(CPACK_PACKAGE_VENDOR "The clmigrate project")
+set(CPACK_PACKAGE_DESCRIPTION
+    "It rewrites C and C++ hosts and OpenCL C kernels to pass a buffer and a byte\noffset, and checks the result as it runs.")
+set(CPACK_PACKAGE_FILE_NAME ${PROJECT_NAME}-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, opencl-clhpp-headers")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "pocl-opencl-icd, pre-commit")
+
+set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_BINARY_DIR}/dependencies.cmake)
+file(GENERATE OUTPUT ${CPACK_PROJECT_CONFIG_FILE} INPUT ${CMAKE_CURRENT_SOURCE_DIR}/dependencies.cmake.in)
+include(CPack)

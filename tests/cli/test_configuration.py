@@ -1,0 +1,139 @@
+"""Adopting the tool step by step: the configuration, comments and the baseline."""
+import json
+import re
+import unittest
+
+from fixture import HOST, KEPT_PROGRAM, KERNEL, PROGRAM, REPOSITORY, SITE, TreeTest, second_program
+
+
+class Configuration(TreeTest):
+    def configure(self, text):
+        self.write({".clmigrate.yaml": text})
+
+    def test_each_fault_names_its_line(self):
+        for text, said in [
+            ("form: auto\nexlude: [a]\n", ":2:1: error: unknown key `exlude`; did you mean `exclude`?"),
+            ("hosts:\n  defines: [A]\n", ":2:3: error: unknown key `defines`; did you mean `define`?"),
+            ("\nform: veiw\n", ":2:7: error: unknown value `veiw`; did you mean `view`?"),
+            ("ignore:\n  - kept\n  - input-conflit\n", ":3:5: error: unknown rule `input-conflit`; did you mean `input-conflict`?"),
+            ("form: auto\nform: view\n", ":2:1: error: `form` is given twice"),
+            ("form: [auto]\n", ":1:7: error: expected a single value"),
+            ("- form\n", ":1:1: error: expected keys with values"),
+            ("alignments:\n  - {kernel: k, bytes: 12}\n", ":2:24: error: an alignment is a power of two"),
+            ("alignments:\n  - {kernel: k, bytes: -1}\n", ":2:24: error: expected a whole number"),
+            ("alignments:\n  - kernel: k\n", ":2:5: error: this entry lacks `bytes`"),
+            ("offsets:\n  - kernel: 'a('\n", ":2:13: error: `a(` is not a valid pattern"),
+            ("wrappers:\n  - {function: f, like: setArg}\n", ":2:25: error: `setArg` is not an OpenCL call"),
+            ("exclude:\n  - *.c\n", "a pattern that starts with * needs quotes"),
+            ("hosts:\n\tdefine: A\n", "indent with spaces"),
+            (b"form: auto\n# caf\xe9\n", ":2:1: error: this is not valid YAML"),
+            ("form: auto\n---\nform: view\n", ":2:1: error: a second document"),
+            ("exclude: " + "[" * 200000, "nested more deeply"),
+        ]:
+            with self.subTest(said):
+                self.configure(text)
+                self.assertIn(said, self.clmigrate(".", status=2).stderr)
+
+    def test_saved_in_any_usual_way(self):
+        self.write(PROGRAM)
+        text = "# comment\nignore:\n  - sub-buffer\nexclude:\n"
+        for saved in [text.replace("\n", "\r\n"), text.encode("utf-8-sig"), text.encode("utf-16"), "---\nignore: sub-buffer"]:
+            self.configure(saved)
+            self.assert_sites(suppressed=1)
+        self.configure("")
+        self.assert_sites(migrated=1)
+
+    def test_a_misnamed_file_is_not_passed_over(self):
+        self.write({".clmigrate.yml": "form: view\n"})
+        self.assertIn("rename .clmigrate.yml", self.clmigrate(".", status=2).stderr)
+
+    def test_the_manual_s_examples_are_accepted(self):
+        examples = re.findall(r"```yaml\n(.*?)```", (REPOSITORY / "docs/configuration.md").read_text(), re.S)
+        self.assertTrue(examples)
+        for example in examples:
+            self.configure(example)
+            self.clmigrate(".")
+
+    def test_excludes(self):
+        self.write({**PROGRAM, **second_program("third_party/lib")})
+        self.assert_sites("--exclude", "lib/", ".", migrated=1)
+        self.configure("exclude: [/third_party]")
+        self.assert_sites(migrated=1)
+        self.assert_sites("third_party/lib/host.c", "host.c", "scale.cl", migrated=1)
+
+    def test_the_command_line_overrides_it(self):
+        self.write(PROGRAM)
+        self.configure("form: view\nselect: [input]")
+        self.assert_sites(suppressed=1)
+        self.assertEqual(self.report("--select=sub-buffer", ".")["groups"][0]["form"], "view")
+        self.assertEqual(self.report("--select=sub-buffer", "--form=auto", ".")["groups"][0]["form"], "direct")
+
+    def test_flags_for_hosts_and_kernels(self):
+        self.write({"src/host.c": HOST.replace("cl_buffer_region", "REGION"), "src/scale.cl": KERNEL.replace("__global", "SPACE")})
+        self.configure("hosts: {define: REGION=cl_buffer_region}\nkernels: {define: SPACE=__global}")
+        self.assert_sites(".", cwd="src", migrated=1)
+
+    def test_support_folder(self):
+        self.write(PROGRAM)
+        self.configure("form: view\nsupport-folder: generated/opencl")
+        self.assertIn("created generated/opencl/clmigrate_view.h", self.clmigrate(".").stdout)
+        self.assertIn('#include "generated/opencl/clmigrate_view.h"', self.read("host.c"))
+
+    def test_offsets_for_a_host_in_another_language(self):
+        self.write({"scale.cl": KERNEL, "notes.py": "import pyopencl\n# scale the data\nscale = 2\n",
+                    "host.py": "import pyopencl as cl\nprogram.scale(queue, (8,), None, data)\n"})
+        self.configure("offsets:\n  - {kernel: sc.*, parameter: data}")
+        for _ in range(2):
+            self.assertRegex(self.clmigrate("-q", ".", status=1).stdout, r"\Ahost\.py:2:9: warning: .*\[input-other-host\]\n\Z")
+        self.assertEqual(json.loads(self.clmigrate("abi", ".").stdout)["kernels"][0]["arguments"], 2)
+        self.write({"host.py": "import pyopencl as cl\nprogram.scale(queue, (8,), None, data, offset)\n"})
+        self.clmigrate(".")
+
+
+class Comments(TreeTest):
+    def test_reach(self):
+        end = "&region, &status);"
+        for old, new, suppressed in [
+            (SITE, "    // clmigrate: ignore\n" + SITE, 1),
+            (SITE, "    /* clmigrate: ignore[unmap, sub-buffer] needed by a driver */\n" + SITE, 1),
+            (end, end + " // clmigrate: ignore", 1),
+            (end, "\n        " + end + " // clmigrate: ignore[sub-buffer]", 1),
+            (SITE, "    // clmigrate: ignore\n" + SITE.replace("= ", "=\n        "), 1),
+            ("#include <stdio.h>", "// clmigrate: ignore-file\n#include <stdio.h>", 1),
+            (SITE, "    // clmigrate: ignore[input]\n" + SITE, 0),
+            ("count * sizeof(int)};", "count * sizeof(int)}; // clmigrate: ignore", 0),
+            ("    check(status);", "    // clmigrate: ignore\n    check(status);", 0),
+            ('"rb"', '"clmigrate: ignore-file"', 0),
+        ]:
+            with self.subTest(new):
+                self.write({"host.c": HOST.replace(old, new), "scale.cl": KERNEL})
+                self.assert_sites(suppressed=suppressed, migrated=1 - suppressed)
+
+    def test_a_kept_site_can_be_accepted(self):
+        self.write({**KEPT_PROGRAM, "host.c": HOST.replace(SITE, "    // clmigrate: ignore[kept]\n" + SITE)})
+        self.assertIn("0 kept, 1 suppressed", self.clmigrate(".").stdout)
+
+
+class Baseline(TreeTest):
+    def test_survives_moved_lines_and_counts_only_what_is_new(self):
+        self.write(KEPT_PROGRAM)
+        self.assertIn("accepts 1 finding", self.clmigrate("--write-baseline", ".").stdout)
+        self.assertEqual(self.read("host.c"), HOST)
+        self.write({"host.c": ("/* new */\n\n" + HOST.replace("    ", "\t").replace("whole, 0", "whole,0")).replace("\n", "\r\n"),
+                    ".clmigrate-baseline": self.read(".clmigrate-baseline").replace("\n", "\r\n")})
+        self.clmigrate("--check", ".")
+        self.assert_sites("--no-baseline", ".", kept=1)
+        self.write(second_program("new"))
+        self.assert_sites(migrated=1, suppressed=1)
+
+    def test_an_equal_line_in_another_function_is_new(self):
+        self.write(KEPT_PROGRAM)
+        self.clmigrate("--write-baseline", ".")
+        function = HOST[HOST.index("static void scale_tile"):HOST.index("int main")]
+        self.write({"host.c": HOST.replace(function, function.replace("scale_tile", "earlier") + function)})
+        forms = [group["form"] for group in self.report()["groups"]]
+        self.assertEqual((forms[0] == "suppressed", forms[1]), (False, "suppressed"))
+
+
+if __name__ == "__main__":
+    unittest.main()

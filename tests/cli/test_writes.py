@@ -1,0 +1,118 @@
+"""Whatever goes wrong while files are written, each stays whole and the tree is never half migrated in silence."""
+import itertools
+import resource
+import subprocess
+import unittest
+
+from fixture import BUILD, HOST, KERNEL, TOOL, TreeTest
+
+FILES = {"src/host.c": HOST, "kernels/scale.cl": KERNEL}
+
+
+class Writes(TreeTest):
+    def setUp(self):
+        super().setUp()
+        self.write(FILES)
+        self.before = self.snapshot()
+        self.clmigrate("--form=view", ".")
+        self.after = self.snapshot()
+        self.new_tree(FILES)
+
+    def migrate(self, **options):
+        return self.clmigrate("--form=view", ".", **options)
+
+    def with_fault_at_each_step(self, fault):
+        for step in itertools.count():
+            self.new_tree(FILES)
+            mark = self.home / f"reached-{self.tree.name}"
+            sanitizer = self.environment.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
+            done = self.migrate(status=None, env={"LD_PRELOAD": str(BUILD / "tests/cli/libwrite-faults.so"), "ASAN_OPTIONS": sanitizer,
+                                                  "FAULT": fault, "FAULT_STEP": str(step), "FAULT_MARK": str(mark)})
+            if not mark.exists():
+                self.assertGreater(step, 10)
+                return
+            yield done
+
+    def sources(self):
+        return {name: text for name, text in self.snapshot().items() if ".clmigrate-" not in name}
+
+    def is_half_written(self):
+        return self.sources() not in (self.before, self.after)
+
+    def test_killed_at_any_step(self):
+        halves = 0
+        for _ in self.with_fault_at_each_step("kill"):
+            for name, text in self.sources().items():
+                self.assertIn(text, (self.before.get(name), self.after[name]))
+            if self.is_half_written():
+                halves += 1
+                self.assertIn("half written", self.clmigrate("--check", ".", status=2).stderr)
+            self.tree = self.tree.rename(f"{self.tree}-moved")
+            self.migrate()
+            self.assertEqual(self.snapshot(), self.after)
+        self.assertGreater(halves, 0)
+
+    def test_edited_after_a_kill(self):
+        next(done for done in self.with_fault_at_each_step("kill") if self.is_half_written())
+        self.write({"src/host.c": HOST + "/* later */\n"})
+        self.assertIn("src/host.c has been edited since", self.migrate(status=2).stderr)
+        self.assertEqual(self.read("src/host.c"), HOST + "/* later */\n")
+
+    def test_full_disk_at_any_step(self):
+        for done in self.with_fault_at_each_step("full"):
+            self.assertEqual(done.returncode, 2)
+            self.assertIn("No space left", done.stderr)
+            if "no file was changed" in done.stderr:
+                self.assertEqual(self.snapshot(), self.before)
+            else:
+                self.migrate()
+                self.assertEqual(self.snapshot(), self.after)
+
+    def test_limit_on_file_size(self):
+        self.migrate(status=2, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)))
+        self.assertEqual(self.snapshot(), self.before)
+
+    def test_edited_during_the_run(self):
+        done = next(self.with_fault_at_each_step("src/host.c"))
+        self.assertEqual(done.returncode, 2)
+        self.assertIn("src/host.c: it was changed while clmigrate ran", done.stderr)
+        self.assertEqual(self.snapshot(), {**self.before, "src/host.c": HOST.encode() + b"/* edited meanwhile */\n"})
+
+    def test_read_only_file(self):
+        (self.tree / "src/host.c").chmod(0o444)
+        self.assertIn("src/host.c: it is read-only; no file was changed", self.migrate(status=2).stderr)
+        self.assertEqual(self.snapshot(), self.before)
+
+    def test_modes_and_links_survive(self):
+        (self.tree / "src/host.c").chmod(0o750)
+        (self.tree / "src/scale.cl").symlink_to("../kernels/scale.cl")
+        self.migrate()
+        self.assertEqual((self.tree / "src/host.c").stat().st_mode & 0o777, 0o750)
+        self.assertTrue((self.tree / "src/scale.cl").is_symlink())
+        self.assertEqual(self.snapshot()["src/scale.cl"], self.after["kernels/scale.cl"])
+
+    def test_nothing_is_written_through_a_link_that_leads_outside(self):
+        for link, target in [("src/scale.cl", "../kernels/scale.cl"), ("src/kernels", "../kernels")]:
+            self.new_tree(FILES)
+            (self.tree / link).symlink_to(target)
+            before = self.snapshot()
+            self.assertIn("1 kept", self.clmigrate("src", status=1).stdout)
+            self.assertEqual(self.snapshot(), before)
+
+    def test_no_header_is_created_through_such_a_link(self):
+        outside = self.home / "outside"
+        outside.mkdir()
+        (self.tree / "generated").symlink_to(outside)
+        self.write({".clmigrate.yaml": "support-folder: generated"})
+        self.assertIn("1 kept", self.migrate(status=1).stdout)
+        self.assertEqual(list(outside.iterdir()), [])
+
+    def test_two_runs_at_once(self):
+        runs = [subprocess.Popen([TOOL, "--form=view", "."], cwd=self.tree, env=self.environment,
+                                 stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) for _ in range(2)]
+        self.assertIn(0, [run.wait() for run in runs])
+        self.assertEqual(self.snapshot(), self.after)
+
+
+if __name__ == "__main__":
+    unittest.main()
