@@ -33,8 +33,7 @@ static struct alias read_alias(const struct token *keyword)
     if (!name)
         return (struct alias){0};
     if (token_is(keyword, "define"))
-        return (struct alias){span_text(name->span), span_join(span_finish(name->span), directive_around(name->span)),
-                              false};
+        return (struct alias){span_text(name->span), directive_around(name->span), false};
     for (; token && !token_is(token, ";"); token = token_next(token)) {
         if (token->kind == TOKEN_WORD && !token_is(token, "__attribute__"))
             name = token;

@@ -1,0 +1,269 @@
+/* The OpenCL C that the rule adds to a program.
+ *
+ * It may stand inside a stringify macro or a format string, so it has no directive, no comma outside parentheses and no
+ * percent sign. It moves lanes and never shifts them, so it is right in either byte order. */
+#include "vector/writer.h"
+
+#include <string.h>
+
+/* One function being written. */
+struct draft {
+    struct arena *arena;
+    GString *text;
+    struct shape shape;
+    enum address_space space;
+    bool is_load;
+};
+
+static struct draft begin_draft(const struct writer *writer, GString *text, struct shape shape, bool is_load)
+{
+    return (struct draft){writer->pass->arena, text, shape, writer->rewrite->type->space, is_load};
+}
+
+static const char *finish_draft(const struct writer *writer, const struct draft *draft, const char *stem)
+{
+    const char *name =
+        arena_printf(draft->arena, GENERATED_PREFIX "%s%s", stem, draft->space == SPACE_GLOBAL ? "" : "_generic");
+    return definition_require(writer, name, arena_printf(draft->arena, "%s}\n", draft->text->str));
+}
+
+static const char *pointer_to(const struct draft *draft, struct shape shape)
+{
+    return pointer_name(draft->arena, draft->space, draft->is_load, shape_name(draft->arena, shape));
+}
+
+static const char *scalar_pointer(const struct draft *draft)
+{
+    return pointer_to(draft, shape_with(draft->shape, 1));
+}
+
+static const char *swizzle(struct arena *arena, const uint8_t *lanes, unsigned first, unsigned count)
+{
+    char *text = ARENA_ARRAY(arena, char, count + 2);
+    text[0] = 's';
+    for (unsigned i = 0; i < count; i++)
+        text[i + 1] = "0123456789abcdef"[lanes ? lanes[i] : first + i];
+    return text;
+}
+
+/* Vectors of many small elements are moved as words: a compiler keeps those in fewer registers. */
+static struct shape words_of(struct shape shape)
+{
+    const uint32_t word = 4, most_plain_lanes = 4;
+    bool is_packed = shape.element < word && shape.lanes > most_plain_lanes;
+    return is_packed ? shape_of_unit(word, shape_size(shape) / word) : shape;
+}
+
+/* Three elements are few enough to move singly, and four are unless they are large. */
+static bool is_split(struct shape shape)
+{
+    return shape.lanes > 4 || (shape.lanes == 4 && shape.element > 4);
+}
+
+/* The largest piece. A smaller one keeps the number of cases down, and costs small elements nothing. */
+static unsigned piece_lanes(struct shape shape)
+{
+    return (shape.element < 4 ? 8 : 16) / shape.element;
+}
+
+/* One case of the switch: the vector begins `skew` lanes past a boundary. */
+static void append_pieces(const struct draft *draft, unsigned skew)
+{
+    for (unsigned at = 0, count; at < draft->shape.lanes; at += count) {
+        for (count = piece_lanes(draft->shape); (skew + at) % count || at + count > draft->shape.lanes;)
+            count /= 2;
+        const char *lanes = arena_printf(draft->arena, "v.%s", swizzle(draft->arena, NULL, at, count));
+        const char *pointer = pointer_to(draft, shape_with(draft->shape, count));
+        const char *memory = count == 1 ? arena_printf(draft->arena, "p[%u]", at)
+                             : at       ? arena_printf(draft->arena, "*(%s)(p + %u)", pointer, at)
+                                        : arena_printf(draft->arena, "*(%s)p", pointer);
+        g_string_append_printf(draft->text, TAB TAB "%s = %s;\n", draft->is_load ? lanes : memory,
+                               draft->is_load ? memory : lanes);
+    }
+    g_string_append(draft->text, TAB TAB "break;\n");
+}
+
+static void append_switch(const struct draft *draft)
+{
+    const unsigned cases = piece_lanes(draft->shape), element = draft->shape.element;
+    g_string_append_printf(draft->text,
+                           TAB "const size_t skew = (size_t)p & %u;\n" TAB "p += %u * i;\n" TAB "switch (skew) {\n",
+                           cases * element - 1, draft->shape.lanes);
+    for (unsigned skew = 1; skew < cases; skew++) {
+        g_string_append_printf(draft->text, TAB "case %u:\n", skew * element);
+        append_pieces(draft, skew);
+    }
+    g_string_append(draft->text, TAB "default:\n");
+    append_pieces(draft, 0);
+    g_string_append(draft->text, TAB "}\n");
+}
+
+static const char *plain_address(struct shape shape)
+{
+    return shape.lanes == 3 ? "0, p + 4 * i" : "i, p";
+}
+
+static void append_comment(const struct draft *draft)
+{
+    const char *verb = draft->is_load ? "vload" : "vstore";
+    if (draft->shape.lanes == 3)
+        g_string_append_printf(draft->text, "/* %s3 with a stride of 4, in one piece if p is aligned. */\n", verb);
+    else
+        g_string_append_printf(draft->text, "/* %s%u, in %s. */\n", verb, draft->shape.lanes,
+                               is_split(draft->shape) ? "pieces as wide as the alignment of p allows"
+                                                      : "one piece if p is aligned");
+}
+
+static const char *move_stem(const struct draft *draft)
+{
+    return arena_printf(draft->arena, "%s%u_%s%s", draft->is_load ? "vload" : "vstore", draft->shape.lanes,
+                        draft->shape.lanes == 3 ? "padded_" : "", draft->shape.scalar);
+}
+
+static void append_word_load(const struct draft *draft)
+{
+    const struct shape words = words_of(draft->shape);
+    const char *word_name = shape_name(draft->arena, words);
+    g_string_append_printf(draft->text,
+                           TAB "%s words;\n" TAB "if (((size_t)p & %u) == 0)\n" TAB TAB "words = ((%s)p)[i];\n" TAB
+                               "else if (((size_t)p & 3) == 0)\n" TAB TAB "words = vload%u(i, (%s)p);\n" TAB
+                               "else\n" TAB TAB "words = as_%s(vload%u(i, p));\n" TAB "return as_%s(words);\n",
+                           word_name, shape_size(words) - 1, pointer_to(draft, words), words.lanes,
+                           pointer_to(draft, shape_with(words, 1)), word_name, draft->shape.lanes,
+                           shape_name(draft->arena, draft->shape));
+}
+
+const char *generated_load(const struct writer *writer, struct shape shape)
+{
+    g_autoptr(GString) text = g_string_new("");
+    const struct draft draft = begin_draft(writer, text, shape, true);
+    const char *vector = shape_name(draft.arena, shape);
+    append_comment(&draft);
+    g_string_append_printf(text, INLINE "%s " NAME "(size_t i, %sp)\n{\n", vector, scalar_pointer(&draft));
+    if (words_of(shape).lanes != shape.lanes) {
+        append_word_load(&draft);
+        return finish_draft(writer, &draft, move_stem(&draft));
+    }
+    g_string_append_printf(text, TAB "if (((size_t)p & %u) == 0)\n" TAB TAB "return ((%s)p)[i];\n",
+                           shape_size(shape) - 1, pointer_to(&draft, shape));
+    if (is_split(shape)) {
+        g_string_append_printf(text, TAB "%s v = 0;\n", vector);
+        append_switch(&draft);
+        g_string_append(text, TAB "return v;\n");
+    } else {
+        g_string_append_printf(text, TAB "return vload%u(%s);\n", shape.lanes, plain_address(shape));
+    }
+    return finish_draft(writer, &draft, move_stem(&draft));
+}
+
+const char *generated_store(const struct writer *writer, struct shape shape)
+{
+    g_autoptr(GString) text = g_string_new("");
+    const struct draft draft = begin_draft(writer, text, shape, false);
+    const struct shape words = words_of(shape);
+    const char *whole =
+        words.lanes == shape.lanes ? "v" : arena_printf(draft.arena, "as_%s(v)", shape_name(draft.arena, words));
+    append_comment(&draft);
+    g_string_append_printf(text, INLINE "void " NAME "(%s v, size_t i, %sp)\n{\n", shape_name(draft.arena, shape),
+                           scalar_pointer(&draft));
+    g_string_append_printf(
+        text, TAB "if (((size_t)p & %u) == 0) {\n" TAB TAB "((%s)p)[i] = %s;\n" TAB TAB "return;\n" TAB "}\n",
+        shape_size(shape) - 1, pointer_to(&draft, words), whole);
+    if (is_split(shape))
+        append_switch(&draft);
+    else
+        g_string_append_printf(text, TAB "vstore%u(v, %s);\n", shape.lanes, plain_address(shape));
+    return finish_draft(writer, &draft, move_stem(&draft));
+}
+
+static const char *generated_lanes(const struct writer *writer, const struct access *access, bool is_load)
+{
+    g_autoptr(GString) text = g_string_new("");
+    const struct draft draft =
+        begin_draft(writer, text, shape_with(shape_of(access->type), access->lane_count), is_load);
+    const char *lanes = swizzle(draft.arena, access->lanes, 0, access->lane_count);
+    const char *vector = shape_name(draft.arena, draft.shape);
+    g_string_append_printf(text, "/* %s the lanes .%s of the vector at p, and touches no other. */\n",
+                           is_load ? "Loads" : "Stores", lanes);
+    if (is_load)
+        g_string_append_printf(text, INLINE "%s " NAME "(%sp)\n{\n" TAB "return (%s)(", vector, scalar_pointer(&draft),
+                               vector);
+    else
+        g_string_append_printf(text, INLINE "void " NAME "(%s v, %sp)\n{\n", vector, scalar_pointer(&draft));
+    for (unsigned i = 0; i < access->lane_count; i++) {
+        if (is_load)
+            g_string_append_printf(text, "p[%u]%s", access->lanes[i], i + 1 < access->lane_count ? ", " : ");\n");
+        else
+            g_string_append_printf(text, TAB "p[%u] = v.s%x;\n", access->lanes[i], i);
+    }
+    return finish_draft(writer, &draft,
+                        arena_printf(draft.arena, "%s_%s_%s", is_load ? "vload" : "vstore", lanes, draft.shape.scalar));
+}
+
+const char *generated_lane_load(const struct writer *writer, const struct access *access)
+{
+    return generated_lanes(writer, access, true);
+}
+
+const char *generated_lane_store(const struct writer *writer, const struct access *access)
+{
+    return generated_lanes(writer, access, false);
+}
+
+const char *generated_result_call(const struct writer *writer, const struct node *call)
+{
+    g_autoptr(GString) text = g_string_new("");
+    const struct draft draft = begin_draft(writer, text, shape_of(writer->rewrite->type), false);
+    const char *builtin = call->symbol->name, *value = shape_name(draft.arena, shape_of(call->type));
+    const char *operands = call_argument_count(call) == 2 ? "x" : "x, y";
+    g_string_append_printf(text, "/* %s, for a pointer that is only aligned to an element. */\n", builtin);
+    g_string_append_printf(text, INLINE "%s " NAME "(%s x, ", value, value);
+    if (call_argument_count(call) > 2)
+        g_string_append_printf(text, "%s y, ", value);
+    g_string_append_printf(text, "%sp)\n{\n" TAB "%s second;\n" TAB "const %s first = %s(%s, &second);\n",
+                           pointer_to(&draft, draft.shape), shape_name(draft.arena, draft.shape), value, builtin,
+                           operands);
+    g_string_append_printf(text, TAB "vstore%u(second, 0, (%s)p);\n" TAB "return first;\n", draft.shape.lanes,
+                           scalar_pointer(&draft));
+    return finish_draft(writer, &draft, arena_printf(draft.arena, "result_%s_%s", builtin, value));
+}
+
+const char *generated_strided_copy(const struct writer *writer, bool is_gather)
+{
+    g_autoptr(GString) text = g_string_new("");
+    const struct draft draft = begin_draft(writer, text, shape_of(writer->rewrite->type), is_gather);
+    const enum address_space to = is_gather ? SPACE_LOCAL : SPACE_GLOBAL, from = is_gather ? SPACE_GLOBAL : SPACE_LOCAL;
+    const char *vector = shape_name(draft.arena, draft.shape), *scalar = draft.shape.scalar;
+    g_string_append_printf(
+        text,
+        "/* async_work_group_strided_copy, one vector at a time unless they are aligned. */\n" INLINE "event_t " NAME
+        "(%sto, %sfrom, size_t count, size_t stride, event_t event)\n{\n" TAB
+        "if (count == 0 || ((size_t)%s & %u) == 0)\n" TAB TAB
+        "return async_work_group_strided_copy(to, from, count, stride, event);\n" TAB
+        "for (size_t i = 0; i < count; i++)\n" TAB TAB
+        "event = async_work_group_copy((%s)(to + i%s), (%s)(from + i%s), %u, event);\n" TAB "return event;\n",
+        pointer_name(draft.arena, to, false, vector), pointer_name(draft.arena, from, true, vector),
+        is_gather ? "from" : "to", shape_size(draft.shape) - 1, pointer_name(draft.arena, to, false, scalar),
+        is_gather ? "" : " * stride", pointer_name(draft.arena, from, true, scalar), is_gather ? " * stride" : "",
+        shape_size(draft.shape) / draft.shape.element);
+    return finish_draft(writer, &draft,
+                        arena_printf(draft.arena, "async_%s_%s", is_gather ? "gather" : "scatter", vector));
+}
+
+const char *generated_typedef(const struct writer *writer)
+{
+    const struct rewrite *rewrite = writer->rewrite;
+    struct arena *arena = writer->pass->arena;
+    const char *varying = rewrite->varying_type, *type = varying ? varying : shape_name(arena, shape_of(rewrite->type));
+    bool keeps_elements = rewrite->unit == type_scalar(rewrite->type)->size;
+    const char *alignment = varying && keeps_elements ? arena_printf(arena, "sizeof(%s) / vec_step(%s)", type, type)
+                                                      : arena_printf(arena, "%u", rewrite->unit);
+    char *name = arena_printf(arena, GENERATED_PREFIX "%s_%s",
+                              keeps_elements ? "unaligned" : arena_printf(arena, "aligned%u", rewrite->unit), type);
+    g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
+    const char *text = arena_printf(arena, "typedef %s __attribute__((aligned(%s))) " NAME ";\n", type, alignment);
+    if (!varying)
+        return definition_require(writer, name, text);
+    definition_require_inside(writer, name, text);
+    return name;
+}

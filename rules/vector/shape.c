@@ -1,0 +1,56 @@
+/* The names of OpenCL C types. They are made from sizes, since a parser's spelling may not be the language's. */
+#include "analysis/alignment/spelling.h"
+#include "vector/writer.h"
+
+static const char *scalar_name(const struct type *scalar)
+{
+    static const char *const FLOATS[] = {"half", "half", "float", "double"};
+    static const char *const UNSIGNED[] = {"uchar", "ushort", "uint", "ulong"};
+    unsigned rank = MIN(g_bit_storage((gulong)scalar->size) - 1, G_N_ELEMENTS(FLOATS) - 1);
+    /* A signed type's name lacks the `u`. */
+    return scalar->kind == TYPE_FLOAT ? FLOATS[rank] : UNSIGNED[rank] + scalar->is_signed;
+}
+
+struct shape shape_of(const struct type *type)
+{
+    const struct type *scalar = type_scalar(type);
+    return (struct shape){scalar_name(scalar), (uint32_t)scalar->size, type_lanes(type)};
+}
+
+struct shape shape_of_unit(uint32_t size, unsigned lanes)
+{
+    return shape_with(shape_of(&(struct type){.kind = TYPE_INTEGER, .size = size}), lanes);
+}
+
+struct shape shape_with(struct shape shape, unsigned lanes)
+{
+    shape.lanes = lanes;
+    return shape;
+}
+
+uint32_t shape_size(struct shape shape)
+{
+    return shape.element * (shape.lanes == 3 ? 4 : shape.lanes);
+}
+
+const char *shape_name(struct arena *arena, struct shape shape)
+{
+    return shape.lanes == 1 ? shape.scalar : arena_printf(arena, "%s%u", shape.scalar, shape.lanes);
+}
+
+const char *pointer_name(struct arena *arena, enum address_space space, bool is_const, const char *pointee)
+{
+    const char *qualifier = space == SPACE_GLOBAL ? "__global " : space == SPACE_LOCAL ? "__local " : "";
+    return arena_printf(arena, "%s%s%s *", qualifier, is_const ? "const " : "", pointee);
+}
+
+bool binds_tightly(const struct node *node, struct span text)
+{
+    /* A macro's parameter may stand for anything. */
+    const struct token *first = token_from(text.source, text.begin);
+    if (first->in_directive)
+        return first->span.end == text.end
+                   ? first->kind == TOKEN_NUMBER
+                   : token_is(first, "(") && token_partner(first) == token_before(text.source, text.end);
+    return node->kind != NODE_BINARY && node->kind != NODE_ASSIGN && node->kind != NODE_CHOICE;
+}
