@@ -1,0 +1,101 @@
+/* Times a small launch (set a buffer, set its offset, enqueue) in two ways, in alternate rounds:
+ * through the OpenCL symbols, and straight through the driver's own dispatch table.
+ *
+ *     clmigrate run -- shim-overhead
+ *
+ * The difference is what the loader and the shim add. Run alone, it shows the loader's share. */
+#include <CL/cl_icd.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+enum { ROUNDS = 201, LAUNCHES = 1000, TILE = 256 };
+
+typedef struct {
+    cl_command_queue queue;
+    cl_kernel kernel;
+    cl_mem values;
+} Work;
+
+static void require(cl_int status, const char *what)
+{
+    if (status == CL_SUCCESS)
+        return;
+    fprintf(stderr, "%s: error %d\n", what, status);
+    exit(EXIT_FAILURE);
+}
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec * 1e9 + (double)time.tv_nsec;
+}
+
+static double nanoseconds_per_launch(const cl_icd_dispatch *calls, const Work *work)
+{
+    size_t items = TILE;
+    cl_int status = CL_SUCCESS;
+    double start = now();
+    for (cl_ulong offset = 0; offset < sizeof(cl_int) * TILE * LAUNCHES; offset += sizeof(cl_int) * TILE) {
+        status |= calls->clSetKernelArg(work->kernel, 0, sizeof(cl_mem), &work->values);
+        status |= calls->clSetKernelArg(work->kernel, 1, sizeof offset, &offset);
+        status |= calls->clEnqueueNDRangeKernel(work->queue, work->kernel, 1, NULL, &items, NULL, 0, NULL, NULL);
+    }
+    require(status | calls->clFinish(work->queue), "launching");
+    return (now() - start) / LAUNCHES;
+}
+
+static int by_size(const void *left, const void *right)
+{
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+static double median(double *times)
+{
+    qsort(times, ROUNDS, sizeof *times, by_size);
+    return times[ROUNDS / 2];
+}
+
+static void measure(const Work *work, const char *device_name)
+{
+    const cl_icd_dispatch symbols = {
+        .clSetKernelArg = clSetKernelArg, .clEnqueueNDRangeKernel = clEnqueueNDRangeKernel, .clFinish = clFinish};
+    const cl_icd_dispatch *own = *(const cl_icd_dispatch **)work->queue;
+    double direct[ROUNDS], seen[ROUNDS];
+    for (int round = 0; round < ROUNDS; round++) {
+        direct[round] = nanoseconds_per_launch(own, work);
+        seen[round] = nanoseconds_per_launch(&symbols, work);
+    }
+    double bare = median(direct), whole = median(seen);
+    printf("%s: driver alone %.0f ns, through the symbols %.0f ns: %+.0f ns, %.3f times\n", device_name, bare, whole,
+           whole - bare, whole / bare);
+}
+
+int main(void)
+{
+    const char *text = "__kernel void tile(__global int *values_raw, const ulong values_offset)"
+                       "{ ((__global int *)((__global char *)values_raw + values_offset))[get_global_id(0)] = 1; }";
+    cl_platform_id platform;
+    cl_device_id device;
+    cl_int status;
+    char name[256];
+    require(clGetPlatformIDs(1, &platform, NULL), "finding a platform");
+    require(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL), "finding a device");
+    require(clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof name, name, NULL), "naming the device");
+    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
+    require(status, "creating a context");
+    cl_program program = clCreateProgramWithSource(context, 1, &text, NULL, NULL);
+    require(clBuildProgram(program, 1, &device, "", NULL, NULL), "building");
+    Work work = {clCreateCommandQueue(context, device, 0, NULL), clCreateKernel(program, "tile", NULL),
+                 clCreateBuffer(context, CL_MEM_READ_WRITE, sizeof(cl_int) * TILE * LAUNCHES, NULL, &status)};
+    require(status, "creating a buffer");
+    measure(&work, name);
+    clReleaseMemObject(work.values);
+    clReleaseKernel(work.kernel);
+    clReleaseCommandQueue(work.queue);
+    clReleaseProgram(program);
+    clReleaseContext(context);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,41 @@
+# The shim, and clmigrate-runtime, which holds the commands that load it.
+find_package(OpenCL REQUIRED)
+find_package(Threads REQUIRED)
+
+add_library(shim_interface INTERFACE)
+target_include_directories(shim_interface INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(shim_interface SYSTEM INTERFACE ${OpenCL_INCLUDE_DIRS})
+target_compile_definitions(shim_interface INTERFACE _GNU_SOURCE CL_TARGET_OPENCL_VERSION=300
+    CL_USE_DEPRECATED_OPENCL_1_1_APIS CL_USE_DEPRECATED_OPENCL_1_2_APIS)
+target_link_libraries(shim_interface INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
+
+file(GLOB tracking CONFIGURE_DEPENDS track/*.c checks/*.c trace/*.c)
+file(GLOB interception CONFIGURE_DEPENDS intercept/*.c)
+file(GLOB commands CONFIGURE_DEPENDS command/*.c)
+
+add_library(shim_tracking OBJECT ${tracking})
+target_link_libraries(shim_tracking PUBLIC shim_interface)
+
+# It does not link the loader: each process keeps its own. It is never unloaded, since drivers and
+# the exit handler call into it to the last.
+add_library(clmigrate-shim MODULE ${interception})
+target_link_libraries(clmigrate-shim PRIVATE shim_tracking)
+target_link_options(clmigrate-shim PRIVATE LINKER:-z,nodelete)
+set_target_properties(shim_tracking clmigrate-shim PROPERTIES C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON
+    SHIM_SOURCES "${tracking};${interception}")
+
+# The checks are linked in for their names and explanations.
+add_executable(clmigrate-runtime ${commands})
+target_link_libraries(clmigrate-runtime PRIVATE shim_tracking OpenCL::OpenCL)
+target_compile_definitions(clmigrate-runtime PRIVATE SHIM_FILE="$<TARGET_FILE_NAME:clmigrate-shim>")
+add_dependencies(clmigrate-runtime clmigrate-shim)
+
+set_target_properties(clmigrate-shim clmigrate-runtime PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY ${CLMIGRATE_PARTS_DIR} RUNTIME_OUTPUT_DIRECTORY ${CLMIGRATE_PARTS_DIR})
+install(TARGETS clmigrate-shim clmigrate-runtime DESTINATION ${CLMIGRATE_PARTS})
+
+if(NOT CLMIGRATE_REWRITER)
+    file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+    file(CREATE_LINK ../${CLMIGRATE_PARTS}/clmigrate-runtime ${PROJECT_BINARY_DIR}/bin/clmigrate SYMBOLIC)
+    install(FILES ${PROJECT_BINARY_DIR}/bin/clmigrate DESTINATION bin)
+endif()

@@ -1,0 +1,88 @@
+/* Host writes to coarse-grained SVM that is not mapped.
+ *
+ * An allocation is sealed whenever it has no map and no command that may be running, and the seal is
+ * compared when it is next used or freed. To stay cheap without --guard, only a sample of a large
+ * allocation is hashed, and only for its first SEALS idle spells. */
+#include "checks/check.h"
+
+#include "track/state.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+enum { WINDOW = 4096, WINDOWS = 16, SEALS = 100 };
+
+/* The host's side of an unmapped allocation need not be accessible, and a read of this file cannot fault. */
+static Seal seal_of(const Memory *memory)
+{
+    int file = open("/proc/self/mem", O_RDONLY | O_CLOEXEC);
+    Seal seal = {.taken = file >= 0};
+    size_t size = memory->range.end;
+    size_t stride = settings.guard || size <= WINDOW * WINDOWS ? WINDOW : (size - WINDOW) / (WINDOWS - 1);
+    for (size_t at = 0; seal.taken && at < size; at += stride) {
+        unsigned char bytes[WINDOW];
+        size_t wanted = size - at < WINDOW ? size - at : WINDOW;
+        seal.taken = pread(file, bytes, wanted, (off_t)((uintptr_t)memory->object.handle + at)) == (ssize_t)wanted;
+        seal.hash = seal.taken ? digest(seal.hash, bytes, wanted) : 0;
+    }
+    if (file >= 0)
+        close(file);
+    return seal;
+}
+
+static void seal_if_idle(Memory *memory)
+{
+    if (!memory_is_svm(memory) || !memory_needs_map(memory) || memory->seal.taken || memory->maps || memory->escaped)
+        return;
+    if ((settings.guard || memory->seal_count < SEALS) && !memory->enqueuing &&
+        clock_precedes(&memory->pending, NULL)) {
+        memory->seal = seal_of(memory);
+        memory->seal_count++;
+    }
+}
+
+static void break_seal(Memory *memory, Subject subject)
+{
+    Seal now = memory->escaped ? (Seal){0} : seal_of(memory);
+    subject.related = &memory->object.made;
+    if (now.taken && now.hash != memory->seal.hash)
+        report(&svm_unmapped_write_check, subject, "the host wrote to coarse-grained SVM while it was not mapped");
+    memory->seal.taken = false;
+}
+
+static void host_waited(const Clock *clock)
+{
+    (void)clock;
+    size_t count;
+    Memory *const *allocations = svm_allocations(&count);
+    for (size_t i = 0; i < count; i++)
+        seal_if_idle(allocations[i]);
+}
+
+static void using_memory(const Command *command, const Use *use, const Clock *clock)
+{
+    (void)clock;
+    if (use->memory->seal.taken)
+        break_seal(use->memory, about_use(command, use));
+}
+
+static void freeing_svm(Memory *memory, const Clock *clock)
+{
+    (void)clock;
+    if (memory->seal.taken)
+        break_seal(memory, about_this_call());
+}
+
+const Check svm_unmapped_write_check = {
+    .name = "svm-unmapped-write",
+    .level = LEVEL_ERROR,
+    .summary = "The host writes to coarse-grained SVM outside a map",
+    .explanation = "Coarse-grained memory belongs to the device unless it is mapped, so the writes may be lost.\n"
+                   "Put clEnqueueSVMMap and clEnqueueSVMUnmap around them, or allocate with\n"
+                   "CL_MEM_SVM_FINE_GRAIN_BUFFER where the device has it. The finding stands at the next use.\n",
+    .svm_allocated = seal_if_idle,
+    .unmapped = seal_if_idle,
+    .host_waited = host_waited,
+    .using_memory = using_memory,
+    .freeing_svm = freeing_svm,
+};

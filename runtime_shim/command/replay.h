@@ -1,0 +1,41 @@
+/* Plays a session's traces back, one process after another, rebuilding the contents of its buffers.
+ *
+ * Call replay_to_launch and replay_past_launch in turn, and replay_close at the end. Both return
+ * false when the traces have ended or `damaged` is set. No content of a trace is trusted. */
+#ifndef SHIM_REPLAY_H
+#define SHIM_REPLAY_H
+
+#include "command/session.h"
+#include "trace/format.h"
+
+typedef struct {
+    size_t size;
+    unsigned char *bytes;   /* NULL once freed */
+    unsigned char *created; /* the contents it was created with, if the host gave any */
+
+    /* For the comparison, which sets them; the replay frees the first. */
+    unsigned char *unstable;
+    size_t real_size, real_phase;
+} Contents;
+
+/* Start with only the first two fields set, or with only `file` for a single trace. */
+typedef struct {
+    const Session *session;
+    int processes, next_process;
+    FILE *file;
+    bool damaged;
+    Contents *buffers;
+    size_t buffer_count;
+    TraceLaunch *launch;
+    size_t slice_count;
+} Replay;
+
+/* To just before the next launch, and to just after it. */
+bool replay_to_launch(Replay *replay);
+bool replay_past_launch(Replay *replay);
+void replay_close(Replay *replay);
+
+/* The parent of one of the current launch's slices, or NULL if the shim could not read it. */
+Contents *replay_parent(const Replay *replay, size_t slice);
+
+#endif

@@ -1,0 +1,109 @@
+/* Contexts, samplers and queues, and the counting of references that all objects share. */
+#include "intercept/intercept.h"
+
+#include "track/commands.h"
+#include "track/state.h"
+
+enum { MOST_PROPERTIES = 64 };
+
+typedef void(CL_CALLBACK *ContextCallback)(const char *, const void *, size_t, void *);
+
+void note_retain(ObjectKind kind, const void *handle)
+{
+    shim_lock();
+    object_retain(kind, handle);
+    shim_unlock();
+}
+
+void note_release(ObjectKind kind, const void *handle)
+{
+    shim_lock();
+    object_release(kind, handle);
+    shim_unlock();
+}
+
+static void note_object(ObjectKind kind, void *handle)
+{
+    Site site = site_here();
+    shim_lock();
+    object_add(kind, handle, sizeof(Object), site);
+    shim_unlock();
+}
+
+INTERCEPT_CREATION(cl_context, clCreateContext,
+                   (const cl_context_properties *properties, cl_uint count, const cl_device_id *devices,
+                    ContextCallback notify, void *data, cl_int *status),
+                   (properties, count, devices, notify, data, status), note_object(OBJECT_CONTEXT, handle))
+
+INTERCEPT_CREATION(cl_context, clCreateContextFromType,
+                   (const cl_context_properties *properties, cl_device_type type, ContextCallback notify, void *data,
+                    cl_int *status),
+                   (properties, type, notify, data, status), note_object(OBJECT_CONTEXT, handle))
+
+INTERCEPT_COUNT(cl_context, clRetainContext, note_retain(OBJECT_CONTEXT, handle))
+INTERCEPT_COUNT(cl_context, clReleaseContext, note_release(OBJECT_CONTEXT, handle))
+
+INTERCEPT_CREATION(cl_sampler, clCreateSampler,
+                   (cl_context context, cl_bool normalized, cl_addressing_mode addressing, cl_filter_mode filter,
+                    cl_int *status),
+                   (context, normalized, addressing, filter, status), note_object(OBJECT_SAMPLER, handle))
+
+INTERCEPT_CREATION(cl_sampler, clCreateSamplerWithProperties,
+                   (cl_context context, const cl_sampler_properties *properties, cl_int *status),
+                   (context, properties, status), note_object(OBJECT_SAMPLER, handle))
+
+INTERCEPT_COUNT(cl_sampler, clRetainSampler, note_retain(OBJECT_SAMPLER, handle))
+INTERCEPT_COUNT(cl_sampler, clReleaseSampler, note_release(OBJECT_SAMPLER, handle))
+
+static cl_command_queue note_queue(cl_command_queue queue)
+{
+    cl_command_queue_properties properties = 0;
+    if (!queue)
+        return NULL;
+    driver.clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL);
+    Site site = site_here();
+    shim_lock();
+    queue_add(queue, properties, site);
+    shim_unlock();
+    return queue;
+}
+
+/* A trace holds each kernel's time, so its queues profile. */
+INTERCEPT(cl_command_queue, clCreateCommandQueue,
+          (cl_context context, cl_device_id device, cl_command_queue_properties properties, cl_int *status),
+          (context, device, properties, status))
+{
+    properties |= settings.trace ? CL_QUEUE_PROFILING_ENABLE : 0;
+    return note_queue(driver.clCreateCommandQueue(context, device, properties, status));
+}
+
+static const cl_queue_properties *with_profiling(const cl_queue_properties *given, cl_queue_properties *list)
+{
+    size_t count = 2;
+    list[0] = CL_QUEUE_PROPERTIES;
+    list[1] = CL_QUEUE_PROFILING_ENABLE;
+    for (const cl_queue_properties *pair = given; pair && pair[0]; pair += 2) {
+        if (count + 2 >= MOST_PROPERTIES)
+            return given;
+        if (pair[0] == CL_QUEUE_PROPERTIES) {
+            list[1] |= pair[1];
+        } else {
+            list[count++] = pair[0];
+            list[count++] = pair[1];
+        }
+    }
+    list[count] = 0;
+    return list;
+}
+
+INTERCEPT(cl_command_queue, clCreateCommandQueueWithProperties,
+          (cl_context context, cl_device_id device, const cl_queue_properties *properties, cl_int *status),
+          (context, device, properties, status))
+{
+    cl_queue_properties list[MOST_PROPERTIES];
+    properties = settings.trace ? with_profiling(properties, list) : properties;
+    return note_queue(driver.clCreateCommandQueueWithProperties(context, device, properties, status));
+}
+
+INTERCEPT_COUNT(cl_command_queue, clRetainCommandQueue, note_retain(OBJECT_QUEUE, handle))
+INTERCEPT_COUNT(cl_command_queue, clReleaseCommandQueue, note_release(OBJECT_QUEUE, handle))

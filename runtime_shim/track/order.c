@@ -1,0 +1,105 @@
+/* Lanes, clocks and gates. Loops stop at the highest lane ever used, which is usually the first. */
+#include "track/order.h"
+
+enum { GATES = 64 };
+
+static uint64_t latest, lane_ends[LANES];
+static int lanes_used;
+static Clock finished;
+
+/* With more than GATES user events unset, some share a bit, and their commands are judged later. */
+static unsigned closed_count[GATES], next_gate;
+static uint64_t closed;
+
+static uint64_t reach(const Clock *clock, int lane)
+{
+    return clock && clock->reached[lane] > finished.reached[lane] ? clock->reached[lane] : finished.reached[lane];
+}
+
+static int free_lane(const Clock *clock, int limit)
+{
+    for (int lane = 0; lane < lanes_used; lane++)
+        if (lane_ends[lane] <= clock->reached[lane])
+            return lane;
+    for (int lane = 0; lane < limit; lane++)
+        if (lane_ends[lane] <= finished.reached[lane])
+            return lane;
+    return NO_LANE;
+}
+
+Stamp order_stamp(Clock *clock, bool asked_about)
+{
+    Stamp stamp = {free_lane(clock, asked_about ? LANES : LANES / 2), ++latest};
+    if (stamp.lane == NO_LANE)
+        return stamp;
+    if (stamp.lane >= lanes_used)
+        lanes_used = stamp.lane + 1;
+    lane_ends[stamp.lane] = clock->reached[stamp.lane] = stamp.number;
+    return stamp;
+}
+
+uint64_t order_latest(void)
+{
+    return latest;
+}
+
+void clock_join(Clock *clock, const Clock *other)
+{
+    clock->gates = (clock->gates | other->gates) & closed;
+    for (int lane = 0; lane < lanes_used; lane++)
+        if (clock->reached[lane] < other->reached[lane])
+            clock->reached[lane] = other->reached[lane];
+}
+
+void clock_add(Clock *clock, Stamp stamp)
+{
+    if (stamp.lane != NO_LANE && clock->reached[stamp.lane] < stamp.number)
+        clock->reached[stamp.lane] = stamp.number;
+}
+
+void clock_add_everything(Clock *clock)
+{
+    clock->gates = closed;
+    for (int lane = 0; lane < lanes_used; lane++)
+        clock->reached[lane] = lane_ends[lane];
+}
+
+bool stamp_precedes(Stamp stamp, const Clock *clock)
+{
+    return stamp.lane != NO_LANE && stamp.number <= reach(clock, stamp.lane);
+}
+
+bool clock_precedes(const Clock *earlier, const Clock *clock)
+{
+    for (int lane = 0; lane < lanes_used; lane++)
+        if (earlier->reached[lane] > reach(clock, lane))
+            return false;
+    return true;
+}
+
+void order_finish(const Clock *clock)
+{
+    clock_join(&finished, clock);
+}
+
+/* Bits are taken in turn, so that a bit left in an old clock is seldom mistaken for a new gate. */
+uint64_t gate_close(void)
+{
+    for (int tries = 0; tries < GATES && closed_count[next_gate % GATES]; tries++)
+        next_gate++;
+    unsigned bit = next_gate++ % GATES;
+    closed_count[bit]++;
+    closed |= (uint64_t)1 << bit;
+    return (uint64_t)1 << bit;
+}
+
+void gate_open(uint64_t gate)
+{
+    if (gate && !--closed_count[__builtin_ctzll(gate)])
+        closed &= ~gate;
+}
+
+bool clock_gated(const Clock *clock)
+{
+    return (clock->gates & closed) != 0;
+}
