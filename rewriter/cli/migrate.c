@@ -9,6 +9,7 @@
 #include "scan/scan.h"
 #include "scan/suppression.h"
 
+#include <signal.h>
 #include <string.h>
 
 struct run {
@@ -58,6 +59,11 @@ static void recover(struct run *run)
     }
 }
 
+static bool stands_alone(const struct finding *finding)
+{
+    return !finding->group && !finding->offset && !finding->binding && !finding->program;
+}
+
 static bool is_at(const struct chosen_line *chosen, struct span span)
 {
     span = span.source ? embedding_locate(span) : span;
@@ -85,8 +91,7 @@ static bool choose(struct run *run, struct chosen_line *chosen)
                 is_found = true;
             }
     FOR_EACH (const struct finding *, finding, run->migration->findings)
-        is_found |=
-            is_at(chosen, finding->at) && !finding->group && !finding->offset && !finding->binding && !finding->program;
+        is_found |= is_at(chosen, finding->at) && stands_alone(finding);
     return is_found;
 }
 
@@ -153,9 +158,8 @@ static GPtrArray *fingerprints_of(const struct run *run)
         if (!site->is_view && !site_is_suppressed(run->migration->project, site))
             g_ptr_array_add(fingerprints, (char *)baseline_fingerprint(run->arena, settings, SITE_RULE, site->at));
     FOR_EACH (const struct finding *, finding, run->migration->findings) {
-        bool stands_alone = !finding->group && !finding->offset && !finding->binding && !finding->program;
         bool is_fixed = finding->edits && finding->edits->len;
-        if (stands_alone && (is_fixed || finding->level != LEVEL_NOTE) &&
+        if (stands_alone(finding) && (is_fixed || finding->level != LEVEL_NOTE) &&
             !selector_matches("kept", finding->rule->name))
             g_ptr_array_add(fingerprints,
                             (char *)baseline_fingerprint(run->arena, settings, finding->rule->name, finding->at));
@@ -191,6 +195,8 @@ enum exit_status command_migrate(struct arena *arena, char **arguments)
     run.fault = options_read(&run.options, arena, arguments);
     if (!run.fault && run.options.action >= ACTION_HELP)
         return describe_tool(run.options.action);
+    /* A limit on file size is then an error to report, like a full disk. */
+    signal(SIGXFSZ, SIG_IGN);
     progress_start(run.options.settings);
     plan_migration(&run);
     if (!run.fault && run.options.action == ACTION_WRITE)

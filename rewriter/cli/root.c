@@ -6,7 +6,6 @@
 #include "model/path.h"
 #include "scan/baseline.h"
 #include "scan/ignore.h"
-#include "scan/search.h"
 
 #include <errno.h>
 #include <string.h>
@@ -60,13 +59,16 @@ static const char *find_root(struct arena *arena, struct settings *settings)
     return configured;
 }
 
-static const char *read_file(struct arena *arena, const char *path, GString *text)
+/* Reading a pipe or a device might never end. */
+static const char *read_file(struct arena *arena, const char *path, const char **text, size_t *size)
 {
-    enum reading reading = search_read(text, path);
-    if (reading == READ_TEXT || reading == READ_WIDE)
+    char *bytes = NULL;
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR) && g_file_get_contents(path, &bytes, size, NULL)) {
+        *text = arena_adopt(arena, bytes, g_free);
         return NULL;
-    return error_message(arena, "cannot read %s: %s", path_shown(arena, path),
-                         reading == READ_FAILED ? strerror(errno) : "it is not a text file of any sensible size");
+    }
+    const char *cause = access(path, R_OK) == 0 ? "it is not a file" : strerror(errno);
+    return error_message(arena, "cannot read %s: %s", path_shown(arena, path), cause);
 }
 
 /* A misspelt name would be passed over in silence, with everything that it excludes. */
@@ -89,9 +91,10 @@ static const char *read_configuration(struct options *options, const char *folde
         return check_for_misnamed(arena, options->settings->root);
     const char *path =
         options->configuration ? options->configuration : arena_printf(arena, "%s/" CONFIGURATION_NAME, folder);
-    g_autoptr(GString) text = g_string_new("");
-    const char *fault = read_file(arena, path, text);
-    return fault ? fault : configuration_parse(arena, options->settings, path, text->str, text->len);
+    const char *text = "";
+    size_t size = 0;
+    const char *fault = read_file(arena, path, &text, &size);
+    return fault ? fault : configuration_parse(arena, options->settings, path, text, size);
 }
 
 const char *root_baseline(const struct options *options)
@@ -103,9 +106,10 @@ static const char *read_baseline(struct options *options)
 {
     if (options->ignores_baseline || !g_file_test(root_baseline(options), G_FILE_TEST_EXISTS))
         return NULL;
-    g_autoptr(GString) text = g_string_new("");
-    const char *fault = read_file(options->arena, root_baseline(options), text);
-    baseline_parse(options->arena, options->settings, text->str);
+    const char *text = "";
+    size_t size = 0;
+    const char *fault = read_file(options->arena, root_baseline(options), &text, &size);
+    baseline_parse(options->arena, options->settings, text);
     return fault;
 }
 

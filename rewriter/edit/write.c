@@ -42,7 +42,6 @@ static struct exclusion exclusion_begin(const struct settings *settings)
     for (size_t i = 0; i < G_N_ELEMENTS(signals); i++)
         sigaddset(&held, signals[i]);
     sigprocmask(SIG_BLOCK, &held, &exclusion.signals);
-    signal(SIGXFSZ, SIG_IGN);
     return exclusion;
 }
 

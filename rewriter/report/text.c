@@ -61,7 +61,7 @@ static void append_marks(GString *out, const char *text, char mark)
 static void print_excerpt(const struct printer *printer, struct span at)
 {
     struct span line = span_line(at);
-    if (!at.source || line.begin == line.end)
+    if (!at.source || line.begin == line.end || at.end == 0) /* the last: it is about the whole file */
         return;
     uint32_t begin = CLAMP(at.begin, line.begin, line.end);
     bool is_cut = line.end - line.begin > WIDEST_EXCERPT && begin - line.begin > WIDEST_EXCERPT - LEAD_IN;

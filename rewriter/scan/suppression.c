@@ -11,11 +11,22 @@
 
 #include <string.h>
 
+static bool is_in_family(const char *family, const char *rule)
+{
+    size_t length = strlen(family);
+    return strncmp(family, rule, length) == 0 && (!rule[length] || rule[length] == '-');
+}
+
 bool selector_matches(const char *selector, const char *rule)
 {
-    size_t length = strlen(selector);
-    return strcmp(selector, "all") == 0 ||
-           (strncmp(selector, rule, length) == 0 && (!rule[length] || rule[length] == '-'));
+    return strcmp(selector, "all") == 0 || is_in_family(selector, rule);
+}
+
+/* A message names the form too, as in sub-buffer-view, and whoever copies that name means the site. */
+static bool selector_covers(const char *selector, const char *rule)
+{
+    return selector_matches(selector, rule) ||
+           (strcmp(rule, SITE_RULE) == 0 && is_in_family(SITE_RULE, selector) && rule_named(selector));
 }
 
 bool selector_is_known(const char *selector)
@@ -29,7 +40,7 @@ bool selector_is_known(const char *selector)
 static bool any_matches(const GPtrArray *selectors, const char *rule)
 {
     FOR_EACH (const char *, selector, selectors)
-        if (selector_matches(selector, rule))
+        if (selector_covers(selector, rule))
             return true;
     return false;
 }
@@ -73,7 +84,7 @@ static bool comment_covers(const struct token *comment, const char *rule, struct
     if (!directions.covers_file && (comment->span.begin < reach.begin || comment->span.begin >= reach.end))
         return false;
     for (char **selector = selectors; selector && *selector; selector++)
-        if (selector_matches(*selector, rule))
+        if (selector_covers(*selector, rule))
             return true;
     return false;
 }
@@ -127,6 +138,7 @@ static bool is_not_chosen(struct project *project, struct span at)
         return false;
     if (!at.source || overlay_changes(project->overlay)->len)
         return true;
+    at = embedding_locate(at);
     FOR_EACH (const struct chosen_line *, chosen, project->settings->chosen_lines)
         if (strcmp(chosen->path, at.source->path) == 0 && chosen->line == span_position(at).line)
             return false;
@@ -137,17 +149,16 @@ bool rule_is_suppressed(struct project *project, const char *rule, struct span a
 {
     struct span located = at.source ? embedding_locate(at) : at;
     return is_deselected(project->settings, rule) || has_comment(rule, at) ||
-           (located.source != at.source && has_comment(rule, located)) || is_in_baseline(project, rule, at) ||
-           is_not_chosen(project, located);
+           (located.source != at.source && has_comment(rule, located)) || is_in_baseline(project, rule, at);
 }
 
 /* A view is migrated already, and the repairs that it needs are not optional. */
 bool site_is_suppressed(struct project *project, const struct site *site)
 {
-    return !site->is_view && rule_is_suppressed(project, SITE_RULE, site->at);
+    return !site->is_view && (rule_is_suppressed(project, SITE_RULE, site->at) || is_not_chosen(project, site->at));
 }
 
 bool finding_is_suppressed(struct project *project, const struct finding *finding)
 {
-    return rule_is_suppressed(project, finding->rule->name, finding->at);
+    return rule_is_suppressed(project, finding->rule->name, finding->at) || is_not_chosen(project, finding->at);
 }

@@ -8,6 +8,14 @@
 
 #include <string.h>
 
+extern const struct rule kept_unparsed;
+
+/* Every reason for keeping a site is reported in one way, under the name of the rule that is running. */
+static void apply(struct pass *pass)
+{
+    kept_unparsed.apply(pass);
+}
+
 const struct rule kept_input = {
     .name = "kept-input",
     .level = LEVEL_WARNING,
@@ -16,6 +24,7 @@ const struct rule kept_input = {
         "The file holds a part of the group, or may set the arguments of one of its kernels. Changing the rest\n"
         "would leave that file behind. An `input-` message names the cause; remove it and run again. If the\n"
         "file is no part of the program, list it under `exclude` in `.clmigrate.yaml`.\n",
+    .apply = apply,
 };
 
 static struct obstacle input_obstacle(struct pass *pass, struct span at, const char *cause)
@@ -64,10 +73,7 @@ void keep_groups_touching(struct pass *pass, struct span at, const char *cause)
         if (offset->is_new && (lies_in(kernel->at, path) || (is_setter && (is_named || !creates_kernels))))
             plan_refuse_offset(pass->plan, offset->parameter, obstacle);
     }
-    FOR_EACH (struct group *, group, pass->plan->groups) {
-        if (group->is_migrated || !has_part_in(group, path))
-            continue;
-        if (group->form != FORM_KEPT)
+    FOR_EACH (struct group *, group, pass->plan->groups)
+        if (!group->is_migrated && group->form != FORM_KEPT && has_part_in(group, path))
             plan_keep_group(pass->plan, group, obstacle);
-    }
 }

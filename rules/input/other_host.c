@@ -29,13 +29,13 @@ static bool is_other_language(const char *path)
     return g_strv_contains(LANGUAGES, extension);
 }
 
-static void report_mention(const struct lookout *lookout, struct span at, const struct offset *offset)
+static void report_mention(const struct lookout *lookout, struct span at, const struct offset *offset, bool is_once)
 {
     struct pass *pass = lookout->pass;
     const struct kernel *kernel = offset->parameter->kernel;
     struct finding *finding =
-        report(pass, at, "kernel `%s` takes offsets%s, and this file names it but cannot be rewritten", kernel->name,
-               offset->is_new ? " now" : "");
+        report(pass, at, "kernel `%s` takes offsets, and this file names it but cannot be rewritten", kernel->name);
+    finding->is_about_change = is_once;
     finding->advice = "pass each offset as a 64-bit count of bytes, 0 for a whole buffer; `clmigrate abi` lists them";
     finding->chain = arena_list(pass->arena);
     FOR_EACH (const struct offset *, each, pass->plan->offsets)
@@ -60,7 +60,7 @@ static void search_file(const struct lookout *lookout, const char *path)
             struct span at = {source, search_begin(search, 1), search_end(search, 1)};
             struct offset *offset = g_hash_table_lookup(lookout->offsets, span_text(at));
             if ((offset->is_new || !is_aware) && g_hash_table_add(reported, offset))
-                report_mention(lookout, at, offset);
+                report_mention(lookout, at, offset, is_aware);
         }
 }
 

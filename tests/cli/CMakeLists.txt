@@ -10,12 +10,9 @@ target_link_options(write-faults PRIVATE -fno-sanitize=all)
 target_link_libraries(write-faults PRIVATE ${CMAKE_DL_LIBS})
 
 file(GLOB tests CONFIGURE_DEPENDS test_*.py)
-if(CLMIGRATE_SANITIZE)
-    # These two are about a build of their own and about packages, which sanitizers add nothing to.
-    list(FILTER tests EXCLUDE REGEX "test_(pre_commit|package)")
-endif()
 foreach(test IN LISTS tests)
     string(REGEX REPLACE ".*/test_(.*)\\.py" "cli/\\1" name ${test})
     add_test(NAME ${name} COMMAND Python3::Interpreter -B ${test})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT CLMIGRATE_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 900)
 endforeach()
+set_tests_properties(cli/pre_commit cli/package PROPERTIES LABELS unsanitized)

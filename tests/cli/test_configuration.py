@@ -95,7 +95,7 @@ class Comments(TreeTest):
         end = "&region, &status);"
         for old, new, suppressed in [
             (SITE, "    // clmigrate: ignore\n" + SITE, 1),
-            (SITE, "    /* clmigrate: ignore[unmap, sub-buffer] needed by a driver */\n" + SITE, 1),
+            (SITE, "    /* clmigrate: ignore[input, sub-buffer-direct] needed by a driver */\n" + SITE, 1),
             (end, end + " // clmigrate: ignore", 1),
             (end, "\n        " + end + " // clmigrate: ignore[sub-buffer]", 1),
             (SITE, "    // clmigrate: ignore\n" + SITE.replace("= ", "=\n        "), 1),
