@@ -178,7 +178,7 @@ static void lower_function(struct lowering *lowering, CXCursor cursor)
     node_close(lowering, node);
 }
 
-static void note_template(struct lowering *lowering, CXCursor cursor)
+void note_template(struct lowering *lowering, CXCursor cursor)
 {
     struct span *span = ARENA_NEW(lowering->arena, struct span);
     *span = range_in_file(lowering->parse, clang_getCursorExtent(cursor));
@@ -187,7 +187,7 @@ static void note_template(struct lowering *lowering, CXCursor cursor)
 }
 
 /* A library template that is given such a class can instantiate its constructors, destructor and operators. */
-static void note_generic_class(struct lowering *lowering, CXCursor template)
+void note_generic_class(struct lowering *lowering, CXCursor template)
 {
     bool is_member = template.kind == CXCursor_FunctionTemplate;
     bool is_special = clang_getTemplateCursorKind(template) == CXCursor_Constructor ||
@@ -195,52 +195,6 @@ static void note_generic_class(struct lowering *lowering, CXCursor template)
     CXCursor record = is_member ? clang_getCursorSemanticParent(template) : template;
     if (!is_member || is_special)
         list_add_once(lowering->parse->generic_classes, qualified_name(record));
-}
-
-static CXCursor call_operator(CXCursor lambda)
-{
-    g_autoptr(GArray) members = cursor_children(clang_getTypeDeclaration(clang_getCursorType(lambda)));
-    for (unsigned i = 0; i < members->len; i++)
-        if (intern_string(clang_getCursorSpelling(cursor_at(members, i))) == g_intern_string("operator()"))
-            return cursor_at(members, i);
-    return clang_getNullCursor();
-}
-
-struct node *lower_lambda(struct lowering *lowering, CXCursor cursor)
-{
-    CXCursor function = call_operator(cursor);
-    if (clang_Cursor_isNull(function))
-        return lower_unknown(lowering, cursor);
-    struct node *node = node_open(lowering, NODE_LAMBDA, cursor);
-    node->symbol = lower_symbol(lowering, function);
-    g_autoptr(GArray) children = cursor_children(cursor);
-    for (unsigned i = 0; cursor_at(children, i).kind == CXCursor_VariableRef; i++) {
-        CXCursor capture = cursor_at(children, i), variable = clang_getCursorReferenced(capture);
-        if (clang_equalLocations(clang_getCursorLocation(capture), clang_getCursorLocation(variable)))
-            node_add(lowering, node, lower_variable(lowering, variable));
-    }
-    if (function.kind == CXCursor_FunctionTemplate) {
-        note_template(lowering, cursor);
-        note_generic_class(lowering, function);
-    } else {
-        lower_later(lowering, function);
-    }
-    g_ptr_array_add(lowering->lambdas, node);
-    struct node *body = node_close(lowering, node_open(lowering, NODE_BLOCK, cursor_at(children, children->len - 1)));
-    draft_of(node)->run.last = draft_of(body)->run.last;
-    return node_close(lowering, node);
-}
-
-/* A generic lambda stands for the first instantiation of its call operator. */
-static void resolve_generic_lambdas(struct lowering *lowering)
-{
-    FOR_EACH (struct node *, lambda, lowering->lambdas) {
-        for (unsigned i = 0; !lambda->symbol->definition && i < lowering->unit->roots->len; i++) {
-            const struct node *root = lowering->unit->roots->pdata[i];
-            if (root->symbol->owner == lambda->symbol->owner && root->symbol->name == lambda->symbol->name)
-                lambda->symbol = root->symbol;
-        }
-    }
 }
 
 static bool is_template(CXCursor cursor)
@@ -319,7 +273,7 @@ void lower_unit(struct parse *parse)
             lower_declaration(&lowering, cursor_at(pending, next));
         g_array_set_size(pending, 0);
     }
-    resolve_generic_lambdas(&lowering);
+    join_lambdas(&lowering);
     FOR_EACH (struct node *, root, parse->unit->roots)
         inherit_expansions(root, (struct span){parse->unit->source, 0, 0});
 }

@@ -285,6 +285,7 @@ static void add_written(struct expander *expander, const struct stream *stream, 
                             .size = span.end - span.begin,
                             .kind = token->kind,
                             .site = span.begin,
+                            .home = span.source->path,
                             .spelled = span.begin,
                             .invocation = g_hash_table_lookup(stream->invocations, GUINT_TO_POINTER(span.begin))};
     struct origin *origin = ARENA_NEW(expander->parse->arena, struct origin);

@@ -173,6 +173,15 @@ static bool is_faulty_call(const struct node *node)
     return callee && draft_of(callee)->run.first == draft_of(node)->run.first && node_followed_by(callee, "(");
 }
 
+/* `T()`, and the like in `new T()` and among a constructor's initialisers. */
+static bool is_zeroed(struct lowering *lowering, const struct node *node)
+{
+    struct span end = location_expanded(lowering->parse, clang_getRangeEnd(draft_of(node)->extent));
+    const struct token *last = end.source ? token_before(end.source, end.end) : NULL;
+    bool is_scalar = node->type->kind == TYPE_POINTER || node->type->kind == TYPE_FLOAT;
+    return is_scalar && (!draft_of(node)->run.stream || (token_is(last, ")") && token_is(token_previous(last), "(")));
+}
+
 static struct node *lower_unexposed(struct lowering *lowering, CXCursor cursor)
 {
     g_autoptr(GArray) operands = cursor_operands(cursor);
@@ -195,8 +204,10 @@ static struct node *lower_unexposed(struct lowering *lowering, CXCursor cursor)
         node->text_size = node->text ? strlen(node->text) : 0;
     }
     find_value(node, cursor);
-    if (node->kind == NODE_UNKNOWN && node->has_value && !node->count)
+    if (node->kind == NODE_UNKNOWN && !node->count && (node->has_value || is_zeroed(lowering, node))) {
         node->kind = NODE_NUMBER;
+        node->has_value |= node->type->kind == TYPE_POINTER;
+    }
     return node_close(lowering, node);
 }
 

@@ -33,8 +33,13 @@ void lower_unit(struct parse *parse);
 struct node *lower_variable(struct lowering *lowering, CXCursor cursor);
 struct node *lower_uninitialised(struct lowering *lowering, CXCursor variable);
 void add_bindings(struct lowering *lowering, struct node *declaration, CXCursor decomposition);
-struct node *lower_lambda(struct lowering *lowering, CXCursor cursor);
 void lower_later(struct lowering *lowering, CXCursor declaration);
+void note_template(struct lowering *lowering, CXCursor cursor);
+void note_generic_class(struct lowering *lowering, CXCursor template);
+
+/* lambda.c */
+struct node *lower_lambda(struct lowering *lowering, CXCursor cursor);
+void join_lambdas(struct lowering *lowering); /* to their operators, once all are lowered */
 
 /* statement.c, expression.c, call.c, list.c */
 struct node *lower(struct lowering *lowering, CXCursor cursor); /* a statement or an expression */

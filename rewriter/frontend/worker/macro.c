@@ -66,7 +66,9 @@ static struct lexeme body_lexeme(struct parse *parse, CXToken token)
     text += strspn(text, "\\\r\n");
     struct lexeme lexeme = {
         .text = text, .size = strlen(text), .kind = kind_of(clang_getTokenKind(token), text), .origin = origin};
-    clang_getSpellingLocation(location, NULL, NULL, NULL, &lexeme.spelled);
+    CXFile file;
+    clang_getSpellingLocation(location, &file, NULL, NULL, &lexeme.spelled);
+    lexeme.home = file ? parsed_file(parse, file)->path : text;
     if (clang_getTokenKind(token) == CXToken_Identifier) {
         CXSourceLocation *kept = ARENA_NEW(parse->arena, CXSourceLocation);
         *kept = location;

@@ -5,6 +5,7 @@
 #include "frontend/worker/stream.h"
 
 #include <string.h>
+#include <xxhash.h>
 
 #define MACRO_BIT (1U << 31)
 
@@ -76,16 +77,21 @@ static void pair_brackets(struct stream *stream)
     }
 }
 
-static void *description(uint32_t site, uint32_t spelled)
+/* All that libclang tells of an expanded token, as a key. */
+static void *description(uint32_t site, const void *home, uint32_t spelled)
 {
-    return GSIZE_TO_POINTER((gsize)site << 32 | spelled);
+    uint64_t facts[] = {site, GPOINTER_TO_SIZE(home), spelled};
+    return GSIZE_TO_POINTER(XXH3_64bits(facts, sizeof facts));
 }
 
-/* What stands in for the offset of a lexeme that is spelled nowhere. */
-static uint32_t made_spelling(const char *text)
+/* A token that is spelled nowhere goes by its text, or by its kind where only the compiler knows the text. */
+static void *made_description(uint32_t site, const char *text)
 {
-    const char *kind = text[0] == '"' ? "\"" : g_ascii_isdigit(text[0]) ? "0" : text;
-    return g_str_hash(kind) | MACRO_BIT;
+    return description(site,
+                       g_intern_string(text[0] == '"'             ? "\""
+                                       : g_ascii_isdigit(text[0]) ? "0"
+                                                                  : text),
+                       UINT32_MAX);
 }
 
 static int index_in(GHashTable *table, const void *key)
@@ -105,7 +111,8 @@ static void fill(struct parse *parse, struct stream *stream)
         struct lexeme *lexeme = lexeme_at(stream, i);
         if (!lexeme->origin->inner)
             continue;
-        void *key = description(lexeme->site, lexeme->is_made ? made_spelling(lexeme->text) : lexeme->spelled);
+        void *key = lexeme->is_made ? made_description(lexeme->site, lexeme->text)
+                                    : description(lexeme->site, lexeme->home, lexeme->spelled);
         lexeme->next_alike = index_in(stream->unclaimed, key);
         g_hash_table_insert(stream->unclaimed, key, GINT_TO_POINTER(i + 1));
     }
@@ -148,25 +155,31 @@ static uint32_t past_continuation(const struct source *source, uint32_t offset)
     return offset < source->size ? offset + strspn(source->bytes + offset, "\\\r\n") : offset;
 }
 
+static const char *text_at(struct parse *parse, CXSourceLocation location)
+{
+    CXToken *tokens;
+    unsigned count;
+    clang_tokenize(parse->translation, clang_getRange(location, location), &tokens, &count);
+    const char *text = count ? intern_string(clang_getTokenSpelling(parse->translation, tokens[0])) : "";
+    clang_disposeTokens(parse->translation, tokens, count);
+    return text;
+}
+
 static int claim_expanded(struct parse *parse, struct stream *stream, CXSourceLocation location, int floor)
 {
-    CXFile file;
+    CXFile handle;
     unsigned site, spelled;
     clang_getFileLocation(location, NULL, NULL, NULL, &site);
-    clang_getSpellingLocation(location, &file, NULL, NULL, &spelled);
+    clang_getSpellingLocation(location, &handle, NULL, NULL, &spelled);
+    const struct parsed_file *file = parsed_file(parse, handle);
     uint32_t token = past_continuation(stream->source, site);
-    int index = claim(stream, description(token, file && spelled == site ? token : spelled), floor);
-    if (index != NOWHERE || file)
-        return index;
-    CXToken *made;
-    unsigned count;
-    clang_tokenize(parse->translation, clang_getRange(location, location), &made, &count);
-    if (count) {
-        const char *text = intern_string(clang_getTokenSpelling(parse->translation, made[0]));
-        index = claim(stream, description(token, made_spelling(text)), floor);
-    }
-    clang_disposeTokens(parse->translation, made, count);
-    return index;
+    if (file)
+        return claim(
+            stream, description(token, file->path, file->source == stream->source && spelled == site ? token : spelled),
+            floor);
+    const char *text = text_at(parse, location);
+    int index = claim(stream, description(token, text, spelled), floor);
+    return index != NOWHERE ? index : claim(stream, made_description(token, text), floor);
 }
 
 int stream_find(struct parse *parse, struct stream *stream, CXSourceLocation location, int floor)

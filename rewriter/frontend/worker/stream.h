@@ -24,10 +24,11 @@ struct lexeme {
     const char *text; /* not terminated */
     uint32_t size;
     enum token_kind kind;
-    uint32_t site;                       /* its offset in the file, or that of the invocation whose body holds it */
-    uint32_t spelled;                    /* its offset in whichever file spells it */
-    bool is_made;                        /* by #, ## or a built-in macro, and so spelled nowhere */
-    bool is_painted;                     /* it names a macro that was being expanded, and stays as it is */
+    uint32_t site;    /* its offset in the file, or that of the invocation whose body holds it */
+    const char *home; /* the path of the file that spells it, or its own text if the command line does; interned */
+    uint32_t spelled; /* its offset there */
+    bool is_made;     /* by #, ## or a built-in macro, and so spelled nowhere */
+    bool is_painted;  /* it names a macro that was being expanded, and stays as it is */
     const struct invocation *invocation; /* what libclang recorded at this token */
     const CXSourceLocation *location;    /* of a word in a definition */
     const struct origin *origin;

@@ -74,7 +74,8 @@ static void read_attributes(struct lowering *lowering, struct symbol *symbol, CX
 {
     if (symbol->type->element && symbol->type->element->kind == TYPE_VOID) {
         CXString type = clang_getTypeSpelling(clang_getCursorType(declaration));
-        symbol->is_noreturn = g_str_has_suffix(clang_getCString(type), "__attribute__((noreturn))");
+        symbol->is_noreturn = g_pattern_match_simple("*) __attribute__((noreturn))", clang_getCString(type)) ||
+                              g_pattern_match_simple("*) __attribute__((noreturn)) ?*", clang_getCString(type));
         clang_disposeString(type);
     }
     if (!clang_Cursor_hasAttrs(declaration))
