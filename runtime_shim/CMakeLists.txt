@@ -15,6 +15,7 @@ file(GLOB commands CONFIGURE_DEPENDS command/*.c)
 
 add_library(shim_tracking OBJECT ${tracking})
 target_link_libraries(shim_tracking PUBLIC shim_interface)
+target_compile_options(shim_tracking PUBLIC -fno-plt)
 
 # It does not link the loader: each process keeps its own. It is never unloaded, since drivers and
 # the exit handler call into it to the last.
@@ -32,6 +33,9 @@ add_dependencies(clmigrate-runtime clmigrate-shim)
 
 set_target_properties(clmigrate-shim clmigrate-runtime PROPERTIES
     LIBRARY_OUTPUT_DIRECTORY ${CLMIGRATE_PARTS_DIR} RUNTIME_OUTPUT_DIRECTORY ${CLMIGRATE_PARTS_DIR})
+
+# A launch passes through many small functions in many files.
+set_target_properties(shim_tracking clmigrate-shim clmigrate-runtime PROPERTIES INTERPROCEDURAL_OPTIMIZATION_RELEASE ON)
 install(TARGETS clmigrate-shim clmigrate-runtime DESTINATION ${CLMIGRATE_PARTS})
 
 if(NOT CLMIGRATE_REWRITER)

@@ -1,4 +1,4 @@
-/* Times a small launch (set a buffer, set its offset, enqueue) in two ways, in alternate rounds:
+/* Times a small launch, after setting its offset and perhaps its buffer, in two ways, in alternate rounds:
  * through the OpenCL symbols, and straight through the driver's own dispatch table.
  *
  *     clmigrate run -- shim-overhead
@@ -15,6 +15,7 @@ typedef struct {
     cl_command_queue queue;
     cl_kernel kernel;
     cl_mem values;
+    int settings; /* before each launch: 1 or 2 */
 } Work;
 
 static void require(cl_int status, const char *what)
@@ -38,7 +39,8 @@ static double nanoseconds_per_launch(const cl_icd_dispatch *calls, const Work *w
     cl_int status = CL_SUCCESS;
     double start = now();
     for (cl_ulong offset = 0; offset < sizeof(cl_int) * TILE * LAUNCHES; offset += sizeof(cl_int) * TILE) {
-        status |= calls->clSetKernelArg(work->kernel, 0, sizeof(cl_mem), &work->values);
+        if (work->settings == 2 || offset == 0)
+            status |= calls->clSetKernelArg(work->kernel, 0, sizeof(cl_mem), &work->values);
         status |= calls->clSetKernelArg(work->kernel, 1, sizeof offset, &offset);
         status |= calls->clEnqueueNDRangeKernel(work->queue, work->kernel, 1, NULL, &items, NULL, 0, NULL, NULL);
     }
@@ -58,7 +60,7 @@ static double median(double *times)
     return times[ROUNDS / 2];
 }
 
-static void measure(const Work *work, const char *device_name)
+static void measure(const Work *work)
 {
     const cl_icd_dispatch symbols = {
         .clSetKernelArg = clSetKernelArg, .clEnqueueNDRangeKernel = clEnqueueNDRangeKernel, .clFinish = clFinish};
@@ -69,8 +71,8 @@ static void measure(const Work *work, const char *device_name)
         seen[round] = nanoseconds_per_launch(&symbols, work);
     }
     double bare = median(direct), whole = median(seen);
-    printf("%s: driver alone %.0f ns, through the symbols %.0f ns: %+.0f ns, %.3f times\n", device_name, bare, whole,
-           whole - bare, whole / bare);
+    printf("%d set + launch: driver alone %.0f ns, through the symbols %.0f ns: %+.0f ns, %.3f times\n", work->settings,
+           bare, whole, whole - bare, whole / bare);
 }
 
 int main(void)
@@ -89,9 +91,11 @@ int main(void)
     cl_program program = clCreateProgramWithSource(context, 1, &text, NULL, NULL);
     require(clBuildProgram(program, 1, &device, "", NULL, NULL), "building");
     Work work = {clCreateCommandQueue(context, device, 0, NULL), clCreateKernel(program, "tile", NULL),
-                 clCreateBuffer(context, CL_MEM_READ_WRITE, sizeof(cl_int) * TILE * LAUNCHES, NULL, &status)};
+                 clCreateBuffer(context, CL_MEM_READ_WRITE, sizeof(cl_int) * TILE * LAUNCHES, NULL, &status), 1};
     require(status, "creating a buffer");
-    measure(&work, name);
+    puts(name);
+    for (; work.settings <= 2; work.settings++)
+        measure(&work);
     clReleaseMemObject(work.values);
     clReleaseKernel(work.kernel);
     clReleaseCommandQueue(work.queue);

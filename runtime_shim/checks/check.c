@@ -1,4 +1,4 @@
-/* The table of checks, their subscriptions, and the way from a finding to the journal. */
+/* The table of checks, and the way from a finding to the journal. */
 #include "checks/check.h"
 
 #include "track/journal.h"
@@ -11,7 +11,7 @@
 #define CHECK_ROW(name) &name##_check,
 const Check *const checks[CHECK_COUNT] = {CHECKS(CHECK_ROW)};
 
-Subscribers subscribers;
+bool checks_ignored[CHECK_COUNT];
 
 const Check *check_named(const char *name, size_t length)
 {
@@ -32,14 +32,10 @@ static bool ignored(const Check *check)
     return false;
 }
 
-#define SUBSCRIBE(notice, ...)                        \
-    for (int i = 0, count = 0; i < CHECK_COUNT; i++)  \
-        if (checks[i]->notice && !ignored(checks[i])) \
-            subscribers.notice[count++] = checks[i]->notice;
-
 void checks_start(void)
 {
-    NOTICES(SUBSCRIBE)
+    for (int i = 0; i < CHECK_COUNT; i++)
+        checks_ignored[i] = ignored(checks[i]);
 }
 
 static uint64_t key_of(const Check *check, const Subject *subject, const Site *site)

@@ -79,21 +79,18 @@ extern const Check *const checks[CHECK_COUNT];
 /* NULL if no check has the first `length` characters of `name` as its name. */
 const Check *check_named(const char *name, size_t length);
 
-/* For each notice, the functions of the checks that want it, ending with NULL. */
-#define NOTICE_LIST(name, ...) void (*(name)[CHECK_COUNT + 1])(__VA_ARGS__);
-typedef struct {
-    NOTICES(NOTICE_LIST)
-} Subscribers;
-
-extern Subscribers subscribers;
-
-/* Subscribes every check that the settings do not ignore. */
+/* Notes which checks the settings ignore. */
 void checks_start(void);
+extern bool checks_ignored[CHECK_COUNT];
 
-#define NOTIFY(notice, ...)                                                       \
-    do {                                                                          \
-        for (int subscriber_ = 0; subscribers.notice[subscriber_]; subscriber_++) \
-            subscribers.notice[subscriber_](__VA_ARGS__);                         \
+/* Unrolled over the constant table, an optimised build is left with direct calls to the checks that want it. */
+#define NOTIFY(notice, ...)                                                           \
+    do {                                                                              \
+        _Pragma("GCC unroll 64") for (int check_ = 0; check_ < CHECK_COUNT; check_++) \
+        {                                                                             \
+            if (checks[check_]->notice && !checks_ignored[check_])                    \
+                checks[check_]->notice(__VA_ARGS__);                                  \
+        }                                                                             \
     } while (0)
 
 /* What a finding is about. Start from one of the functions below. */

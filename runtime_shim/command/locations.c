@@ -45,7 +45,7 @@ static bool read_location(char *text, Location *location)
     *colon = '\0';
     if (!is_own_code(text))
         return false;
-    snprintf(location->file, sizeof location->file, "%s", relative(text));
+    snprintf(location->file, sizeof location->file, "%.*s", (int)sizeof location->file - 1, relative(text));
     location->line = (unsigned)line;
     return true;
 }

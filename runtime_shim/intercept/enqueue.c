@@ -49,7 +49,7 @@ static void use_operand(Command *command, const Operand *operand)
 static Command *make_command(const Request *request, const Queue *queue, Clock *clock)
 {
     Kernel *kernel = request->kernel ? object_find(OBJECT_KERNEL, request->kernel) : NULL;
-    size_t operands = request->kernel ? 0 : OPERANDS, listed = request->buffers ? request->buffer_count : 0;
+    size_t operands = request->operands ? OPERANDS : 0, listed = request->buffers ? request->buffer_count : 0;
     Command *command =
         command_new(queue, kernel, operands + listed, request->waits, request->wait_list, request->fence, clock);
     for (size_t i = 0; i < operands; i++)
@@ -78,7 +78,13 @@ static bool inspected(const Command *command)
 
 cl_event *enqueue_begin(Enqueue *enqueue, const Request *request)
 {
-    *enqueue = (Enqueue){.request = request, .queue = lock_queue(request->queue)};
+    clock_clear(&enqueue->clock);
+    enqueue->request = request;
+    enqueue->command = NULL;
+    enqueue->stamp = (Stamp){0};
+    enqueue->alone = false;
+    enqueue->own_event = NULL;
+    enqueue->queue = lock_queue(request->queue);
     if (enqueue->queue) {
         enqueue->command = make_command(request, enqueue->queue, &enqueue->clock);
         check_command(enqueue->command, &enqueue->clock);
@@ -88,7 +94,7 @@ cl_event *enqueue_begin(Enqueue *enqueue, const Request *request)
         enqueue->alone = settings.serial && !clock_gated(&enqueue->clock) && !inside_callback();
     }
     shim_unlock();
-    enqueue->inspection.command = enqueue->command;
+    enqueue->inspection = (Inspection){.command = enqueue->command};
     if (!enqueue->alone)
         return request->event;
     pthread_mutex_lock(&turn);

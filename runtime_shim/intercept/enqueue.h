@@ -27,8 +27,8 @@ typedef struct {
     bool blocking;
     Fence fence;
     cl_kernel kernel;
-    Operand operands[OPERANDS];
-    const cl_mem *buffers; /* a list that the command reads */
+    const Operand *operands; /* optional */
+    const cl_mem *buffers;   /* a list that the command reads */
     cl_uint buffer_count;
 
     /* Optional, and called with the lock held: before the driver's call, and once it has succeeded. */
@@ -57,6 +57,8 @@ cl_int enqueue_end(Enqueue *enqueue, cl_int status);
 #define WAITING cl_uint waits, const cl_event *wait_list, cl_event *event
 #define WAITED waits, wait_list, event
 #define QUEUED .queue = queue, .waits = waits, .wait_list = wait_list, .event = event
+
+#define USING(...) .operands = ((const Operand[OPERANDS]){__VA_ARGS__})
 
 /* A command that needs nothing but its Request, whose other fields follow the arguments. */
 #define INTERCEPT_ENQUEUE(name, parameters, arguments, ...)  \

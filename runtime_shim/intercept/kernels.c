@@ -52,24 +52,24 @@ INTERCEPT_COUNT(cl_kernel, clRetainKernel, note_retain(OBJECT_KERNEL, handle))
 INTERCEPT_COUNT(cl_kernel, clReleaseKernel, note_release(OBJECT_KERNEL, handle))
 
 /* The record needs no hold between the two: the program has a reference for as long as its call lasts. */
-static void begin_setting(Setting *setting, cl_kernel kernel)
+static void begin_setting(Setting *setting, cl_kernel kernel, Undo *undo)
 {
     shim_lock();
     setting->kernel = object_find(OBJECT_KERNEL, kernel);
-    if (setting->kernel)
+    if (setting->kernel) {
         NOTIFY(setting_argument, setting);
+        kernel_set(setting, undo);
+    }
     shim_unlock();
 }
 
-static cl_int end_setting(const Setting *setting, cl_int status)
+static cl_int end_setting(const Setting *setting, const Undo *undo, cl_int status)
 {
-    if (!setting->kernel)
+    if (!setting->kernel || status == CL_SUCCESS)
         return status;
     shim_lock();
-    if (status == CL_SUCCESS)
-        kernel_set(setting);
-    else
-        NOTIFY(argument_refused, setting, status);
+    kernel_unset(setting, undo);
+    NOTIFY(argument_refused, setting, status);
     shim_unlock();
     return status;
 }
@@ -96,8 +96,9 @@ INTERCEPT(cl_int, clSetKernelArg, (cl_kernel kernel, cl_uint index, size_t size,
         memcpy(&setting.value, value, sizeof setting.value);
     else if (value)
         memcpy(&setting.value, value, size);
-    begin_setting(&setting, kernel);
-    return end_setting(&setting, driver.clSetKernelArg(kernel, index, size, value));
+    Undo undo;
+    begin_setting(&setting, kernel, &undo);
+    return end_setting(&setting, &undo, driver.clSetKernelArg(kernel, index, size, value));
 }
 
 static void need_system_svm(cl_kernel kernel, const Setting *setting)
@@ -123,10 +124,11 @@ INTERCEPT(cl_int, clSetKernelArgSVMPointer, (cl_kernel kernel, cl_uint index, co
           (kernel, index, pointer))
 {
     Setting setting = {NULL, index, sizeof pointer, pointer, (uintptr_t)pointer, .by_svm_setter = true};
-    begin_setting(&setting, kernel);
+    Undo undo;
+    begin_setting(&setting, kernel, &undo);
     if (setting.kernel && is_system_memory(pointer))
         need_system_svm(kernel, &setting);
-    return end_setting(&setting, driver.clSetKernelArgSVMPointer(kernel, index, pointer));
+    return end_setting(&setting, &undo, driver.clSetKernelArgSVMPointer(kernel, index, pointer));
 }
 
 INTERCEPT(cl_int, clSetKernelExecInfo, (cl_kernel handle, cl_kernel_exec_info name, size_t size, const void *value),

@@ -28,6 +28,7 @@ enum { LOADER_FRAMES = 16 };
 
 Driver hidden;
 static atomic_int loading;
+static atomic_bool hidden_found;
 static Module shim, loader;
 static const Object *inherited; /* in a forked child, the newest of its parent's records */
 
@@ -175,6 +176,7 @@ static void find_hidden(void)
         driver = hidden;
         start(LOADED_BY_PRELOAD, (const void *)hidden.clGetPlatformIDs);
     }
+    hidden_found = true;
 }
 
 /* A driver that is its own loader, as Oclgrind is, calls its own exported symbols, and so ours. */
@@ -188,7 +190,8 @@ static bool from_driver(const Activation *activation)
 bool enter_symbol(Activation *activation)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, find_hidden);
+    if (!hidden_found)
+        pthread_once(&once, find_hidden);
     activation->outer = innermost;
     if (loading == LOADED_AS_LAYER || from_driver(activation))
         activation->kind = ACTIVATION_FORWARDED;

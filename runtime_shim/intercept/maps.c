@@ -73,7 +73,7 @@ INTERCEPT(void *, clEnqueueMapBuffer,
           (queue, buffer, blocking, flags, offset, size, WAITED, result))
 {
     Mapping mapping = {.site = site_here()};
-    Request request = {QUEUED, MAPS(&mapping), .operands = {{buffer, NULL, access_of(flags), offset, size}}};
+    Request request = {QUEUED, MAPS(&mapping), USING({buffer, NULL, access_of(flags), offset, size})};
     Enqueue enqueue;
     cl_int status = CL_SUCCESS;
     event = enqueue_begin(&enqueue, &request);
@@ -87,7 +87,7 @@ INTERCEPT(void *, clEnqueueMapImage,
           (queue, image, blocking, flags, origin, region, row, slice, WAITED, result))
 {
     Mapping mapping = {.site = site_here()};
-    Request request = {QUEUED, MAPS(&mapping), .operands = {{.object = image, .access = access_of(flags)}}};
+    Request request = {QUEUED, MAPS(&mapping), USING({.object = image, .access = access_of(flags)})};
     Enqueue enqueue;
     cl_int status = CL_SUCCESS;
     event = enqueue_begin(&enqueue, &request);
@@ -97,12 +97,12 @@ INTERCEPT(void *, clEnqueueMapImage,
 }
 
 INTERCEPT_ENQUEUE(clEnqueueUnmapMemObject, (cl_command_queue queue, cl_mem memory, void *pointer, WAITING),
-                  (queue, memory, pointer, WAITED), UNMAPS, .operands = {{.object = memory, .access = ACCESS_UNMAP}})
+                  (queue, memory, pointer, WAITED), UNMAPS, USING({.object = memory, .access = ACCESS_UNMAP}))
 
 INTERCEPT_ENQUEUE(clEnqueueSVMMap,
                   (cl_command_queue queue, cl_bool blocking, cl_map_flags flags, void *pointer, size_t size, WAITING),
                   (queue, blocking, flags, pointer, size, WAITED), MAPS((&(Mapping){pointer, site_here()})),
-                  .operands = {{.pointer = pointer, .access = access_of(flags), .size = size}})
+                  USING({.pointer = pointer, .access = access_of(flags), .size = size}))
 
 INTERCEPT_ENQUEUE(clEnqueueSVMUnmap, (cl_command_queue queue, void *pointer, WAITING), (queue, pointer, WAITED), UNMAPS,
-                  .operands = {{.pointer = pointer, .access = ACCESS_UNMAP}})
+                  USING({.pointer = pointer, .access = ACCESS_UNMAP}))

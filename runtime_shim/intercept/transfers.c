@@ -12,74 +12,74 @@ INTERCEPT_ENQUEUE(clEnqueueReadBuffer,
                   (cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset, size_t size, void *host,
                    WAITING),
                   (queue, buffer, blocking, offset, size, host, WAITED), .blocking = blocking,
-                  .operands = {READS(buffer), WRITES_AT(host, size)})
+                  USING(READS(buffer), WRITES_AT(host, size)))
 
 INTERCEPT_ENQUEUE(clEnqueueWriteBuffer,
                   (cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset, size_t size,
                    const void *host, WAITING),
                   (queue, buffer, blocking, offset, size, host, WAITED), .blocking = blocking,
-                  .operands = {WRITES(buffer), READS_AT(host, size)})
+                  USING(WRITES(buffer), READS_AT(host, size)))
 
 INTERCEPT_ENQUEUE(clEnqueueCopyBuffer,
                   (cl_command_queue queue, cl_mem source, cl_mem target, size_t from, size_t to, size_t size, WAITING),
-                  (queue, source, target, from, to, size, WAITED), .operands = {READS(source), WRITES(target)})
+                  (queue, source, target, from, to, size, WAITED), USING(READS(source), WRITES(target)))
 
 INTERCEPT_ENQUEUE(clEnqueueFillBuffer,
                   (cl_command_queue queue, cl_mem buffer, const void *pattern, size_t pattern_size, size_t offset,
                    size_t size, WAITING),
-                  (queue, buffer, pattern, pattern_size, offset, size, WAITED), .operands = {WRITES(buffer)})
+                  (queue, buffer, pattern, pattern_size, offset, size, WAITED), USING(WRITES(buffer)))
 
 INTERCEPT_ENQUEUE(clEnqueueReadBufferRect,
                   (cl_command_queue queue, cl_mem buffer, cl_bool blocking, const size_t *from, const size_t *to,
                    const size_t *region, size_t row, size_t slice, size_t host_row, size_t host_slice, void *host,
                    WAITING),
                   (queue, buffer, blocking, from, to, region, row, slice, host_row, host_slice, host, WAITED),
-                  .blocking = blocking, .operands = {READS(buffer), WRITES_AT(host, 1)})
+                  .blocking = blocking, USING(READS(buffer), WRITES_AT(host, 1)))
 
 INTERCEPT_ENQUEUE(clEnqueueWriteBufferRect,
                   (cl_command_queue queue, cl_mem buffer, cl_bool blocking, const size_t *to, const size_t *from,
                    const size_t *region, size_t row, size_t slice, size_t host_row, size_t host_slice, const void *host,
                    WAITING),
                   (queue, buffer, blocking, to, from, region, row, slice, host_row, host_slice, host, WAITED),
-                  .blocking = blocking, .operands = {WRITES(buffer), READS_AT(host, 1)})
+                  .blocking = blocking, USING(WRITES(buffer), READS_AT(host, 1)))
 
 INTERCEPT_ENQUEUE(clEnqueueCopyBufferRect,
                   (cl_command_queue queue, cl_mem source, cl_mem target, const size_t *from, const size_t *to,
                    const size_t *region, size_t from_row, size_t from_slice, size_t to_row, size_t to_slice, WAITING),
                   (queue, source, target, from, to, region, from_row, from_slice, to_row, to_slice, WAITED),
-                  .operands = {READS(source), WRITES(target)})
+                  USING(READS(source), WRITES(target)))
 
 INTERCEPT_ENQUEUE(clEnqueueReadImage,
                   (cl_command_queue queue, cl_mem image, cl_bool blocking, const size_t *origin, const size_t *region,
                    size_t row, size_t slice, void *host, WAITING),
                   (queue, image, blocking, origin, region, row, slice, host, WAITED), .blocking = blocking,
-                  .operands = {READS(image), WRITES_AT(host, 1)})
+                  USING(READS(image), WRITES_AT(host, 1)))
 
 INTERCEPT_ENQUEUE(clEnqueueWriteImage,
                   (cl_command_queue queue, cl_mem image, cl_bool blocking, const size_t *origin, const size_t *region,
                    size_t row, size_t slice, const void *host, WAITING),
                   (queue, image, blocking, origin, region, row, slice, host, WAITED), .blocking = blocking,
-                  .operands = {WRITES(image), READS_AT(host, 1)})
+                  USING(WRITES(image), READS_AT(host, 1)))
 
 INTERCEPT_ENQUEUE(clEnqueueCopyImage,
                   (cl_command_queue queue, cl_mem source, cl_mem target, const size_t *from, const size_t *to,
                    const size_t *region, WAITING),
-                  (queue, source, target, from, to, region, WAITED), .operands = {READS(source), WRITES(target)})
+                  (queue, source, target, from, to, region, WAITED), USING(READS(source), WRITES(target)))
 
 INTERCEPT_ENQUEUE(clEnqueueFillImage,
                   (cl_command_queue queue, cl_mem image, const void *color, const size_t *origin, const size_t *region,
                    WAITING),
-                  (queue, image, color, origin, region, WAITED), .operands = {WRITES(image)})
+                  (queue, image, color, origin, region, WAITED), USING(WRITES(image)))
 
 INTERCEPT_ENQUEUE(clEnqueueCopyImageToBuffer,
                   (cl_command_queue queue, cl_mem image, cl_mem buffer, const size_t *origin, const size_t *region,
                    size_t offset, WAITING),
-                  (queue, image, buffer, origin, region, offset, WAITED), .operands = {READS(image), WRITES(buffer)})
+                  (queue, image, buffer, origin, region, offset, WAITED), USING(READS(image), WRITES(buffer)))
 
 INTERCEPT_ENQUEUE(clEnqueueCopyBufferToImage,
                   (cl_command_queue queue, cl_mem buffer, cl_mem image, size_t offset, const size_t *origin,
                    const size_t *region, WAITING),
-                  (queue, buffer, image, offset, origin, region, WAITED), .operands = {READS(buffer), WRITES(image)})
+                  (queue, buffer, image, offset, origin, region, WAITED), USING(READS(buffer), WRITES(image)))
 
 INTERCEPT_ENQUEUE(clEnqueueMigrateMemObjects,
                   (cl_command_queue queue, cl_uint count, const cl_mem *buffers, cl_mem_migration_flags flags, WAITING),
@@ -88,12 +88,12 @@ INTERCEPT_ENQUEUE(clEnqueueMigrateMemObjects,
 INTERCEPT_ENQUEUE(clEnqueueSVMMemcpy,
                   (cl_command_queue queue, cl_bool blocking, void *target, const void *source, size_t size, WAITING),
                   (queue, blocking, target, source, size, WAITED), .blocking = blocking,
-                  .operands = {READS_AT(source, size), WRITES_AT(target, size)})
+                  USING(READS_AT(source, size), WRITES_AT(target, size)))
 
 INTERCEPT_ENQUEUE(clEnqueueSVMMemFill,
                   (cl_command_queue queue, void *target, const void *pattern, size_t pattern_size, size_t size,
                    WAITING),
-                  (queue, target, pattern, pattern_size, size, WAITED), .operands = {WRITES_AT(target, size)})
+                  (queue, target, pattern, pattern_size, size, WAITED), USING(WRITES_AT(target, size)))
 
 INTERCEPT_ENQUEUE(clEnqueueSVMMigrateMem,
                   (cl_command_queue queue, cl_uint count, const void **pointers, const size_t *sizes,

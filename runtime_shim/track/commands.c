@@ -6,7 +6,13 @@
 
 #include <stdlib.h>
 
+enum { SPARE_SIZE = 256, MOST_SPARES = 4096 };
+
 static Queue *queues;
+
+/* Commands are retired in bursts, which overflow the C library's fast path. Small ones are kept for reuse. */
+static Command *spares;
+static size_t spare_count;
 
 /* Nobody can wait on a released queue, so nothing else would retire its commands. */
 static void queue_released(Object *object)
@@ -84,6 +90,27 @@ static void take_waits(Command *command, cl_uint waits, const cl_event *wait_lis
     }
 }
 
+static Command *allocate_command(size_t size)
+{
+    Command *command = spares;
+    if (!command || size > SPARE_SIZE)
+        return reallocate(NULL, size > SPARE_SIZE ? size : SPARE_SIZE);
+    spares = command->next;
+    spare_count--;
+    return command;
+}
+
+static void free_command(Command *command)
+{
+    if (command->size > SPARE_SIZE || spare_count == MOST_SPARES) {
+        free(command);
+        return;
+    }
+    command->next = spares;
+    spares = command;
+    spare_count++;
+}
+
 Command *command_new(const Queue *queue, Kernel *kernel, size_t operands, cl_uint waits, const cl_event *wait_list,
                      Fence fence, Clock *clock)
 {
@@ -93,8 +120,9 @@ Command *command_new(const Queue *queue, Kernel *kernel, size_t operands, cl_uin
     uses += kernel ? kernel->indirect_count : 0;
     waits = wait_list ? waits : 0;
 
-    Command *command = reallocate(NULL, sizeof *command + uses * sizeof(Use) + (values + waits) * sizeof(uint64_t));
-    *command = (Command){.call = innermost->call, .kernel = object_hold(kernel)};
+    size_t size = sizeof(Command) + uses * sizeof(Use) + (values + waits) * sizeof(uint64_t);
+    Command *command = allocate_command(size);
+    *command = (Command){.size = size, .call = innermost->call, .kernel = object_hold(kernel)};
     command->values = (uint64_t *)&command->uses[uses];
     command->waits = (Event **)&command->values[values];
     if (kernel)
@@ -112,7 +140,7 @@ void command_discard(Command *command)
     for (size_t i = 0; i < command->wait_count; i++)
         object_drop(command->waits[i]);
     object_drop(command->kernel);
-    free(command);
+    free_command(command);
 }
 
 static bool asked_about(const Command *command)

@@ -40,7 +40,7 @@ typedef struct Command {
     Call call;
     Stamp stamp;
     Kernel *kernel; /* NULL but for a launch */
-    size_t use_count, wait_count;
+    size_t size, use_count, wait_count;
     uint64_t *values; /* of the kernel's arguments, as they were at the launch */
     Event **waits;
     Use uses[];

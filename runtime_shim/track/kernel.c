@@ -70,17 +70,29 @@ static Memory *memory_in(const Setting *setting)
     return object_find(OBJECT_MEMORY, (void *)(uintptr_t)setting->value);
 }
 
-void kernel_set(const Setting *setting)
+void kernel_set(const Setting *setting, Undo *undo)
 {
     Kernel *kernel = setting->kernel;
     if (setting->index >= (cl_uint)kernel->layout->count)
         return;
     Argument *argument = &kernel->arguments[setting->index];
     Memory *memory = object_hold(memory_in(setting));
+    const Object *old = (const Object *)argument->memory;
+    *undo = (Undo){*argument, old ? old->kind : OBJECT_MEMORY, old ? old->handle : NULL};
     object_drop(argument->memory);
     *argument = (Argument){memory, setting->value, .set_at = ++kernel->ticks, .set_before_at = argument->set_at};
     if (memory && memory_is_svm(memory))
         argument->value -= (uintptr_t)memory->object.handle;
+}
+
+void kernel_unset(const Setting *setting, const Undo *undo)
+{
+    if (setting->index >= (cl_uint)setting->kernel->layout->count)
+        return;
+    Argument *argument = &setting->kernel->arguments[setting->index];
+    object_drop(argument->memory);
+    *argument = undo->argument;
+    argument->memory = object_hold(object_find(undo->kind, undo->handle));
 }
 
 void kernel_set_indirect(Kernel *kernel, void *const *pointers, size_t count)

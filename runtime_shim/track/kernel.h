@@ -42,8 +42,18 @@ Program *program_add(cl_program handle, bool from_source, Site made);
 Kernel *kernel_add(cl_kernel handle, const Layout *layout, Site made);
 void kernel_copy_arguments(Kernel *clone, const Kernel *original);
 
+/* An argument is recorded before the driver sees it, so that the usual case takes the lock once.
+ * If the driver refuses it, give kernel_unset what kernel_set left in `undo`. */
+typedef struct {
+    Argument argument;
+    ObjectKind kind;
+    void *handle; /* of the argument's memory, whose record may be gone by then */
+} Undo;
+
+void kernel_set(const Setting *setting, Undo *undo);
+void kernel_unset(const Setting *setting, const Undo *undo);
+
 /* Call these once the driver has accepted the same. */
-void kernel_set(const Setting *setting);
 void kernel_set_indirect(Kernel *kernel, void *const *pointers, size_t count);
 void kernel_launched(Kernel *kernel);
 

@@ -1,28 +1,27 @@
-/* Lanes, clocks and gates. Loops stop at the highest lane ever used, which is usually the first. */
+/* Lanes, clocks and gates. Low lanes are preferred, so most clocks have one or two. */
 #include "track/order.h"
 
 enum { GATES = 64 };
 
 static uint64_t latest, lane_ends[LANES];
-static int lanes_used;
 static Clock finished;
 
 /* With more than GATES user events unset, some share a bit, and their commands are judged later. */
 static unsigned closed_count[GATES], next_gate;
 static uint64_t closed;
 
-static uint64_t reach(const Clock *clock, int lane)
+static uint64_t reached(const Clock *clock, int lane)
 {
-    return clock && clock->reached[lane] > finished.reached[lane] ? clock->reached[lane] : finished.reached[lane];
+    return clock && lane < clock->lanes ? clock->reached[lane] : 0;
 }
 
 static int free_lane(const Clock *clock, int limit)
 {
-    for (int lane = 0; lane < lanes_used; lane++)
+    for (int lane = 0; lane < clock->lanes; lane++)
         if (lane_ends[lane] <= clock->reached[lane])
             return lane;
     for (int lane = 0; lane < limit; lane++)
-        if (lane_ends[lane] <= finished.reached[lane])
+        if (lane_ends[lane] <= reached(&finished, lane))
             return lane;
     return NO_LANE;
 }
@@ -30,11 +29,9 @@ static int free_lane(const Clock *clock, int limit)
 Stamp order_stamp(Clock *clock, bool asked_about)
 {
     Stamp stamp = {free_lane(clock, asked_about ? LANES : LANES / 2), ++latest};
-    if (stamp.lane == NO_LANE)
-        return stamp;
-    if (stamp.lane >= lanes_used)
-        lanes_used = stamp.lane + 1;
-    lane_ends[stamp.lane] = clock->reached[stamp.lane] = stamp.number;
+    if (stamp.lane != NO_LANE)
+        lane_ends[stamp.lane] = stamp.number;
+    clock_add(clock, stamp);
     return stamp;
 }
 
@@ -43,36 +40,40 @@ uint64_t order_latest(void)
     return latest;
 }
 
+void clock_add(Clock *clock, Stamp stamp)
+{
+    if (stamp.lane == NO_LANE || stamp.number <= reached(clock, stamp.lane))
+        return;
+    while (clock->lanes < stamp.lane)
+        clock->reached[clock->lanes++] = 0;
+    clock->lanes += clock->lanes == stamp.lane;
+    clock->reached[stamp.lane] = stamp.number;
+}
+
 void clock_join(Clock *clock, const Clock *other)
 {
     clock->gates = (clock->gates | other->gates) & closed;
-    for (int lane = 0; lane < lanes_used; lane++)
-        if (clock->reached[lane] < other->reached[lane])
-            clock->reached[lane] = other->reached[lane];
-}
-
-void clock_add(Clock *clock, Stamp stamp)
-{
-    if (stamp.lane != NO_LANE && clock->reached[stamp.lane] < stamp.number)
-        clock->reached[stamp.lane] = stamp.number;
+    for (int lane = 0; lane < other->lanes; lane++)
+        clock_add(clock, (Stamp){lane, other->reached[lane]});
 }
 
 void clock_add_everything(Clock *clock)
 {
     clock->gates = closed;
-    for (int lane = 0; lane < lanes_used; lane++)
-        clock->reached[lane] = lane_ends[lane];
+    for (int lane = 0; lane < LANES; lane++)
+        clock_add(clock, (Stamp){lane, lane_ends[lane]});
 }
 
 bool stamp_precedes(Stamp stamp, const Clock *clock)
 {
-    return stamp.lane != NO_LANE && stamp.number <= reach(clock, stamp.lane);
+    return stamp.lane != NO_LANE &&
+           (stamp.number <= reached(clock, stamp.lane) || stamp.number <= reached(&finished, stamp.lane));
 }
 
 bool clock_precedes(const Clock *earlier, const Clock *clock)
 {
-    for (int lane = 0; lane < lanes_used; lane++)
-        if (earlier->reached[lane] > reach(clock, lane))
+    for (int lane = 0; lane < earlier->lanes; lane++)
+        if (!stamp_precedes((Stamp){lane, earlier->reached[lane]}, clock))
             return false;
     return true;
 }

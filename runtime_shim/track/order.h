@@ -20,9 +20,17 @@ typedef struct {
     uint64_t number;
 } Stamp;
 
+/* Only the first `lanes` of `reached` are set; the rest stand for 0. So clearing one is cheap. */
 typedef struct {
+    int lanes;
     uint64_t gates, reached[LANES];
 } Clock;
+
+static inline void clock_clear(Clock *clock)
+{
+    clock->lanes = 0;
+    clock->gates = 0;
+}
 
 /* Gives a new command its stamp, and adds it to the clock of what the command follows. When lanes run
  * out the stamp has NO_LANE, and checks must say nothing about it. Half of the lanes are kept for

@@ -6,7 +6,7 @@
 
 enum { SHIM_FRAMES = 18 };
 
-_Thread_local Activation *innermost;
+_Thread_local Activation *innermost __attribute__((tls_model("initial-exec")));
 
 Site site_of(Call call)
 {

@@ -31,7 +31,7 @@ typedef struct Activation {
     struct Activation *outer;
 } Activation;
 
-extern _Thread_local Activation *innermost;
+extern _Thread_local Activation *innermost __attribute__((tls_model("initial-exec")));
 
 /* A loaded file. Its path is empty for the program itself. */
 typedef struct {
