@@ -80,9 +80,13 @@ static struct obstacle *blocking_use(struct project *project, const struct use *
     return NULL;
 }
 
-static struct obstacle *blocking_binding(struct project *project, const struct binding *binding)
+static struct obstacle *blocking_binding(struct project *project, const struct group *group,
+                                         const struct binding *binding)
 {
     struct span at = node_place(binding->call);
+    /* The kernel table can say that this is a buffer, so a view becomes a sub-buffer should the kernel exist. */
+    if (binding->missing && binding->index >= 0 && binding->is_memory && group->parameters->len)
+        return NULL;
     if (binding->unseen)
         return obstacle_new(project, "kept-kernel", binding->unseen_at,
                             "keep the kernel's text in the project, with its name and parameters written out", "%s",
@@ -133,7 +137,7 @@ struct obstacle *blocks_every_form(struct project *project, const struct group *
         if ((obstacle = blocking_use(project, use)))
             return obstacle_trace(project, obstacle, group, (struct occurrence){use->argument, use->frame});
     FOR_EACH (const struct binding *, binding, group->bindings) {
-        if ((obstacle = blocking_binding(project, binding))) {
+        if ((obstacle = blocking_binding(project, group, binding))) {
             obstacle_trace(project, obstacle, group, (struct occurrence){binding->argument, binding->frame});
             if (!span_equal(obstacle->at, node_place(binding->call)))
                 chain_add(project->arena, obstacle->chain, node_place(binding->call), "set as a kernel argument");
@@ -152,6 +156,8 @@ struct obstacle *blocks_direct_form(struct project *project, const struct group 
         if (site->is_view)
             return obstacle_new(project, "kept-form", site->at, NULL, "it shares its uses with a view");
     FOR_EACH (const struct binding *, binding, group->bindings) {
+        if (binding->unseen)
+            return obstacle_new(project, "kept-kernel", binding->unseen_at, NULL, "%s", binding->unseen);
         if (binding->may_be_binary)
             return obstacle_new(project, "kept-form", node_place(binding->call), NULL,
                                 "the kernel may come from a stored binary that has no offset");

@@ -40,6 +40,9 @@ static void drop_group(struct plan *plan, struct group *group, enum form next, s
 {
     if (!obstacle || group->form >= next)
         return;
+    struct span at = ((struct site *)group->sites->pdata[0])->at;
+    project_explain(plan->project, "%s:%u: not %s: %s", at.source->name, span_position(at).line,
+                    next == FORM_VIEW ? "direct" : "migrated", obstacle->reason);
     if (group->form == FORM_DIRECT)
         group->not_direct = obstacle;
     group->form = next;

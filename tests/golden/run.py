@@ -39,8 +39,10 @@ class Case:
         self.settings = json.loads(settings.read_text()) if settings.exists() else {}
         self.tree = scratch / "tree"
         shutil.copytree(self.folder / "input", self.tree, symlinks=True)
-        if not (self.tree / "setup.h").exists() and any(b'setup.h"' in text for text in snapshot(self.tree).values()):
-            shutil.copy(HERE / "common/setup.h", self.tree)
+        for header in ("fixture.h", "setup.h"):
+            is_included = any(header.encode() + b'"' in text for text in snapshot(self.tree).values())
+            if is_included and not list(self.tree.rglob(header)):
+                shutil.copy(HERE / "common" / header, self.tree)
 
     def run(self, command, cwd=None, env=None, **options):
         return subprocess.run(command, cwd=cwd or self.tree, env={**os.environ, **(env or {})}, capture_output=True,

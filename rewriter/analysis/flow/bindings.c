@@ -98,6 +98,7 @@ static void add_binding(struct project *project, struct occurrence call, const s
         .may_be_binary = identity->may_be_binary,
         .unseen = identity->unseen,
         .unseen_at = identity->unseen_at,
+        .missing = identity->missing,
     };
     (argument == call_argument(call.node, ROLE_VALUE) ? classify_value : classify_object)(project, binding);
     FOR_EACH (const struct kernel *, kernel, binding->kernels) {

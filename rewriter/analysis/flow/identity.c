@@ -129,6 +129,23 @@ static struct identity *identify_value(struct project *project, const struct val
     return identity;
 }
 
+/* The name of a kernel that is asked of a program whose other kernels were found: a slip that fails when it is run. */
+static const char *missing_name(struct project *project, const struct value *kernel)
+{
+    const GPtrArray *names = reachable_from(project, argument_of(kernel, ROLE_TEXT));
+    const struct identity *identity = identify_value(project, kernel);
+    if (identity->kernels->len || identity->is_guessed || values_of_kind(project, names, VALUE_STRING)->len != 1)
+        return NULL;
+    const GPtrArray *programs = flow_made_from(project, kernel, ROLE_PROGRAM);
+    FOR_EACH (const struct node *, call, link_known_calls(project))
+        FOR_EACH (const struct value *, other,
+                  call_kind(call) == CALL_CREATE_KERNEL ? g_hash_table_lookup(project->flow->origins, call) : NULL)
+            if (!identify_value(project, other)->unseen &&
+                lists_meet(programs, flow_made_from(project, other, ROLE_PROGRAM)))
+                return ((struct value *)values_of_kind(project, names, VALUE_STRING)->pdata[0])->origin->text;
+    return NULL;
+}
+
 /* Whether a kernel is made below a call, under a name that the call was given. */
 static bool is_asked_for(struct project *project, const struct value *kernel, struct occurrence call)
 {
@@ -178,6 +195,7 @@ struct identity identify_kernel(struct project *project, struct occurrence handl
         if (!all.unseen) {
             all.unseen = one->unseen;
             all.unseen_at = one->unseen_at;
+            all.missing = one->unseen && values->len == 1 ? missing_name(project, value) : NULL;
         }
     }
     if (!handle.node || (values_have(values, VALUE_KERNEL) && !values_have(values, VALUE_UNKNOWN)))

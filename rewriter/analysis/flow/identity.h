@@ -10,6 +10,7 @@ struct identity {
     bool may_be_binary;
     const char *unseen;
     struct span unseen_at;
+    const char *missing;
 };
 
 struct identity identify_kernel(struct project *project, struct occurrence handle);

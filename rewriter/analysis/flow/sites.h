@@ -39,6 +39,7 @@ struct binding {
     bool may_be_binary;      /* the kernel may come from a stored binary, which may be older than its text */
     const char *unseen;      /* why the kernel may be one whose text is not known, or NULL */
     struct span unseen_at;
+    const char *missing; /* the kernel's name, if its program's text was found and lacks it; `unseen` is set too */
 };
 
 /* Fill project->bindings, then project->sites, both in source order. Sites are found by token, so none is missed. */

@@ -96,6 +96,16 @@ const GPtrArray *link_callees(struct project *project, const struct node *call)
     return all;
 }
 
+/* Globals of one name that are each given a value belong to different programs, whatever code those share. */
+static const struct source *home_of(struct project *project, const struct unit *unit, const struct symbol *symbol)
+{
+    bool is_clear = symbol->kind == SYMBOL_GLOBAL && !g_hash_table_contains(project->link->ambiguous, symbol->key);
+    FOR_EACH (const struct node *, definition, is_clear ? link_definitions(project, unit, symbol) : NULL)
+        if (definition->count)
+            return definition->expansion.source;
+    return component_of(project->link, unit)->source;
+}
+
 struct symbol *link_identity(struct project *project, const struct unit *unit, const struct symbol *symbol)
 {
     struct link *link = project->link;
@@ -104,7 +114,7 @@ struct symbol *link_identity(struct project *project, const struct unit *unit, c
     if (identity)
         return identity;
     /* C lets two files spell out the same struct, so a field goes by its name and not by its place. */
-    g_autofree char *name = g_strdup_printf("%s %s", component_of(link, unit)->source->path,
+    g_autofree char *name = g_strdup_printf("%s %s", home_of(project, unit, symbol)->path,
                                             symbol->kind == SYMBOL_FIELD ? symbol->qualified : symbol->key);
     const char *shared = g_intern_string(name);
     identity = g_hash_table_lookup(link->identities, shared);
@@ -168,6 +178,7 @@ void link_hosts(struct project *project)
         .definitions = arena_table(arena),
         .overriders = arena_table(arena),
         .resolved = arena_table(arena),
+        .ambiguous = arena_table(arena),
         .mains = arena_table(arena),
         .components = arena_table(arena),
         .identities = arena_table(arena),

@@ -19,8 +19,10 @@ static void survey_unit(struct survey *survey, struct unit *unit)
         FOR_EACH (const struct node *, definition, definitions)
             if (definition->expansion.source == definition->unit->source)
                 list_add_once(needs, definition->unit);
-        if (definitions->len > 1)
+        if (definitions->len > 1) {
             g_ptr_array_add(table_list(project->arena, survey->choices, unit), (void *)definitions);
+            g_hash_table_add(project->link->ambiguous, (void *)symbol->key);
+        }
     }
 }
 

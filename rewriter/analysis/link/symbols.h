@@ -8,6 +8,7 @@ struct link {
     GHashTable *definitions;             /* key -> nodes, one for each spelling */
     GHashTable *overriders;              /* a virtual method's key -> NODE_FUNCTIONs */
     GHashTable *resolved;                /* symbol -> nodes */
+    GHashTable *ambiguous;               /* keys that some unit cannot resolve to one definition */
     GHashTable *mains;                   /* unit -> its `main` */
     GHashTable *components;              /* unit -> a unit that stands for all that may share data with it */
     GHashTable *identities;              /* symbol or shared name -> symbol */
