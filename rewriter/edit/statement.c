@@ -49,10 +49,11 @@ static struct node *body_around(const struct node *node)
     return (struct node *)node;
 }
 
-static struct span with_semicolon(struct span span)
+/* A brace ends a statement, but not an expression such as `region = {0, 1}`. */
+static struct span with_semicolon(struct span span, const struct node *node)
 {
     const struct token *last = token_before(span.source, span.end), *next = token_next(last);
-    bool is_open = last && !token_is(last, ";") && !token_is(last, "}");
+    bool is_open = last && !token_is(last, ";") && (!token_is(last, "}") || node->kind >= NODE_NAME);
     if (is_open && token_is(next, ";") && next->in_directive == last->in_directive)
         span.end = next->span.end;
     return span;
@@ -80,19 +81,19 @@ struct statement statement_of(const struct node *node)
     struct node *first = body_around(node);
     for (; first; first = body_around(first->parent)) {
         if (stands_in_argument(first))
-            return (struct statement){with_semicolon(first->spelling), first, first};
+            return (struct statement){with_semicolon(first->spelling, first), first, first};
         if (first->parent->expansion.begin != first->expansion.begin)
             break;
     }
     if (!first || !first->expansion.source)
         return (struct statement){0};
 
-    struct statement statement = {with_semicolon(first->expansion), first, first};
+    struct statement statement = {with_semicolon(first->expansion, first), first, first};
     while (overlaps(sibling(statement.first, -1), statement.span))
         statement.first = sibling(statement.first, -1);
     while (overlaps(sibling(statement.last, 1), statement.span))
         statement.last = sibling(statement.last, 1);
-    statement.span = with_semicolon(span_join(statement.first->expansion, statement.last->expansion));
+    statement.span = with_semicolon(span_join(statement.first->expansion, statement.last->expansion), statement.last);
 
     /* A macro that expands to several statements spills out of an unbraced body or a label. */
     const struct node *after = node_after(statement.last, node_function(first));
@@ -108,7 +109,7 @@ struct statement statement_in_definition(const struct node *node)
         body = body_around(body->parent);
     if (!body || body->place != PLACE_MACRO)
         return (struct statement){0};
-    struct span span = with_semicolon(body->spelling);
+    struct span span = with_semicolon(body->spelling, body);
     const struct token *last = token_before(span.source, span.end);
     bool is_closed = token_is(last, ";") || token_is(last, "}");
     bool has_room = body->parent->place == PLACE_MACRO && span_contains(body->parent->spelling, span);

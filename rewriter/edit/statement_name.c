@@ -15,13 +15,24 @@ static struct span scope_of(const struct node *inside)
     return scope;
 }
 
+/* As a macro, or in the body of one that does not have a parameter of that name. */
 static bool is_named_by_directive(struct source *source, const char *name)
 {
     if (!memmem(source->bytes, source->size, name, strlen(name)))
         return false;
-    FOR_EACH_TOKEN (token, source)
-        if (token->in_directive && token_is(token, name))
-            return true;
+    const struct token *parameters_end = NULL;
+    bool is_parameter = false;
+    FOR_EACH_TOKEN (token, source) {
+        if (token->starts_directive) {
+            const struct token *macro = token_next(token_next(token)), *open = token_next(macro);
+            parameters_end = token_is(open, "(") && open->span.begin == macro->span.end ? token_partner(open) : NULL;
+            is_parameter = false;
+        } else if (token->in_directive && token_is(token, name)) {
+            is_parameter |= parameters_end && token < parameters_end && !token_is(token_previous(token), "define");
+            if (!is_parameter)
+                return true;
+        }
+    }
     return false;
 }
 

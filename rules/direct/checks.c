@@ -190,6 +190,11 @@ static bool may_be_read(const struct sweep *sweep, const struct lost_store *lost
         if (!other->is_conditional && other->node != lost->store.node && places_alike(other->place, place))
             g_ptr_array_add(overwriters, (void *)other->node);
     }
+    /* The graph still has the jumps of the checks that are gone. */
+    FOR_EACH_NODE (node, lost->slice->function)
+        if (removal_has(sweep->removal, node) &&
+            (node->kind == NODE_GOTO || node->kind == NODE_BREAK || node->kind == NODE_THROW))
+            g_ptr_array_add(overwriters, node);
     FOR_EACH (struct node *, reference, references)
         if (!overwriter(reference) && !removal_has(sweep->removal, reference) &&
             control_reaches(lost->slice->control, lost->store.node, reference, overwriters))

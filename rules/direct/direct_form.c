@@ -7,7 +7,9 @@ static void announce(struct pass *pass, struct slice *slice)
     FOR_EACH (struct node *, creation, slice->creations) {
         struct finding *finding =
             report(pass, creation->name, "sub-buffer `%s` can be its parent and an offset", slice->handle->name);
-        finding->group = slice->group;
+        FOR_EACH (struct site *, site, slice->group->sites)
+            if (list_has(site->calls, creation))
+                finding->group = plan_group_of(pass->plan, site);
         /* The first holds the edits. Another with none at all would count as one that remains. */
         if (slice->finding)
             edit_before(finding, slice->function->expansion, "");
@@ -26,11 +28,8 @@ static void rewrite_function(struct removal *removal, const GPtrArray *slices)
 
 static void apply(struct pass *pass)
 {
-    GPtrArray *slices = arena_list(pass->arena), *functions = arena_list(pass->arena);
+    GPtrArray *slices = slices_find(pass), *functions = arena_list(pass->arena);
     GHashTable *by_function = arena_table(pass->arena);
-    FOR_EACH (struct group *, group, pass->plan->groups)
-        if (group->form == FORM_DIRECT)
-            slices_find(pass, group, slices);
     FOR_EACH (struct slice *, slice, slices) {
         announce(pass, slice);
         list_add_once(functions, slice->function);
@@ -40,6 +39,7 @@ static void apply(struct pass *pass)
     struct removal *removal = removal_new(pass);
     FOR_EACH (struct node *, function, functions)
         rewrite_function(removal, g_hash_table_lookup(by_function, function));
+    carriers_widen(pass, slices);
     removal_finish(removal);
 }
 

@@ -149,6 +149,16 @@ struct node *variable_scope(const struct symbol *variable)
     return scope;
 }
 
+bool variable_is_hidden_at(const struct symbol *variable, const struct node *node)
+{
+    FOR_EACH_NODE (other, node_function(node))
+        if (other->kind == NODE_VARIABLE && other->symbol != variable && other->symbol->name == variable->name &&
+            node_within(node, variable_scope(other->symbol)) &&
+            !node_within(variable->definition, variable_scope(other->symbol)))
+            return true;
+    return false;
+}
+
 /* A field has the same spelling as a variable, but follows `.` or `->`. */
 static bool spells_variable(const struct token *token, const char *name)
 {

@@ -36,6 +36,7 @@ struct node *expression_passed(struct project *project, const struct frame *fram
 
 /* The block, statement or function that a variable is visible in. */
 struct node *variable_scope(const struct symbol *variable);
+bool variable_is_hidden_at(const struct symbol *variable, const struct node *node); /* by another of its name */
 
 /* A word in the node's function, or in a macro that it invokes, that spells `name` and that no node stands for: it lies
  * in an inactive branch, in an argument that a macro drops, or in a statement that a parse error deleted. */

@@ -7,18 +7,11 @@
 #include "direct/rules.h"
 #include "direct/setter.h"
 
-static const char renumbered_key;
-
 /* The setters of one kernel in one function. */
 struct series {
     const struct kernel *kernel;
     GPtrArray *bindings;
 };
-
-bool offset_is_renumbered(const struct pass *pass, const struct binding *binding)
-{
-    return list_has(g_hash_table_lookup(pass->shared, &renumbered_key), binding);
-}
 
 /* Where the index is written: at the call itself, or at a wrapper's. */
 static struct setter outermost(struct pass *pass, const struct binding *binding)
@@ -83,7 +76,7 @@ static void move(struct pass *pass, const struct series *series, const struct bi
         report(pass, node_place(setter.call), "the offset of `%s` is now argument %d of kernel `%s`, not %d",
                parameter_at(series, slot)->partner->name, slot, series->kernel->name, binding->index);
     bool is_shared = false;
-    FOR_EACH (struct binding *, other, setter_companions(pass->project, &setter))
+    FOR_EACH (struct binding *, other, setter_companions(pass, &setter))
         is_shared |= !other->is_exact || ((struct kernel *)other->kernels->pdata[0])->name != series->kernel->name;
     if (index && expression_is_pure(index) && !is_shared)
         edit_replace(finding, index->spelling, arena_printf(pass->arena, "%d", slot));
@@ -107,7 +100,8 @@ static void renumber(struct pass *pass, const struct series *series)
     if (!stray || slots->len == 0)
         return;
 
-    list_merge(table_list(pass->arena, pass->shared, &renumbered_key), series->bindings);
+    FOR_EACH (struct binding *, binding, series->bindings)
+        offset_note_served(pass, binding);
     if (indices->len != slots->len) {
         struct finding *finding =
             report(pass, node_place(outermost(pass, stray).call), "argument %d of kernel `%s` is not an offset",

@@ -3,6 +3,13 @@
 #include "direct/rules.h"
 #include "direct/setter.h"
 
+static const char served_key;
+
+void offset_note_served(struct pass *pass, const struct binding *binding)
+{
+    list_add_once(table_list(pass->arena, pass->shared, &served_key), binding);
+}
+
 static bool is_in_direct_group(const struct plan *plan, const struct binding *binding)
 {
     FOR_EACH (struct group *, group, plan->groups)
@@ -14,17 +21,18 @@ static bool is_in_direct_group(const struct plan *plan, const struct binding *bi
 static bool needs_zero(struct pass *pass, const struct binding *binding)
 {
     return plan_duty(pass->plan, binding) == DUTY_DIRECT && !is_in_direct_group(pass->plan, binding) &&
-           !pairing_sets_offset(pass_pairing(pass), binding) && !offset_is_renumbered(pass, binding);
+           !pairing_sets_offset(pass_pairing(pass), binding) &&
+           !list_has(g_hash_table_lookup(pass->shared, &served_key), binding);
 }
 
 /* Whether a zero beside this call is right for all that run through it, now and when callers are added. */
 static bool suits(struct pass *pass, const struct setter *setter, int slot)
 {
     const char *why;
-    const struct symbol *index = node_variable(setter->index);
-    if (index && index->kind == SYMBOL_PARAMETER)
-        return false;
-    FOR_EACH (struct binding *, other, setter_companions(pass->project, setter))
+    FOR_EACH_NODE (part, setter->index)
+        if (node_variable(part) && node_variable(part)->kind == SYMBOL_PARAMETER)
+            return false;
+    FOR_EACH (struct binding *, other, setter_companions(pass, setter))
         if (other != setter->binding && (setter_slot(pass->plan, other, &why) != slot || !needs_zero(pass, other)))
             return false;
     return true;
@@ -38,24 +46,32 @@ static const struct kernel_parameter *parameter_with_offset(const struct plan *p
     return NULL;
 }
 
+static const char *set_zero_at(struct pass *pass, const struct setter *setter, const struct kernel_parameter *parameter,
+                               int slot)
+{
+    if (!suits(pass, setter, slot))
+        return "the call also sets arguments that have no offset, or another one";
+    struct finding *finding = report(pass, node_place(setter->call), "`%s` of kernel `%s` is set without its offset",
+                                     parameter->name, parameter->kernel->name);
+    finding->advice = arena_printf(pass->arena, "set argument %d to 0 as well", slot);
+    finding->binding = setter->binding;
+    finding->is_quiet = plan_offset(pass->plan, parameter)->is_new;
+    const char *why = setter_follow(pass, finding, setter, slot, NULL);
+    /* With no edit, it repeats what another unit or frame has found. */
+    if (why || finding->edits->len == 0)
+        g_ptr_array_remove(pass->findings, finding);
+    return why;
+}
+
+/* At the innermost call where it can be done. */
 static const char *set_zero(struct pass *pass, const struct binding *binding, const struct kernel_parameter *parameter)
 {
     const char *why;
     int slot = setter_slot(pass->plan, binding, &why);
-    if (slot < 0)
-        return why;
     struct setter setter = setter_of(binding);
-    while (!suits(pass, &setter, slot))
-        if (!setter_lift(pass, &setter))
-            return "the call also sets arguments that have no offset, or another one";
-
-    bool is_new = plan_offset(pass->plan, parameter)->is_new;
-    struct finding *finding = report(pass, node_place(setter.call), "`%s` of kernel `%s` is set without its offset",
-                                     parameter->name, parameter->kernel->name);
-    finding->advice = arena_printf(pass->arena, "set argument %d to 0 as well", slot);
-    finding->binding = binding;
-    finding->is_quiet = is_new;
-    return setter_follow(pass, finding, &setter, slot, NULL);
+    while (slot >= 0 && (why = set_zero_at(pass, &setter, parameter, slot)) && setter_lift(pass, &setter))
+        continue;
+    return why;
 }
 
 static void apply(struct pass *pass)

@@ -3,15 +3,54 @@
 #include "direct/expression.h"
 #include "direct/rules.h"
 #include "direct/slice.h"
-#include "edit/layout.h"
+#include "model/token.h"
 
-static bool is_written_here(const struct slice *slice, const struct operand *operand, int slot)
+#include <string.h>
+
+const char *operand_offset(const struct slice *slice, const struct operand *operand)
+{
+    return operand->carriers->len ? carrier_offset(operand->carriers->pdata[0]) : slice->offset;
+}
+
+/* Whether a setter of the same function would do with the offset that its caller passes. */
+static bool takes_carried_offset(struct pass *pass, const struct binding *binding)
+{
+    FOR_EACH (struct group *, group, pass->plan->groups)
+        if (group->form == FORM_VIEW && list_has(group->bindings, binding))
+            return false;
+    return !pairing_sets_offset(pass_pairing(pass), binding);
+}
+
+/* What is written beside a call runs for all that go through it. */
+static bool suits_companions(const struct slice *slice, const struct operand *operand, int slot)
 {
     const char *why;
-    FOR_EACH (struct binding *, other, setter_companions(slice->pass->project, &operand->setter))
-        if (!list_has(slice->group->bindings, other) || setter_slot(slice->pass->plan, other, &why) != slot)
+    struct pass *pass = slice->pass;
+    FOR_EACH (struct binding *, other, setter_companions(pass, &operand->setter)) {
+        if (setter_slot(pass->plan, other, &why) != slot)
             return false;
+        if (!list_has(slice->group->bindings, other) && !(operand->carriers->len && takes_carried_offset(pass, other)))
+            return false;
+        offset_note_served(pass, other);
+    }
     return true;
+}
+
+/* The 0 that an earlier run set beside a whole buffer, which the user has since replaced with a sub-buffer. */
+static const struct node *zero_beside(struct pass *pass, const struct operand *operand)
+{
+    const struct binding *own = pairing_own_offset(pass_pairing(pass), operand->setter.binding);
+    if (!own || operand->carriers->len)
+        return NULL;
+    struct setter setter = setter_of(own);
+    while (node_function(setter.call) != node_function(operand->call))
+        if (!setter_lift(pass, &setter))
+            return NULL;
+    const struct node *value = setter_buffer(&setter);
+    int64_t number;
+    bool is_zero =
+        expression_is_written(value) && flow_constant(pass->project, setter.frame, value, &number) && number == 0;
+    return is_zero && value->expansion.begin > operand->reference->expansion.begin ? value : NULL;
 }
 
 static bool meets_alignment(const struct slice *slice, const struct operand *operand)
@@ -27,7 +66,24 @@ static bool meets_alignment(const struct slice *slice, const struct operand *ope
     return true;
 }
 
-static bool set_offset(const struct slice *slice, const struct operand *operand)
+static bool take_over_offset(struct removal *removal, const struct slice *slice, const struct operand *operand)
+{
+    const struct node *zero = zero_beside(slice->pass, operand);
+    if (zero) {
+        edit_replace(slice->finding, zero->spelling, slice->offset);
+        removal_forget(removal, slice->finding, zero);
+        return true;
+    }
+    FOR_EACH (struct group *, group, slice->groups)
+        plan_keep_group(slice->pass->plan, group,
+                        (struct obstacle){.rule = "kept-uneditable",
+                                          .at = node_place(operand->call),
+                                          .reason = "the program sets this argument's offset itself",
+                                          .advice = "pass the parent, and add the origin to that offset"});
+    return false;
+}
+
+static bool set_offset(struct removal *removal, const struct slice *slice, const struct operand *operand)
 {
     struct pass *pass = slice->pass;
     const struct binding *binding = operand->setter.binding;
@@ -36,136 +92,16 @@ static bool set_offset(const struct slice *slice, const struct operand *operand)
     int slot = setter_slot(pass->plan, binding, &why);
     if (slot < 0)
         return slice_refuse(slice, at, "%s", why);
-    if (!is_written_here(slice, operand, slot))
+    if (!suits_companions(slice, operand, slot))
         return slice_refuse(slice, at, "the call serves kernels whose offsets are not in one place");
     if (hidden.source)
         return slice_refuse(slice, hidden, "code that is not compiled here may set the same argument");
-    if (pairing_sets_offset(pass_pairing(pass), binding)) {
-        plan_keep_group(pass->plan, slice->group,
-                        (struct obstacle){.rule = KEPT_NOT_DIRECT,
-                                          .at = at,
-                                          .reason = "the program sets this argument's offset itself",
-                                          .advice = "pass the parent, and add the origin to that offset"});
-        return false;
-    }
     if (!meets_alignment(slice, operand))
         return false;
-    why = setter_follow(pass, slice->finding, &operand->setter, slot, slice->offset);
+    if (pairing_sets_offset(pass_pairing(pass), binding))
+        return take_over_offset(removal, slice, operand);
+    why = setter_follow(pass, slice->finding, &operand->setter, slot, operand_offset(slice, operand));
     return !why || slice_refuse(slice, at, "the offset cannot be set here: %s", why);
-}
-
-static bool binds_looser_than_sum(const struct node *node)
-{
-    return node->kind == NODE_CHOICE || node->kind == NODE_ASSIGN ||
-           (node->kind == NODE_BINARY && node->op >= OP_SHIFT_LEFT);
-}
-
-static void add_to(const struct slice *slice, const struct node *node, const char *offset)
-{
-    struct arena *arena = slice->pass->arena;
-    if (node->kind == NODE_NUMBER && node_is_null(node) && span_is(node->spelling, "0"))
-        edit_replace(slice->finding, node->spelling, offset);
-    else if (binds_looser_than_sum(node))
-        edit_wrap(slice->finding, node->spelling, arena_printf(arena, "%s + (", offset), ")");
-    else
-        edit_wrap(slice->finding, node->spelling, arena_printf(arena, "%s + ", offset), "");
-}
-
-/* A macro may also use its argument for something else. */
-static bool is_used_otherwise(const struct node *written, const struct node *call)
-{
-    FOR_EACH_NODE (node, written->place == PLACE_ARGUMENT ? node_function(call) : NULL) {
-        if (node == written || node->kind != written->kind || !span_equal(node->spelling, written->spelling))
-            continue;
-        const struct node *user = node_user(node);
-        if (!node_is(user, NODE_CALL) || user == call || !span_equal(user->name, call->name))
-            return true;
-    }
-    return false;
-}
-
-/* A Rect origin is three numbers, of which the first counts bytes. */
-static bool shift_origin(const struct slice *slice, const struct operand *operand, const struct node *origin)
-{
-    struct arena *arena = slice->pass->arena;
-    const struct node *list = node_bare(origin);
-    while (node_is(list, NODE_LIST) &&
-           (node_is(node_child(list, 0), NODE_LIST) || node_is(node_child(list, 0), NODE_ENTRY)))
-        list = list->children[0]->kind == NODE_ENTRY ? list->children[0]->children[0] : list->children[0];
-    if (node_is(list, NODE_LIST) && expression_is_written(node_child(list, 0))) {
-        add_to(slice, list->children[0], slice->offset);
-        return true;
-    }
-
-    struct statement statement = statement_of(operand->call);
-    const char *old = expression_postfix(origin);
-    if (!statement.span.source || !statement_admits_declaration(statement) || !expression_is_pure(origin) ||
-        list->kind == NODE_LIST || statement.first->kind == NODE_WHILE || statement.first->kind == NODE_FOR ||
-        (statement.first->kind == NODE_DO && node_within(origin, statement.first->children[1])))
-        return slice_refuse(slice, node_place(origin), "no shifted origin can be declared here");
-    const char *name = name_fresh(slice->pass, origin, arena_printf(arena, "%s_origin", slice->handle->name));
-    statement_insert_before(slice->finding, statement,
-                            type_referent(origin->type)->kind == TYPE_RECORD
-                                ? arena_printf(arena, "auto %s = %s;\n%s[0] += %s;", name, old, name, slice->offset)
-                                : arena_printf(arena, "size_t %s[3] = {%s%s + %s[0], %s[1], %s[2]};", name,
-                                               origin->unit->language == LANGUAGE_CXX ? "(size_t)" : "", slice->offset,
-                                               old, old, old));
-    span_replace_keeping_comments(slice->finding, origin->spelling, name);
-    return true;
-}
-
-/* Within one buffer, a Rect copy must have equal pitches on both sides. */
-static bool pitches_allow(struct project *project, const struct use *use)
-{
-    enum { SOURCE_PITCH = 6, TARGET_PITCH = 8 };
-    const struct node *other =
-        known_argument(use->known, use->call, use->role == ROLE_TARGET ? ROLE_MEMORY : ROLE_TARGET);
-    g_autoptr(GPtrArray) mine = g_ptr_array_new(), theirs = g_ptr_array_new();
-    FOR_EACH (struct value *, value, flow_values(project, use->frame, use->argument))
-        list_merge(mine, value->kind == VALUE_SLICE ? flow_made_from(project, value, ROLE_MEMORY) : NULL);
-    FOR_EACH (struct value *, value, flow_values(project, use->frame, other)) {
-        list_add_once(theirs, value);
-        list_merge(theirs, value->kind == VALUE_SLICE ? flow_made_from(project, value, ROLE_MEMORY) : NULL);
-    }
-    for (unsigned pitch = 0; pitch < 2 && lists_meet(mine, theirs); pitch++)
-        if (!nodes_alike(call_argument_at(use->call, SOURCE_PITCH + pitch),
-                         call_argument_at(use->call, TARGET_PITCH + pitch)))
-            return false;
-    return true;
-}
-
-/* What the offset must be a multiple of: a library's element, or a fill's pattern. 0 if that is not known. */
-static int64_t step_of(struct project *project, const struct operand *operand)
-{
-    enum { PATTERN_SIZE = 3 };
-    const struct use *use = operand->use;
-    int64_t size = 0;
-    if (!use->known || use->known->kind != CALL_FILL)
-        return operand->unit;
-    if (call_is_binding(use->call))
-        return type_referent(call_argument(use->call, ROLE_POINTER)->type)->size;
-    return flow_constant(project, use->frame, call_argument_at(use->call, PATTERN_SIZE), &size) ? size : 0;
-}
-
-static bool add_offset(const struct slice *slice, const struct operand *operand)
-{
-    struct project *project = slice->pass->project;
-    enum call_kind kind = operand->use->known ? operand->use->known->kind : CALL_NONE;
-    const struct node *offset = expression_written(operand->offset);
-    int64_t step = step_of(project, operand);
-    if (!offset || is_used_otherwise(offset, operand->call))
-        return slice_refuse(slice, node_place(operand->call), "the call's offset is not written out here");
-    if (step <= 0 || slice->alignment % step != 0)
-        return slice_refuse(slice, node_place(operand->call),
-                            "the origin is not proven to be a whole number of this call's elements");
-    if (kind == CALL_COPY_RECT && !pitches_allow(project, operand->use))
-        return slice_refuse(slice, node_place(operand->call), "a Rect copy within one buffer needs equal pitches");
-    if (kind == CALL_READ_RECT || kind == CALL_WRITE_RECT || kind == CALL_COPY_RECT)
-        return shift_origin(slice, operand, offset);
-    add_to(slice, offset,
-           operand->unit == 1 ? slice->offset
-                              : arena_printf(slice->pass->arena, "%s / %u", slice->offset, operand->unit));
-    return true;
 }
 
 static bool name_parent(const struct slice *slice, const struct node *reference, const struct node *at)
@@ -176,16 +112,22 @@ static bool name_parent(const struct slice *slice, const struct node *reference,
     return parent != NULL;
 }
 
-/* `sizeof handle` keeps step with the operand of its call. */
+/* `sizeof handle` keeps step with the operand of its call, unless that has a long name. */
 static bool settle_size(const struct slice *slice, const struct node *reference)
 {
     const struct node *size = reference;
-    FOR_EACH (struct operand *, operand, slice->operands)
-        if (node_within(reference, operand->call) || span_equal(reference->spelling, operand->reference->spelling))
-            return name_parent(slice, reference, operand->reference);
     while (size->kind != NODE_SIZEOF)
         size = size->parent;
-    if (!expression_is_written(size) || node_unparen(node_child(size, 0)) != reference)
+    bool is_plain = expression_is_written(size) && node_unparen(node_child(size, 0)) == reference &&
+                    span_has_word(size->spelling, "sizeof");
+    FOR_EACH (struct operand *, operand, slice->operands) {
+        if (!node_within(reference, operand->entry) && !span_equal(reference->spelling, operand->reference->spelling))
+            continue;
+        const char *parent = parent_at(slice, operand->reference);
+        if (!is_plain || !parent || !strpbrk(parent, "-.[(*"))
+            return name_parent(slice, reference, operand->reference);
+    }
+    if (!is_plain)
         return slice_refuse(slice, node_place(reference), "the size of `%s` is taken in a macro", slice->handle->name);
     span_replace_keeping_comments(slice->finding, size->spelling, "sizeof(cl_mem)");
     return true;
@@ -228,7 +170,7 @@ static bool is_gone(const struct removal *removal, const struct slice *slice)
 static bool repeats_earlier(const struct slice *slice, const struct operand *operand)
 {
     FOR_EACH (struct operand *, other, slice->operands)
-        if (other->offset && span_equal(other->reference->spelling, operand->reference->spelling) &&
+        if (other->offset && other->use->role == operand->use->role &&
             span_equal(other->offset->expansion, operand->offset->expansion) &&
             span_equal(other->offset->spelling, operand->offset->spelling))
             return other != operand;
@@ -245,9 +187,9 @@ bool operands_rewrite(struct removal *removal, const struct slice *slice)
     FOR_EACH (struct operand *, operand, slice->operands) {
         if (list_add_once(done, operand->reference) && !name_parent(slice, operand->reference, operand->reference))
             return false;
-        if (operand->setter.binding && !set_offset(slice, operand))
+        if (operand->setter.binding && !set_offset(removal, slice, operand))
             return false;
-        if (operand->offset && !repeats_earlier(slice, operand) && !add_offset(slice, operand))
+        if (operand->offset && !repeats_earlier(slice, operand) && !command_add_offset(slice, operand))
             return false;
     }
     FOR_EACH (struct node *, reference, slice_references(slice))

@@ -93,15 +93,14 @@ static const struct node *between(const struct slice *slice, const struct node *
 
 static bool is_visible_at(const struct slice *slice, const struct symbol *variable, const struct node *node)
 {
-    if (variable->kind == SYMBOL_LOCAL && node_function(variable->definition) == slice->function &&
-        !node_within(node, variable_scope(variable)))
-        return false;
-    FOR_EACH_NODE (other, slice->function)
-        if (other->kind == NODE_VARIABLE && other->symbol != variable && other->symbol->name == variable->name &&
-            node_within(node, variable_scope(other->symbol)) &&
-            !node_within(variable->definition, variable_scope(other->symbol)))
-            return false;
-    return true;
+    bool is_own = variable->definition && node_function(variable->definition) == slice->function;
+    return (!is_own || node_within(node, variable_scope(variable))) && !variable_is_hidden_at(variable, node);
+}
+
+/* A field is looked up like a variable only when no object is written before it. */
+static bool is_unqualified(const struct node *name)
+{
+    return name->kind == NODE_NAME || name->spelling.begin == name->name.begin;
 }
 
 /* An inactive branch between the creation and a node may change the variable. */
@@ -122,7 +121,8 @@ static const char *parent_from(const struct slice *slice, const struct node *cre
     FOR_EACH_NODE (part, parent)
         if ((part->kind == NODE_NAME || part->kind == NODE_MEMBER) && part->symbol &&
             part->symbol->kind != SYMBOL_FUNCTION &&
-            (!is_visible_at(slice, part->symbol, node) || is_mentioned_unseen(part->symbol, creation, node)))
+            ((is_unqualified(part) && !is_visible_at(slice, part->symbol, node)) ||
+             is_mentioned_unseen(part->symbol, creation, node)))
             return slice_refuse(slice, node_place(node), "`%s` may mean something else here", part->symbol->name), NULL;
     const struct node *write =
         between(slice, creation, node, writes_to(slice->pass->project, parent), slice->creations);
@@ -190,16 +190,16 @@ static GPtrArray *moments_of_use(const struct slice *slice, const GPtrArray *end
     GPtrArray *moments = arena_list(slice->pass->arena);
     FOR_EACH (struct operand *, operand, slice->operands) {
         bool is_launched = !operand->setter.binding;
-        list_add_once(moments, operand->reference);
+        list_add_once(moments, operand->carriers->len ? operand->entry : operand->reference);
         FOR_EACH_NODE (node, operand->setter.binding ? variable_scope(slice->handle) : NULL) {
             if (!pairing_launches(pass_pairing(slice->pass), node) ||
-                (node != operand->call && !control_reaches(slice->control, operand->call, node, ends)))
+                (node != operand->entry && !control_reaches(slice->control, operand->entry, node, ends)))
                 continue;
             list_add_once(moments, node);
             is_launched = true;
         }
         if (!is_launched)
-            return slice_refuse(slice, node_place(operand->call), "`%s` is not launched while it lives here",
+            return slice_refuse(slice, node_place(operand->entry), "`%s` is not launched while it lives here",
                                 slice->handle->name),
                    NULL;
     }
@@ -228,7 +228,8 @@ bool parent_outlives(const struct slice *slice)
             return false;
         GHashTable *releases = releases_of(project, flow_values(project, NULL, call_argument(creation, ROLE_MEMORY)));
         FOR_EACH (struct node *, moment, moments) {
-            const struct node *release = between(slice, creation, moment, releases, ends);
+            const struct node *release =
+                g_hash_table_contains(releases, moment) ? moment : between(slice, creation, moment, releases, ends);
             if (release)
                 return slice_refuse(slice, node_place(release), "the parent may be released while `%s` is in use",
                                     slice->handle->name);

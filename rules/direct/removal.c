@@ -170,10 +170,10 @@ static void settle_name(struct removal *removal, struct finding *finding, const 
     if (!must_be_used(symbol, orphan->unit) || removal_has(removal, symbol->definition) ||
         is_read(removal, orphan, stores) || delete_variable(removal, finding, symbol, stores))
         return;
+    struct statement statement = statement_of(orphan);
     FOR_EACH (struct change *, change, removal->changes)
-        if (statement_holds(change->statement, orphan))
-            removal_write(removal, finding, change->statement,
-                          arena_printf(removal->pass->arena, "(void)%s;", symbol->name));
+        statement = statement_holds(change->statement, orphan) ? change->statement : statement;
+    removal_write(removal, finding, statement, arena_printf(removal->pass->arena, "(void)%s;", symbol->name));
     removal_keep(removal, symbol->kind == SYMBOL_FUNCTION ? orphan->parent : orphan);
 }
 

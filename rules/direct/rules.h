@@ -7,7 +7,7 @@
 /* What a site is reported under if the direct form is refused and no other is allowed. */
 #define KEPT_NOT_DIRECT "kept-form"
 
-/* Whether offset-slot, which runs first, moves a setter to the offset of a buffer's binding. */
-bool offset_is_renumbered(const struct pass *pass, const struct binding *binding);
+/* A buffer's binding whose offset an earlier rule of this pass has seen to, so that offset-unset leaves it alone. */
+void offset_note_served(struct pass *pass, const struct binding *binding);
 
 #endif

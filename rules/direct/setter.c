@@ -105,13 +105,25 @@ static bool deduces_size(const struct setter *inner)
             (node_is(node_bare(inner->size), NODE_SIZEOF) && !mentions_buffer_type(inner->size->spelling)));
 }
 
+/* Whether a wrapper's caller knows the kernel by the same words: a global, a captured variable or a member. */
+static bool is_known_to_caller(const struct node *kernel, const struct node *call)
+{
+    const struct symbol *variable = node_variable(kernel);
+    if (node_is(kernel, NODE_MEMBER))
+        return node_is(node_child(kernel, 0), NODE_THIS) && call_has_receiver(call) &&
+               node_is(call_argument_at(call, 0), NODE_THIS) && !variable_is_hidden_at(kernel->symbol, call);
+    if (!variable || !variable->definition || variable_is_hidden_at(variable, call))
+        return false;
+    if (variable->definition->parent)
+        return node_within(call, variable_scope(variable)) && node_function(call) != node_function(kernel);
+    return call->unit == kernel->unit &&
+           (kernel->expansion.source != call->expansion.source || kernel->expansion.begin < call->expansion.begin);
+}
+
 static struct node *kernel_outside(struct project *project, const struct setter *inner)
 {
-    const struct symbol *variable = node_variable(handle_inside(inner->kernel));
-    bool is_visible = variable && variable->kind == SYMBOL_GLOBAL && variable->definition &&
-                      !variable->definition->parent && inner->frame->call->unit == inner->call->unit &&
-                      inner->call->expansion.begin < inner->frame->call->expansion.begin;
-    return is_visible ? handle_inside(inner->kernel) : expression_passed(project, inner->frame, inner->kernel);
+    struct node *kernel = handle_inside(inner->kernel);
+    return is_known_to_caller(kernel, inner->frame->call) ? kernel : expression_passed(project, inner->frame, kernel);
 }
 
 bool setter_lift(struct pass *pass, struct setter *setter)
@@ -169,23 +181,24 @@ static bool written_alike(const struct node *a, const struct node *b)
                       span_equal(a->spelling, b->spelling));
 }
 
-static bool shares_calls(const struct setter *setter, const struct binding *other)
+/* A variadic template sets several arguments with one written call, so the values must be written alike too. */
+static bool shares_calls(struct pass *pass, const struct setter *setter, const struct binding *other)
 {
-    const struct frame *mine = setter->binding->frame, *theirs = other->frame;
     if (!written_alike(setter->binding->call, other->call) ||
         !written_alike(setter->binding->argument, other->argument))
         return false;
-    for (unsigned depth = 0; depth < setter->depth; depth++, mine = mine->caller, theirs = theirs->caller)
-        if (!theirs || !theirs->call || !written_alike(mine->call, theirs->call))
+    struct setter mine = setter_of(setter->binding), theirs = setter_of(other);
+    while (mine.depth < setter->depth)
+        if (!setter_lift(pass, &mine) || !setter_lift(pass, &theirs) || !written_alike(mine.call, theirs.call))
             return false;
-    return true;
+    return !mine.value || !theirs.value || written_alike(mine.value, theirs.value);
 }
 
-GPtrArray *setter_companions(struct project *project, const struct setter *setter)
+GPtrArray *setter_companions(struct pass *pass, const struct setter *setter)
 {
-    GPtrArray *companions = arena_list(project->arena);
-    FOR_EACH (struct binding *, other, project->bindings)
-        if (shares_calls(setter, other))
+    GPtrArray *companions = arena_list(pass->arena);
+    FOR_EACH (struct binding *, other, pass->project->bindings)
+        if (shares_calls(pass, setter, other))
             g_ptr_array_add(companions, other);
     return companions;
 }

@@ -32,7 +32,7 @@ struct node *setter_buffer(const struct setter *setter);
 int setter_slot(const struct plan *plan, const struct binding *binding, const char **why);
 
 /* The bindings that go through the same written calls, so that what is written beside one runs for all. */
-GPtrArray *setter_companions(struct project *project, const struct setter *setter);
+GPtrArray *setter_companions(struct pass *pass, const struct setter *setter);
 
 /* Sets the slot to a variable, or to 0 if that is NULL. Returns NULL, or a clause that says why it cannot. */
 const char *setter_follow(struct pass *pass, struct finding *finding, const struct setter *setter, int slot,

@@ -222,16 +222,20 @@ static const char *follow_plainly(const struct writing *w)
     return NULL;
 }
 
-/* A header is seen once from each includer, and a macro may expand its argument twice. */
-static bool is_first_time(const struct writing *w)
+/* What is written already: a header is seen once from each includer, and a macro may expand its argument twice. */
+static GHashTable *written_setters(struct pass *pass)
 {
     static const char key;
-    GHashTable *written = g_hash_table_lookup(w->pass->shared, &key);
-    if (!written)
-        g_hash_table_insert(w->pass->shared, (void *)&key, written = arena_text_table(w->pass->arena));
-    const char *kernel = w->setter->kernel ? expression_text(w->setter->kernel) : NULL;
-    return g_hash_table_add(written, arena_printf(w->pass->arena, "%s:%u:%s:%s", w->outer.source->path, w->outer.begin,
-                                                  w->slot, kernel ? kernel : ""));
+    if (!g_hash_table_contains(pass->shared, &key))
+        g_hash_table_insert(pass->shared, (void *)&key, arena_text_table(pass->arena));
+    return g_hash_table_lookup(pass->shared, &key);
+}
+
+static char *identity_of(const struct writing *w)
+{
+    const char *kernel = expression_text(w->setter->kernel);
+    return arena_printf(w->pass->arena, "%s:%u:%s:%s", w->outer.source->path, w->outer.begin, w->slot,
+                        kernel ? kernel : "");
 }
 
 const char *setter_follow(struct pass *pass, struct finding *finding, const struct setter *setter, int slot,
@@ -244,11 +248,14 @@ const char *setter_follow(struct pass *pass, struct finding *finding, const stru
     for (const struct node *node = next_inside(&w, NULL); node; node = next_inside(&w, node))
         if (pairing_launches(pass_pairing(pass), node))
             return "one macro sets the argument and launches the kernel";
-    if (!is_first_time(&w))
+    if (g_hash_table_contains(written_setters(pass), identity_of(&w)))
         return NULL;
 
     const char *call = repeated_call(&w);
-    if (!call)
-        return follow_plainly(&w);
-    return statement_follow(pass, finding, (struct follower){setter->call, call, outer, setter->success, true});
+    const char *why =
+        call ? statement_follow(pass, finding, (struct follower){setter->call, call, outer, setter->success, true})
+             : follow_plainly(&w);
+    if (!why)
+        g_hash_table_add(written_setters(pass), identity_of(&w));
+    return why;
 }

@@ -128,7 +128,7 @@ static bool serves(const struct neighbourhood *near, const struct node *offset, 
 static GPtrArray *places_in(const struct pairing *pairing, const struct kernel_parameter *parameter,
                             const struct node *function)
 {
-    GPtrArray *places = g_ptr_array_new();
+    GPtrArray *places = arena_list(pairing->project->arena);
     FOR_EACH (struct binding *, binding, bindings_of(pairing->project, parameter)) {
         bool may_fit = parameter->kind == PARAMETER_OFFSET ? !binding->is_memory : binding->may_be_memory;
         if (may_fit && node_function(pairing_place(pairing, binding)) == function)
@@ -141,28 +141,34 @@ static GPtrArray *places_in(const struct pairing *pairing, const struct kernel_p
 static bool is_set_apart(const struct pairing *pairing, const struct kernel_parameter *parameter)
 {
     FOR_EACH (struct binding *, offset, bindings_of(pairing->project, parameter->partner)) {
-        g_autoptr(GPtrArray) buffers = places_in(pairing, parameter, node_function(pairing_place(pairing, offset)));
-        if (offset->is_exact && !offset->is_memory && buffers->len == 0)
+        if (offset->is_exact && !offset->is_memory &&
+            places_in(pairing, parameter, node_function(pairing_place(pairing, offset)))->len == 0)
             return true;
     }
     return false;
 }
 
+static struct neighbourhood neighbourhood_of(const struct pairing *pairing, const struct node *function,
+                                             const struct kernel_parameter *parameter)
+{
+    struct neighbourhood near = {pairing, NULL, places_in(pairing, parameter, function),
+                                 places_in(pairing, parameter->partner, function), arena_list(pairing->project->arena)};
+    if (!function || near.offsets->len == 0)
+        return near;
+    near.control = control_of(pairing->project, function);
+    FOR_EACH_NODE (node, function)
+        if (pairing_launches(pairing, node))
+            g_ptr_array_add(near.launches, node);
+    return near;
+}
+
 static bool sets_offset_of(const struct pairing *pairing, const struct node *place,
                            const struct kernel_parameter *parameter)
 {
-    const struct node *function = node_function(place);
-    g_autoptr(GPtrArray) buffers = places_in(pairing, parameter, function);
-    g_autoptr(GPtrArray) offsets = places_in(pairing, parameter->partner, function);
-    g_autoptr(GPtrArray) launches = g_ptr_array_new();
-    if (!function || offsets->len == 0)
+    struct neighbourhood near = neighbourhood_of(pairing, node_function(place), parameter);
+    if (!near.control)
         return is_set_apart(pairing, parameter);
-
-    FOR_EACH_NODE (node, function)
-        if (pairing_launches(pairing, node))
-            g_ptr_array_add(launches, node);
-    struct neighbourhood near = {pairing, control_of(pairing->project, function), buffers, offsets, launches};
-    FOR_EACH (struct node *, offset, offsets)
+    FOR_EACH (struct node *, offset, near.offsets)
         if (serves(&near, offset, place))
             return true;
     return false;
@@ -175,4 +181,27 @@ bool pairing_sets_offset(const struct pairing *pairing, const struct binding *bi
             sets_offset_of(pairing, pairing_place(pairing, binding), parameter))
             return true;
     return false;
+}
+
+const struct binding *pairing_own_offset(const struct pairing *pairing, const struct binding *binding)
+{
+    const struct kernel_parameter *parameter =
+        binding->is_exact && binding->parameters->len ? binding->parameters->pdata[0] : NULL;
+    const struct node *place = pairing_place(pairing, binding);
+    if (!parameter || !parameter->partner)
+        return NULL;
+    struct neighbourhood near = neighbourhood_of(pairing, node_function(place), parameter);
+    const struct binding *own = NULL;
+    FOR_EACH (struct binding *, offset, near.control ? bindings_of(pairing->project, parameter->partner) : NULL) {
+        const struct node *at = pairing_place(pairing, offset);
+        if (!list_has(near.offsets, at) || !serves(&near, at, place))
+            continue;
+        FOR_EACH (struct node *, buffer, near.buffers)
+            if (buffer != place && serves(&near, at, buffer))
+                return NULL;
+        if (!offset->is_exact || owner_of(&near, at) != place || (own && own->call != offset->call))
+            return NULL;
+        own = offset;
+    }
+    return own;
 }

@@ -20,4 +20,7 @@ struct node *pairing_place(const struct pairing *pairing, const struct binding *
  * function of its own. False if none of the binding's parameters has an offset yet. */
 bool pairing_sets_offset(const struct pairing *pairing, const struct binding *binding);
 
+/* The one setter of the offset, if it belongs to this binding and serves no other; else NULL. */
+const struct binding *pairing_own_offset(const struct pairing *pairing, const struct binding *binding);
+
 #endif

@@ -1,0 +1,85 @@
+"""The ways in which people write each part of a sub-buffer's life in C. compose.py picks among them."""
+
+# How a call's status is checked. {} is the call.
+CALL_CHECKS = {
+    "macro": ["CHECK({});"],
+    "function": ['require({}, "a call");'],
+    "assigned": ["err = {};", "CHECK(err);"],
+    "return": ["err = {};", "if (err != CL_SUCCESS)", "\treturn err;"],
+    "goto": ["if ((err = {}) != CL_SUCCESS)", "\tgoto done;"],
+    "jump macro": ["TRY({}, done);"],
+    "condition": ["if ({} != CL_SUCCESS) {{", '\tputs("failed");', "\treturn -1;", "}}"],
+    "sum": ["err |= {};"],
+    "none": ["{};"],
+}
+
+# The same styles for a creation. {0} is `handle = clCreateSubBuffer(..., &status)`, {1} the handle.
+CREATION_CHECKS = {
+    "macro": ["{0};", "CHECK(status);"],
+    "function": ["{0};", 'require(status, "clCreateSubBuffer");'],
+    "assigned": ["{0};", "assert(status == CL_SUCCESS);"],
+    "return": ["{0};", "if (status != CL_SUCCESS)", "\treturn status;"],
+    "goto": ["{0};", "if (!{1} || status < 0) {{", "\terr = status; /* passed on */", "\tgoto done;", "}}"],
+    "jump macro": ["{0};", "TRY(status, done);"],
+    "condition": ["{0};", "if ({1} == NULL) return -1;"],
+    "sum": ["{0};", "err |= status;"],
+    "none": ["{0};"],
+}
+
+# Statements that fill a region called {r}, and the argument that passes it. {o} is the origin, {s} the size.
+REGIONS = {
+    "braces": (["cl_buffer_region {r} = {{{o}, {s}}};"], "&{r}"),
+    "designated": (["const cl_buffer_region {r} = {{.size = {s}, .origin = {o}}};"], "&{r}"),
+    "fields": (["cl_buffer_region {r};", "{r}.origin = {o}; // in bytes", "{r}.size = {s};"], "&{r}"),
+    "stepped": (["cl_buffer_region {r} = {{0, {s}}};", "{r}.origin += {o};"], "&{r}"),
+    "sized": (["size_t {r}_bytes = {s};", "cl_buffer_region {r} = {{{o}, {r}_bytes}};"], "&{r}"),
+    "literal": ([], "&(cl_buffer_region){{{o}, {s}}}"),
+    "array": (["cl_buffer_region {r}[2] = {{{{0, 0}}, {{{o}, {s}}}}};"], "&{r}[1]"),
+    "pair": (["size_t {r}[2] = {{{o}, {s}}};"], "{r}"),
+    "shared": (["region.origin = {o};", "region.size = {s};"], "&region"),
+    "helper": (["cl_buffer_region {r};", "fill_region(&{r}, {o}, {s});"], "&{r}"),
+}
+
+# Calls that set argument {i} of kernel {k} to buffer {b}.
+SETTERS = {
+    "plain": "clSetKernelArg({k}, {i}, sizeof(cl_mem), &{b})",
+    "sizeof": "clSetKernelArg({k}, {i}, sizeof {b}, (void *)&{b})",
+    "macro": "SET_ARG({k}, {i}, {b})",
+    "buffer macro": "SET_MEM({k}, {i}, {b})",
+    "wrapper": "set_arg({k}, {i}, sizeof(cl_mem), &{b})",
+    "buffer wrapper": "set_buffer({k}, {i}, {b})",
+}
+
+RELEASES = {
+    "plain": ["clReleaseMemObject({});"],
+    "checked": ["CHECK(clReleaseMemObject({}));"],
+    "guarded": ["if ({0}) {{", "\tclReleaseMemObject({0});", "\t{0} = NULL;", "}}"],
+    "macro": ["DROP({});"],
+    "function": ["drop({});"],
+}
+
+# Each is written out if a step names it.
+DEFINITIONS = {
+    "assert": ["#include <assert.h>"],
+    "TRY": ["#define TRY(call, label) do { err = (call); if (err != CL_SUCCESS) goto label; } while (0)"],
+    "SET_ARG": ["#define SET_ARG(kernel, index, value) clSetKernelArg(kernel, index, sizeof(value), &(value))"],
+    "SET_MEM": ["#define SET_MEM(kernel, index, buffer) clSetKernelArg(kernel, index, sizeof(cl_mem), &buffer)"],
+    "DROP": ["#define DROP(buffer) do { if (buffer) clReleaseMemObject(buffer); buffer = NULL; } while (0)"],
+    "require": ["static void require(cl_int status, const char *what)", "{", "\tif (status != CL_SUCCESS) {",
+                '\t\tprintf("%s: OpenCL error %d\\n", what, status);', "\t\texit(1);", "\t}", "}"],
+    "fill_region": ["static void fill_region(cl_buffer_region *region, size_t origin, size_t size)", "{",
+                    "\tregion->origin = origin;", "\tregion->size = size;", "}"],
+    "set_arg": ["static cl_int set_arg(cl_kernel kernel, cl_uint index, size_t size, const void *value)", "{",
+                "\treturn clSetKernelArg(kernel, index, size, value);", "}"],
+    "set_buffer": ["static cl_int set_buffer(cl_kernel kernel, cl_uint index, cl_mem buffer)", "{",
+                   "\tcl_int status = clSetKernelArg(kernel, index, sizeof buffer, &buffer);", "\treturn status;", "}"],
+    "drop": ["static void drop(cl_mem buffer)", "{", "\tif (buffer)", "\t\tclReleaseMemObject(buffer);", "}"],
+    "carve": ["static cl_mem carve(cl_mem parent, size_t origin, size_t size)", "{", "\tcl_int status;",
+              "\tcl_buffer_region region = {origin, size};",
+              "\tcl_mem part = clCreateSubBuffer(parent, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);",
+              "\tCHECK(status);", "\treturn part;", "}"],
+    "launch": ["static cl_int launch(cl_command_queue queue, cl_kernel kernel, size_t items, cl_uint count,",
+               "                     const size_t *sizes, const void **values)", "{",
+               "\tfor (cl_uint i = 0; i < count; i++)", "\t\tCHECK(clSetKernelArg(kernel, i, sizes[i], values[i]));",
+               "\treturn clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, NULL, 0, NULL, NULL);", "}"],
+}

@@ -1,0 +1,103 @@
+#!/usr/bin/env python3
+"""Composes host programs from seeds, migrates each, and runs both versions on PoCL.
+
+    run.py CLMIGRATE [--count N] [--seed FIRST] [--keep DIR]
+
+The migrated program must compile without a warning, keep its comments, ask for no further edit, and print at odd starts
+what the original prints at an aligned one. A program made only of the direct form's idioms must take that form.
+"""
+import argparse
+import collections
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+sys.dont_write_bytecode = True
+from compose import compose  # noqa: E402
+
+HERE = Path(__file__).resolve().parent
+ALIGNED, ODD = "128", ["1", "3", "131"]
+COMMENT = re.compile(r"/\*.*?\*/|//.*")
+ENVIRONMENT = {**os.environ, "OCL_ICD_VENDORS": "pocl.icd", "POCL_WORK_GROUP_SPECIALIZATION": "0"}
+
+
+class Failure(Exception):
+    """Its arguments are the kind of failure, and what was seen."""
+
+
+def run(kind, command, folder):
+    environment = {**ENVIRONMENT, "XDG_CACHE_HOME": str(folder.parent)} if kind == "not migrated" else ENVIRONMENT
+    try:
+        done = subprocess.run(command, cwd=folder, env=environment, timeout=300, stdout=subprocess.PIPE,
+                              stderr=subprocess.STDOUT, errors="replace", check=False)
+    except subprocess.TimeoutExpired:
+        raise Failure(kind, "no answer") from None
+    if done.returncode != 0:
+        raise Failure(kind, f"exit {done.returncode}\n{done.stdout}")
+    return done.stdout
+
+
+def digests(folder, starts, kinds):
+    compiler = [os.environ.get("CC", "cc"), "-std=gnu11", "-Wall", "-Wextra", "-Werror"]
+    run(kinds[0], [*compiler, "main.c", "-o", "../program", "-lOpenCL"], folder)
+    return run(kinds[1], ["../program", *starts], folder).split()
+
+
+def check(tool, seed, home):
+    """Returns the form that the program took."""
+    text, must_be_direct = compose(seed)
+    before, after = home / "before", home / "after"
+    before.mkdir()
+    (before / "main.c").write_bytes(text.encode())
+    for name in ("frame.h", "kernels.cl"):
+        shutil.copy(HERE / name, before)
+    shutil.copytree(before, after)
+    [wanted] = digests(before, [ALIGNED], ["bad original"] * 2)
+
+    run("not migrated", [tool, "."], after)
+    run("not migrated", [tool, "--check", "."], after)
+    got = digests(after, [ALIGNED, *ODD], ["does not compile", "miscompiled"])
+    if set(got) != {wanted}:
+        raise Failure("miscompiled", f"{got} instead of {wanted}")
+    if sorted(COMMENT.findall(text.replace("\r", ""))) != sorted(COMMENT.findall((after / "main.c").read_text())):
+        raise Failure("comments differ", "")
+    form = "direct" if len(list(after.iterdir())) == len(list(before.iterdir())) else "view"
+    if must_be_direct and form != "direct":
+        raise Failure("not direct", "")
+    return form
+
+
+def try_seed(arguments, seed):
+    with tempfile.TemporaryDirectory() as home:
+        try:
+            return check(arguments.clmigrate.absolute(), seed, Path(home))
+        except Failure as failure:
+            kind, seen = failure.args
+            print(f"seed {seed}: {kind}: {seen}", flush=True)
+            if arguments.keep:
+                shutil.copytree(home, arguments.keep / str(seed), dirs_exist_ok=True)
+            return kind
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("clmigrate", type=Path)
+    parser.add_argument("--count", type=int, default=12)
+    parser.add_argument("--seed", type=int, default=1, help="the first seed")
+    parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="copy the programs that fail here")
+    arguments = parser.parse_args()
+    seeds = range(arguments.seed, arguments.seed + arguments.count)
+    with ThreadPoolExecutor(arguments.jobs) as pool:
+        outcomes = collections.Counter(pool.map(lambda seed: try_seed(arguments, seed), seeds))
+    print(f"{len(seeds)} programs: " + ", ".join(f"{count} {kind}" for kind, count in outcomes.most_common()))
+    return 0 if outcomes.keys() <= {"direct", "view"} else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
