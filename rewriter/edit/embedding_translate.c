@@ -142,11 +142,12 @@ static bool would_extend_escape(const struct source *text, const struct segment 
     return escape[0] == '\\' && (escape[1] == 'x' || g_ascii_isdigit(escape[1])) && g_ascii_isxdigit(*edit->text);
 }
 
-/* In text without line ends, where each literal is a line to the reader, a statement gets a literal of its own. */
-static bool is_own_line(const struct source *text, const struct piece *piece, struct span at, const char *inserted)
+/* Where each literal is a line to the reader, a statement gets a literal of its own, though no line end. */
+static bool is_own_line(const struct source *text, const struct piece *piece, const struct edit *edit)
 {
-    return piece->style == PIECE_QUOTED && text->embedding->splits_literals && at.begin == piece->span.end &&
-           g_str_has_suffix(inserted, ";") && !strchr(inserted, '\n') && layout_starts_line(opening_quote(piece));
+    return piece->style == PIECE_QUOTED && text->embedding->splits_literals && edit->span.begin == edit->span.end &&
+           g_str_has_suffix(edit->text, ";") && !strchr(edit->text, '\n') && layout_starts_line(opening_quote(piece)) &&
+           layout_is_one_line(piece->span);
 }
 
 static void add_edit(struct translation *translation, const struct edit *cause, struct span span, const char *text)
@@ -168,10 +169,13 @@ static const char *translate_edit(struct translation *translation, const struct 
     if (!spelling)
         return SUPPLIED_BY_HOST;
     struct span part = segment_spelling(segment, span.begin, span.end);
-    if (is_own_line(text, segment->piece, part, edit->text))
-        spelling = arena_printf(translation->arena, "%s%s", new_literal(translation, segment->piece), spelling);
-    else if (would_extend_escape(text, segment, edit))
+    if (is_own_line(text, segment->piece, edit)) {
+        const char *gap = new_literal(translation, segment->piece);
+        spelling =
+            arena_printf(translation->arena, "%s%s%s", gap, spelling, part.end < segment->piece->span.end ? gap : "");
+    } else if (would_extend_escape(text, segment, edit)) {
         spelling = arena_printf(translation->arena, "\" \"%s", spelling);
+    }
 
     while (segment->end < span.end) {
         const struct segment *next = segment_at(text, segment->end);

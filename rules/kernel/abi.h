@@ -12,12 +12,16 @@ const char *pair_stem(struct pass *pass, const struct kernel_parameter *paramete
 const char *alias_declaration(struct arena *arena, const struct outline *outline, const struct token *name,
                               const struct type *type, const char *stem);
 
+/* alias.c: the same for a parameter whose type differs between #if branches. */
+const char *alias_of_any_type(struct arena *arena, const char *name, const char *stem);
+
 /* Code to add, and the parameter that it is there for. If that stands under an #if, so will the code. */
 struct addition {
     const char *code;
     struct span parameter;
     const struct offset *offset;
     struct finding *finding;
+    bool is_in_all_variants; /* so that it needs no #if after all */
 };
 
 /* insert.c: add parameters or arguments to the end of a list, and statements to the start of a body, in the layout of

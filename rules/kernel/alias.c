@@ -125,24 +125,40 @@ static bool read_declarator(struct arena *arena, const struct outline *outline, 
     return read_pointer(arena, tokens, position, declarator);
 }
 
+static const char *type_of_pair(struct arena *arena, const char *stem)
+{
+    return arena_printf(arena, "__typeof__(*%s_raw) *", stem);
+}
+
+static const char *spell_alias(struct arena *arena, const struct declarator *declarator, const char *name,
+                               const char *stem)
+{
+    g_autofree char *cast = g_strchomp(g_strdup(declarator->before));
+    bool star_hugs_type = g_str_has_suffix(declarator->before, "* ") && !g_str_has_suffix(declarator->before, " * ");
+    g_autofree char *bytes = g_strconcat(
+        declarator->has_short_keywords ? "global " : "__global ", declarator->points_to_const ? "const " : "",
+        declarator->points_to_volatile ? "volatile " : "", star_hugs_type ? "char*" : "char *", NULL);
+    return arena_printf(arena, "%s%s%s%s = (%s%s)((%s)%s_raw + %s_offset);", declarator->before,
+                        declarator->is_const ? "const " : "", name, declarator->after, cast, declarator->after, bytes,
+                        stem, stem);
+}
+
 const char *alias_declaration(struct arena *arena, const struct outline *outline, const struct token *name,
                               const struct type *type, const char *stem)
 {
     struct declarator declarator = {0};
     if (!read_declarator(arena, outline, name, &declarator)) {
-        declarator.before = arena_printf(arena, "__typeof__(*%s_raw) *", stem);
+        declarator.before = type_of_pair(arena, stem);
         declarator.after = "";
     }
     if (type && type->element && !name->in_directive) {
         declarator.points_to_const = type->element->is_const;
         declarator.points_to_volatile = type->element->is_volatile;
     }
-    g_autofree char *cast = g_strchomp(g_strdup(declarator.before));
-    const char *star =
-        g_str_has_suffix(declarator.before, "* ") && !g_str_has_suffix(declarator.before, " * ") ? "*" : " *";
-    return arena_printf(arena, "%s%s%s%s = (%s%s)((%sglobal %s%schar%s)%s_raw + %s_offset);", declarator.before,
-                        declarator.is_const ? "const " : "", span_text(name->span), declarator.after, cast,
-                        declarator.after, declarator.has_short_keywords ? "" : "__",
-                        declarator.points_to_const ? "const " : "", declarator.points_to_volatile ? "volatile " : "",
-                        star, stem, stem);
+    return spell_alias(arena, &declarator, span_text(name->span), stem);
+}
+
+const char *alias_of_any_type(struct arena *arena, const char *name, const char *stem)
+{
+    return spell_alias(arena, &(struct declarator){.before = type_of_pair(arena, stem), .after = ""}, name, stem);
 }

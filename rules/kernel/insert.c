@@ -22,10 +22,11 @@ static bool append_directives(GString *text, const struct branch *branch)
 }
 
 /* For the branches that hold a parameter but not the place that its code goes to. */
-static bool find_guard(struct span parameter, struct span place, struct guard *guard)
+static bool find_guard(const struct addition *addition, struct span place, struct guard *guard)
 {
+    struct span parameter = addition->parameter;
     *guard = (struct guard){"", ""};
-    if (parameter.source != place.source || layout_in_directive(parameter) ||
+    if (addition->is_in_all_variants || parameter.source != place.source || layout_in_directive(parameter) ||
         !span_has_directive(span_join(parameter, place)))
         return true;
     struct arena *arena = place.source->arena;
@@ -68,6 +69,8 @@ static const struct token *last_of_column(const struct outline *outline)
         if (!layout_starts_line(start->span))
             return NULL;
     }
+    if (start && start->starts_directive)
+        start = active_next(outline->unit, token_previous(start));
     return start && layout_starts_line(start->span) ? start : NULL;
 }
 
@@ -87,7 +90,7 @@ static const struct addition *insert_guarded(const struct outline *outline, cons
     g_autoptr(GString) text = g_string_new(NULL);
     struct guard guard = {"", ""};
     FOR_EACH (const struct addition *, addition, additions) {
-        if (!find_guard(addition->parameter, outline->close->span, &guard))
+        if (!find_guard(addition, outline->close->span, &guard))
             return addition;
         g_string_append_printf(text, "%s\n%s, %s%s", guard.opening, indentation, addition->code, guard.closing);
     }
@@ -107,7 +110,7 @@ const struct addition *insert_in_list(const struct outline *outline, const GPtrA
     bool needs_guards = last->in_directive != outline->close->in_directive;
     FOR_EACH (const struct addition *, addition, additions) {
         struct guard guard;
-        needs_guards |= !find_guard(addition->parameter, outline->close->span, &guard) || *guard.opening;
+        needs_guards |= !find_guard(addition, outline->close->span, &guard) || *guard.opening;
     }
     if (needs_guards)
         return insert_guarded(outline, additions);
@@ -133,11 +136,23 @@ static bool is_alias(struct span statement)
     return strstr(text, "_raw + ") && g_str_has_suffix(text, "_offset);");
 }
 
+/* A pragma about floating point is only allowed at the very start of a block. */
+static const struct token *after_block_pragmas(const struct token *last)
+{
+    while (directive_is(token_next(last), "pragma")) {
+        struct span line = directive_span(token_next(last));
+        if (!span_has_word(line, "FP_CONTRACT") && !span_has_word(line, "STDC") && !span_has_word(line, "fp"))
+            break;
+        last = token_before(line.source, line.end);
+    }
+    return last;
+}
+
 /* New aliases follow those that an earlier run made. */
 static const struct token *end_of_prologue(const struct token *brace)
 {
-    const struct token *end = brace;
-    for (const struct token *token = token_next(brace); token && token->in_directive == brace->in_directive;
+    const struct token *end = brace->in_directive ? brace : after_block_pragmas(brace);
+    for (const struct token *token = token_next(end); token && token->in_directive == brace->in_directive;
          token = token_next(token)) {
         if (token_is(token, "{") || token_is(token, "}") ||
             (token_is(token, ";") && !is_alias(span_join(token_next(end)->span, token->span))))
@@ -145,6 +160,11 @@ static const struct token *end_of_prologue(const struct token *brace)
         end = token_is(token, ";") ? token : end;
     }
     return end;
+}
+
+static struct span head_of(const struct outline *outline)
+{
+    return layout_starts_line(outline->body->span) ? outline->body->span : outline->open->span;
 }
 
 static const char *body_indentation(const struct outline *outline)
@@ -155,8 +175,28 @@ static const char *body_indentation(const struct outline *outline)
     if (first && layout_starts_line(first->span) && !token_is(first, "}"))
         return layout_indentation(first->span);
     struct source *source = outline->body->span.source;
-    struct span head = layout_starts_line(outline->body->span) ? outline->body->span : outline->open->span;
-    return arena_printf(source->arena, "%s%s", layout_indentation(head), layout_unit(source));
+    return arena_printf(source->arena, "%s%s", layout_indentation(head_of(outline)), layout_unit(source));
+}
+
+/* A body that was written on one line gets lines of its own, as it now has more than one statement. */
+static void unfold_body(const struct outline *outline, const struct addition *addition, const char *text,
+                        const char *new_line)
+{
+    struct arena *arena = outline->body->span.source->arena;
+    const struct token *end = token_partner(outline->body);
+    struct span first_gap = span_join(span_finish(outline->body->span), span_start(token_next(outline->body)->span));
+    struct span last_gap = span_join(span_finish(token_previous(end)->span), span_start(end->span));
+    edit_replace(addition->finding, first_gap, arena_printf(arena, "%s%s", text, new_line));
+    edit_replace(addition->finding, last_gap, arena_printf(arena, "\n%s", layout_indentation(head_of(outline))));
+}
+
+/* A string that is on one line stays so. */
+static bool can_unfold(const struct outline *outline)
+{
+    const struct token *end = token_partner(outline->body);
+    struct span body = end ? span_join(outline->body->span, end->span) : outline->body->span;
+    return end && !body.source->embedding && end != token_next(outline->body) && layout_is_one_line(body) &&
+           !strstr(span_text(body), "/*") && end_of_prologue(outline->body) == outline->body;
 }
 
 const struct addition *insert_in_body(const struct outline *outline, const GPtrArray *additions)
@@ -164,18 +204,24 @@ const struct addition *insert_in_body(const struct outline *outline, const GPtrA
     const struct token *last = end_of_prologue(outline->body);
     struct arena *arena = last->span.source->arena;
     const char *new_line = arena_printf(arena, "\n%s", body_indentation(outline));
-    bool has_lines = layout_ends_line(last->span) && (!last->in_directive || active_next(NULL, last));
+    bool unfolds = can_unfold(outline);
+    bool has_lines =
+        unfolds || (layout_ends_line(last->span) && (!outline->body->in_directive || active_next(NULL, last)));
     g_autoptr(GString) text = g_string_new(NULL);
     struct guard guard = {"", ""};
     FOR_EACH (const struct addition *, addition, additions) {
         bool follows_directive = *guard.closing;
-        if (!find_guard(addition->parameter, last->span, &guard))
+        if (!find_guard(addition, last->span, &guard))
             return addition;
         const char *gap = has_lines || follows_directive || *guard.opening ? new_line : " ";
         g_string_append_printf(text, "%s%s%s%s", guard.opening, gap, addition->code, guard.closing);
     }
     if (*guard.closing && !has_lines)
         g_string_append(text, new_line);
-    insert(additions->pdata[0], has_lines ? after_comments(last) : last->span, arena_printf(arena, "%s", text->str));
+    if (unfolds)
+        unfold_body(outline, additions->pdata[0], text->str, new_line);
+    else
+        insert(additions->pdata[0], has_lines ? after_comments(last) : last->span,
+               arena_printf(arena, "%s", text->str));
     return NULL;
 }

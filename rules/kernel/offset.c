@@ -29,6 +29,44 @@ static void refuse(struct pass *pass, const struct kernel_parameter *parameter, 
     plan_refuse_offset(pass->plan, parameter, (struct obstacle){"kept-kernel", parameter->at, reason, advice, NULL});
 }
 
+/* Counted from the first new offset. */
+static int rank_of(const struct offset *offset)
+{
+    return offset->slot - (int)offset->parameter->kernel->parameters->len;
+}
+
+/* Whether every #if variant of the kernel has a parameter of this name, with its offset in the same place. */
+static bool is_in_all_variants(const struct pass *pass, const struct offset *offset)
+{
+    const struct kernel *own = offset->parameter->kernel;
+    FOR_EACH (const struct kernel *, kernel, own->has_conditional_parameters ? pass->project->kernels : NULL) {
+        bool has_it = kernel->text != own->text || kernel->name != own->name;
+        FOR_EACH (const struct kernel_parameter *, parameter, has_it ? NULL : kernel->parameters) {
+            const struct offset *other =
+                parameter->name == offset->parameter->name ? plan_offset(pass->plan, parameter) : NULL;
+            has_it |= other && other->is_new && rank_of(other) == rank_of(offset);
+        }
+        if (!has_it)
+            return false;
+    }
+    return true;
+}
+
+/* Whether the target has this addition already: from another parse, or from another kernel with the same spelling. */
+static bool absorb(struct pass *pass, const struct target *target, const struct addition *addition)
+{
+    const struct kernel_parameter *parameter = addition->offset->parameter;
+    FOR_EACH (struct addition *, other, target->additions) {
+        const struct kernel_parameter *earlier = other->offset->parameter;
+        bool is_shared = other->is_in_all_variants && addition->is_in_all_variants && earlier->name == parameter->name;
+        if (is_shared && strcmp(other->code, addition->code) != 0 && target->is_body)
+            other->code = alias_of_any_type(pass->arena, parameter->name, pair_stem(pass, parameter));
+        if (is_shared || span_equal(other->parameter, addition->parameter))
+            return true;
+    }
+    return false;
+}
+
 static void add(struct work *work, const struct outline *outline, bool is_body, struct addition addition)
 {
     const struct token *bracket = is_body ? outline->body : outline->close;
@@ -39,16 +77,10 @@ static void add(struct work *work, const struct outline *outline, bool is_body, 
         g_hash_table_insert(work->by_bracket, (void *)bracket, target);
         g_ptr_array_add(work->targets, target);
     }
-    FOR_EACH (const struct addition *, other, target->additions) {
-        bool is_use =
-            !span_contains(span_join(outline->open->span, outline->close->span), addition.parameter) && !is_body;
-        if (span_equal(other->parameter, addition.parameter) ||
-            (is_use && other->offset->parameter->kernel != addition.offset->parameter->kernel &&
-             list_has(other->offset->parameter->tied, addition.offset->parameter)))
-            return;
-    }
-    g_ptr_array_add(target->additions,
-                    memcpy(ARENA_NEW(work->pass->arena, struct addition), &addition, sizeof addition));
+    addition.is_in_all_variants = is_in_all_variants(work->pass, addition.offset);
+    if (!absorb(work->pass, target, &addition))
+        g_ptr_array_add(target->additions,
+                        memcpy(ARENA_NEW(work->pass->arena, struct addition), &addition, sizeof addition));
 }
 
 static const char *offset_declaration(struct pass *pass, const struct kernel_parameter *parameter)
@@ -69,8 +101,9 @@ static void add_definition(struct work *work, struct finding *finding, const str
         is_renamed |= span_equal(edit->span, name);
     if (!is_renamed)
         edit_replace(finding, name, raw);
-    add(work, outline, false, (struct addition){offset_declaration(pass, offset->parameter), name, offset, finding});
-    add(work, outline, true, (struct addition){alias, name, offset, finding});
+    add(work, outline, false,
+        (struct addition){offset_declaration(pass, offset->parameter), name, offset, finding, false});
+    add(work, outline, true, (struct addition){alias, name, offset, finding, false});
 }
 
 /* A caller passes a pointer that has its offset already, so the callee's is 0. */
@@ -84,7 +117,7 @@ static void add_uses(struct work *work, struct finding *finding)
         if (is_prototype)
             rename_in_prototype(finding, use, parameter->index, pair_stem(work->pass, parameter));
         const char *code = is_prototype ? offset_declaration(work->pass, parameter) : "0";
-        add(work, use, false, (struct addition){code, parameter->at, finding->offset, finding});
+        add(work, use, false, (struct addition){code, parameter->at, finding->offset, finding, false});
     }
 }
 

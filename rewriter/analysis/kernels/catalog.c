@@ -214,6 +214,22 @@ static void check_stamps(struct listing *listing, struct source *source, const G
     }
 }
 
+/* Such a branch may declare a pointer or close the list, and would not be edited. */
+static void check_list_branches(const struct listing *listing, const struct signature *signature,
+                                const GPtrArray *branches)
+{
+    struct span head = span_join(signature->open->span, signature->body->span);
+    FOR_EACH (const struct branch *, branch, branches) {
+        const struct token *first = token_from(branch->code.source, branch->code.begin);
+        if (!span_contains(head, branch->directive->span) || !first || branch_is_never_taken(branch) ||
+            !strpbrk(span_text(branch->code), "*[)") || is_read_anywhere(&listing->candidate->text, first->span))
+            continue;
+        FOR_EACH (struct kernel *, kernel, listing->kernels)
+            if (signature->name && token_is(signature->name, kernel->name))
+                kernel->obstacle = "its parameter list has an #if branch that could not be parsed";
+    }
+}
+
 static void check_signature(struct listing *listing, const struct signature *signature)
 {
     struct kernel *kernel = g_hash_table_lookup(listing->seen, signature->open);
@@ -253,9 +269,13 @@ static void list_text(struct listing *listing)
         if (list_has(candidate->preludes, source))
             continue;
         const GPtrArray *branches = source_branches(source);
-        FOR_EACH (const struct signature *, signature, find_signatures(listing->search->macros, source))
-            if (!branch_is_never_taken(branch_around(branches, signature->keyword->span)))
-                check_signature(listing, signature);
+        FOR_EACH (const struct signature *, signature, find_signatures(listing->search->macros, source)) {
+            if (branch_is_never_taken(branch_around(branches, signature->keyword->span)))
+                continue;
+            if (signature->body)
+                check_list_branches(listing, signature, branches);
+            check_signature(listing, signature);
+        }
         check_stamps(listing, source, branches);
     }
 }
