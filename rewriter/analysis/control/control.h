@@ -26,7 +26,9 @@ struct point {
     struct node *node;
     unsigned index; /* in control->points */
     struct edge *next, *previous;
-    bool is_reachable; /* from the entry */
+    struct point *first_round; /* just before a `for` loop's first test: the start of its body */
+    bool is_handler;           /* where exceptions are caught */
+    bool is_reachable;         /* from the entry */
 };
 
 struct control {

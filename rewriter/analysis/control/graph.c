@@ -141,6 +141,8 @@ static void evaluate_loop_body(struct builder *builder, struct node *body, struc
 static void evaluate_while(struct builder *builder, struct node *condition, struct node *step, struct node *body)
 {
     struct point *head = add_join(builder), *start = add_join(builder), *end = add_join(builder);
+    go_on(builder, add_join(builder));
+    builder->at->first_round = step && !node_is_null(condition) ? start : NULL;
     go_on(builder, head);
     branch(builder, condition, start, end);
     builder->at = start;
@@ -161,10 +163,13 @@ static void evaluate_do(struct builder *builder, struct node *loop)
 
 static void evaluate_range_loop(struct builder *builder, struct node *loop)
 {
-    struct point *head = add_join(builder), *end = add_join(builder);
+    struct point *head = add_join(builder), *start = add_join(builder), *end = add_join(builder);
     evaluate(builder, loop->children[1]);
+    go_on(builder, add_join(builder));
+    builder->at->first_round = start;
     go_on(builder, head);
     add_edge(builder, head, end);
+    go_on(builder, start);
     evaluate(builder, loop->children[0]);
     evaluate_loop_body(builder, loop->children[2], head, end);
     builder->at = end;
@@ -213,6 +218,7 @@ static struct point *label_point(struct builder *builder, struct symbol *label)
 static void evaluate_try(struct builder *builder, struct node *node)
 {
     struct point *outer = builder->targets.on_throw, *caught = add_join(builder), *end = add_join(builder);
+    caught->is_handler = true;
     builder->targets.on_throw = caught;
     evaluate(builder, node_child(node, 0));
     builder->targets.on_throw = outer;

@@ -1,12 +1,105 @@
-#include "analysis/order/order.h"
+/* Runs the questions, and keeps their answers. */
+#include "analysis/link/link.h"
+#include "analysis/order/ordering.h"
+
+/* A helper with more chains of callers than this is judged, for the rest, without its callers. */
+enum { MAX_CONTEXTS = 96 };
+
+static guint key_hash(const void *item)
+{
+    const struct key *key = item;
+    uint64_t hash = (uintptr_t)key->question;
+    hash = hash * 0x9e3779b97f4a7c15U + (uintptr_t)key->first;
+    hash = hash * 0x9e3779b97f4a7c15U + (uintptr_t)key->second;
+    hash = hash * 0x9e3779b97f4a7c15U + (uint64_t)key->number;
+    return (guint)(hash ^ hash >> 32);
+}
+
+static gboolean key_equal(const void *a, const void *b)
+{
+    const struct key *x = a, *y = b;
+    return x->question == y->question && x->first == y->first && x->second == y->second && x->number == y->number;
+}
+
+GHashTable *key_table_new(void)
+{
+    return g_hash_table_new(key_hash, key_equal);
+}
+
+void **remembered(struct ordering *ordering, struct key key)
+{
+    struct entry {
+        struct key key;
+        void *answer;
+    } *entry = g_hash_table_lookup(ordering->memory, &key);
+    if (!entry) {
+        entry = ARENA_NEW(ordering->arena, struct entry);
+        entry->key = key;
+        g_hash_table_add(ordering->memory, entry);
+    }
+    return &entry->answer;
+}
+
+struct hazard *add_hazard(struct ordering *ordering, enum hazard_kind kind, struct moment cause, struct moment effect)
+{
+    struct hazard *hazard = ARENA_NEW(ordering->arena, struct hazard);
+    *hazard = (struct hazard){.kind = kind, .cause = cause, .effect = effect, .is_certain = true};
+    g_ptr_array_add(ordering->hazards, hazard);
+    return hazard;
+}
+
+static void ask(struct ordering *ordering, struct moment start, question_function *question, int *contexts)
+{
+    const GPtrArray *callers = flow_callers(ordering->project, activation_outermost(start.activation)->frame);
+    int count = callers ? (int)callers->len : 0;
+    bool is_final = !count || count > *contexts || start.activation->depth >= MAX_CALLERS_DEEP;
+    unsigned before = ordering->hazards->len;
+    if (!question(ordering, start, is_final) || is_final)
+        return;
+
+    g_ptr_array_set_size(ordering->hazards, (int)before);
+    *contexts -= count;
+    FOR_EACH (struct occurrence *, caller, callers) {
+        struct moment extended = {activation_called_from(ordering, start.activation, *caller), start.node};
+        if (extended.activation)
+            ask(ordering, extended, question, contexts);
+    }
+}
+
+void ask_in_each_context(struct ordering *ordering, struct node *node, question_function *question)
+{
+    int contexts = MAX_CONTEXTS;
+    if (!node_function(node) || !node_is_evaluated(node))
+        return;
+    FOR_EACH (struct frame *, frame, flow_frames(ordering->project, node))
+        ask(ordering, (struct moment){activation_of(ordering, frame), node}, question, &contexts);
+}
 
 void analyse_ordering(struct project *project)
 {
-    (void)project;
+    struct ordering *ordering = project->ordering = ARENA_NEW(project->arena, struct ordering);
+    ordering->project = project;
+    ordering->arena = project->arena;
+    ordering->memory = arena_adopt(project->arena, key_table_new(), (GDestroyNotify)g_hash_table_unref);
+    ordering->families = arena_list(project->arena);
+    ordering->hazards = arena_list(project->arena);
+    FOR_EACH (struct node *, call, link_known_calls(project)) {
+        enum call_kind kind = call_kind(call);
+        ordering->has_mappings |= kind == CALL_MAP || kind == CALL_MAP_IMAGE || kind == CALL_UNMAP ||
+                                  kind == CALL_SVM_ALLOCATE || kind == CALL_SVM_MAP || kind == CALL_SVM_UNMAP;
+    }
+    if (!ordering->has_mappings)
+        return;
+    find_unmap_hazards(ordering);
+    find_map_hazards(ordering);
+    find_svm_hazards(ordering);
 }
 
-const char *needs_distinct_objects(struct project *project, const struct site *site, GPtrArray *chain)
+const GPtrArray *hazards_of(const struct project *project, enum hazard_kind kind)
 {
-    (void)project, (void)site, (void)chain;
-    return NULL;
+    GPtrArray *hazards = arena_list(project->arena);
+    FOR_EACH (struct hazard *, hazard, project->ordering->hazards)
+        if (hazard->kind == kind)
+            g_ptr_array_add(hazards, hazard);
+    return hazards;
 }

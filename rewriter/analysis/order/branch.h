@@ -1,0 +1,23 @@
+/* Which way a walk goes at a condition.
+ *
+ * Walks follow the paths on which OpenCL calls succeed. They keep to the conditions that held where they began, so a
+ * map under `if (shared)` meets its unmap under a second `if (shared)`. Where a condition may be tied to the start in a
+ * way that cannot be followed, such as through a flag, the path goes on but is in doubt. */
+#ifndef ANALYSIS_BRANCH_H
+#define ANALYSIS_BRANCH_H
+
+#include "analysis/order/location.h"
+
+enum verdict { VERDICT_IMPOSSIBLE, VERDICT_DOUBTFUL, VERDICT_POSSIBLE };
+
+/* The conditions (opaque) that a moment lies under, in its own function and its callers. */
+GPtrArray *guards_of(struct ordering *ordering, struct moment start);
+
+/* Whether a condition, without its ! && and ||, can have an outcome. */
+enum verdict judge_branch(struct ordering *ordering, const GPtrArray *guards, struct moment condition, bool outcome);
+enum verdict judge_switch(struct ordering *ordering, const GPtrArray *guards, struct moment statement);
+
+/* Whether a whole condition has one outcome as long as OpenCL calls succeed, and which. */
+bool outcome_on_success(struct ordering *ordering, const struct node *condition, bool *outcome);
+
+#endif

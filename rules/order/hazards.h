@@ -1,0 +1,32 @@
+/* From the hazards of analysis/order to findings. */
+#ifndef RULES_ORDER_HAZARDS_H
+#define RULES_ORDER_HAZARDS_H
+
+#include "analysis/order/order.h"
+#include "rule.h"
+
+/* Hazards whose cause, or whose effect, is written in one place: a header's code is met once for each includer, and a
+ * helper's once for each chain of calls. Gives a list of lists, in the order of their first hazards. */
+GPtrArray *hazards_by_cause(struct arena *arena, const GPtrArray *hazards);
+GPtrArray *hazards_by_effect(struct arena *arena, const GPtrArray *hazards);
+
+/* The first that is certain, else the first. */
+struct hazard *hazard_to_show(const GPtrArray *hazards);
+
+/* Makes a finding a note if its hazard is only suspected. Returns the finding. */
+struct finding *weigh(struct finding *finding, const struct hazard *hazard);
+
+/* Adds a moment to a finding's chain, with the calls that lead to it from the code that it shares with `other`. */
+void chain_moment(struct finding *finding, struct moment moment, struct moment other, const char *text);
+
+/* An expression in backquotes as the caller wrote it, if it is short and plain; else `fallback`. */
+const char *quote(struct pass *pass, struct moment expression, const char *fallback);
+
+/* The buffer or the SVM pointer of a map or an unmap, and the pointer of a host access, as `quote` gives them. */
+const char *quote_memory(struct pass *pass, struct moment command);
+const char *quote_accessed(struct pass *pass, struct moment access);
+
+/* "the kernel", "the copy" and so on. */
+const char *command_noun(const struct node *call);
+
+#endif

@@ -1,0 +1,37 @@
+/* A mapping that is lost, or outlives the program, with no unmap. */
+#include "order/hazards.h"
+
+static void apply(struct pass *pass)
+{
+    FOR_EACH (GPtrArray *, hazards, hazards_by_cause(pass->arena, hazards_of(pass->project, HAZARD_NEVER_UNMAPPED))) {
+        const struct hazard *hazard = hazard_to_show(hazards);
+        struct finding *finding =
+            report(pass, node_place(hazard->cause.node), "%s is mapped here and %s", quote_memory(pass, hazard->cause),
+                   hazard->is_sometimes_safe ? "stays mapped on some path" : "never unmapped");
+        if (hazard->effect.node)
+            chain_moment(finding, hazard->effect, hazard->cause,
+                         call_known(hazard->effect.node) ? "it is mapped again here" : "this skips the unmap");
+        weigh(finding, hazard)->advice = "unmap it on every path, once the host is done with the pointer";
+    }
+}
+
+const struct rule map_never_unmapped = {
+    .name = "map-never-unmapped",
+    .level = LEVEL_WARNING,
+    .summary = "A map is not unmapped on some path",
+    .explanation =
+        "What the host writes to a mapping may never reach the device without the unmap, and the mapping holds its\n"
+        "memory until then. The rule reports a map that nothing unmaps, and a path that loses the pointer first.\n"
+        "\n"
+        "```c\n"
+        "int *batch = clEnqueueMapBuffer(queue, tally, CL_TRUE, CL_MAP_WRITE, 0, size, 0, NULL, NULL, &err);\n"
+        "if (count == 0)\n"
+        "    return;  /* still mapped */\n"
+        "fill(batch, count);\n"
+        "clEnqueueUnmapMemObject(queue, tally, batch, 0, NULL, NULL);\n"
+        "```\n"
+        "\n"
+        "Paths on which an OpenCL call has failed do not count. A pointer that is kept in a field, a global or an\n"
+        "array may be meant to stay mapped, as pinned host memory is, and gets a note.\n",
+    .apply = apply,
+};

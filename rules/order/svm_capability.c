@@ -1,0 +1,38 @@
+/* A program that allocates SVM and never names the query. Names are found by token, so wrappers and macros count. */
+#include "order/svm.h"
+
+static void apply(struct pass *pass)
+{
+    GPtrArray *reported = arena_list(pass->arena); /* struct program */
+    FOR_EACH (struct node *, call, svm_allocations(pass)) {
+        if (lists_meet(reported, call->unit->programs) ||
+            program_spells(pass->project, call->unit, "CL_DEVICE_SVM_CAPABILITIES"))
+            continue;
+        list_merge(reported, call->unit->programs);
+        struct finding *finding =
+            report(pass, node_place(call), "the program allocates SVM and never queries CL_DEVICE_SVM_CAPABILITIES");
+        finding->advice = "ask the device first: SVM is optional in OpenCL 3.0";
+        if (!is_whole_program(call->unit))
+            finding->level = LEVEL_NOTE;
+    }
+}
+
+const struct rule svm_capability = {
+    .name = "svm-capability",
+    .level = LEVEL_WARNING,
+    .summary = "SVM is used with no query of CL_DEVICE_SVM_CAPABILITIES",
+    .explanation =
+        "SVM is missing from OpenCL 1.2 devices and optional again since OpenCL 3.0, so only the device can say\n"
+        "whether it has any.\n"
+        "\n"
+        "```c\n"
+        "cl_device_svm_capabilities svm = 0;\n"
+        "clGetDeviceInfo(device, CL_DEVICE_SVM_CAPABILITIES, sizeof svm, &svm, NULL);\n"
+        "if (!(svm & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER))\n"
+        "    return no_svm();\n"
+        "```\n"
+        "\n"
+        "A program is reported once, at its first allocation. In a library, whose caller may have asked, it is a "
+        "note.\n",
+    .apply = apply,
+};

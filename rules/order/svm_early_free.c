@@ -1,0 +1,41 @@
+/* A free of SVM that queued work may still use. svm.c places the wait. */
+#include "order/hazards.h"
+#include "order/svm.h"
+
+static void apply(struct pass *pass)
+{
+    FOR_EACH (GPtrArray *, hazards, hazards_by_effect(pass->arena, hazards_of(pass->project, HAZARD_EARLY_FREE))) {
+        const struct hazard *shown = hazard_to_show(hazards);
+        struct finding *finding =
+            report(pass, node_place(shown->effect.node), "%s is freed while %s that uses it may still be queued",
+                   quote_memory(pass, shown->effect), command_noun(shown->cause.node));
+        chain_moment(weigh(finding, shown), shown->effect, shown->cause, NULL);
+        chain_moment(finding, shown->cause, shown->effect, "nothing waits for this command");
+        bool is_fixed = shown->is_certain;
+        FOR_EACH (struct hazard *, hazard, hazards)
+            is_fixed = is_fixed && (!hazard->is_certain || finish_before_free(pass, finding, hazard));
+        if (!is_fixed) {
+            g_ptr_array_set_size(finding->edits, 0);
+            finding->advice = "wait for that command first, or free the memory with clEnqueueSVMFree";
+        }
+    }
+}
+
+const struct rule svm_early_free = {
+    .name = "svm-early-free",
+    .level = LEVEL_ERROR,
+    .summary = "Wait for queued work before clSVMFree",
+    .explanation =
+        "Unlike `clReleaseMemObject`, `clSVMFree` does not wait for the commands that use the memory. A kernel, a\n"
+        "copy or an unmap that is still queued then works on freed memory.\n"
+        "\n"
+        "```c\n"
+        "CHECK(clEnqueueSVMUnmap(queue, balances, 0, NULL, NULL));\n"
+        "CHECK(clFinish(queue));  /* added */\n"
+        "clSVMFree(context, balances);\n"
+        "```\n"
+        "\n"
+        "The wait goes before `clReleaseCommandQueue` if that comes first. Where it could deadlock behind a user\n"
+        "event, or the queue cannot be named, the free is only reported.\n",
+    .apply = apply,
+};

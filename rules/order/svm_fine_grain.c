@@ -1,0 +1,50 @@
+/* An allocation with a flag whose capability the program never names. */
+#include "analysis/order/flags.h"
+#include "order/svm.h"
+
+static const struct {
+    uint64_t bit;
+    const char *flag, *capability;
+    const char *stronger; /* a capability that implies it */
+} FEATURES[] = {
+    {MEM_SVM_FINE_GRAIN_BUFFER, "CL_MEM_SVM_FINE_GRAIN_BUFFER", "CL_DEVICE_SVM_FINE_GRAIN_BUFFER",
+     "CL_DEVICE_SVM_FINE_GRAIN_SYSTEM"},
+    {MEM_SVM_ATOMICS, "CL_MEM_SVM_ATOMICS", "CL_DEVICE_SVM_ATOMICS", NULL},
+};
+
+static void apply(struct pass *pass)
+{
+    struct project *project = pass->project;
+    FOR_EACH (struct node *, call, svm_allocations(pass)) {
+        uint64_t bits = flags_of(project, NULL, call_argument(call, ROLE_FLAGS)).bits;
+        for (size_t i = 0; i < G_N_ELEMENTS(FEATURES); i++) {
+            if (!(bits & FEATURES[i].bit) || program_spells(project, call->unit, FEATURES[i].capability) ||
+                program_spells(project, call->unit,
+                               FEATURES[i].stronger ? FEATURES[i].stronger : FEATURES[i].capability))
+                continue;
+            struct finding *finding =
+                report(pass, node_place(call), "this allocation asks for %s, and the program never checks %s",
+                       FEATURES[i].flag, FEATURES[i].capability);
+            finding->advice = "test that bit of CL_DEVICE_SVM_CAPABILITIES first";
+            if (!is_whole_program(call->unit))
+                finding->level = LEVEL_NOTE;
+        }
+    }
+}
+
+const struct rule svm_fine_grain = {
+    .name = "svm-fine-grain",
+    .level = LEVEL_WARNING,
+    .summary = "Fine-grained SVM is asked for with no check of that capability",
+    .explanation = "Many devices that have SVM have only the coarse-grained kind. There `clSVMAlloc` returns NULL for\n"
+                   "`CL_MEM_SVM_FINE_GRAIN_BUFFER`, and likewise for `CL_MEM_SVM_ATOMICS`.\n"
+                   "\n"
+                   "```c\n"
+                   "if (!(svm & CL_DEVICE_SVM_FINE_GRAIN_BUFFER))  /* this was missing */\n"
+                   "    return no_fine_grain();\n"
+                   "int *flags = clSVMAlloc(context, CL_MEM_READ_WRITE | CL_MEM_SVM_FINE_GRAIN_BUFFER, BYTES, 0);\n"
+                   "```\n"
+                   "\n"
+                   "In a library, whose caller may have checked, it is a note.\n",
+    .apply = apply,
+};

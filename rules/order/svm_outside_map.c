@@ -1,0 +1,215 @@
+/* Host access to coarse-grained SVM outside a map.
+ *
+ * Accesses are gathered into stretches: runs of statements, in a function that enqueues commands, that hold no command
+ * themselves. Each stretch is one finding, and gets one map and one unmap. */
+#include "analysis/link/link.h"
+#include "analysis/order/action.h"
+#include "analysis/order/command.h"
+#include "analysis/order/user_events.h"
+#include "edit/layout.h"
+#include "edit/statement.h"
+#include "order/dialect.h"
+#include "order/hazards.h"
+#include "order/svm.h"
+
+struct stretch {
+    const struct hazard *hazard; /* its first access */
+    struct activation *activation;
+    struct statement first, last;
+    bool reads, writes, is_plain;
+};
+
+static bool has_commands(struct pass *pass, const struct node *code)
+{
+    return conduct_of(pass->project->ordering, code) & CONDUCT_COMMANDS;
+}
+
+/* The outermost statement around an access that holds no command: a whole loop, or the call of a helper. */
+static struct moment widest_statement(struct pass *pass, struct moment access)
+{
+    while (access.activation->caller && !has_commands(pass, access.activation->frame->function))
+        access = moment_of_call(access);
+    const struct node *statement = node_statement(access.node);
+    for (const struct node *outer; (outer = node_statement(statement->parent)) && !has_commands(pass, outer) &&
+                                   outer->parent->kind != NODE_FUNCTION && outer->kind != NODE_LABEL &&
+                                   outer->kind != NODE_CASE;)
+        statement = outer;
+    return moment_beside(access, statement);
+}
+
+static bool may_jump(const struct node *statement)
+{
+    FOR_EACH_NODE (node, statement) {
+        const struct node *loop = node;
+        while (loop != statement->parent && loop->kind != NODE_FOR && loop->kind != NODE_FOR_RANGE &&
+               loop->kind != NODE_WHILE && loop->kind != NODE_DO &&
+               !(loop->kind == NODE_SWITCH && node->kind != NODE_CONTINUE))
+            loop = loop->parent;
+        bool is_bound = node->kind == NODE_BREAK || node->kind == NODE_CONTINUE || node->kind == NODE_CASE;
+        if (node->kind == NODE_RETURN || node->kind == NODE_GOTO || node->kind == NODE_LABEL ||
+            (is_bound && loop == statement->parent))
+            return true;
+    }
+    return false;
+}
+
+static bool is_plain(struct pass *pass, struct statement statement)
+{
+    return statement.span.source && statement.first == statement.last && !has_commands(pass, statement.first) &&
+           !may_jump(statement.first);
+}
+
+static bool extend(struct pass *pass, struct stretch *stretch, struct moment at)
+{
+    if (stretch->activation != at.activation)
+        return false;
+    for (struct statement each = stretch->first; each.span.source; each = statement_next(each)) {
+        if (statement_holds(each, at.node) && (each.span.begin <= stretch->last.span.begin || is_plain(pass, each))) {
+            stretch->last = each.span.begin > stretch->last.span.begin ? each : stretch->last;
+            return true;
+        }
+        if (!is_plain(pass, each))
+            break;
+    }
+    return false;
+}
+
+static void add_access(struct pass *pass, GPtrArray *stretches, const struct hazard *hazard)
+{
+    struct moment at = widest_statement(pass, hazard->effect);
+    struct stretch *found = NULL;
+    FOR_EACH (struct stretch *, stretch, stretches)
+        if (!found && stretch->hazard->cause.node == hazard->cause.node &&
+            stretch->hazard->cause.activation == hazard->cause.activation && extend(pass, stretch, at))
+            found = stretch;
+    if (!found) {
+        struct statement statement = statement_of(at.node);
+        found = ARENA_NEW(pass->arena, struct stretch);
+        *found = (struct stretch){hazard, at.activation, statement, statement, .is_plain = is_plain(pass, statement)};
+        g_ptr_array_add(stretches, found);
+    }
+    const struct action action = action_of(pass->project->ordering, hazard->effect.node);
+    const struct node *user = node_user(hazard->effect.node);
+    bool is_update = user && (node_is_step(user) || (user->kind == NODE_ASSIGN && user->op != OP_NONE));
+    found->writes |= action.writes;
+    found->reads |= !action.writes || is_update;
+    found->is_plain &= hazard->is_certain && !hazard->is_sometimes_safe;
+}
+
+/* The program's one queue, if it is in order; else NULL. */
+static struct object *only_queue(struct project *project, const struct unit *unit)
+{
+    struct object *queue = NULL;
+    FOR_EACH (struct node *, call, link_known_calls(project)) {
+        if (call_kind(call) != CALL_CREATE_QUEUE || !lists_meet(call->unit->programs, unit->programs))
+            continue;
+        if (queue)
+            return NULL;
+        queue = object_of_values(project->ordering, flow_values(project, NULL, call));
+    }
+    return queue && object_only_value(project->ordering, queue) &&
+                   order_of_queue(project->ordering, queue) == ORDER_IN_ORDER
+               ? queue
+               : NULL;
+}
+
+/* The allocation as it is named at a moment. Gives NULL, and no text, if it cannot be. */
+static const struct object *name_allocation(struct project *project, struct moment allocation, struct moment at,
+                                            const char **text)
+{
+    FOR_EACH (struct object *, pointer, objects_of_result(project->ordering, allocation)) {
+        struct spelling spelling =
+            location_is_indexed(pointer->location) ? (struct spelling){0} : spell_object(project, pointer, at);
+        if (spelling.text && spelling.type->kind == TYPE_POINTER &&
+            !(spelling.type->element && spelling.type->element->kind == TYPE_POINTER)) {
+            *text = spelling.text;
+            return pointer;
+        }
+    }
+    return NULL;
+}
+
+static void write_pair(struct finding *finding, const struct stretch *stretch, struct queue_text queue,
+                       const char *pointer, const char *size)
+{
+    struct arena *arena = finding->arena;
+    const struct node *beside = stretch->first.first;
+    const char *flags = !stretch->writes ? "CL_MAP_READ"
+                        : stretch->reads ? "CL_MAP_READ | CL_MAP_WRITE"
+                                         : "CL_MAP_WRITE";
+    const char *no_events = arena_printf(arena, "0, %s, %s", null_pointer(beside), null_pointer(beside));
+    const char *map = queue.is_binding
+                          ? arena_printf(arena, "%s, CL_TRUE, %s, %s", pointer, flags, size)
+                          : arena_printf(arena, "CL_TRUE, %s, %s, %s, %s", flags, pointer, size, no_events);
+    const char *unmap = queue.is_binding ? pointer : arena_printf(arena, "%s, %s", pointer, no_events);
+    statement_insert_before(
+        finding, stretch->first,
+        checked_like_neighbours(arena, beside, queue_call(arena, queue, "clEnqueueSVMMap", "enqueueMapSVM", map)));
+    statement_insert_after(finding, stretch->last,
+                           checked_like_neighbours(
+                               arena, beside, queue_call(arena, queue, "clEnqueueSVMUnmap", "enqueueUnmapSVM", unmap)));
+}
+
+static bool fix(struct pass *pass, struct finding *finding, const struct stretch *stretch)
+{
+    struct project *project = pass->project;
+    struct moment allocation = stretch->hazard->cause, at = {stretch->activation, stretch->first.first};
+    if (!stretch->is_plain || has_user_events(project, at.node->unit) ||
+        !is_called_from_one_place(project, at.activation))
+        return false;
+    const char *pointer = NULL,
+               *size = spell_integer(project, moment_beside(allocation, call_argument(allocation.node, ROLE_SIZE)), at);
+    const struct object *memory = name_allocation(project, allocation, at, &pointer);
+    struct object *queue = only_queue(project, at.node->unit);
+    struct queue_text queue_text = queue_of_spelling(pass->arena, spell_some_queue(project, at));
+    if (!size || !memory || !queue || !queue_text.text || !object_stays(project, queue, at, (struct moment){0}))
+        return false;
+
+    write_pair(finding, stretch, queue_text, pointer, size);
+    /* The new unmap is queued work too. */
+    FOR_EACH (struct hazard *, hazard, frees_after_unmap(project, moment_beside(at, stretch->last.last), queue, memory))
+        if (hazard->is_certain && !finish_before_free(pass, finding, hazard))
+            return false;
+    return true;
+}
+
+static void apply(struct pass *pass)
+{
+    GPtrArray *stretches = arena_list(pass->arena);
+    FOR_EACH (struct hazard *, hazard, hazards_of(pass->project, HAZARD_OUTSIDE_MAP))
+        add_access(pass, stretches, hazard);
+    FOR_EACH (struct stretch *, stretch, stretches) {
+        const struct hazard *hazard = stretch->hazard;
+        struct finding *finding = report(pass, node_place(hazard->effect.node),
+                                         "the host %s coarse-grained SVM through %s while it is not mapped",
+                                         stretch->writes ? "writes" : "reads", quote_accessed(pass, hazard->effect));
+        chain_moment(weigh(finding, hazard), hazard->effect, hazard->cause, NULL);
+        chain_moment(finding, hazard->cause, hazard->effect,
+                     "it is allocated here, without CL_MEM_SVM_FINE_GRAIN_BUFFER");
+        if (!fix(pass, finding, stretch)) {
+            g_ptr_array_set_size(finding->edits, 0);
+            finding->advice = "put clEnqueueSVMMap before the access and clEnqueueSVMUnmap after it";
+        }
+    }
+}
+
+const struct rule svm_outside_map = {
+    .name = "svm-outside-map",
+    .level = LEVEL_ERROR,
+    .summary = "Map coarse-grained SVM around host access",
+    .explanation =
+        "The host may touch coarse-grained SVM only between `clEnqueueSVMMap` and `clEnqueueSVMUnmap`. Without them\n"
+        "the program works where the host and the device share memory, and reads stale data or crashes elsewhere.\n"
+        "Fine-grained SVM needs no map.\n"
+        "\n"
+        "```c\n"
+        "CHECK(clEnqueueSVMMap(queue, CL_TRUE, CL_MAP_WRITE, balances, BYTES, 0, NULL, NULL));  /* added */\n"
+        "memcpy(balances, opening, BYTES);\n"
+        "CHECK(clEnqueueSVMUnmap(queue, balances, 0, NULL, NULL));  /* added */\n"
+        "```\n"
+        "\n"
+        "The pair is added where the place is plain: the program has one in-order queue and no user events, the\n"
+        "queue, the pointer and the size can be named there, and the statements neither enqueue anything nor jump "
+        "away.\n",
+    .apply = apply,
+};

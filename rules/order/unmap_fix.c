@@ -1,0 +1,342 @@
+/* Each `by_` function is one way to order an unmap, and says whether it applied. `order_unmap`, at the end, tries them
+ * from the one that holds least back to the one that holds most. A way that could deadlock does not apply. */
+#include "order/unmap_fix.h"
+
+#include "analysis/order/branch.h"
+#include "analysis/order/command.h"
+#include "analysis/order/user_events.h"
+#include "edit/layout.h"
+#include "order/dialect.h"
+#include "order/sequel.h"
+
+#include <string.h>
+
+struct fix {
+    struct pass *pass;
+    const struct unordered_unmap *unmap;
+    struct sequel sequel;
+    struct queue_text queue;
+    bool is_old;        /* OpenCL 1.1 */
+    bool has_own_queue; /* a consumer is on the unmap's queue */
+    bool has_other_queue;
+};
+
+static bool is_worse(const struct hazard *a, const struct hazard *b)
+{
+    return a->is_certain != b->is_certain ? a->is_certain : a->kind > b->kind;
+}
+
+GPtrArray *unordered_unmaps(struct pass *pass, enum hazard_kind kind)
+{
+    GPtrArray *all = arena_list(pass->arena), *unmaps = arena_list(pass->arena);
+    bool wants_barriers = pass->project->settings->barriers == BARRIERS_ALWAYS;
+    for (enum hazard_kind each = wants_barriers ? HAZARD_IN_ORDER : HAZARD_SAME_QUEUE; each <= HAZARD_OTHER_QUEUE;
+         each++)
+        g_ptr_array_extend(all, (GPtrArray *)hazards_of(pass->project, each), NULL, NULL);
+    FOR_EACH (GPtrArray *, hazards, hazards_by_cause(pass->arena, all)) {
+        struct unordered_unmap *unmap = ARENA_NEW(pass->arena, struct unordered_unmap);
+        *unmap = (struct unordered_unmap){hazards->pdata[0], arena_list(pass->arena)};
+        FOR_EACH (struct hazard *, hazard, hazards) {
+            unmap->worst = is_worse(hazard, unmap->worst) ? hazard : unmap->worst;
+            if (hazard->is_certain)
+                g_ptr_array_add(unmap->hazards, hazard);
+        }
+        if (unmap->worst->kind == kind)
+            g_ptr_array_add(unmaps, unmap);
+    }
+    return unmaps;
+}
+
+/* Whether `wait` could block the host before it sets a user event that holds the unmap, or its whole queue, back. */
+static bool could_deadlock(const struct fix *fix, bool whole_queue,
+                           bool (*signal_follows)(struct project *, struct moment))
+{
+    struct project *project = fix->pass->project;
+    FOR_EACH (struct hazard *, hazard, fix->unmap->hazards)
+        if (may_be_held_up(project, hazard->cause, whole_queue) && signal_follows(project, hazard->cause))
+            return true;
+    return false;
+}
+
+static void add_call(struct fix *fix, struct queue_text queue, const char *function, const char *method,
+                     const char *arguments)
+{
+    sequel_add(&fix->sequel, queue_call(fix->pass->arena, queue, function, method, arguments));
+}
+
+static void add_full_barrier(struct fix *fix)
+{
+    const char *null = null_pointer(fix->sequel.unmap);
+    if (fix->is_old)
+        add_call(fix, fix->queue, "clEnqueueBarrier", "enqueueBarrier", "");
+    else
+        add_call(fix, fix->queue, "clEnqueueBarrierWithWaitList", "enqueueBarrierWithWaitList",
+                 fix->queue.is_binding ? "" : arena_printf(fix->pass->arena, "0, %s, %s", null, null));
+}
+
+static void add_barrier_on_event(struct fix *fix, struct queue_text queue)
+{
+    struct arena *arena = fix->pass->arena;
+    if (queue.is_binding && !call_is_binding(fix->sequel.unmap)) {
+        bool is_pointer = g_str_has_suffix(queue.text, "->");
+        int length = (int)strlen(queue.text) - (is_pointer ? 2 : 1);
+        queue =
+            (struct queue_text){arena_printf(arena, is_pointer ? "(*%.*s)()" : "%.*s()", length, queue.text), false};
+    }
+    const char *list = fix->sequel.wait_list;
+    add_call(fix, queue, "clEnqueueBarrierWithWaitList", "enqueueBarrierWithWaitList",
+             queue.is_binding ? list : arena_printf(arena, "%s, %s", list, null_pointer(fix->sequel.unmap)));
+}
+
+/* On an in-order queue it adds no wait that is not there already. */
+static bool by_full_barrier(struct fix *fix)
+{
+    bool is_in_order = fix->unmap->worst->kind == HAZARD_IN_ORDER;
+    if (fix->has_other_queue || !fix->queue.text || (!is_in_order && could_deadlock(fix, true, signal_may_follow_wait)))
+        return false;
+    add_full_barrier(fix);
+    return sequel_write(&fix->sequel);
+}
+
+/* The consumers' queues, as they can be named at the unmap. NULL if one cannot, or not alike for every caller. */
+static GArray *other_queues(const struct fix *fix)
+{
+    struct project *project = fix->pass->project;
+    GArray *queues = arena_adopt(project->arena, g_array_new(false, false, sizeof(struct queue_text)),
+                                 (GDestroyNotify)g_array_unref);
+    FOR_EACH (struct hazard *, hazard, fix->unmap->hazards) {
+        if (hazard->kind != HAZARD_OTHER_QUEUE)
+            continue;
+        const struct object *object = command_at(project->ordering, hazard->effect)->queue;
+        struct queue_text queue = queue_of_spelling(project->arena, spell_object(project, object, hazard->cause));
+        if (!queue.text || (call_is_binding(hazard->cause.node) && !queue.is_binding) ||
+            !object_stays(project, object, hazard->cause, hazard->effect))
+            return NULL;
+        bool is_new = true;
+        for (unsigned i = 0; i < queues->len; i++)
+            is_new &= strcmp(g_array_index(queues, struct queue_text, i).text, queue.text) != 0;
+        if (is_new)
+            g_array_append_val(queues, queue);
+    }
+    return queues->len + 2 <= MAX_SEQUEL_CALLS ? queues : NULL;
+}
+
+/* Another caller of a helper may not have created the other queue at all. */
+static bool is_reached_one_way(const struct fix *fix)
+{
+    struct project *project = fix->pass->project;
+    const struct hazard *worst = fix->unmap->worst;
+    const struct object *queue = command_at(project->ordering, worst->effect)->queue;
+    bool is_near = moment_seen_from(worst->effect, worst->cause.activation).node != NULL;
+    const struct node *function = node_function(worst->cause.node);
+    const char *spelling = spell_object(project, queue, worst->cause).text;
+    for (unsigned i = 0; spelling && i < function_parameter_count(function); i++)
+        is_near |= function->children[i]->symbol && strcmp(function->children[i]->symbol->name, spelling) == 0;
+    return is_near || is_called_from_one_place(project, worst->cause.activation);
+}
+
+static bool by_barriers_on_event(struct fix *fix)
+{
+    GArray *others = other_queues(fix);
+    if (fix->is_old || !fix->queue.text || !others || (others->len && !is_reached_one_way(fix)) ||
+        could_deadlock(fix, false, signal_may_follow_wait) || !sequel_take_event(&fix->sequel))
+        return false;
+    if (fix->has_own_queue)
+        add_barrier_on_event(fix, fix->queue);
+    /* An event that another queue waits for must have been sent to the device. */
+    if (others->len)
+        add_call(fix, fix->queue, "clFlush", "flush", "");
+    for (unsigned i = 0; i < others->len; i++)
+        add_barrier_on_event(fix, g_array_index(others, struct queue_text, i));
+    return sequel_write(&fix->sequel);
+}
+
+/* The statement of the unmap's block, after the unmap, that holds a consumer; NULL if there is none. */
+static const struct node *later_statement(const struct fix *fix, const struct hazard *hazard)
+{
+    const struct node *own = fix->sequel.statement.last, *node = hazard->effect.node;
+    if (hazard->is_outside || hazard->cause.node != fix->sequel.unmap ||
+        hazard->effect.activation != hazard->cause.activation)
+        return NULL;
+    while (node && node->parent != own->parent)
+        node = node->parent;
+    return node && node_is(own->parent, NODE_BLOCK) && node_position(node) > node_position(own) ? node : NULL;
+}
+
+static bool has_free_wait_list(const struct fix *fix, const struct node *consumer)
+{
+    const struct node *list = call_argument(consumer, ROLE_WAIT_LIST), *count = call_argument(consumer, ROLE_COUNT);
+    if (!list || !is_spelled_out(consumer) || !span_contains(consumer->spelling, consumer->name) ||
+        call_is_binding(consumer) != call_is_binding(fix->sequel.unmap))
+        return false;
+    return list->kind == NODE_DEFAULT ||
+           (node_is_null(list) && is_spelled_out(list) && (!count || is_spelled_out(count)));
+}
+
+static bool is_on_failure(struct ordering *ordering, const struct node *jump, const struct node *block)
+{
+    bool outcome;
+    for (const struct node *part = jump; part->parent != block; part = part->parent)
+        if (part->parent->kind == NODE_IF && outcome_on_success(ordering, part->parent->children[1], &outcome) &&
+            node_position(part) == (outcome ? 3 : 2))
+            return true;
+    return false;
+}
+
+/* Whether the event stays as it is from the unmap to the end of `last`, and that is reached, so it can be released. */
+static bool event_lasts(const struct fix *fix, const struct node *last, bool allows_failure_exits)
+{
+    const struct node *block = last->parent, *end = node_after(last, block);
+    const struct node *event = node_address_of(call_argument(fix->sequel.unmap, ROLE_EVENT));
+    while (event && event->count)
+        event = event->children[0];
+    for (const struct node *node = node_after(fix->sequel.statement.last, block); node != end;
+         node = node_next(node, block)) {
+        const struct node *loop = node;
+        while (loop != block && loop->kind != NODE_FOR && loop->kind != NODE_WHILE && loop->kind != NODE_FOR_RANGE)
+            loop = loop->parent;
+        bool leaves = node->kind == NODE_RETURN || node->kind == NODE_GOTO ||
+                      ((node->kind == NODE_BREAK || node->kind == NODE_CONTINUE) && loop == block);
+        if (node->kind == NODE_LABEL || node->kind == NODE_CASE ||
+            (event && event->symbol && node->symbol == event->symbol))
+            return false;
+        if (leaves && !call_is_binding(fix->sequel.unmap) &&
+            !(allows_failure_exits && is_on_failure(fix->pass->project->ordering, node, block)))
+            return false;
+    }
+    return true;
+}
+
+/* The last statement with a consumer, if every consumer can be given the event. */
+static const struct node *last_listening_statement(const struct fix *fix)
+{
+    const struct node *last = NULL;
+    FOR_EACH (struct hazard *, hazard, fix->unmap->hazards) {
+        const struct node *statement = later_statement(fix, hazard);
+        if (!statement || !has_free_wait_list(fix, hazard->effect.node))
+            return NULL;
+        last = last && node_position(last) > node_position(statement) ? last : statement;
+    }
+    return last;
+}
+
+static void give_wait_list(struct fix *fix, const struct node *consumer)
+{
+    const struct node *count = call_argument(consumer, ROLE_COUNT);
+    const char *list = fix->sequel.wait_list;
+    if (count)
+        write_argument(fix->sequel.finding, count, "1");
+    write_argument(fix->sequel.finding, call_argument(consumer, ROLE_WAIT_LIST), count ? list + strlen("1, ") : list);
+}
+
+static bool write_wait_lists(struct fix *fix, bool is_last_resort)
+{
+    struct sequel *sequel = &fix->sequel;
+    const struct node *last = sequel->statement.span.source ? last_listening_statement(fix) : NULL;
+    if (!last || !statement_of(last).span.source || !event_lasts(fix, last, is_last_resort) || !fix->queue.text ||
+        !(is_last_resort || sequel_is_checked(sequel)) || !sequel_take_event(sequel))
+        return false;
+    g_autoptr(GPtrArray) consumers = g_ptr_array_new();
+    FOR_EACH (struct hazard *, hazard, fix->unmap->hazards)
+        if (list_add_once(consumers, hazard->effect.node))
+            give_wait_list(fix, hazard->effect.node);
+    if (sequel->closing && (statement_leaves(last) || strchr(sequel->closing, '*')))
+        return false;
+    if (sequel->closing)
+        statement_insert_after(sequel->finding, statement_of(last),
+                               sequel_is_checked(sequel) ? sequel->closing : sequel_if_made(sequel, sequel->closing));
+    sequel->closing = sequel->own_event = NULL;
+    if (fix->has_other_queue)
+        add_call(fix, fix->queue, "clFlush", "flush", "");
+    return !(sequel->call_count || sequel->opening) || sequel_write(sequel);
+}
+
+static bool by_wait_lists(struct fix *fix)
+{
+    return fix->has_other_queue && write_wait_lists(fix, false);
+}
+
+/* This way adds only waits that the consumers need. */
+static bool by_wait_lists_at_last(struct fix *fix)
+{
+    return write_wait_lists(fix, true);
+}
+
+static bool by_host_wait(struct fix *fix)
+{
+    if (could_deadlock(fix, false, signal_may_follow) || !sequel_take_event(&fix->sequel))
+        return false;
+    sequel_add(&fix->sequel, fix->sequel.host_wait);
+    return sequel_write(&fix->sequel);
+}
+
+static bool by_finish(struct fix *fix)
+{
+    if (!fix->queue.text || could_deadlock(fix, true, signal_may_follow))
+        return false;
+    add_call(fix, fix->queue, "clFinish", "finish", "");
+    return sequel_write(&fix->sequel);
+}
+
+static bool by_old_barrier(struct fix *fix)
+{
+    return (fix->is_old || !sequel_can_take_event(fix->sequel.unmap)) && by_full_barrier(fix);
+}
+
+/* The host waits for a consumer, and only then sets the event that the unmap waits for: any order would deadlock. */
+static bool is_beyond_help(const struct fix *fix)
+{
+    struct project *project = fix->pass->project;
+    FOR_EACH (struct hazard *, hazard, fix->unmap->hazards)
+        if (hazard->kind != HAZARD_IN_ORDER && !hazard->is_outside && may_be_held_up(project, hazard->cause, false) &&
+            signal_may_follow_completion(project, hazard->effect))
+            return true;
+    return false;
+}
+
+static bool try_each_way(struct fix *fix, struct finding *finding)
+{
+    static bool (*const IN_ORDER[])(struct fix *) = {by_full_barrier, NULL};
+    static bool (*const UNORDERED[])(struct fix *) = {by_wait_lists,
+                                                      by_old_barrier,
+                                                      by_barriers_on_event,
+                                                      by_host_wait,
+                                                      by_wait_lists_at_last,
+                                                      by_full_barrier,
+                                                      by_finish,
+                                                      NULL};
+    for (bool (*const *way)(struct fix *) = fix->unmap->worst->kind == HAZARD_IN_ORDER ? IN_ORDER : UNORDERED; *way;
+         way++) {
+        fix->sequel = sequel_begin(fix->pass, finding, fix->unmap->worst->cause.node);
+        if ((*way)(fix))
+            return true;
+        g_ptr_array_set_size(finding->edits, 0);
+    }
+    return false;
+}
+
+void order_unmap(struct pass *pass, struct finding *finding, const struct unordered_unmap *unmap)
+{
+    const struct hazard *worst = unmap->worst;
+    struct fix fix = {pass, unmap, .queue = queue_of_call(pass, worst->cause),
+                      .is_old = targets_opencl_1_1(pass->project, worst->cause.node->unit)};
+    FOR_EACH (struct hazard *, hazard, unmap->hazards) {
+        fix.has_other_queue |= hazard->kind == HAZARD_OTHER_QUEUE;
+        fix.has_own_queue |= hazard->kind != HAZARD_OTHER_QUEUE;
+    }
+    chain_moment(weigh(finding, worst), worst->cause, worst->effect, NULL);
+    chain_moment(finding, worst->effect, worst->cause,
+                 worst->is_outside ? "a caller may go on to use it here" : "it is used here");
+
+    bool is_stuck = worst->is_certain && is_beyond_help(&fix);
+    if (worst->is_certain && !is_stuck && pass->project->settings->barriers != BARRIERS_NEVER &&
+        try_each_way(&fix, finding))
+        return;
+    if (worst->kind == HAZARD_IN_ORDER)
+        finding->level = LEVEL_NOTE;
+    else if (is_stuck)
+        finding->advice = "set the user event that holds the unmap back before the host waits for that command, then "
+                          "make the command wait for the unmap";
+    else
+        finding->advice = "put the unmap's event in that command's wait list, and flush the unmap's queue";
+}

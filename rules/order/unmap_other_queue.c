@@ -1,0 +1,38 @@
+/* An unmap that a command on another queue does not wait for. unmap_fix.c chooses the fix. */
+#include "order/unmap_fix.h"
+
+static void apply(struct pass *pass)
+{
+    FOR_EACH (struct unordered_unmap *, unmap, unordered_unmaps(pass, HAZARD_OTHER_QUEUE)) {
+        const struct hazard *hazard = unmap->worst;
+        order_unmap(pass,
+                    report(pass, node_place(hazard->cause.node),
+                           "%s on another queue does not wait for this unmap of %s", command_noun(hazard->effect.node),
+                           quote_memory(pass, hazard->cause)),
+                    unmap);
+    }
+}
+
+const struct rule unmap_other_queue = {
+    .name = "unmap-other-queue",
+    .level = LEVEL_ERROR,
+    .summary = "Order an unmap before a command on another queue",
+    .explanation =
+        "Queues do not wait for each other, so a command on another queue may read a buffer before its unmap is\n"
+        "complete. A barrier after the unmap does not help: it holds back only the unmap's own queue.\n"
+        "\n"
+        "The command is made to wait for the unmap's event, and the unmap's queue is flushed.\n"
+        "\n"
+        "```c\n"
+        "cl_event unmapped = NULL;  /* added */\n"
+        "CHECK(clEnqueueUnmapMemObject(upload, tally, batch, 0, NULL, &unmapped));\n"
+        "CHECK(clFlush(upload));  /* added */\n"
+        "CHECK(clEnqueueNDRangeKernel(compute, kernel, 1, NULL, &items, NULL, 1, &unmapped, NULL));\n"
+        "clReleaseEvent(unmapped);  /* added */\n"
+        "```\n"
+        "\n"
+        "Where the command is in another function or has a wait list already, its queue gets a barrier on the\n"
+        "event. Where that queue cannot be named at the unmap, the host waits for the event.\n"
+        "`--barriers=never` reports the unmap and leaves it as it is.\n",
+    .apply = apply,
+};

@@ -1,0 +1,40 @@
+/* An unmap that a later command on its own queue may overtake. unmap_fix.c chooses the fix. */
+#include "analysis/order/command.h"
+#include "order/unmap_fix.h"
+
+static void apply(struct pass *pass)
+{
+    FOR_EACH (struct unordered_unmap *, unmap, unordered_unmaps(pass, HAZARD_SAME_QUEUE)) {
+        const struct hazard *hazard = unmap->worst;
+        bool is_known = command_at(pass->project->ordering, hazard->cause)->order == ORDER_OUT_OF_ORDER;
+        struct finding *finding =
+            report(pass, node_place(hazard->cause.node), "%s may overtake this unmap of %s: the queue %s",
+                   command_noun(hazard->effect.node), quote_memory(pass, hazard->cause),
+                   is_known ? "is out of order" : "is not known to be in order");
+        finding->level = is_known ? LEVEL_ERROR : LEVEL_WARNING;
+        order_unmap(pass, finding, unmap);
+    }
+}
+
+const struct rule unmap_out_of_order = {
+    .name = "unmap-out-of-order",
+    .level = LEVEL_ERROR,
+    .summary = "Order an unmap before the next command on an out-of-order or unknown queue",
+    .explanation =
+        "What the host wrote to a mapped buffer reaches the device when the unmap is complete. On an out-of-order\n"
+        "queue a later command may start before that, and read stale data. A queue whose properties cannot be\n"
+        "seen is treated the same way, as a warning.\n"
+        "\n"
+        "The fix is a barrier that waits for the unmap's event alone. One with an empty wait list would wait for\n"
+        "every earlier command, and can deadlock behind a user event.\n"
+        "\n"
+        "```c\n"
+        "cl_event unmapped = NULL;  /* added */\n"
+        "CHECK(clEnqueueUnmapMemObject(queue, tally, batch, 0, NULL, &unmapped));\n"
+        "CHECK(clEnqueueBarrierWithWaitList(queue, 1, &unmapped, NULL));  /* added */\n"
+        "clReleaseEvent(unmapped);  /* added */\n"
+        "```\n"
+        "\n"
+        "`--barriers=never` reports the unmap and leaves it as it is.\n",
+    .apply = apply,
+};
