@@ -1,7 +1,7 @@
 /* The OpenCL C that the rule adds to a program.
  *
- * It may stand inside a stringify macro or a format string, so it has no directive, no comma outside parentheses and no
- * percent sign. It moves lanes and never shifts them, so it is right in either byte order. */
+ * It may stand inside a stringify macro, so it has no directive and no comma outside parentheses. It moves lanes and
+ * never shifts them, so it is right in either byte order. */
 #include "vector/writer.h"
 
 #include <string.h>
@@ -83,18 +83,19 @@ static void append_pieces(const struct draft *draft, unsigned skew)
     g_string_append(draft->text, TAB TAB "break;\n");
 }
 
+/* The remainder is signed so that the optimiser cannot narrow the switch to three bits, which Oclgrind gets wrong.
+ * The default is right at any address. */
 static void append_switch(const struct draft *draft)
 {
-    const unsigned cases = piece_lanes(draft->shape), element = draft->shape.element;
-    g_string_append_printf(draft->text,
-                           TAB "const size_t skew = (size_t)p & %u;\n" TAB "p += %u * i;\n" TAB "switch (skew) {\n",
-                           cases * element - 1, draft->shape.lanes);
-    for (unsigned skew = 1; skew < cases; skew++) {
+    const unsigned cases = piece_lanes(draft->shape), element = draft->shape.element, lanes = draft->shape.lanes;
+    g_string_append_printf(draft->text, TAB "const intptr_t skew = (intptr_t)p %% %u;\n", cases * element);
+    g_string_append_printf(draft->text, TAB "p += %u * i;\n" TAB "switch (skew) {\n", lanes);
+    for (unsigned skew = lanes == cases; skew < cases; skew++) {
         g_string_append_printf(draft->text, TAB "case %u:\n", skew * element);
         append_pieces(draft, skew);
     }
-    g_string_append(draft->text, TAB "default:\n");
-    append_pieces(draft, 0);
+    g_string_append(draft->text, TAB "default:\n" TAB TAB);
+    g_string_append_printf(draft->text, draft->is_load ? "v = vload%u(0, p);\n" : "vstore%u(v, 0, p);\n", lanes);
     g_string_append(draft->text, TAB "}\n");
 }
 

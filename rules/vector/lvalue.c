@@ -114,7 +114,7 @@ static struct address address_from_parts(const struct writer *writer, struct mov
         pointer = arena_printf(arena, "%s%s", unit_cast(writer, move, is_load), pointer);
     else if (!move.first)
         pointer = embedding_copy(without_parentheses(rewrite->pointer));
-    return (struct address){rewrite->index.source ? embedding_copy(rewrite->index) : "0", pointer};
+    return (struct address){rewrite->index.source ? embedding_copy(without_parentheses(rewrite->index)) : "0", pointer};
 }
 
 static const char *address_arguments(const struct writer *writer, struct move move, bool is_load)

@@ -1,0 +1,151 @@
+#!/usr/bin/env python3
+"""Migrates seeded kernels, runs them at many offsets, and compares every byte with a scalar reference.
+
+    run.py CLMIGRATE [--seed N] [--programs N] [--kernels N] [--oclgrind] [--keep FOLDER]
+    run.py --replay FOLDER        runs what --keep left, on a machine that needs no clmigrate
+"""
+import argparse
+import json
+import os
+import shutil
+import struct
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from random import Random
+
+sys.dont_write_bytecode = True
+from kernels import FORMATS, ITEMS, generate  # noqa: E402
+
+ACCESSES = 6
+MARGIN = 256
+
+
+class Failure(Exception):
+    pass
+
+
+def call(command, folder, **environment):
+    done = subprocess.run(command, cwd=folder, env={**os.environ, **environment}, text=True, errors="replace",
+                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False)
+    if done.returncode:
+        raise Failure(f"{' '.join(map(str, command))}: exit {done.returncode}\n{done.stdout[-3000:]}")
+    return done.stdout
+
+
+def pack(kernel, vectors, parent, origin):
+    """Puts the vectors into a parent's bytes. The padding of 3-vectors keeps what it held."""
+    parent = bytearray(parent)
+    for number, lanes in enumerate(vectors):
+        struct.pack_into(f"={kernel.width}{FORMATS[kernel.scalar]}", parent, origin + number * kernel.stride * kernel.element, *lanes)
+    return parent
+
+
+def make_launch(kernel, origins, random):
+    """Gives the launch's line, its input, and the bytes that the first parent must then hold."""
+    count = ACCESSES * ITEMS
+    size = count * kernel.stride * kernel.element
+    to, source = ([[kernel.value(random) for _ in range(kernel.width)] for _ in range(count)] for _ in range(2))
+    filler = random.randbytes(size + 2 * MARGIN)
+    given = pack(kernel, to, filler, origins[0]) + pack(kernel, source, filler, origins[1])
+    for slot, reference in enumerate(kernel.references):
+        own = slice(slot * ITEMS, (slot + 1) * ITEMS)
+        part = to[own]
+        for item in range(ITEMS):
+            reference(part, source[own], item)
+        to[own] = part
+    line = f"{kernel.name} {ITEMS} {origins[0]} {origins[1]} {size} {len(filler)}\n"
+    return line, given, pack(kernel, to, filler, origins[0])
+
+
+def write_program(folder, seed, options):
+    random = Random(seed)
+    kernels = generate(random, options.kernels, ACCESSES, options.oclgrind)
+    launches = []
+    for kernel in kernels:
+        skews = list(range(0, 16 + kernel.step, kernel.step))
+        others = [0] + random.sample(skews[1:], len(skews) - 1)
+        launches += [make_launch(kernel, (MARGIN // 2 + a, MARGIN // 2 + b), random) for a, b in zip(skews, others)]
+    folder.mkdir(parents=True)
+    shutil.copy(Path(__file__).with_name("host.c"), folder)
+    (folder / "kernels.cl").write_text("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n\n" + "\n".join(k.text() for k in kernels))
+    (folder / ".clmigrate.yaml").touch()
+    (folder / "launches.txt").write_text("".join(launch[0] for launch in launches))
+    (folder / "input.bin").write_bytes(b"".join(launch[1] for launch in launches))
+    (folder / "expected.bin").write_bytes(b"".join(launch[2] for launch in launches))
+    (folder / "padded.json").write_text(json.dumps({k.name: k.element for k in kernels if k.width == 3}))
+
+
+def migrate(tool, folder, seed, count):
+    command = [tool, f"--vectors={'vload' if seed % 4 == 0 else 'fast'}", "."]
+    cache = str(folder.parent / "cache")
+    call(command, folder, XDG_CACHE_HOME=cache)
+    call([*command, "--check"], folder, XDG_CACHE_HOME=cache)
+    if (folder / "kernels.cl").read_text().count("const ulong to_offset") != count:
+        raise Failure("not every kernel was given offsets")
+
+
+def compare(folder):
+    got, expected = ((folder / name).read_bytes() for name in ("output.bin", "expected.bin"))
+    padded = json.loads((folder / "padded.json").read_text())
+    start = 0
+    lines = (folder / "launches.txt").read_text().splitlines()
+    for name, _, origin, _, size, parent_size in ([words[0], *map(int, words[1:])] for words in map(str.split, lines)):
+        for at in range(parent_size):
+            is_padding = name in padded and 0 <= at - origin < size and (at - origin) // padded[name] % 4 == 3
+            if got[start + at] != expected[start + at] and not is_padding:
+                access = (at - origin) * ACCESSES // size
+                where = f"access {access}" if 0 <= access < ACCESSES else "outside the region"
+                raise Failure(f"{name} at origin {origin}: byte {at - origin} differs ({where})")
+        start += parent_size
+    return len(lines)
+
+
+def execute(folder, oclgrind):
+    call(["cc", "host.c", "-o", "host", "-lOpenCL"], folder)
+    log = folder / "oclgrind.log"
+    said = call(["oclgrind", "--data-races", "--log", log, "./host"] if oclgrind else ["./host"], folder)
+    if oclgrind and log.read_text().strip():
+        raise Failure(log.read_text()[:3000])
+    return f"{compare(folder)} launches agree on {said.strip().splitlines()[-1]}"
+
+
+def check(folder, options, seed=None):
+    try:
+        if seed is not None:
+            write_program(folder, seed, options)
+            migrate(options.clmigrate.resolve(), folder, seed, options.kernels)
+        print(f"ok   {folder.name}: {execute(folder, options.oclgrind)}", flush=True)
+    except Failure as failure:
+        print(f"FAIL {folder.name}: {failure}", flush=True)
+        return False
+    return True
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    what = parser.add_mutually_exclusive_group(required=True)
+    what.add_argument("clmigrate", type=Path, nargs="?")
+    what.add_argument("--replay", type=Path)
+    parser.add_argument("--seed", type=int, default=1, help="of the first program; every fourth uses --vectors=vload")
+    parser.add_argument("--programs", type=int, default=1)
+    parser.add_argument("--kernels", type=int, default=50, help="in each program; 50 cover every type")
+    parser.add_argument("--oclgrind", action="store_true")
+    parser.add_argument("--keep", type=Path)
+    parser.add_argument("--jobs", type=int, default=1)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(options.jobs) as pool:
+        if options.replay:
+            results = pool.map(lambda folder: check(folder, options), sorted(options.replay.resolve().glob("seed-*")))
+        else:
+            root = (options.keep or Path(scratch)).resolve()
+            seeds = range(options.seed, options.seed + options.programs)
+            results = pool.map(lambda seed: check(root / f"seed-{seed}", options, seed), seeds)
+        results = list(results)
+    sys.exit(not results or not all(results))
+
+
+if __name__ == "__main__":
+    main()
