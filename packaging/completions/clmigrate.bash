@@ -2,7 +2,7 @@
 # Completion for clmigrate. Options and rules come from the program itself.
 
 _clmigrate_rules() {
-    "$1" explain 2>/dev/null | cut -d' ' -f1
+    "$1" explain 2>/dev/null | sed '/^$/q' | cut -d' ' -f1
 }
 
 _clmigrate_options() {

@@ -1,7 +1,7 @@
 # Completion for clmigrate.
 
 function __clmigrate_rules
-    clmigrate explain 2>/dev/null | string replace -r ' +' \t
+    clmigrate explain 2>/dev/null | sed '/^$/,$d' | string replace -r ' +' \t
 end
 
 function __clmigrate_option
@@ -15,6 +15,14 @@ complete -c clmigrate -n __fish_use_subcommand -a verify -d 'Compare what two pr
 complete -c clmigrate -n __fish_use_subcommand -a devices -d 'What each device does'
 complete -c clmigrate -n '__fish_seen_subcommand_from explain' -x -a '(__clmigrate_rules)'
 complete -c clmigrate -n '__fish_seen_subcommand_from run' -l fail-on -x -a 'error warning' -d 'The level that fails the run'
+complete -c clmigrate -n '__fish_seen_subcommand_from run' -l align -x -d 'Report origins that this alignment would refuse'
+complete -c clmigrate -n '__fish_seen_subcommand_from run' -l guard -d 'Report writes outside slices'
+complete -c clmigrate -n '__fish_seen_subcommand_from run' -l wait -d 'Wait for each command'
+complete -c clmigrate -n '__fish_seen_subcommand_from run' -l output -r -d 'Write the report here'
+complete -c clmigrate -n '__fish_seen_subcommand_from run verify' -l abi -r -d 'The output of clmigrate abi'
+complete -c clmigrate -n '__fish_seen_subcommand_from run verify devices' -l format -x -a 'text json'
+complete -c clmigrate -n '__fish_seen_subcommand_from verify' -l tolerance -x -d 'How far reals may differ'
+complete -c clmigrate -n '__fish_seen_subcommand_from verify' -l reference -x -a 'device oclgrind' -d 'Where the original runs'
 complete -c clmigrate -n '__fish_seen_subcommand_from verify' -l before -r -d 'The original program'
 complete -c clmigrate -n '__fish_seen_subcommand_from verify' -l after -r -d 'The migrated program'
 

@@ -1,7 +1,7 @@
 #compdef clmigrate
 
 _clmigrate_rules() {
-    local -a rules=(${${(f)"$(_call_program rules $clmigrate_program explain)"}%% *})
+    local -a rules=(${${(f)"$(_call_program rules $clmigrate_program explain | sed '/^$/q')"}%% *})
     _values -s , rule $rules
 }
 
@@ -17,11 +17,15 @@ if (( CURRENT > 2 )); then
         return
         ;;
     run)
-        _arguments -S '1: :(run)' '--fail-on=:level:(error warning)' '--help' '*:command:_files'
+        _arguments -S '1: :(run)' '--fail-on=:level:(error warning)' '--abi=:file:_files' '--align=:bytes: ' \
+            '--guard' '--wait' '--ignore=:checks: ' '--format=:format:(text json)' '--output=:file:_files' \
+            '--load=:way:(layer preload)' '*:command:_files'
         return
         ;;
     verify)
-        _arguments '1: :(verify)' '--before=:command:_cmdstring' '--after=:command:_cmdstring' '--help'
+        _arguments '1: :(verify)' '--before=:command:_cmdstring' '--after=:command:_cmdstring' '--tolerance=:number: ' \
+            '--float=:type: ' '--double=:type: ' '--reference=:device:(device oclgrind)' '--abi=:file:_files' \
+            '--format=:format:(text json)'
         return
         ;;
     devices)

@@ -41,7 +41,7 @@ static void print_rule(const struct rule *rule)
 static void print_list(const GPtrArray *rules)
 {
     FOR_EACH (const struct rule *, rule, rules)
-        printf("%-26s %s\n", rule->name, rule->summary);
+        printf("%-24s %s\n", rule->name, rule->summary);
 }
 
 static void print_manual(const GPtrArray *rules)
@@ -55,8 +55,8 @@ static void print_manual(const GPtrArray *rules)
     }
 }
 
-/* The shim's checks are explained by the program that holds them. */
-static bool print_runtime_check(struct arena *arena, const char *name)
+/* The shim's checks are explained by the program that holds them; without a name it lists them. */
+static bool print_runtime_checks(struct arena *arena, const char *heading, const char *name)
 {
     const char *command[] = {runtime_program(arena), "explain", name, NULL};
     g_autofree char *text = NULL;
@@ -66,8 +66,21 @@ static bool print_runtime_check(struct arena *arena, const char *name)
                       NULL) ||
         status != 0)
         return false;
-    fputs(text, stdout);
+    printf("%s%s", heading, text);
     return true;
+}
+
+/* A rule and a check that look for the same fault share a name. */
+static enum exit_status explain_name(struct arena *arena, const char *name)
+{
+    const GPtrArray *family = rules_selected_by(arena, name);
+    if (rule_named(name))
+        print_rule(rule_named(name));
+    else
+        print_list(family);
+    if (print_runtime_checks(arena, family->len ? "\nAs a check of `clmigrate run`:\n\n" : "", name) || family->len)
+        return STATUS_CLEAN;
+    return give_up(error_message(arena, "%s", spelling_check_selector(arena, name)));
 }
 
 enum exit_status command_explain(struct arena *arena, char **arguments)
@@ -75,15 +88,13 @@ enum exit_status command_explain(struct arena *arena, char **arguments)
     const char *name = arguments[0];
     if (name && arguments[1])
         return give_up(error_message(arena, "explain takes one rule's name"));
-    bool is_manual = name && strcmp(name, "--all") == 0;
-    const GPtrArray *rules = rules_selected_by(arena, !name || name[0] == '-' ? "all" : name);
-    if (is_manual)
-        print_manual(rules);
-    else if (name && rule_named(name))
-        print_rule(rule_named(name));
-    else if (rules->len)
-        print_list(rules);
-    else if (name && !print_runtime_check(arena, name))
-        return give_up(error_message(arena, "%s", spelling_check_selector(arena, name)));
+    if (name && name[0] != '-')
+        return explain_name(arena, name);
+    if (name && strcmp(name, "--all") == 0) {
+        print_manual(rules_selected_by(arena, "all"));
+    } else {
+        print_list(rules_selected_by(arena, "all"));
+        print_runtime_checks(arena, "\nThe checks of `clmigrate run`:\n", NULL);
+    }
     return STATUS_CLEAN;
 }

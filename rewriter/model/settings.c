@@ -40,6 +40,11 @@ bool pattern_matches(const struct pattern *pattern, const char *name)
     return name && pcre2_match(pattern->code, (PCRE2_SPTR)name, PCRE2_ZERO_TERMINATED, 0, 0, pattern->match, NULL) >= 0;
 }
 
+bool parameter_setting_names(const struct parameter_setting *setting, const char *kernel, const char *parameter)
+{
+    return pattern_matches(setting->kernel, kernel) && pattern_matches(setting->parameter, parameter);
+}
+
 struct settings *settings_new(struct arena *arena)
 {
     struct settings *settings = ARENA_NEW(arena, struct settings);

@@ -19,6 +19,8 @@ struct parameter_setting {
     uint32_t alignment;
 };
 
+bool parameter_setting_names(const struct parameter_setting *setting, const char *kernel, const char *parameter);
+
 /* A function whose source is not seen and that behaves like an OpenCL call. */
 struct wrapper_setting {
     struct pattern *function;

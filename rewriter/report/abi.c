@@ -6,16 +6,28 @@
 
 enum { ABI_VERSION = 1 };
 
+static uint32_t declared_alignment(const struct settings *settings, const struct kernel_parameter *buffer)
+{
+    uint32_t declared = 1;
+    FOR_EACH (const struct parameter_setting *, setting, settings->alignments)
+        if (parameter_setting_names(setting, buffer->kernel->name, buffer->name))
+            declared = MAX(declared, setting->alignment);
+    return declared;
+}
+
+static json_t *describe_offset(struct project *project, const struct kernel_parameter *buffer)
+{
+    return json_pack("{so si si si si}", "parameter", json_text(buffer->name), "index", buffer->index, "slot",
+                     buffer->partner->index, "alignment", (int)required_alignment(project, buffer),
+                     "declared_alignment", (int)declared_alignment(project->settings, buffer));
+}
+
 static json_t *describe_kernel(struct project *project, const struct kernel *kernel, struct span at)
 {
     json_t *offsets = json_array();
-    FOR_EACH (const struct kernel_parameter *, parameter, kernel->parameters) {
-        const struct kernel_parameter *buffer = parameter->partner;
-        if (parameter->kind == PARAMETER_OFFSET && buffer)
-            json_array_append_new(offsets, json_pack("{so si si si}", "parameter", json_text(buffer->name), "index",
-                                                     buffer->index, "slot", parameter->index, "alignment",
-                                                     (int)required_alignment(project, buffer)));
-    }
+    FOR_EACH (const struct kernel_parameter *, parameter, kernel->parameters)
+        if (parameter->kind == PARAMETER_OFFSET && parameter->partner)
+            json_array_append_new(offsets, describe_offset(project, parameter->partner));
     return json_pack("{so so si si so}", "name", json_text(kernel->name), "file", json_text(at.source->name), "line",
                      span_position(at).line, "arguments", kernel->parameters->len, "offsets", offsets);
 }

@@ -46,12 +46,12 @@ class Actions(TreeTest):
         self.assertIn("has no sub-buffer site", self.clmigrate("--only", "host.c:1", ".", status=2).stderr)
 
     def test_abi(self):
-        self.write(PROGRAM)
+        self.write({**PROGRAM, ".clmigrate.yaml": "alignments: {kernel: scale, bytes: 16}"})
         self.assertEqual(json.loads(self.clmigrate("abi", ".").stdout)["kernels"][0]["offsets"], [])
         self.clmigrate(".")
         self.assertEqual(json.loads(self.clmigrate("abi", ".").stdout), {"version": 1, "kernels": [
             {"name": "scale", "file": "scale.cl", "line": 2, "arguments": 2,
-             "offsets": [{"parameter": "data", "index": 0, "slot": 1, "alignment": 4}]}]})
+             "offsets": [{"parameter": "data", "index": 0, "slot": 1, "alignment": 4, "declared_alignment": 16}]}]})
 
     def test_verbose_names_the_flags(self):
         self.write(PROGRAM)

@@ -13,12 +13,16 @@ class Manual(TreeTest):
         self.assertEqual((REPOSITORY / "docs/rules.md").read_text(), self.clmigrate("explain", "--all").stdout, "run scripts/update-docs")
 
     def test_every_rule_is_explained(self):
-        names = [line.split()[0] for line in self.clmigrate("explain").stdout.splitlines()]
+        names = [line.split()[0] for line in self.clmigrate("explain").stdout.split("\n\n")[0].splitlines()]
         self.assertIn("sub-buffer", names)
         for name in names:
             heading, _, explanation = self.clmigrate("explain", name).stdout.split("\n\n", 2)
             self.assertEqual(heading, f"## {name}")
             self.assertGreater(len(explanation), 40, name)
+
+    def test_runtime_checks_are_explained_too(self):
+        self.assertIn("\nnever-unmapped ", self.clmigrate("explain").stdout)
+        self.assertIn("its own unmap", self.clmigrate("explain", "never-unmapped").stdout)
 
     def test_every_option_is_everywhere(self):
         options = re.findall(r"^  (?:-\w,|   ) --([a-z-]+)", self.clmigrate("--help").stdout, re.M)

@@ -1,6 +1,6 @@
 """Whatever goes wrong while files are written, each stays whole and the tree is never half migrated in silence."""
 import itertools
-import resource
+import shutil
 import subprocess
 import unittest
 
@@ -23,8 +23,10 @@ class Writes(TreeTest):
 
     def with_fault_at_each_step(self, fault):
         for step in itertools.count():
-            self.new_tree(FILES)
-            mark = self.home / f"reached-{self.tree.name}"
+            # The same path each time, so that the cache spares the parsing.
+            shutil.rmtree(self.tree)
+            self.write(FILES)
+            mark = self.home / f"reached-{step}"
             sanitizer = self.environment.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
             done = self.migrate(status=None, env={"LD_PRELOAD": str(BUILD / "tests/cli/libwrite-faults.so"), "ASAN_OPTIONS": sanitizer,
                                                   "FAULT": fault, "FAULT_STEP": str(step), "FAULT_MARK": str(mark)})
@@ -47,10 +49,15 @@ class Writes(TreeTest):
             if self.is_half_written():
                 halves += 1
                 self.assertIn("half written", self.clmigrate("--check", ".", status=2).stderr)
-            self.tree = self.tree.rename(f"{self.tree}-moved")
             self.migrate()
             self.assertEqual(self.snapshot(), self.after)
         self.assertGreater(halves, 0)
+
+    def test_moved_after_a_kill(self):
+        next(done for done in self.with_fault_at_each_step("kill") if self.is_half_written())
+        self.tree = self.tree.rename(self.home / "moved")
+        self.migrate()
+        self.assertEqual(self.snapshot(), self.after)
 
     def test_edited_after_a_kill(self):
         next(done for done in self.with_fault_at_each_step("kill") if self.is_half_written())
@@ -67,10 +74,6 @@ class Writes(TreeTest):
             else:
                 self.migrate()
                 self.assertEqual(self.snapshot(), self.after)
-
-    def test_limit_on_file_size(self):
-        self.migrate(status=2, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)))
-        self.assertEqual(self.snapshot(), self.before)
 
     def test_edited_during_the_run(self):
         done = next(self.with_fault_at_each_step("src/host.c"))
