@@ -10,7 +10,7 @@ typedef struct clm_parameter {
 
 #include "clmigrate_kernels.h"
 
-/* The row for a name and a number of arguments; else the row that they are an older form of; else NULL. */
+/* The row for a name and a number of arguments; else one that they may be another form of; else NULL. */
 static inline const clm_kernel *clm_search(const char *name, cl_uint count)
 {
     const size_t rows = sizeof clm_kernels / sizeof clm_kernels[0];
@@ -26,7 +26,7 @@ static inline const clm_kernel *clm_search(const char *name, cl_uint count)
     for (; low < rows && strcmp(clm_kernels[low].name, name) == 0; low++) {
         if (count == clm_kernels[low].count)
             return &clm_kernels[low];
-        if (count >= clm_kernels[low].count_before && count < clm_kernels[low].count)
+        if (count >= clm_kernels[low].count_before && (count < clm_kernels[low].count || !clm_kernels[low].count))
             older = &clm_kernels[low];
     }
     return older;
@@ -134,7 +134,7 @@ static inline cl_int CL_API_CALL clmGetKernelInfo(cl_kernel kernel, cl_kernel_in
 {
     cl_uint count;
     const clm_kernel *row = name == CL_KERNEL_NUM_ARGS ? clm_find_kernel(kernel, &count) : NULL;
-    if (!row)
+    if (!row || !row->count)
         return clGetKernelInfo(kernel, name, room, value, size_ret);
     return clm_answer(&row->count_before, sizeof row->count_before, room, value, size_ret);
 }

@@ -29,6 +29,20 @@ static struct finding *migrate_site(struct pass *pass, struct group *group, cons
     return finding;
 }
 
+static void note_missing_kernels(struct pass *pass, const struct group *group)
+{
+    GPtrArray *names = arena_list(pass->arena);
+    FOR_EACH (const struct binding *, binding, group->bindings) {
+        if (!binding->missing || !list_add_once(names, g_intern_string(binding->missing)))
+            continue;
+        struct finding *note =
+            report(pass, node_place(binding->call),
+                   "no kernel named `%s` was found; if there is one, it will get real sub-buffers", binding->missing);
+        note->level = LEVEL_NOTE;
+        note->is_about_change = true;
+    }
+}
+
 /* A group that is migrated already may have gained a library call or a cl::Buffer since. */
 static void migrate_group(struct pass *pass, struct group *group)
 {
@@ -41,6 +55,8 @@ static void migrate_group(struct pass *pass, struct group *group)
     struct finding *uses = report(pass, site->at, "this view reaches code that would hand it to the driver");
     uses->group = group;
     uses->is_quiet = first != NULL;
+    if (first)
+        note_missing_kernels(pass, group);
     retype_buffers(pass, group, uses);
     pass_offsets_to_libraries(pass, group, uses);
     if (uses->edits->len == 0)

@@ -12,7 +12,7 @@ static const char HEAD[] =
     " * The file is yours, to use under any terms and with no notice. */\n"
     "typedef struct clm_kernel {\n"
     "    const char *name;\n"
-    "    cl_uint count_before, count; /* of arguments, without and with the offsets */\n"
+    "    cl_uint count_before, count; /* of arguments, without and with the offsets; 0 if not known */\n"
     "    clm_parameter buffers[%u];\n"
     "} clm_kernel;\n"
     "\n"
@@ -24,6 +24,7 @@ struct row {
     const char *name;
     int count;
     GPtrArray *kernels;
+    GPtrArray *setters; /* struct binding, for a kernel that the host asks for and no text has; its count is 0 */
 };
 
 /* What a row's kernels make of one index. */
@@ -41,24 +42,32 @@ static int compare_rows(gconstpointer left, gconstpointer right)
     return order ? order : a->count - b->count;
 }
 
+static struct row *row_for(struct arena *arena, GPtrArray *rows, GHashTable *by_key, const char *name, int count)
+{
+    char *key = arena_printf(arena, "%s %d", name, count);
+    struct row *row = g_hash_table_lookup(by_key, key);
+    if (!row) {
+        row = ARENA_NEW(arena, struct row);
+        *row = (struct row){name, count, arena_list(arena), arena_list(arena)};
+        g_hash_table_insert(by_key, key, row);
+        g_ptr_array_add(rows, row);
+    }
+    return row;
+}
+
 static GPtrArray *gather_rows(struct pass *pass, const GPtrArray *programs)
 {
     GPtrArray *rows = arena_list(pass->arena);
     GHashTable *by_key = arena_text_table(pass->arena);
-    FOR_EACH (struct kernel *, kernel, pass->project->kernels) {
-        if (!lists_meet(kernel->text->programs, programs))
-            continue;
-        int count = plan_argument_count(pass->plan, kernel);
-        char *key = arena_printf(pass->arena, "%s %d", kernel->name, count);
-        struct row *row = g_hash_table_lookup(by_key, key);
-        if (!row) {
-            row = ARENA_NEW(pass->arena, struct row);
-            *row = (struct row){kernel->name, count, arena_list(pass->arena)};
-            g_hash_table_insert(by_key, key, row);
-            g_ptr_array_add(rows, row);
-        }
-        g_ptr_array_add(row->kernels, kernel);
-    }
+    FOR_EACH (struct kernel *, kernel, pass->project->kernels)
+        if (lists_meet(kernel->text->programs, programs))
+            g_ptr_array_add(
+                row_for(pass->arena, rows, by_key, kernel->name, plan_argument_count(pass->plan, kernel))->kernels,
+                kernel);
+    FOR_EACH (struct binding *, binding, pass->project->bindings)
+        if (binding->missing && binding->index >= 0 && binding->is_memory &&
+            lists_meet(binding->call->unit->programs, programs))
+            g_ptr_array_add(row_for(pass->arena, rows, by_key, binding->missing, 0)->setters, binding);
     g_ptr_array_sort(rows, compare_rows);
     return rows;
 }
@@ -137,7 +146,12 @@ static int count_before(struct pass *pass, const struct row *row)
 static unsigned append_row(struct pass *pass, GString *text, const struct row *row, const GPtrArray *programs)
 {
     unsigned buffers = 0;
-    g_string_append_printf(text, "    {\"%s\", %d, %d, {", row->name, count_before(pass, row), row->count);
+    g_autofree char *name = g_strescape(row->name, NULL);
+    g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
+    g_string_append_printf(text, "    {\"%s\", %d, %d, {", name, count_before(pass, row), row->count);
+    FOR_EACH (const struct binding *, setter, row->setters)
+        if (g_hash_table_add(listed, GINT_TO_POINTER(setter->index)))
+            g_string_append_printf(text, "%s{%d, 0, 1}", buffers++ ? ", " : "", setter->index);
     for (int index = 0; index < row->count; index++) {
         struct cell cell = read_cell(pass, row, index);
         if (cell.is_ambiguous)
