@@ -74,10 +74,16 @@ static void decode_escaped(struct decoder *decoder, char introducer)
 static void decode_bytes(struct decoder *decoder)
 {
     FOR_EACH_TOKEN_IN (token, decoder->piece->span) {
-        if (token->kind != TOKEN_NUMBER)
+        const char *spelling = token->span.source->bytes + token->span.begin;
+        char bytes[8] = {spelling[1]};
+        size_t size;
+        if (token->kind == TOKEN_NUMBER)
+            bytes[0] = (char)g_ascii_strtoull(spelling, NULL, 0);
+        else if (token->kind != TOKEN_CHARACTER)
             continue;
-        char byte = (char)g_ascii_strtoull(token->span.source->bytes + token->span.begin, NULL, 0);
-        emit(decoder, token->span.begin, token->span.end, &byte, 1);
+        else if (spelling[1] == '\\')
+            read_escape(spelling + 2, token->span.source->bytes + token->span.end, bytes, &size);
+        emit(decoder, token->span.begin, token->span.end, bytes, 1);
     }
 }
 

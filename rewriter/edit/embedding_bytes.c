@@ -4,7 +4,7 @@
 #include <string.h>
 
 struct byte_style {
-    const char *format;             /* of one number */
+    const char *format;             /* of one number; NULL for plain characters */
     const char *between, *line_end; /* what parts two numbers on one line, and on two */
     unsigned per_line;              /* 0 if it is all one line */
 };
@@ -23,7 +23,10 @@ static const char *number_format(const GArray *numbers)
         is_upper |= last >= 'A' && last <= 'F';
         is_padded &= number.end - number.begin == strlen("0x0a");
     }
-    if (g_ascii_strncasecmp(span_text(number_at(numbers, 0)), "0x", 2) != 0)
+    const char *first = span_text(number_at(numbers, 0));
+    if (*first == '\'')
+        return first[1] != '\\' ? NULL : first[2] == 'x' ? "'\\x%02x'" : "'\\%03o'";
+    if (g_ascii_strncasecmp(first, "0x", 2) != 0)
         return "%u";
     if (is_upper)
         return is_padded ? "0x%02X" : "0x%X";
@@ -46,7 +49,18 @@ static bool read_style(const GArray *numbers, struct byte_style *style)
             style->per_line = i;
         }
     }
+    style->between = style->between ? style->between : ", ";
     return true;
+}
+
+static void append_byte(GString *spelling, const struct byte_style *style, char byte)
+{
+    if (style->format) {
+        g_string_append_printf(spelling, style->format, (unsigned char)byte);
+        return;
+    }
+    g_autofree char *escaped = g_strescape((char[]){byte, '\0'}, "\"");
+    g_string_append_printf(spelling, "'%s%s'", byte == '\'' ? "\\" : "", escaped);
 }
 
 bool bytes_respell(const struct source *text, const GString *after, struct edit *edit)
@@ -59,7 +73,7 @@ bool bytes_respell(const struct source *text, const GString *after, struct edit 
     for (size_t i = 0; i < after->len; i++) {
         if (i > 0)
             g_string_append(spelling, style.per_line && i % style.per_line == 0 ? style.line_end : style.between);
-        g_string_append_printf(spelling, style.format, (unsigned char)after->str[i]);
+        append_byte(spelling, &style, after->str[i]);
     }
     edit->span = span_join(number_at(numbers, 0), number_at(numbers, text->size - 1));
     /* The terminator is no part of the text, but it moves along its line. */

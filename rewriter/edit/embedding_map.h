@@ -11,7 +11,7 @@ enum piece_style {
     PIECE_QUOTED,   /* the inside of a string literal */
     PIECE_FORMAT,   /* part of a printf format, where %% is a per cent sign */
     PIECE_ARGUMENT, /* the argument of a stringify macro */
-    PIECE_BYTES,    /* the numbers of a byte array */
+    PIECE_BYTES,    /* the numbers or characters of a byte array */
     PIECE_FIXED,    /* supplied by the host: a macro, an operand, a placeholder. It cannot be edited. */
 };
 

@@ -97,11 +97,22 @@ static const struct piece *masked_piece(const struct source *text, const char *a
     return NULL;
 }
 
+/* As generators write it that escape every byte. */
+static bool is_all_hexadecimal(const struct piece *piece)
+{
+    for (uint32_t at = piece->span.begin; at < piece->span.end; at += strlen("\\x00"))
+        if (strncmp(piece->span.source->bytes + at, "\\x", 2) != 0)
+            return false;
+    return piece->span.end - piece->span.begin > strlen("\\x00");
+}
+
 static void append_quoted(struct translation *translation, const struct piece *piece, uint32_t offset, char byte,
                           GString *spelling)
 {
     const struct source *text = translation->text;
-    if (byte == '\n') {
+    if (is_all_hexadecimal(piece)) {
+        g_string_append_printf(spelling, "\\x%02x", (unsigned char)byte);
+    } else if (byte == '\n') {
         g_string_append(spelling, *source_newline(text, offset) == '\r' ? "\\r\\n" : "\\n");
         g_string_append(spelling, line_break(translation, piece, offset));
     } else if (byte == '\t') {
@@ -136,7 +147,8 @@ static const char *spell(struct translation *translation, const struct piece *pi
 static bool would_extend_escape(const struct source *text, const struct segment *segment, const struct edit *edit)
 {
     const struct segment *before = edit->span.begin ? segment_at(text, edit->span.begin - 1) : NULL;
-    if (!before || before->piece != segment->piece || before->piece->style != PIECE_QUOTED)
+    if (!before || before->piece != segment->piece || before->piece->style != PIECE_QUOTED ||
+        is_all_hexadecimal(before->piece))
         return false;
     const char *escape = before->spelling.source->bytes + before->spelling.begin;
     return escape[0] == '\\' && (escape[1] == 'x' || g_ascii_isdigit(escape[1])) && g_ascii_isxdigit(*edit->text);
@@ -245,7 +257,7 @@ static const char *translate_layer(struct translation *translation, const GPtrAr
         return problem;
     *failed = edits->pdata[0];
     if (text->embedding->capacity && after->len >= text->embedding->capacity)
-        return "the longer text might not fit the array that the host prints it into";
+        return "the longer text might not fit the array that the host puts it in";
     update_lengths(translation, *failed, (int64_t)after->len - text->size);
 
     if (segment_at(text, 0)->piece->style == PIECE_BYTES) {

@@ -81,13 +81,14 @@ static void read_flags(struct arena *arena, struct build_options *options, const
     }
 }
 
-/* False if the text holds anything but such lines and pragmas: then it is code, and is included whole if need be. */
+/* False if the text holds anything but such lines, pragmas and a `%s` for the kernels: then it is code, and is included
+ * whole if need be. */
 static bool read_lines(struct arena *arena, struct build_options *options, const char *text)
 {
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     for (char **line = lines; *line; line++) {
         const char *rest = g_strstrip(*line);
-        if (!*rest || g_str_has_prefix(rest, "#pragma"))
+        if (!*rest || g_str_has_prefix(rest, "#pragma") || strcmp(rest, "%s") == 0)
             continue;
         if (!g_str_has_prefix(rest, "#define ") || strpbrk(rest, "\\;{"))
             return false;

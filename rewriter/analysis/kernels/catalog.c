@@ -121,7 +121,8 @@ static const char *obstacle_in(const struct node *function, const struct outline
     }
     if (has_error_in(function->unit, list))
         return strstr(span_text(list), MASK_PREFIX) ? PUT_TOGETHER : "its parameter list does not parse";
-    if (!outline->body)
+    if (!outline->body ||
+        (outline->body->in_directive && !span_contains(directive_span(outline->body), outline->close->span)))
         return "the brace that opens its body is hidden in a macro";
     const struct token *end = token_partner(outline->body);
     return end && hides_code(span_join(outline->body->span, end->span)) ? PUT_TOGETHER : NULL;
@@ -233,7 +234,7 @@ static void check_list_branches(const struct listing *listing, const struct sign
 static void check_signature(struct listing *listing, const struct signature *signature)
 {
     struct kernel *kernel = g_hash_table_lookup(listing->seen, signature->open);
-    if (!signature->is_complete) {
+    if (!signature->is_complete && (listing->candidate->literal || !kernel || !kernel->obstacle)) {
         listing->candidate->text.is_fragment = true;
         if (kernel)
             kernel->obstacle = PUT_TOGETHER;

@@ -251,6 +251,11 @@ static const struct token *read_run(struct reader *reader, const struct token *f
     return count > 0 ? end : NULL;
 }
 
+static bool is_byte(const struct token *token)
+{
+    return token->kind == TOKEN_NUMBER || token->kind == TOKEN_CHARACTER;
+}
+
 /* The numbers of an array, or of a file that is included as one. */
 static const struct token *read_bytes(struct reader *reader, const struct token *first)
 {
@@ -258,7 +263,7 @@ static const struct token *read_bytes(struct reader *reader, const struct token 
     if (before && !token_is(before, "{"))
         return NULL;
     unsigned count = 0;
-    for (const struct token *token = first; token && token->kind == TOKEN_NUMBER; count++) {
+    for (const struct token *token = first; token && is_byte(token); count++) {
         last = token;
         token = token_is(token_next(token), ",") ? token_next(token_next(token)) : NULL;
     }
@@ -328,7 +333,7 @@ static void read_source(struct reader *reader, struct source *source, bool in_ma
             continue;
         reader->steps = 0;
         g_array_set_size(reader->pieces, 0);
-        const struct token *last = token->kind == TOKEN_NUMBER ? read_bytes(reader, token) : read_run(reader, token);
+        const struct token *last = is_byte(token) ? read_bytes(reader, token) : read_run(reader, token);
         const struct token *bracket = brackets->len ? brackets->pdata[brackets->len - 1] : NULL;
         if (last && (note_pieces(reader) || !in_macros))
             g_ptr_array_add(literals,

@@ -114,3 +114,10 @@ struct source *mask_conversions(struct search *search, struct source *format)
     add_piece(pieces, (struct piece){.style = PIECE_FORMAT, .span = {format, done, format->size}});
     return decode_masked(search, pieces, format);
 }
+
+struct source *map_whole(struct search *search, struct source *file)
+{
+    g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(struct piece));
+    add_piece(pieces, (struct piece){.style = PIECE_PLAIN, .span = {file, 0, file->size}});
+    return decode_masked(search, pieces, file);
+}

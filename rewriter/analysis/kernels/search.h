@@ -32,13 +32,20 @@ struct search {
 /* texts.c: fills the search, up to each candidate's source, signatures and carriers. */
 void find_candidates(struct search *search);
 
-/* carriers.c, for texts.c: ties embedded candidates to the host's nodes, and reads what the host does with them. */
+/* carriers.c, for texts.c: ties embedded candidates to the host's nodes. */
 void find_carriers(struct search *search);
 struct candidate *candidate_of_literal(struct search *search, const struct literal *literal);
 
-/* placeholders.c, for texts.c and carriers.c: the text with a mask for each placeholder; itself if it has none. */
+/* sizes.c: what the host assumes about a text's size. The first is for texts.c, and also masks printf formats; the
+ * second needs the programs. */
+void limit_embedded_sizes(struct search *search);
+void limit_file_sizes(struct search *search);
+
+/* placeholders.c, for texts.c and sizes.c: the text with a mask for each placeholder; itself if it has none. */
 struct source *mask_placeholders(struct search *search, struct source *text);
 struct source *mask_conversions(struct search *search, struct source *format);
+struct source *map_whole(struct search *search,
+                         struct source *file); /* masks nothing; edits then pass the map's checks */
 
 /* owners.c: fills each text's programs and copies. */
 void find_owners(struct search *search);

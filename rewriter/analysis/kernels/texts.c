@@ -118,7 +118,8 @@ static bool is_unfinished(const char *text)
     int depth = 0;
     for (const char *at = text; *at; at++)
         depth += (*at == '{' || *at == '(') - (*at == '}' || *at == ')');
-    return depth != 0 || (strstr(text, "kernel ") && strstr(text, "void") && !strpbrk(text, "{;"));
+    return depth != 0 || g_str_has_suffix(text, "typedef ") ||
+           (strstr(text, "kernel ") && strstr(text, "void") && !strpbrk(text, "{;"));
 }
 
 static void add_embedded(struct search *search)
@@ -214,5 +215,6 @@ void find_candidates(struct search *search)
         add_candidate(search, file, file);
     add_embedded(search);
     find_carriers(search);
+    limit_embedded_sizes(search);
     read_candidates(search);
 }
