@@ -74,11 +74,27 @@ static const char *set_zero(struct pass *pass, const struct binding *binding, co
     return why;
 }
 
+/* Whether the host is ahead of a stale copy of the kernel, and sets a slot that the copy is only now to get. The next
+ * round, in which the copy has the offset, finds the setters that really forget it. */
+static bool is_set_already(const struct plan *plan, const struct kernel_parameter *parameter)
+{
+    const struct offset *offset = plan_offset(plan, parameter);
+    FOR_EACH (struct binding *, other, offset->is_new ? plan->project->bindings : NULL) {
+        bool means_kernel = other->index == offset->slot && list_has(other->kernels, parameter->kernel);
+        FOR_EACH (struct kernel *, kernel, other->kernels)
+            means_kernel &= kernel->name == parameter->kernel->name;
+        if (means_kernel && !other->is_memory && offset->groups->len == 0)
+            return true;
+    }
+    return false;
+}
+
 static void apply(struct pass *pass)
 {
     FOR_EACH (struct binding *, binding, pass->project->bindings) {
         const struct kernel_parameter *parameter = parameter_with_offset(pass->plan, binding);
-        const char *why = parameter && needs_zero(pass, binding) ? set_zero(pass, binding, parameter) : NULL;
+        bool is_due = parameter && needs_zero(pass, binding) && !is_set_already(pass->plan, parameter);
+        const char *why = is_due ? set_zero(pass, binding, parameter) : NULL;
         if (why)
             plan_refuse_duty(
                 pass->plan, binding,

@@ -1,18 +1,33 @@
-/* Finds setters by token that no syntax tree holds. Nothing can be written beside one, so it would keep a stale offset.
- */
+/* Finds, by token, setters that no syntax tree holds. No offset can be written beside one, so it would go stale. */
 #include "analysis/link/link.h"
 #include "direct/expression.h"
 #include "direct/setter.h"
 #include "model/token.h"
 
-#include <stdlib.h>
+/* A function or macro that sets an argument. */
+struct setter_name {
+    int index, size; /* positions among its arguments, or -1 */
+};
 
-static bool is_listed(GHashTable *names, const struct token *token)
+struct hidden_setter {
+    const struct token *callee;
+    const struct setter_name *name;
+};
+
+static const struct setter_name ANY = {-1, -1};
+
+static const struct setter_name *listed(GHashTable *names, const struct token *token)
 {
-    g_autofree char *word = token->kind == TOKEN_WORD ? g_strndup(token->span.source->bytes + token->span.begin,
-                                                                  token->span.end - token->span.begin)
-                                                      : NULL;
-    return word && g_hash_table_contains(names, word);
+    if (token->kind != TOKEN_WORD)
+        return NULL;
+    g_autofree char *word =
+        g_strndup(token->span.source->bytes + token->span.begin, token->span.end - token->span.begin);
+    return g_hash_table_lookup(names, word);
+}
+
+static bool are_linked(const struct unit *a, const struct unit *b)
+{
+    return a == b || lists_meet(a->programs, b->programs);
 }
 
 static void add_macros(GHashTable *names, struct source *source)
@@ -21,25 +36,35 @@ static void add_macros(GHashTable *names, struct source *source)
     FOR_EACH_TOKEN (token, source) {
         if (token->starts_directive)
             macro = token_is(token_next(token), "define") ? token_next(token_next(token)) : NULL;
-        else if (macro && token->in_directive && token > macro && is_listed(names, token))
-            g_hash_table_add(names, (void *)span_text(macro->span));
+        else if (macro && token->in_directive && token > macro && listed(names, token))
+            g_hash_table_insert(names, (void *)span_text(macro->span), (void *)&ANY);
     }
 }
 
-/* The OpenCL calls, the wrappers that are told the index, and the macros that invoke either. */
-static GHashTable *setter_names(struct pass *pass)
+static void add_wrappers(struct pass *pass, GHashTable *names, const struct binding *binding)
 {
-    GHashTable *names = arena_text_table(pass->arena);
-    g_hash_table_add(names, "clSetKernelArg");
-    g_hash_table_add(names, "clSetKernelArgSVMPointer");
-    g_hash_table_add(names, "setArg");
-    FOR_EACH (struct binding *, binding, pass->project->bindings) {
-        const struct node *index = call_argument(binding->call, ROLE_INDEX);
-        for (const struct frame *frame = binding->frame; (index = expression_passed(pass->project, frame, index));
-             frame = frame->caller)
-            g_hash_table_add(names, (void *)frame->function->symbol->name);
+    const struct node *index = call_argument(binding->call, ROLE_INDEX), *passed;
+    for (const struct frame *frame = binding->frame; (passed = expression_passed(pass->project, frame, index));
+         frame = frame->caller) {
+        struct setter_name *name = ARENA_NEW(pass->arena, struct setter_name);
+        *name = (struct setter_name){node_variable(handle_inside(index))->index, -1};
+        g_hash_table_insert(names, (void *)frame->function->symbol->name, name);
+        index = passed;
     }
-    FOR_EACH (struct source *, source, pass->project->sources)
+}
+
+/* The OpenCL calls, a program's wrappers that are told the index, and its macros that invoke either. */
+static GHashTable *setter_names(struct pass *pass, const struct unit *unit, const GPtrArray *sources)
+{
+    static const struct setter_name PLAIN = {1, 2}, SVM = {1, -1}, METHOD = {0, 1};
+    GHashTable *names = arena_text_table(pass->arena);
+    FOR_EACH (struct binding *, binding, pass->project->bindings)
+        if (are_linked(unit, binding->call->unit))
+            add_wrappers(pass, names, binding);
+    g_hash_table_insert(names, "clSetKernelArg", (void *)&PLAIN);
+    g_hash_table_insert(names, "clSetKernelArgSVMPointer", (void *)&SVM);
+    g_hash_table_insert(names, "setArg", (void *)&METHOD);
+    FOR_EACH (struct source *, source, sources)
         add_macros(names, source);
     return names;
 }
@@ -54,19 +79,35 @@ static bool invokes_macro(const struct project *project, struct span token)
     return false;
 }
 
-static const GPtrArray *hidden_setters(struct pass *pass)
+/* A template that nothing instantiates sets nothing. */
+static bool is_in_template(const struct project *project, struct span token)
 {
-    static const char key;
-    GPtrArray *hidden = g_hash_table_lookup(pass->shared, &key);
-    if (hidden)
-        return hidden;
-    g_hash_table_insert(pass->shared, (void *)&key, hidden = arena_list(pass->arena));
-    GHashTable *names = setter_names(pass);
-    FOR_EACH (struct source *, source, pass->project->sources)
-        FOR_EACH_TOKEN (token, source)
-            if (!token->in_directive && token_is(token_next(token), "(") && is_listed(names, token) &&
-                !link_covers(pass->project, token->span) && !invokes_macro(pass->project, token->span))
-                g_ptr_array_add(hidden, (void *)token);
+    FOR_EACH (struct unit *, unit, project->hosts)
+        FOR_EACH (struct span *, template, unit->templates)
+            if (span_contains(*template, token))
+                return !unit_skips(unit, token);
+    return false;
+}
+
+static GPtrArray *find_hidden_setters(struct pass *pass, const struct unit *unit)
+{
+    struct project *project = pass->project;
+    GPtrArray *sources = arena_list(pass->arena), *hidden = arena_list(pass->arena);
+    FOR_EACH (struct unit *, other, project->hosts)
+        list_merge(sources, are_linked(unit, other) ? other->sources : NULL);
+    GHashTable *names = setter_names(pass, unit, sources);
+    FOR_EACH (struct source *, source, sources) {
+        FOR_EACH_TOKEN (token, source) {
+            const struct setter_name *name =
+                !token->in_directive && token_is(token_next(token), "(") ? listed(names, token) : NULL;
+            if (!name || link_covers(project, token->span) || invokes_macro(project, token->span) ||
+                is_in_template(project, token->span))
+                continue;
+            struct hidden_setter *setter = ARENA_NEW(pass->arena, struct hidden_setter);
+            *setter = (struct hidden_setter){token, name};
+            g_ptr_array_add(hidden, setter);
+        }
+    }
     return hidden;
 }
 
@@ -77,38 +118,34 @@ static bool is_size_of_scalar(struct span size)
         span_text(size), G_REGEX_RAW, 0);
 }
 
-/* A literal index or a scalar's size may show that an OpenCL call sets something else. */
-static bool may_set(const struct token *callee, int index)
+static struct span argument_at(const GArray *arguments, int position)
 {
-    bool is_method = token_is(callee, "setArg");
-    g_autoptr(GArray) arguments = token_arguments(token_next(callee));
-    if (!arguments || arguments->len < 2 || (!is_method && !token_is(callee, "clSetKernelArg")))
-        return true;
-    g_autofree char *written = g_strstrip(g_strdup(span_text(g_array_index(arguments, struct span, !is_method))));
+    return arguments && (unsigned)position < arguments->len ? g_array_index(arguments, struct span, position)
+                                                            : (struct span){0};
+}
+
+/* A literal index or a scalar's size may show that it sets something else. */
+static bool may_set(const struct hidden_setter *setter, int index)
+{
+    g_autoptr(GArray) arguments = token_arguments(token_next(setter->callee));
+    g_autofree char *written = g_strstrip(g_strdup(span_text(argument_at(arguments, setter->name->index))));
     gint64 number;
     if (g_ascii_string_to_signed(written, 10, 0, G_MAXINT, &number, NULL) && number != index)
         return false;
-    return arguments->len < 3 || !is_size_of_scalar(g_array_index(arguments, struct span, arguments->len - 2));
-}
-
-/* A file that no unit reads may belong to any program. */
-static bool shares_program(const struct project *project, const struct source *source, const struct unit *with)
-{
-    bool is_read = false;
-    FOR_EACH (struct unit *, unit, project->hosts) {
-        if (!list_has(unit->sources, source))
-            continue;
-        if (unit == with || lists_meet(unit->programs, with->programs))
-            return true;
-        is_read = true;
-    }
-    return !is_read;
+    return !is_size_of_scalar(argument_at(arguments, setter->name->size));
 }
 
 struct span setter_hidden(struct pass *pass, const struct binding *binding)
 {
-    FOR_EACH (const struct token *, token, hidden_setters(pass))
-        if (may_set(token, binding->index) && shares_program(pass->project, token->span.source, binding->call->unit))
-            return token->span;
+    static const char key;
+    if (!g_hash_table_contains(pass->shared, &key))
+        g_hash_table_insert(pass->shared, (void *)&key, arena_table(pass->arena));
+    GHashTable *by_unit = g_hash_table_lookup(pass->shared, &key);
+    struct unit *unit = pairing_place(pass_pairing(pass), binding)->unit;
+    if (!g_hash_table_contains(by_unit, unit))
+        g_hash_table_insert(by_unit, unit, find_hidden_setters(pass, unit));
+    FOR_EACH (struct hidden_setter *, setter, g_hash_table_lookup(by_unit, unit))
+        if (may_set(setter, binding->index))
+            return setter->callee->span;
     return (struct span){0};
 }
