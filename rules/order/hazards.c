@@ -5,13 +5,13 @@
 
 enum { MAX_QUOTED = 40 };
 
-static GPtrArray *grouped(struct arena *arena, const GPtrArray *hazards, bool by_cause)
+static GPtrArray *grouped(struct arena *arena, const GPtrArray *hazards, struct node *(*key)(const struct hazard *))
 {
     GPtrArray *groups = arena_list(arena);
     GHashTable *by_place = span_table(arena);
     FOR_EACH (struct hazard *, hazard, hazards) {
         struct span *place = ARENA_NEW(arena, struct span);
-        *place = node_place(by_cause ? hazard->cause.node : hazard->effect.node);
+        *place = node_place(key(hazard));
         GPtrArray *group = table_list(arena, by_place, place);
         if (!group->len)
             g_ptr_array_add(groups, group);
@@ -20,14 +20,36 @@ static GPtrArray *grouped(struct arena *arena, const GPtrArray *hazards, bool by
     return groups;
 }
 
+static struct node *cause_of(const struct hazard *hazard)
+{
+    return hazard->cause.node;
+}
+
+static struct node *effect_of(const struct hazard *hazard)
+{
+    return hazard->effect.node;
+}
+
+static struct node *caller_of(const struct hazard *hazard)
+{
+    return (hazard->owner ? moment_seen_from(hazard->cause, hazard->owner)
+                          : moment_seen_with(hazard->cause, hazard->effect))
+        .node;
+}
+
+GPtrArray *hazards_by_caller(struct arena *arena, const GPtrArray *hazards)
+{
+    return grouped(arena, hazards, caller_of);
+}
+
 GPtrArray *hazards_by_cause(struct arena *arena, const GPtrArray *hazards)
 {
-    return grouped(arena, hazards, true);
+    return grouped(arena, hazards, cause_of);
 }
 
 GPtrArray *hazards_by_effect(struct arena *arena, const GPtrArray *hazards)
 {
-    return grouped(arena, hazards, false);
+    return grouped(arena, hazards, effect_of);
 }
 
 struct hazard *hazard_to_show(const GPtrArray *hazards)
@@ -56,25 +78,51 @@ void chain_moment(struct finding *finding, struct moment moment, struct moment o
             arena_printf(finding->arena, "in this call of `%s`", moment.activation->frame->function->symbol->name));
 }
 
-const char *quote(struct pass *pass, struct moment expression, const char *fallback)
+struct finding *report_effect(struct pass *pass, const struct hazard *hazard, const char *message,
+                              const char *at_effect, const char *at_cause)
 {
-    const struct node *node = node_bare(expression.node);
+    struct moment seen = moment_seen_with(hazard->effect, hazard->cause);
+    struct finding *finding = weigh(report(pass, node_place(seen.node), "%s", message), hazard);
+    if (seen.node != hazard->effect.node)
+        chain_add(pass->arena, finding->chain, node_place(hazard->effect.node), at_effect);
+    chain_moment(finding, hazard->cause, hazard->effect, at_cause);
+    return finding;
+}
+
+static struct moment argument_as_given(struct moment expression, struct moment other)
+{
+    while (expression.node && !moment_seen_from(other, expression.activation).node) {
+        const struct symbol *variable = node_variable(expression.node);
+        struct moment given = variable && variable->kind == SYMBOL_PARAMETER
+                                  ? moment_argument(expression.activation, variable)
+                                  : (struct moment){0};
+        if (!given.node)
+            break;
+        expression = given;
+    }
+    return expression;
+}
+
+const char *quote(struct pass *pass, const struct node *expression, const char *fallback)
+{
+    const struct node *node = node_bare(expression);
     if (!node || (node->place != PLACE_FILE && node->place != PLACE_ARGUMENT))
         return fallback;
     bool is_short = layout_is_one_line(node->spelling) && node->spelling.end - node->spelling.begin <= MAX_QUOTED;
     return is_short ? arena_printf(pass->arena, "`%s`", span_text(node->spelling)) : fallback;
 }
 
-const char *quote_memory(struct pass *pass, struct moment command)
+const char *quote_memory(struct pass *pass, struct moment command, struct moment other)
 {
     struct node *buffer = call_argument(command.node, ROLE_MEMORY);
-    return quote(pass, moment_beside(command, buffer ? buffer : call_argument(command.node, ROLE_POINTER)),
-                 buffer ? "the buffer" : "the memory");
+    struct moment named = moment_beside(command, buffer ? buffer : call_argument(command.node, ROLE_POINTER));
+    return quote(pass, argument_as_given(named, other).node, buffer ? "the buffer" : "the memory");
 }
 
-const char *quote_accessed(struct pass *pass, struct moment access)
+const char *quote_accessed(struct pass *pass, struct moment access, struct moment other)
 {
-    return quote(pass, moment_beside(access, action_of(pass->project->ordering, access.node).operand), "the pointer");
+    struct moment pointer = moment_beside(access, action_of(pass->project->ordering, access.node).operand);
+    return quote(pass, argument_as_given(pointer, other).node, "a pointer");
 }
 
 const char *command_noun(const struct node *call)

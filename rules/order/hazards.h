@@ -10,6 +10,13 @@
 GPtrArray *hazards_by_cause(struct arena *arena, const GPtrArray *hazards);
 GPtrArray *hazards_by_effect(struct arena *arena, const GPtrArray *hazards);
 
+/* Those whose cause is one call in the function that leads to both cause and effect. */
+GPtrArray *hazards_by_caller(struct arena *arena, const GPtrArray *hazards);
+
+/* Reports a hazard where its effect is seen from that function. The texts say what happens at each end. */
+struct finding *report_effect(struct pass *pass, const struct hazard *hazard, const char *message,
+                              const char *at_effect, const char *at_cause);
+
 /* The first that is certain, else the first. */
 struct hazard *hazard_to_show(const GPtrArray *hazards);
 
@@ -20,13 +27,14 @@ struct finding *weigh(struct finding *finding, const struct hazard *hazard);
 void chain_moment(struct finding *finding, struct moment moment, struct moment other, const char *text);
 
 /* An expression in backquotes as the caller wrote it, if it is short and plain; else `fallback`. */
-const char *quote(struct pass *pass, struct moment expression, const char *fallback);
+const char *quote(struct pass *pass, const struct node *expression, const char *fallback);
 
-/* The buffer or the SVM pointer of a map or an unmap, and the pointer of a host access, as `quote` gives them. */
-const char *quote_memory(struct pass *pass, struct moment command);
-const char *quote_accessed(struct pass *pass, struct moment access);
+/* The buffer or the SVM pointer of a map or an unmap, and the pointer of a host access, as `quote` gives them. A
+ * parameter goes by its argument, out to the function that leads to `other` too. */
+const char *quote_memory(struct pass *pass, struct moment command, struct moment other);
+const char *quote_accessed(struct pass *pass, struct moment access, struct moment other);
 
-/* "the kernel", "the copy" and so on. */
+/* "a kernel", "a transfer" and so on. */
 const char *command_noun(const struct node *call);
 
 #endif

@@ -3,14 +3,15 @@
 
 static void apply(struct pass *pass)
 {
-    FOR_EACH (GPtrArray *, hazards, hazards_by_cause(pass->arena, hazards_of(pass->project, HAZARD_NEVER_UNMAPPED))) {
+    FOR_EACH (GPtrArray *, hazards, hazards_by_caller(pass->arena, hazards_of(pass->project, HAZARD_NEVER_UNMAPPED))) {
         const struct hazard *hazard = hazard_to_show(hazards);
+        struct moment at = hazard->owner ? moment_seen_from(hazard->cause, hazard->owner) : hazard->cause;
         struct finding *finding =
-            report(pass, node_place(hazard->cause.node), "%s is mapped here and %s", quote_memory(pass, hazard->cause),
+            report(pass, node_place(at.node), "%s is mapped here and %s", quote_memory(pass, hazard->cause, at),
                    hazard->is_sometimes_safe ? "stays mapped on some path" : "never unmapped");
         if (hazard->effect.node)
-            chain_moment(finding, hazard->effect, hazard->cause,
-                         call_known(hazard->effect.node) ? "it is mapped again here" : "this skips the unmap");
+            chain_add(pass->arena, finding->chain, node_place(hazard->effect.node),
+                      call_known(hazard->effect.node) ? "it is mapped again here" : "this skips the unmap");
         weigh(finding, hazard)->advice = "unmap it on every path, once the host is done with the pointer";
     }
 }

@@ -3,13 +3,12 @@
 
 static void apply(struct pass *pass)
 {
-    FOR_EACH (GPtrArray *, hazards, hazards_by_cause(pass->arena, hazards_of(pass->project, HAZARD_MAP_PENDING))) {
+    FOR_EACH (GPtrArray *, hazards, hazards_by_caller(pass->arena, hazards_of(pass->project, HAZARD_MAP_PENDING))) {
         const struct hazard *hazard = hazard_to_show(hazards);
-        struct finding *finding = report(pass, node_place(hazard->effect.node),
-                                         "the mapped memory of %s is used before its non-blocking map is complete",
-                                         quote_memory(pass, hazard->cause));
-        chain_moment(weigh(finding, hazard), hazard->effect, hazard->cause, NULL);
-        chain_moment(finding, hazard->cause, hazard->effect, "this map does not block");
+        const char *message =
+            arena_printf(pass->arena, "mapped memory is used through %s before its non-blocking map is complete",
+                         quote_accessed(pass, hazard->effect, hazard->cause));
+        struct finding *finding = report_effect(pass, hazard, message, "the access is here", "this map does not block");
         finding->advice = "make the map blocking, or wait for its event first";
     }
 }

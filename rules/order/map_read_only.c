@@ -3,13 +3,12 @@
 
 static void apply(struct pass *pass)
 {
-    FOR_EACH (GPtrArray *, hazards, hazards_by_cause(pass->arena, hazards_of(pass->project, HAZARD_READ_ONLY))) {
+    FOR_EACH (GPtrArray *, hazards, hazards_by_caller(pass->arena, hazards_of(pass->project, HAZARD_READ_ONLY))) {
         const struct hazard *hazard = hazard_to_show(hazards);
+        const char *message = arena_printf(pass->arena, "the host writes to %s, which is mapped read-only",
+                                           quote_memory(pass, hazard->cause, hazard->effect));
         struct finding *finding =
-            report(pass, node_place(hazard->effect.node), "the host writes to %s, which is mapped read-only",
-                   quote_memory(pass, hazard->cause));
-        chain_moment(weigh(finding, hazard), hazard->effect, hazard->cause, NULL);
-        chain_moment(finding, hazard->cause, hazard->effect, "it is mapped with CL_MAP_READ alone here");
+            report_effect(pass, hazard, message, "the write is here", "it is mapped with CL_MAP_READ alone here");
         finding->advice = "add CL_MAP_WRITE to the map's flags";
     }
 }

@@ -3,13 +3,11 @@
 
 static void apply(struct pass *pass)
 {
-    FOR_EACH (GPtrArray *, hazards, hazards_by_cause(pass->arena, hazards_of(pass->project, HAZARD_AFTER_UNMAP))) {
+    FOR_EACH (GPtrArray *, hazards, hazards_by_caller(pass->arena, hazards_of(pass->project, HAZARD_AFTER_UNMAP))) {
         const struct hazard *hazard = hazard_to_show(hazards);
-        struct finding *finding =
-            report(pass, node_place(hazard->effect.node), "the mapped pointer %s is used after its unmap",
-                   quote(pass, moment_beside(hazard->cause, call_argument(hazard->cause.node, ROLE_POINTER)), "here"));
-        chain_moment(weigh(finding, hazard), hazard->effect, hazard->cause, NULL);
-        chain_moment(finding, hazard->cause, hazard->effect, "it is unmapped here");
+        const char *message = arena_printf(pass->arena, "mapped memory is used through %s after its unmap",
+                                           quote_accessed(pass, hazard->effect, hazard->cause));
+        struct finding *finding = report_effect(pass, hazard, message, "the access is here", "it is unmapped here");
         finding->advice = "move the access above the unmap, or map the buffer again";
     }
 }

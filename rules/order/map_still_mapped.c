@@ -3,13 +3,13 @@
 
 static void apply(struct pass *pass)
 {
-    FOR_EACH (GPtrArray *, hazards, hazards_by_cause(pass->arena, hazards_of(pass->project, HAZARD_STILL_MAPPED))) {
+    FOR_EACH (GPtrArray *, hazards, hazards_by_caller(pass->arena, hazards_of(pass->project, HAZARD_STILL_MAPPED))) {
         const struct hazard *hazard = hazard_to_show(hazards);
-        struct finding *finding = report(pass, node_place(hazard->effect.node), "%s %s %s while it is still mapped",
-                                         command_noun(hazard->effect.node), hazard->is_certain ? "uses" : "may use",
-                                         quote_memory(pass, hazard->cause));
-        chain_moment(weigh(finding, hazard), hazard->effect, hazard->cause, NULL);
-        chain_moment(finding, hazard->cause, hazard->effect, "it is mapped here");
+        const char *message =
+            arena_printf(pass->arena, "%s %s %s while it is still mapped", command_noun(hazard->effect.node),
+                         hazard->is_certain ? "uses" : "may use", quote_memory(pass, hazard->cause, hazard->effect));
+        struct finding *finding =
+            report_effect(pass, hazard, message, "the command is enqueued here", "it is mapped here");
         finding->advice = "unmap it before this command, and map it again afterwards if the host still needs it";
     }
 }

@@ -273,8 +273,7 @@ static bool write_alike(const struct sequel *sequel)
 {
     if (statement_leaves(sequel->statement.last))
         return false;
-    if (is_whole_statement(sequel, sequel->unmap) || !is_spelled_out(sequel->unmap) ||
-        sequel->statement.first->kind == NODE_DECLARATION) {
+    if (is_whole_statement(sequel, sequel->unmap) || sequel->statement.first->kind == NODE_DECLARATION) {
         statement_insert_after(sequel->finding, sequel->statement, sequel_if_made(sequel, body_text(sequel, NULL)));
         return true;
     }
@@ -283,7 +282,7 @@ static bool write_alike(const struct sequel *sequel)
     for (unsigned i = 0; i < sequel->call_count; i++)
         if (!follow(sequel, sequel->calls[i]))
             statement_insert_after(sequel->finding, sequel->statement,
-                                   arena_printf(sequel->pass->arena, "%s;", sequel->calls[i]));
+                                   checked_like_neighbours(sequel->pass->arena, sequel->unmap, sequel->calls[i]));
     if (sequel->closing)
         statement_insert_after(sequel->finding, sequel->statement,
                                sequel_is_checked(sequel) ? sequel->closing : sequel_if_made(sequel, sequel->closing));

@@ -8,7 +8,7 @@ static void apply(struct pass *pass)
         const struct hazard *shown = hazard_to_show(hazards);
         struct finding *finding =
             report(pass, node_place(shown->effect.node), "%s is freed while %s that uses it may still be queued",
-                   quote_memory(pass, shown->effect), command_noun(shown->cause.node));
+                   quote_memory(pass, shown->effect, shown->effect), command_noun(shown->cause.node));
         chain_moment(weigh(finding, shown), shown->effect, shown->cause, NULL);
         chain_moment(finding, shown->cause, shown->effect, "nothing waits for this command");
         bool is_fixed = shown->is_certain;

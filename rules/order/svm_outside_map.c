@@ -37,8 +37,10 @@ static struct moment widest_statement(struct pass *pass, struct moment access)
     return moment_beside(access, statement);
 }
 
+/* A way out of `main` ends the program, and its mappings with it. */
 static bool may_jump(const struct node *statement)
 {
+    bool may_return = function_is_main(node_function(statement)) && !statement_leaves(statement);
     FOR_EACH_NODE (node, statement) {
         const struct node *loop = node;
         while (loop != statement->parent && loop->kind != NODE_FOR && loop->kind != NODE_FOR_RANGE &&
@@ -46,7 +48,7 @@ static bool may_jump(const struct node *statement)
                !(loop->kind == NODE_SWITCH && node->kind != NODE_CONTINUE))
             loop = loop->parent;
         bool is_bound = node->kind == NODE_BREAK || node->kind == NODE_CONTINUE || node->kind == NODE_CASE;
-        if (node->kind == NODE_RETURN || node->kind == NODE_GOTO || node->kind == NODE_LABEL ||
+        if ((node->kind == NODE_RETURN && !may_return) || node->kind == NODE_GOTO || node->kind == NODE_LABEL ||
             (is_bound && loop == statement->parent))
             return true;
     }
@@ -180,12 +182,11 @@ static void apply(struct pass *pass)
         add_access(pass, stretches, hazard);
     FOR_EACH (struct stretch *, stretch, stretches) {
         const struct hazard *hazard = stretch->hazard;
-        struct finding *finding = report(pass, node_place(hazard->effect.node),
-                                         "the host %s coarse-grained SVM through %s while it is not mapped",
-                                         stretch->writes ? "writes" : "reads", quote_accessed(pass, hazard->effect));
-        chain_moment(weigh(finding, hazard), hazard->effect, hazard->cause, NULL);
-        chain_moment(finding, hazard->cause, hazard->effect,
-                     "it is allocated here, without CL_MEM_SVM_FINE_GRAIN_BUFFER");
+        const char *message =
+            arena_printf(pass->arena, "the host %s coarse-grained SVM through %s while it is not mapped",
+                         stretch->writes ? "writes" : "reads", quote_accessed(pass, hazard->effect, hazard->cause));
+        struct finding *finding = report_effect(pass, hazard, message, "the access is here",
+                                                "it is allocated here, without CL_MEM_SVM_FINE_GRAIN_BUFFER");
         if (!fix(pass, finding, stretch)) {
             g_ptr_array_set_size(finding->edits, 0);
             finding->advice = "put clEnqueueSVMMap before the access and clEnqueueSVMUnmap after it";

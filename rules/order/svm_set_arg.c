@@ -105,7 +105,7 @@ static struct finding *report_at(struct pass *pass, const struct node *place, co
 {
     const struct node *pointer = node_address_of(value) ? node_address_of(value) : value;
     return report(pass, node_place(place), "the SVM pointer %s is set with clSetKernelArg, which expects a buffer",
-                  quote(pass, (struct moment){.node = (struct node *)pointer}, "here"));
+                  quote(pass, pointer, "here"));
 }
 
 /* Where only some of a wrapper's callers give it SVM, they are the ones to change. */

@@ -8,7 +8,7 @@ static void apply(struct pass *pass)
         order_unmap(pass,
                     report(pass, node_place(hazard->cause.node),
                            "no barrier stands between this unmap of %s and %s that uses it",
-                           quote_memory(pass, hazard->cause), command_noun(hazard->effect.node)),
+                           quote_memory(pass, hazard->cause, hazard->cause), command_noun(hazard->effect.node)),
                     unmap);
     }
 }

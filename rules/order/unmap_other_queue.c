@@ -8,7 +8,7 @@ static void apply(struct pass *pass)
         order_unmap(pass,
                     report(pass, node_place(hazard->cause.node),
                            "%s on another queue does not wait for this unmap of %s", command_noun(hazard->effect.node),
-                           quote_memory(pass, hazard->cause)),
+                           quote_memory(pass, hazard->cause, hazard->cause)),
                     unmap);
     }
 }

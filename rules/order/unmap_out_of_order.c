@@ -9,7 +9,7 @@ static void apply(struct pass *pass)
         bool is_known = command_at(pass->project->ordering, hazard->cause)->order == ORDER_OUT_OF_ORDER;
         struct finding *finding =
             report(pass, node_place(hazard->cause.node), "%s may overtake this unmap of %s: the queue %s",
-                   command_noun(hazard->effect.node), quote_memory(pass, hazard->cause),
+                   command_noun(hazard->effect.node), quote_memory(pass, hazard->cause, hazard->cause),
                    is_known ? "is out of order" : "is not known to be in order");
         finding->level = is_known ? LEVEL_ERROR : LEVEL_WARNING;
         order_unmap(pass, finding, unmap);

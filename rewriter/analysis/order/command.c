@@ -19,6 +19,29 @@ enum queue_order order_of_queue(struct ordering *ordering, const struct object *
     return order;
 }
 
+static bool stays_in_sight(struct ordering *ordering, const struct object *queue)
+{
+    FOR_EACH (struct value *, value, queue->values) {
+        const GPtrArray *escapes = flow_escapes(ordering->project, value);
+        if (escapes && escapes->len)
+            return false;
+    }
+    return !queue->may_be_unknown;
+}
+
+enum relation relate_queues(struct ordering *ordering, const struct object *a, const struct object *b, bool has_moved)
+{
+    enum relation relation = relate(ordering, a, b, has_moved);
+    if (relation != RELATION_UNTOLD)
+        return relation;
+    /* A reference or a raw handle may be one that analysis/flow lost track of; an object owns its queue. */
+    const struct object *seen = stays_in_sight(ordering, a) ? a : stays_in_sight(ordering, b) ? b : NULL;
+    const struct location *other = seen == a ? b->location : a->location;
+    bool is_own = other && other->kind == LOCATION_VARIABLE && other->symbol && other->symbol->kind == SYMBOL_LOCAL &&
+                  other->symbol->type->kind == TYPE_RECORD;
+    return seen && is_own ? RELATION_DISTINCT : relation;
+}
+
 /* The one that the bindings use when they are given none. */
 static struct object *default_queue(struct ordering *ordering)
 {

@@ -25,6 +25,9 @@ struct command *command_at(struct ordering *ordering, struct moment call);
 
 enum queue_order order_of_queue(struct ordering *ordering, const struct object *queue);
 
+/* As `relate`, but a queue that never leaves the project's code is not one that comes from unseen code. */
+enum relation relate_queues(struct ordering *ordering, const struct object *a, const struct object *b, bool has_moved);
+
 bool command_is_map(const struct command *command); /* of a buffer, an image or SVM */
 bool command_is_unmap(const struct command *command);
 

@@ -33,8 +33,8 @@ static bool is_in_order(const struct completion *completion, const struct comman
 static bool may_share_queue(const struct completion *completion, unsigned index, const struct command *command,
                             const struct path *path)
 {
-    return relate(completion->walk.ordering, completion->followers[index].command->queue, command->queue,
-                  index == 0 && path->has_moved[WATCH_QUEUE]) >= RELATION_UNTOLD;
+    return relate_queues(completion->walk.ordering, completion->followers[index].command->queue, command->queue,
+                         index == 0 && path->has_moved[WATCH_QUEUE]) >= RELATION_UNTOLD;
 }
 
 bool is_on_other_queue(const struct completion *completion, const struct command *command, const struct path *path,
@@ -43,7 +43,7 @@ bool is_on_other_queue(const struct completion *completion, const struct command
     const struct object *first = completion->first->queue, *later = command->queue;
     if (!later)
         return false;
-    enum relation relation = relate(completion->walk.ordering, first, later, path->has_moved[WATCH_QUEUE]);
+    enum relation relation = relate_queues(completion->walk.ordering, first, later, path->has_moved[WATCH_QUEUE]);
     bool is_one_of_many = location_is_indexed(first->location) || location_is_indexed(later->location) ||
                           (path->has_moved[WATCH_QUEUE] && first->location == later->location);
     return relation == RELATION_DISTINCT || (relation == RELATION_MAYBE && is_one_of_many && is_same_memory);
@@ -75,10 +75,12 @@ static enum hold hold_of(const struct completion *completion, const struct comma
     return !is_behind ? HOLD_NONE : command->kind == CALL_BARRIER ? HOLD_STATED : HOLD_BY_QUEUE;
 }
 
-static bool is_queue_held(const struct completion *completion, const struct command *command, const struct path *path)
+/* Whether a follower is on a command's queue already; with `must_hold`, one that holds that queue. */
+static bool has_follower_beside(const struct completion *completion, const struct command *command,
+                                const struct path *path, bool must_hold)
 {
-    for (unsigned i = 1; i < completion->follower_count; i++)
-        if (has_follower(path, i) && completion->followers[i].holds_queue &&
+    for (unsigned i = 0; i < completion->follower_count; i++)
+        if (has_follower(path, i) && (completion->followers[i].holds_queue || !must_hold) &&
             relate(completion->walk.ordering, completion->followers[i].command->queue, command->queue, false) ==
                 RELATION_SAME)
             return true;
@@ -98,8 +100,9 @@ static void note_command(struct completion *completion, const struct command *co
         return;
     }
     bool holds_queue = hold == HOLD_STATED && (command->kind == CALL_BARRIER || is_in_order(completion, command)) &&
-                       !is_queue_held(completion, command, path);
-    if (holds_queue || command->event)
+                       !has_follower_beside(completion, command, path, true);
+    if (holds_queue || command->event ||
+        (hold == HOLD_STATED && !has_follower_beside(completion, command, path, false)))
         add_follower(completion, path, (struct follower_command){command, holds_queue});
 }
 

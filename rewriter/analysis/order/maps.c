@@ -103,9 +103,9 @@ static void note_loss(struct lifetime *lifetime, struct moment at, const struct 
 {
     bool is_certain = !path->is_doubtful && !path->is_obscure;
     if (!lifetime->loss.cause.node || is_certain > lifetime->loss.is_certain) {
-        struct moment jump = moment_beside(lifetime->walk.start, path->jump);
-        lifetime->loss =
-            (struct hazard){.cause = lifetime->walk.start, .effect = jump.node ? jump : at, .is_certain = is_certain};
+
+        lifetime->loss = (struct hazard){
+            .cause = lifetime->walk.start, .effect = path->jump.node ? path->jump : at, .is_certain = is_certain};
     }
 }
 
@@ -190,6 +190,9 @@ static void report_loss(struct ordering *ordering, const struct lifetime *lifeti
     /* A pointer that is stored away is often meant to stay mapped until the program ends. */
     struct hazard *hazard =
         add_hazard(ordering, HAZARD_NEVER_UNMAPPED, loss->cause, has_no_unmap ? (struct moment){0} : loss->effect);
+    const struct location *holder = last_pointer(&lifetime->mapping)->location;
+    if (holder->kind == LOCATION_VARIABLE && moment_seen_from(loss->cause, holder->activation).node)
+        hazard->owner = holder->activation;
     hazard->is_sometimes_safe = !has_no_unmap;
     hazard->is_certain = lifetime->is_kept_locally && (has_no_unmap || loss->is_certain) &&
                          !is_handed_out(ordering, lifetime->mapping.value) &&
@@ -246,8 +249,9 @@ static bool follow_pending_map(struct ordering *ordering, struct moment start, b
 {
     (void)is_final;
     const struct command *map = command_at(ordering, start);
+    /* A wrapper's callers may say whether it blocks. */
     if (map->may_block || !map->queue)
-        return false;
+        return !moment_origin(ordering, moment_beside(start, call_argument(start.node, ROLE_BLOCKING))).node->has_value;
     struct pending_map pending = {
         .completion = {.first = map,
                        .trusts_unknown_queues = true,

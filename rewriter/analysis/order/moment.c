@@ -17,7 +17,10 @@ static struct activation *intern(struct ordering *ordering, struct moment call, 
 
 struct activation *activation_of(struct ordering *ordering, struct frame *frame)
 {
-    return intern(ordering, (struct moment){0}, frame);
+    bool has_call = frame->call && frame->caller && frame->caller->function;
+    return intern(ordering,
+                  has_call ? (struct moment){activation_of(ordering, frame->caller), frame->call} : (struct moment){0},
+                  frame);
 }
 
 struct activation *activation_outermost(struct activation *activation)
@@ -68,6 +71,14 @@ struct moment moment_seen_from(struct moment moment, const struct activation *ac
     while (moment.node && moment.activation != activation)
         moment = moment_of_call(moment);
     return moment;
+}
+
+struct moment moment_seen_with(struct moment moment, struct moment other)
+{
+    struct moment outer = moment;
+    while (outer.node && !moment_seen_from(other, outer.activation).node)
+        outer = moment_of_call(outer);
+    return outer.node ? outer : moment;
 }
 
 struct moment moment_argument(const struct activation *activation, const struct symbol *parameter)

@@ -17,7 +17,8 @@ struct moment {
     struct node *node;
 };
 
-struct activation *activation_of(struct ordering *ordering, struct frame *frame); /* with no caller */
+struct activation *activation_of(struct ordering *ordering,
+                                 struct frame *frame); /* with only the callers that the frame itself fixes */
 struct activation *activation_outermost(struct activation *activation);
 
 /* These two give NULL for a recursive call. The second makes the chain longer at its outer end. */
@@ -31,6 +32,9 @@ bool moment_is_within(struct moment moment, const struct node *function);   /* o
 
 /* The moment itself, or the call in an outer activation during which it happens; no node if there is none. */
 struct moment moment_seen_from(struct moment moment, const struct activation *activation);
+
+/* Likewise, in the innermost activation during which `other` happens too; the moment itself if there is none. */
+struct moment moment_seen_with(struct moment moment, struct moment other);
 
 /* The argument that a parameter, or `this` for NULL, was given; no node if the caller is not known. */
 struct moment moment_argument(const struct activation *activation, const struct symbol *parameter);

@@ -40,6 +40,8 @@ struct hazard {
     bool is_outside;        /* the effect is up to a caller that is not seen, so it lies on no path from the cause */
     bool is_sometimes_safe; /* another path has the map, or the unmap, that this one lacks */
 
+    struct activation *owner; /* for a map that is never unmapped: that of the local which keeps the pointer, or NULL */
+
     /* For an early free. */
     const struct object *queue; /* the cause's */
     bool has_queue_moved;       /* its location may hold another by then */

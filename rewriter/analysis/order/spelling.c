@@ -189,9 +189,14 @@ const char *spell_integer(struct project *project, struct moment expression, str
 {
     struct speller speller = speller_at(project, at);
     while (expression.activation != at.activation && node_variable(expression.node) &&
-           moment_origin(project->ordering, expression).node != node_bare(expression.node))
-        expression = moment_origin(project->ordering, expression);
+           node_variable(expression.node)->kind == SYMBOL_PARAMETER &&
+           moment_argument(expression.activation, node_variable(expression.node)).node)
+        expression = moment_argument(expression.activation, node_variable(expression.node));
     const struct node *node = expression.node;
+    const struct symbol *variable = node_variable(node);
+    if (variable && variable->kind != SYMBOL_GLOBAL && expression.activation != at.activation &&
+        !variable_writers(project->ordering, variable)->len)
+        return spell_location(&speller, location_of(project->ordering, expression)).text;
     if ((node->place != PLACE_FILE && node->place != PLACE_ARGUMENT) || node_has_effects(node) ||
         node->spelling.source != at.node->expansion.source)
         return NULL;

@@ -152,6 +152,13 @@ static bool pass_condition(struct walker *walker, struct station *station)
     return judgement->verdict != VERDICT_IMPOSSIBLE;
 }
 
+static bool is_conditional(const struct node *node)
+{
+    while (node && node->kind != NODE_IF && node->kind != NODE_SWITCH)
+        node = node->parent;
+    return node != NULL;
+}
+
 static void note_syntax(struct walker *walker, struct moment at, struct path *path)
 {
     enum node_kind kind = at.node->kind;
@@ -159,8 +166,8 @@ static void note_syntax(struct walker *walker, struct moment at, struct path *pa
         path->is_doubtful |= judge_switch(walker->walk->ordering, walker->guards, moment_beside(at, at.node->parent)) ==
                              VERDICT_DOUBTFUL;
     bool jumps = kind == NODE_RETURN || kind == NODE_GOTO || kind == NODE_BREAK || kind == NODE_CONTINUE;
-    if (jumps && at.activation == walker->walk->start.activation)
-        path->jump = at.node;
+    if (jumps && is_conditional(at.node) && moment_seen_from(walker->walk->start, at.activation).node)
+        path->jump = at;
 }
 
 /* Does what happens at a point. Returns whether the path goes on from there. */

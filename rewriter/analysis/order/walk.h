@@ -16,7 +16,8 @@ struct path {
     bool has_moved[WALK_WATCHES]; /* the watched location has been assigned */
     bool is_doubtful;             /* it may not be feasible; see branch.h */
     bool is_obscure;              /* it passed code that is not seen, and that may have waited or unmapped */
-    struct node *jump;            /* the last return, goto, break or continue that it took in the start's function */
+    struct moment
+        jump; /* the last conditional return, goto, break or continue in the start's function or its callers */
 };
 
 struct walk {
