@@ -9,8 +9,9 @@
 #include <errno.h>
 #include <string.h>
 
-static const char WORK[] =
-    "SubBuffer|clmCreateView|clm::|nqueue(?:Map|Unmap)|clSVM|SVM(?:Map|Unmap|Alloc|Pointer|Free)";
+/* Each starts with a literal, which PCRE2 looks for with vector instructions; joined by `|` they are far slower. */
+static const char *const WORK[] = {"SubBuffer", "clm(?:CreateView|::)", "nqueue(?:Map|Unmap)",
+                                   "SVM(?:Map|Unmap|Alloc|Pointer|Free)"};
 
 /* The two halves of an offset pair; either alone is common in any code. */
 static const char RAW_PARAMETER[] = "_raw\\b";
@@ -32,7 +33,8 @@ static const char CXX[] =
 
 struct prefilter {
     GString *text;
-    struct search *work, *raw, *offset, *opencl, *include, *cxx;
+    GPtrArray *work; /* struct search */
+    struct search *raw, *offset, *opencl, *include, *cxx;
 };
 
 enum file_kind file_kind(const char *path)
@@ -63,8 +65,9 @@ enum file_kind file_kind(const char *path)
 
 static bool holds_work(struct prefilter *filter, const char *path)
 {
-    if (search_finds(filter->work, filter->text))
-        return !is_foreign_header(path, filter->text->str, filter->text->len);
+    FOR_EACH (struct search *, search, filter->work)
+        if (search_finds(search, filter->text))
+            return !is_foreign_header(path, filter->text->str, filter->text->len);
     return search_finds(filter->raw, filter->text) && search_finds(filter->offset, filter->text) &&
            (file_kind(path) == FILE_KERNEL || search_finds(filter->opencl, filter->text));
 }
@@ -151,12 +154,14 @@ struct inventory *scan_tree(struct arena *arena, const struct settings *settings
                                     .by_name = arena_text_table(arena)};
     g_autoptr(GString) text = g_string_new("");
     struct prefilter filter = {text,
-                               search_new(arena, WORK),
+                               arena_list(arena),
                                search_new(arena, RAW_PARAMETER),
                                search_new(arena, OFFSET_PARAMETER),
                                search_new(arena, OPENCL),
                                search_new(arena, INCLUDE),
                                search_new(arena, CXX)};
+    for (size_t i = 0; i < G_N_ELEMENTS(WORK); i++)
+        g_ptr_array_add(filter.work, search_new(arena, WORK[i]));
     if (!find_work(inventory, &filter))
         return inventory;
     FOR_EACH (const char *, path, inventory->listing.files)

@@ -12,8 +12,9 @@ static const char *const LANGUAGES[] = {
     "mjs", "ts",  "jl",    "lua", "rb",   "pl",  "r",     "hs",   "ml",     "d",  "nim", "zig", "swift", "pas",
     "f90", "f",   "adb",   "erl", "ex",   "php", "dart",  "lisp", "m",      "mm", "cu",  "hip", NULL};
 
-static const char SIGNS[] =
-    "(?i)opencl|\\bocl\\b|jocl|cloo\\b|\\.cl\\b|\\bcl[._:]|create_?kernel|set_?(?:kernel_?)?arg";
+/* A script that only embeds kernels mentions OpenCL too, but it imports no binding and launches nothing. */
+static const char SIGNS[] = "(?i)pyopencl|jocl|cloo\\b|\\b(?:import|using|use|require|library)\\b.*(?:opencl|\\bocl\\b)"
+                            "|create_?kernel|set_?(?:kernel_?)?arg|cl::kernel|queue";
 
 struct lookout {
     struct pass *pass;
@@ -78,8 +79,8 @@ static void apply(struct pass *pass)
     }
     if (!names->len)
         return;
-    /* "blur", :blur and program.blur all reach a kernel; a bare word does not. */
-    lookout.searches = search_for_names(pass->arena, names, "(?<=[\"'.:])", "(?!\\.cl\\b|\\s+\\w)");
+    /* "blur", :blur and program.blur all reach a kernel; a bare word and a file's name do not. */
+    lookout.searches = search_for_names(pass->arena, names, "(?<=[\"'.:])", "(?!\\.\\w+[\"']|\\s+\\w)");
     lookout.signs = search_new(pass->arena, SIGNS);
     FOR_EACH (const char *, path, inventory_paths(pass->project->inventory))
         if (is_other_language(path))

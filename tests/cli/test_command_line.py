@@ -51,7 +51,7 @@ class Actions(TreeTest):
         self.clmigrate(".")
         self.assertEqual(json.loads(self.clmigrate("abi", ".").stdout), {"version": 1, "kernels": [
             {"name": "scale", "file": "scale.cl", "line": 2, "arguments": 2,
-             "offsets": [{"parameter": "data", "index": 0, "slot": 1, "alignment": 4, "declared_alignment": 16}]}]})
+             "offsets": [{"parameter": "data", "index": 0, "slot": 1, "alignment": 16, "declared_alignment": 16}]}]})
 
     def test_verbose_names_the_flags(self):
         self.write(PROGRAM)

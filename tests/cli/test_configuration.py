@@ -80,7 +80,8 @@ class Configuration(TreeTest):
         self.assertIn('#include "generated/opencl/clmigrate_view.h"', self.read("host.c"))
 
     def test_offsets_for_a_host_in_another_language(self):
-        self.write({"scale.cl": KERNEL, "notes.py": "import pyopencl\n# scale the data\nscale = 2\n",
+        self.write({"scale.cl": KERNEL, "notes.py": "import pyopencl\n# scale the data\nscale = open('scale.inc')\n",
+                    "embed.py": "# Embeds the OpenCL kernels.\nembed('scale')\n",
                     "host.py": "import pyopencl as cl\nprogram.scale(queue, (8,), None, data)\n"})
         self.configure("offsets:\n  - {kernel: sc.*, parameter: data}")
         for _ in range(2):
