@@ -14,7 +14,7 @@ static const char *const LANGUAGES[] = {
 
 /* A script that only embeds kernels mentions OpenCL too, but it imports no binding and launches nothing. */
 static const char SIGNS[] = "(?i)pyopencl|jocl|cloo\\b|\\b(?:import|using|use|require|library)\\b.*(?:opencl|\\bocl\\b)"
-                            "|create_?kernel|set_?(?:kernel_?)?arg|cl::kernel|queue";
+                            "|create_?kernel|set_?(?:kernel_?)?arg|cl::kernel|\\.\\w+\\(\\s*(?:self\\.)?queue,";
 
 struct lookout {
     struct pass *pass;
@@ -79,8 +79,8 @@ static void apply(struct pass *pass)
     }
     if (!names->len)
         return;
-    /* "blur", :blur and program.blur all reach a kernel; a bare word and a file's name do not. */
-    lookout.searches = search_for_names(pass->arena, names, "(?<=[\"'.:])", "(?!\\.\\w+[\"']|\\s+\\w)");
+    /* "blur", :blur and program.blur all reach a kernel; a bare word, a file's name and a module's do not. */
+    lookout.searches = search_for_names(pass->arena, names, "(?<=[\"'.:])", "(?=[\"'(),;]|\\.set|\\s*$)");
     lookout.signs = search_new(pass->arena, SIGNS);
     FOR_EACH (const char *, path, inventory_paths(pass->project->inventory))
         if (is_other_language(path))
