@@ -138,22 +138,6 @@ static void refuse_restless(struct round *first, const struct round *last)
     plan_revise(first->plan);
 }
 
-static struct round *run_rounds(struct run *run, struct round *first, struct migration *migration)
-{
-    for (;;) {
-        struct round *round = first;
-        migration->changes = arena_list(run->arena);
-        settle(run, round);
-        for (unsigned count = 1; round->result && count < ROUND_LIMIT; count++) {
-            add_changes(migration, round);
-            settle(run, round = new_round(round->result));
-        }
-        if (!round->result)
-            return round;
-        refuse_restless(first, round);
-    }
-}
-
 static struct finding *as_before(struct migration *migration, struct finding *finding)
 {
     finding->at = place_before(migration->project, migration->changes, finding->at);
@@ -170,6 +154,32 @@ static struct finding *as_before(struct migration *migration, struct finding *fi
                 finding->group = plan_group_of(migration->plan, site);
     }
     return finding;
+}
+
+/* A fix that had to wait for another is told like the rest. The support code's own upkeep is not. */
+static void add_late_fixes(struct migration *migration, const struct round *round)
+{
+    FOR_EACH (struct finding *, finding, round->findings)
+        if (finding->edits->len && !finding->is_quiet && !finding->program)
+            g_ptr_array_add(migration->findings, as_before(migration, finding));
+}
+
+static struct round *run_rounds(struct run *run, struct round *first, struct migration *migration)
+{
+    for (;;) {
+        struct round *round = first;
+        migration->changes = arena_list(run->arena);
+        migration->findings = arena_list(run->arena);
+        settle(run, round);
+        for (unsigned count = 1; round->result && count < ROUND_LIMIT; count++) {
+            add_changes(migration, round);
+            settle(run, round = new_round(round->result));
+            add_late_fixes(migration, round);
+        }
+        if (!round->result)
+            return round;
+        refuse_restless(first, round);
+    }
 }
 
 static int compare_findings(gconstpointer left, gconstpointer right)
@@ -191,7 +201,7 @@ static void sort_and_fold(GPtrArray *findings)
 /* What is fixed is told by the first round. What remains is told by the last, so that a second run says the same. */
 static void gather_findings(struct migration *migration, const struct round *first, const struct round *last)
 {
-    migration->findings = arena_list(migration->project->arena);
+
     migration->suppressed = arena_list(migration->project->arena);
     FOR_EACH (struct finding *, finding, first->findings)
         if (!finding->is_quiet && (finding->edits->len || finding->is_about_change))
@@ -249,8 +259,10 @@ struct migration *migrate(struct arena *arena, const struct settings *settings)
     migration->project = analyse(&run, overlay_new(arena));
     if (frontend_failure())
         return NULL;
-    struct round *first = new_round(migration->project), *last = run_rounds(&run, first, migration);
+    struct round *first = new_round(migration->project);
     migration->plan = first->plan;
+    const struct round *last = run_rounds(&run, first, migration);
+
     count_sites(migration, last);
     gather_findings(migration, first, last);
     return frontend_failure() ? NULL : migration;

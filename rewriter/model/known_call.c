@@ -26,6 +26,7 @@ static const struct {
 
 /* The rows that the configuration adds. Like the calls of the API, they hold for the whole process. */
 static const GPtrArray *wrappers;
+static GHashTable *resolved; /* NODE_CALL -> row */
 
 static const struct known_call *first_row(const char *name)
 {
@@ -137,6 +138,18 @@ static const struct known_call *loaded_row(const struct node *call)
 void known_calls_extend(const GPtrArray *configured)
 {
     wrappers = configured;
+    g_clear_pointer(&resolved, g_hash_table_unref);
+}
+
+void call_resolve(const struct node *call, const struct known_call *known)
+{
+    resolved = resolved ? resolved : g_hash_table_new(NULL, NULL);
+    g_hash_table_insert(resolved, (void *)call, (void *)known);
+}
+
+bool call_is_resolved(const struct node *call)
+{
+    return resolved && !call->symbol && g_hash_table_contains(resolved, call);
 }
 
 static const struct known_call *configured_row(const struct symbol *function)
@@ -151,6 +164,8 @@ const struct known_call *call_known(const struct node *call)
 {
     if (!node_is(call, NODE_CALL))
         return NULL;
+    if (call_is_resolved(call))
+        return g_hash_table_lookup(resolved, call);
     const struct symbol *function = call->symbol;
     const struct known_call *row = function ? known_call_named(function->qualified) : loaded_row(call);
     if (row && strchr(row->name, ':'))

@@ -111,7 +111,12 @@ struct known_wrapper {
     bool (*matches)(const struct pattern *pattern, const char *name);
 };
 
+/* Starts a run: sets the configured wrappers and forgets the resolved calls. */
 void known_calls_extend(const GPtrArray *configured);
+
+/* A call through a pointer of any name, which the flow has shown to hold a function of the API. */
+void call_resolve(const struct node *call, const struct known_call *known);
+bool call_is_resolved(const struct node *call);
 
 /* Files that the tool generates are known by their symbols, like system headers. */
 #define SUPPORT_HEADER "clmigrate_view.h"

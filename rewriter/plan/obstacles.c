@@ -44,6 +44,10 @@ static struct obstacle *describe_escape(struct project *project, const struct es
                             "if it takes an offset, describe it under `libraries` in .clmigrate.yaml; else add its "
                             "source to the project",
                             "it is given to `%s`, whose source is not in the project", callee_name(escape->call));
+    case ESCAPE_GLOBAL:
+        return obstacle_new(project, "kept-library", at, "add the file that defines it to the project",
+                            "it is stored in `%s`, which is not defined in the project",
+                            node_variable(escape->at.node)->name);
     case ESCAPE_PUBLIC:
         return obstacle_new(project, "kept-public", at,
                             "make the function static, or migrate it together with its callers",
@@ -98,6 +102,10 @@ static struct obstacle *blocking_binding(struct project *project, const struct g
         if (parameter->kind != PARAMETER_GLOBAL && (!other || parameter->kind == PARAMETER_CONSTANT))
             other = parameter;
     }
+    /* Where a field holds whole tables and slices alike, a slice may never get here; a view that does becomes real. */
+    if (other && other->kind == PARAMETER_CONSTANT && group->parameters->len &&
+        values_have(binding->values, VALUE_BUFFER))
+        return NULL;
     if (other && other->kind == PARAMETER_CONSTANT)
         return obstacle_new(project, "kept-constant", other->at, "make the parameter `__global const`",
                             "it reaches the __constant parameter `%s` of `%s`, where the whole parent would count "
@@ -155,7 +163,13 @@ struct obstacle *blocks_direct_form(struct project *project, const struct group 
     FOR_EACH (const struct site *, site, group->sites)
         if (site->is_view)
             return obstacle_new(project, "kept-form", site->at, NULL, "it shares its uses with a view");
+    FOR_EACH (const struct use *, use, group->uses)
+        if (call_is_resolved(use->call))
+            return obstacle_new(project, "kept-form", node_place(use->call), NULL, "it is given to a function pointer");
     FOR_EACH (const struct binding *, binding, group->bindings) {
+        if (call_is_resolved(binding->call))
+            return obstacle_new(project, "kept-form", node_place(binding->call), NULL,
+                                "it is given to a function pointer");
         if (binding->unseen)
             return obstacle_new(project, "kept-kernel", binding->unseen_at, NULL, "%s", binding->unseen);
         if (binding->may_be_binary)
@@ -211,21 +225,45 @@ static bool is_opencl_api(const struct node *call)
     return g_str_has_prefix(name, "cl::") || (g_str_has_prefix(name, "cl") && g_ascii_isupper(name[2]));
 }
 
+static bool takes_buffer_or_queue(const struct node *call)
+{
+    for (unsigned i = 0; i < call_argument_count(call); i++) {
+        const struct type *type = call_argument_at(call, i)->type;
+        if (type_is_memory(type) || type_is_handle(type, "_cl_command_queue") ||
+            type_is_class(type, "cl::CommandQueue"))
+            return true;
+    }
+    return false;
+}
+
+/* The call that gives a kernel to unseen code, or its program together with something to run it on. */
+static const struct escape *lent_out(struct project *project, const struct value *object)
+{
+    FOR_EACH (const struct escape *, escape, object->kind == VALUE_UNKNOWN ? NULL : flow_escapes(project, object))
+        if (escape->kind == ESCAPE_CALL && !is_opencl_api(escape->call) &&
+            (object->kind == VALUE_KERNEL || takes_buffer_or_queue(escape->call)))
+            return escape;
+    FOR_EACH (const struct value *, program,
+              object->kind == VALUE_KERNEL ? flow_made_from(project, object, ROLE_PROGRAM) : NULL)
+        if (lent_out(project, program))
+            return lent_out(project, program);
+    return NULL;
+}
+
 /* Code that is not seen would set the buffer and leave its offset as it was. */
 struct obstacle *blocks_offset(struct project *project, const struct kernel_parameter *parameter)
 {
-    FOR_EACH (const struct binding *, binding, bindings_of(project, parameter))
-        FOR_EACH (const struct value *, kernel,
-                  flow_values(project, binding->frame, call_argument(binding->call, ROLE_KERNEL)))
-            FOR_EACH (const struct escape *, escape,
-                      kernel->kind == VALUE_KERNEL ? flow_escapes(project, kernel) : NULL)
-                if (escape->kind == ESCAPE_CALL && !is_opencl_api(escape->call) &&
-                    list_has(kernels_of(project, escape->at.frame, escape->at.node), parameter->kernel) &&
-                    list_has(flow_values(project, escape->at.frame, escape->at.node), kernel))
-                    return obstacle_new(project, "kept-library", node_place(escape->at.node),
-                                        "add its source to the project",
-                                        "the kernel `%s` is given to `%s`, which may set its arguments and whose "
-                                        "source is not in the project",
-                                        parameter->kernel->name, callee_name(escape->call));
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const struct binding *, binding, bindings_of(project, parameter)) {
+        FOR_EACH (struct value *, kernel,
+                  flow_values(project, binding->frame, call_argument(binding->call, ROLE_KERNEL))) {
+            const struct escape *escape = g_hash_table_add(seen, kernel) ? lent_out(project, kernel) : NULL;
+            if (escape && list_has(kernels_made_as(project, kernel), parameter->kernel))
+                return obstacle_new(
+                    project, "kept-library", node_place(escape->at.node), "add its source to the project",
+                    "`%s`, whose source is not in the project, may set the arguments of the kernel `%s`",
+                    callee_name(escape->call), parameter->kernel->name);
+        }
+    }
     return NULL;
 }

@@ -47,7 +47,7 @@ struct cell *call_receiver(struct flow *flow, struct occurrence call); /* its ad
 void call_function(struct flow *flow, struct node *function, struct occurrence call, unsigned first, struct cell *self,
                    struct cell *result);
 void call_value(struct flow *flow, const struct value *callee, struct edge edge);
-void offer_callbacks(struct flow *flow, struct occurrence call);
+struct cell *offer_callbacks(struct flow *flow, struct occurrence call); /* what they get and give; NULL if none */
 
 struct cell *model_opencl_call(struct flow *flow, struct occurrence call, const struct known_call *known);
 struct cell *model_binding_call(struct flow *flow, struct occurrence call);

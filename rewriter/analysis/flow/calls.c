@@ -76,12 +76,28 @@ static void call_back(struct flow *flow, struct node *function, struct edge edge
         add_exit(flow, (struct escape){ESCAPE_PUBLIC, {function, &callee->frame}, NULL}, callee->result, NULL);
     /* What it returns may be stored where the arguments point, as by std::transform, or be the call's result. */
     add_store(flow, callee->result, edge.other, edge.at);
-    add_copy(flow, callee->result, g_hash_table_lookup(activation_of(edge.at.frame)->returns, edge.at.node), edge.at);
+    add_copy(flow, callee->result, edge.other, edge.at);
+}
+
+/* A pointer that holds a function of the API makes its calls known ones. */
+static void call_api(struct flow *flow, const struct node *name, struct edge edge)
+{
+    const struct known_call *known = known_call_named(name->symbol->qualified);
+    if (edge.kind == EDGE_CALLBACK)
+        return;
+    if (edge.first || strlen(known->roles) != call_argument_count(edge.at.node)) {
+        add_copy(flow, model_foreign_call(flow, edge.at), edge.other, edge.at);
+        return;
+    }
+    link_add_known_call(flow->project, edge.at.node, known);
+    add_copy(flow, model_opencl_call(flow, edge.at, known), edge.other, edge.at);
 }
 
 void call_value(struct flow *flow, const struct value *callee, struct edge edge)
 {
-    if (callee->kind == VALUE_FUNCTION && edge.kind == EDGE_CALLBACK)
+    if (callee->kind == VALUE_FUNCTION && callee->origin->kind != NODE_FUNCTION)
+        call_api(flow, callee->origin, edge);
+    else if (callee->kind == VALUE_FUNCTION && edge.kind == EDGE_CALLBACK)
         call_back(flow, callee->origin, edge);
     else if (callee->kind == VALUE_FUNCTION)
         call_function(flow, callee->origin, edge.at, edge.first, NULL, edge.other);
@@ -109,14 +125,17 @@ static struct cell *all_arguments(struct flow *flow, struct occurrence call, boo
     return all;
 }
 
-void offer_callbacks(struct flow *flow, struct occurrence call)
+struct cell *offer_callbacks(struct flow *flow, struct occurrence call)
 {
+    struct cell *passed = NULL;
     for (unsigned i = 0; i < call_argument_count(call.node); i++) {
         struct occurrence function = beside(call, call_argument_at(call.node, i));
-        if (function.node->type && may_be_function(function.node))
-            add_edge(flow, evaluate(flow, function),
-                     (struct edge){EDGE_CALLBACK, all_arguments(flow, call, is_standard(call.node)), call, 0});
+        if (!function.node->type || !may_be_function(function.node))
+            continue;
+        passed = passed ? passed : all_arguments(flow, call, is_standard(call.node));
+        add_edge(flow, evaluate(flow, function), (struct edge){EDGE_CALLBACK, passed, call, 0});
     }
+    return passed;
 }
 
 /* A base class's or delegated constructor builds the object that the running constructor is building. */
@@ -150,7 +169,7 @@ static struct cell *model_bodiless(struct flow *flow, struct occurrence call)
 static struct cell *join_call(struct flow *flow, struct occurrence call)
 {
     const struct known_call *known = call_known(call.node);
-    if (known)
+    if (known && !call_is_resolved(call.node))
         return model_opencl_call(flow, call, known);
     const struct symbol *symbol = call.node->symbol;
     const GPtrArray *callees = link_callees(flow->project, call.node);

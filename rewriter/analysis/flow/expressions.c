@@ -167,6 +167,8 @@ static struct cell *evaluate_string(struct flow *flow, struct node *string)
 
 static struct cell *evaluate_function(struct flow *flow, struct occurrence at)
 {
+    if (!at.node->symbol->is_method && known_call_named(at.node->symbol->qualified))
+        return constant_cell(flow, at.node->symbol, VALUE_FUNCTION, at.node);
     struct cell *all = NULL;
     FOR_EACH (struct node *, function, link_definitions(flow->project, at.node->unit, at.node->symbol))
         all = cell_join(flow, all, constant_cell(flow, function, VALUE_FUNCTION, function), at);
@@ -265,6 +267,9 @@ static struct cell *evaluate_assignment(struct flow *flow, struct occurrence at)
     if (at.node->op != OP_NONE && has_kind(target, TYPE_POINTER))
         value = alter(flow, evaluate(flow, child(at, 0)), cell_new(flow, NULL), at);
     add_store(flow, value, locate(flow, child(at, 0)), at);
+    const struct symbol *global = node_variable(target);
+    if (global && global->kind == SYMBOL_GLOBAL && link_definitions(flow->project, target->unit, global)->len == 0)
+        add_exit(flow, (struct escape){ESCAPE_GLOBAL, child(at, 0), NULL}, value, NULL);
     return is_character ? NULL : value;
 }
 

@@ -29,7 +29,8 @@ enum value_kind {
     VALUE_MAPPING, /* the pointer that a map returns, or one derived from it */
     VALUE_SVM,     /* an SVM allocation, or a pointer into it */
     VALUE_STRING,
-    VALUE_FUNCTION,
+    VALUE_FUNCTION, /* its origin is a NODE_FUNCTION, or the name of a known call */
+
     VALUE_ADDRESS,
 };
 
@@ -83,11 +84,11 @@ GPtrArray *flow_holders_of_any(struct project *project, const GPtrArray *values)
 void flow_chain(struct project *project, const struct value *value, struct occurrence to, GPtrArray *chain);
 
 /* Where values leave the analysed code. */
-enum escape_kind { ESCAPE_CALL, ESCAPE_SYNTAX, ESCAPE_PUBLIC };
+enum escape_kind { ESCAPE_CALL, ESCAPE_SYNTAX, ESCAPE_PUBLIC, ESCAPE_GLOBAL };
 
 struct escape {
     enum escape_kind kind;
-    struct occurrence at; /* the argument, the operand of a NODE_UNKNOWN, or the public NODE_FUNCTION */
+    struct occurrence at; /* the argument, the operand of a NODE_UNKNOWN, the public function, or the global */
     struct node *call;    /* for ESCAPE_CALL */
 };
 

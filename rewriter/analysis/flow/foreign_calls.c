@@ -145,16 +145,18 @@ static struct cell *model_c_library(struct flow *flow, struct occurrence call, e
     return type_carries(call.node->type) ? argument_value(flow, call, 0) : NULL;
 }
 
-static void lend_argument(struct flow *flow, struct occurrence call, unsigned index)
+static void lend_argument(struct flow *flow, struct occurrence call, unsigned index, bool has_callback)
 {
     struct occurrence argument = beside(call, call_argument_at(call.node, index));
     const struct type *parameter = call_parameter_type(call.node, index);
     if (!argument.node->type || !type_carries(type_referent(argument.node->type)))
         return;
     struct cell *given = evaluate_as(flow, argument, parameter);
-    add_exit(flow, (struct escape){ESCAPE_CALL, argument, call.node}, given,
-             parameter ? parameter : argument.node->type);
     const struct type *lent = parameter ? parameter : argument.node->type;
+    /* A `void *` that comes with a callback is only handed back to it; any other may be cast to what it is. */
+    bool is_untyped = lent->kind == TYPE_POINTER && lent->element && lent->element->kind == TYPE_VOID;
+    add_exit(flow, (struct escape){ESCAPE_CALL, argument, call.node}, given,
+             is_untyped && !has_callback ? node_bare(argument.node)->type : lent);
     if ((lent->kind == TYPE_POINTER || lent->kind == TYPE_REFERENCE || lent->kind == TYPE_ARRAY) && lent->element &&
         !lent->element->is_const && !handle_kinds(lent))
         add_store(flow, flow->unknown, given, call);
@@ -166,9 +168,9 @@ struct cell *model_foreign_call(struct flow *flow, struct occurrence call)
     const struct c_function *known = function && !function->is_method ? c_function(function->name) : NULL;
     if (known)
         return model_c_library(flow, call, known->effect);
+    bool has_callback = offer_callbacks(flow, call) != NULL;
     for (unsigned i = 0; i < call_argument_count(call.node); i++)
-        lend_argument(flow, call, i);
-    offer_callbacks(flow, call);
+        lend_argument(flow, call, i, has_callback);
     const struct type *result = type_referent(call.node->type);
     if (!type_carries(result))
         return NULL;

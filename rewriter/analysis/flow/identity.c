@@ -216,3 +216,8 @@ GPtrArray *kernels_of(struct project *project, const struct frame *frame, const 
             list_merge(kernels, identify_kernel(project, (struct occurrence){(struct node *)handle, each}).kernels);
     return kernels;
 }
+
+const GPtrArray *kernels_made_as(struct project *project, const struct value *value)
+{
+    return value->kind == VALUE_KERNEL ? identify_value(project, value)->kernels : NULL;
+}

@@ -49,6 +49,8 @@ void find_sites(struct project *project);
 /* The kernels (struct kernel) that a handle, cl::Kernel or functor may be. */
 GPtrArray *kernels_of(struct project *project, const struct frame *frame, const struct node *handle);
 
+const GPtrArray *kernels_made_as(struct project *project, const struct value *value); /* NULL unless a VALUE_KERNEL */
+
 /* The bindings that may set a parameter. */
 const GPtrArray *bindings_of(struct project *project, const struct kernel_parameter *parameter);
 

@@ -77,6 +77,13 @@ static void construct_record(struct flow *flow, struct occurrence call, unsigned
                  symbol_cell(flow, call.frame, call.node->unit, element->fields->pdata[i]), call);
 }
 
+static struct cell *make_binding(struct flow *flow, struct occurrence call, const struct type *type)
+{
+    if (handle_kinds(type) & KIND_BIT(VALUE_BUFFER))
+        return make_object(flow, VALUE_BUFFER, call);
+    return handle_kinds(type) & KIND_BIT(VALUE_QUEUE) ? make_object(flow, VALUE_QUEUE, call) : flow->unknown;
+}
+
 /* emplace_back and make_shared run a constructor in a body that is not seen. */
 static void construct_in_place(struct flow *flow, struct occurrence call, unsigned first, const struct type *holder,
                                struct cell *address)
@@ -92,10 +99,7 @@ static void construct_in_place(struct flow *flow, struct occurrence call, unsign
     else if (leading && type_is_class(leading->type, "cl::Program") && (handle_kinds(element) & KIND_BIT(VALUE_KERNEL)))
         add_store(flow, make_object(flow, VALUE_KERNEL, call), address, call);
     else if (leading && handle_kinds(element) && handle_kinds(element) != handle_kinds(type_referent(leading->type)))
-        add_store(flow,
-                  handle_kinds(element) & KIND_BIT(VALUE_BUFFER) ? make_object(flow, VALUE_BUFFER, call)
-                                                                 : flow->unknown,
-                  address, call);
+        add_store(flow, make_binding(flow, call, element), address, call);
 }
 
 static struct cell *model_constructor(struct flow *flow, struct occurrence call)
@@ -194,7 +198,7 @@ static struct cell *model_function(struct flow *flow, struct occurrence call)
     const struct symbol *function = call.node->symbol;
     const struct type *result = function->type->element;
     struct cell *contents = contents_of_arguments(flow, call, 0);
-    offer_callbacks(flow, call);
+    add_copy(flow, offer_callbacks(flow, call), contents, call);
     if (g_strv_contains(HEAP_MAKERS, function->name)) {
         struct cell *block = heap_block(flow, call, contents);
         construct_in_place(flow, call, 0, result, block);

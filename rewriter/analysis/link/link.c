@@ -1,6 +1,6 @@
 /* Resolves names across units, then indexes every reference in one walk. */
 #include "analysis/link/symbols.h"
-#include "model/known_call.h"
+
 #include "model/path.h"
 #include "model/token.h"
 
@@ -220,6 +220,14 @@ const GPtrArray *link_references(struct project *project, const struct unit *uni
 const GPtrArray *link_known_calls(const struct project *project)
 {
     return project->link->known_calls;
+}
+
+void link_add_known_call(struct project *project, struct node *call, const struct known_call *known)
+{
+    if (!call_known(call)) {
+        call_resolve(call, known);
+        g_ptr_array_add(project->link->known_calls, call);
+    }
 }
 
 bool link_covers(const struct project *project, struct span token)

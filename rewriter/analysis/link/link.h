@@ -2,6 +2,7 @@
 #ifndef ANALYSIS_LINK_H
 #define ANALYSIS_LINK_H
 
+#include "model/known_call.h"
 #include "model/project.h"
 
 /* Fills project->programs and each unit's. */
@@ -26,6 +27,9 @@ struct symbol *link_identity(struct project *project, const struct unit *unit, c
 
 /* Every NODE_CALL that has a row in the table of known calls, in source order. */
 const GPtrArray *link_known_calls(const struct project *project);
+
+/* Adds a call through a pointer, once the flow has shown which function of the API that holds. */
+void link_add_known_call(struct project *project, struct node *call, const struct known_call *known);
 
 /* Whether any host node or declaration takes its name from the token at this span. A token that no node accounts for
  * lies in an inactive branch, an unused macro or template, or a statement that a parse error deleted. */
