@@ -36,9 +36,9 @@ static struct finding *report_rewrite(struct pass *pass, const struct rewrite *r
     const struct reach *cause = rewrite_cause(rewrite);
     const struct base *base = cause->base;
     uint32_t known = reach_alignment(access, cause);
-    const char *subject = known < base_alignment(base) ? "its index into"
-                          : base->takes_offsets        ? "the offset of"
-                                                       : "the SVM pointer in";
+    const char *subject = known < offset_alignment(cause) ? "its index into"
+                          : base->takes_offsets           ? "the offset of"
+                                                          : "the SVM pointer in";
     return report(pass, rewrite->target,
                   "this %s needs %u-byte alignment, but %s `%s` is only known to be a multiple of %u",
                   access_name(pass, access), access->need, subject, base->parameter->name, known);

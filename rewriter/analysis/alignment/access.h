@@ -16,7 +16,7 @@ struct base {
     const struct kernel_parameter *parameter;
     uint32_t passed;   /* what the host's offsets are proven to be multiples of */
     uint32_t declared; /* in the configuration; 1 if not */
-    uint32_t least;    /* what it requires however little the host proves: the element's alignment, or more */
+    uint32_t least;    /* what it requires however little the host proves: its smallest element's alignment, or more */
     uint32_t required; /* that, raised by the accesses that stay because they are proven */
     const struct access *raised_by; /* the access that put `least` above the element's alignment */
     bool takes_offsets;             /* it has an offset, or may get one */
@@ -25,7 +25,8 @@ struct base {
 
 struct reach {
     struct base *base;
-    uint32_t index; /* what the distance from the base is a multiple of */
+    uint32_t index;   /* what the distance from the base is a multiple of */
+    uint32_t element; /* the alignment of the base's element in this parse: an offset keeps at least that */
 };
 
 enum access_kind {
@@ -91,11 +92,13 @@ struct rewrite {
 struct alignment {
     GPtrArray *bases, *accesses, *rewrites; /* in source order */
     GHashTable *base_of;                    /* by struct kernel_parameter */
+    GHashTable *origins;                    /* the multiple of each slice; made on demand */
+    GHashTable *writes;                     /* the lists of nodes that write each variable; made on demand */
     struct trust trust;
 };
 
-/* What is known of a base's offsets. */
-uint32_t base_alignment(const struct base *base);
+/* What is known of the offsets that come this way. */
+uint32_t offset_alignment(const struct reach *reach);
 
 /* What is known of the address, coming from one base; and whether that falls short of the need. */
 uint32_t reach_alignment(const struct access *access, const struct reach *reach);

@@ -8,16 +8,16 @@
 #include "analysis/alignment/offsets.h"
 #include "analysis/alignment/unseen.h"
 
-uint32_t base_alignment(const struct base *base)
+uint32_t offset_alignment(const struct reach *reach)
 {
-    return MAX(base->passed, base->least);
+    return MAX(MAX(reach->base->passed, reach->base->least), reach->element);
 }
 
 /* The program ran with this base aligned, so its indices at least keep whole elements. */
 uint32_t reach_alignment(const struct access *access, const struct reach *reach)
 {
     uint32_t element = access->kind == ACCESS_FIXED ? access->need : (uint32_t)type_scalar(access->type)->size;
-    return MIN(base_alignment(reach->base), MAX(reach->index, element));
+    return MIN(offset_alignment(reach), MAX(reach->index, element));
 }
 
 bool reach_falls_short(const struct access *access, const struct reach *reach)
@@ -111,7 +111,8 @@ static void collect_unit(struct collector *collector, const struct unit *unit)
         for (unsigned i = 0; root->kind == NODE_FUNCTION && i < function_parameter_count(root); i++) {
             struct base *base = g_hash_table_lookup(collector->bases, root->children[i]->symbol);
             if (base)
-                pointers_spread(collector->pointers, root->children[i]->symbol, base);
+                pointers_spread(collector->pointers, root->children[i]->symbol,
+                                (struct reach){base, FULLY_ALIGNED, element_alignment(root->children[i])});
         }
     }
     FOR_EACH (struct access *, access, collector->found)
@@ -137,7 +138,7 @@ static bool raise_bases(const struct access *access)
 {
     bool raised = false;
     FOR_EACH (const struct reach *, reach, access->reaches) {
-        if (least_need(access, reach->base) <= reach->base->least)
+        if (least_need(access, reach->base) <= MAX(reach->base->least, reach->element))
             continue;
         reach->base->least = least_need(access, reach->base);
         reach->base->raised_by = access;
@@ -184,14 +185,21 @@ static void judge(struct alignment *alignment, const struct chooser *chooser)
         continue;
     FOR_EACH (const struct access *, access, alignment->accesses)
         FOR_EACH (const struct reach *, reach, access->reaches)
-            reach->base->required = MAX(reach->base->required, remaining_need(access));
+            if (remaining_need(access) > reach->element)
+                reach->base->required = MAX(reach->base->required, remaining_need(access));
 }
 
 void analyse_alignment(struct project *project)
 {
     struct arena *arena = project->arena;
     struct alignment *alignment = project->alignment = ARENA_NEW(arena, struct alignment);
-    *alignment = (struct alignment){arena_list(arena), arena_list(arena), arena_list(arena), arena_table(arena), {0}};
+    *alignment = (struct alignment){arena_list(arena),
+                                    arena_list(arena),
+                                    arena_list(arena),
+                                    arena_table(arena),
+                                    arena_table(arena),
+                                    arena_table(arena),
+                                    {0}};
     find_bases(project);
 
     struct collector collector = {.project = project, .bases = arena_table(arena)};

@@ -35,8 +35,8 @@ static uint32_t unit_of(const struct rewrite *rewrite)
     FOR_EACH (const struct access *, access, rewrite->accesses) {
         element = MIN(element, (uint32_t)type_scalar(access->type)->size);
         FOR_EACH (const struct reach *, reach, access->reaches) {
-            falls_short |= base_alignment(reach->base) < type_scalar(access->type)->size;
-            least = MIN(least, reach->base->least);
+            falls_short |= offset_alignment(reach) < type_scalar(access->type)->size;
+            least = MIN(least, MAX(reach->base->least, reach->element));
         }
     }
     return falls_short ? MIN(least, element) : (uint32_t)type_scalar(rewrite->type)->size;

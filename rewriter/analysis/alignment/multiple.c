@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MOST_STEPS = 20000, MOST_DEPTH = 200, SVM_ALIGNMENT = 128 };
+enum { MOST_STEPS = 10000, MOST_DEPTH = 200, SVM_ALIGNMENT = 128 };
 
 uint32_t multiple_of_constant(int64_t value)
 {

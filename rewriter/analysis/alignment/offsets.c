@@ -12,17 +12,21 @@ static void lower(uint32_t *least, uint32_t multiple)
     *least = *least ? MIN(*least, multiple) : multiple;
 }
 
-static uint32_t slice_alignment(struct project *project, const struct frame *frame, const struct node *call)
+static uint32_t slice_alignment(struct project *project, const struct value *slice)
 {
-    const struct node *region = call_argument(call, ROLE_REGION);
-    return region ? multiple_behind(project, frame, region) : 1;
+    GHashTable *origins = project->alignment->origins;
+    const struct node *region = call_argument(slice->origin, ROLE_REGION);
+    if (!g_hash_table_contains(origins, slice))
+        g_hash_table_insert(origins, (void *)slice,
+                            GUINT_TO_POINTER(region ? multiple_behind(project, slice->frame, region) : 1));
+    return GPOINTER_TO_UINT(g_hash_table_lookup(origins, slice));
 }
 
 uint32_t origin_alignment(struct project *project, const struct site *site)
 {
     uint32_t least = 0;
     FOR_EACH (const struct value *, slice, site->values)
-        lower(&least, slice_alignment(project, slice->frame, slice->origin));
+        lower(&least, slice_alignment(project, slice));
     return MAX(least, 1);
 }
 
@@ -42,7 +46,7 @@ static void gather_evidence(struct project *project, const struct kernel_paramet
     FOR_EACH (const struct binding *, binding, bindings_of(project, parameter)) {
         FOR_EACH (const struct value *, value, binding->values)
             if (value->kind == VALUE_SLICE)
-                lower(&evidence->offsets, slice_alignment(project, value->frame, value->origin));
+                lower(&evidence->offsets, slice_alignment(project, value));
         if (values_have(binding->values, VALUE_SVM) && !values_have(binding->values, VALUE_BUFFER)) {
             uint32_t multiple = multiple_of_binding(project, binding);
             /* A setter that is not understood proves nothing either way. */
@@ -62,18 +66,22 @@ static bool setting_names(const struct parameter_setting *setting, const struct 
            pattern_matches(setting->parameter, parameter->name);
 }
 
-static uint32_t element_alignment(const struct kernel_parameter *parameter)
+uint32_t element_alignment(const struct node *declaration)
 {
-    int64_t greatest = 1;
-    FOR_EACH (const struct node *, declaration, parameter->declarations) {
-        const struct type *type = declaration->type->element;
-        while (type && type->kind == TYPE_ARRAY)
-            type = type->element;
-        if (type)
-            greatest = MAX(greatest, MIN(type->alignment, type_scalar(type)->alignment));
-    }
+    const struct type *type = declaration->type->element;
+    while (type && type->kind == TYPE_ARRAY)
+        type = type->element;
+    return type ? (uint32_t)MAX(MIN(type->alignment, type_scalar(type)->alignment), 1) : 1;
+}
+
+/* Where builds differ in the element, each is given offsets in its own. */
+static uint32_t smallest_element(const struct kernel_parameter *parameter)
+{
+    uint32_t least = 0;
+    FOR_EACH (const struct node *, declaration, parameter->declarations)
+        lower(&least, element_alignment(declaration));
     /* A kernel that is known by its tokens only may do anything. */
-    return parameter->declarations && parameter->declarations->len ? (uint32_t)greatest : WIDEST_ALIGNMENT;
+    return least ? least : WIDEST_ALIGNMENT;
 }
 
 /* Tied parameters share their text, so each is held to what any of them is given. */
@@ -103,7 +111,7 @@ static struct base *make_base(struct project *project, const struct kernel_param
     base->takes_offsets = all.offsets != 0;
     base->takes_interior = all.pointers && all.pointers < WIDEST_ALIGNMENT;
     base->passed = MIN(all.offsets ? all.offsets : FULLY_ALIGNED, base->takes_interior ? all.pointers : FULLY_ALIGNED);
-    base->least = MAX(element_alignment(parameter), base->declared);
+    base->least = MAX(smallest_element(parameter), base->declared);
     return base;
 }
 

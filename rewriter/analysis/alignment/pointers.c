@@ -10,6 +10,7 @@ struct pointers {
     struct project *project;
     GHashTable *edges;    /* lists, by the cell that they leave */
     GHashTable *accesses; /* the cells that are accesses */
+    bool has_vectors;     /* without them, indices do not matter */
 };
 
 /* The one cell for all memory that has no name: elements of arrays, members of unions, targets of pointers. */
@@ -50,7 +51,7 @@ static uint32_t moved(struct pointers *pointers, uint32_t step, const struct nod
 {
     const struct type *element = pointer->type->element;
     uint32_t size = element && element->size ? multiple_of_constant(element->size) : 1;
-    if (size >= MIN(step, WIDEST_ALIGNMENT) || !count)
+    if (size >= MIN(step, WIDEST_ALIGNMENT) || !count || !pointers->has_vectors)
         return MIN(step, size);
     uint32_t distance = multiple_of_product(size, multiple_of(pointers->project, NULL, count));
     return MIN(step, distance);
@@ -178,10 +179,26 @@ static void connect_statement(struct pointers *pointers, const struct node *node
     }
 }
 
+static bool is_half(const struct type *type)
+{
+    return type->kind == TYPE_FLOAT && type->size == 2;
+}
+
+static bool points_at_vectors(const struct unit *unit)
+{
+    FOR_EACH (const struct node *, root, unit->roots)
+        FOR_EACH_NODE (node, root)
+            if (is_address(node) && node->type->element &&
+                (node->type->element->kind == TYPE_VECTOR || is_half(node->type->element)))
+                return true;
+    return false;
+}
+
 struct pointers *pointers_new(struct project *project, const struct unit *unit)
 {
     struct pointers *pointers = ARENA_NEW(project->arena, struct pointers);
-    *pointers = (struct pointers){project, arena_table(project->arena), arena_table(project->arena)};
+    *pointers =
+        (struct pointers){project, arena_table(project->arena), arena_table(project->arena), points_at_vectors(unit)};
     FOR_EACH (const struct node *, root, unit->roots)
         FOR_EACH_NODE (node, root)
             connect_statement(pointers, node);
@@ -201,27 +218,28 @@ void pointers_watch_variable(struct pointers *pointers, struct access *access, c
     connect(pointers, variable, access, FULLY_ALIGNED);
 }
 
-static void add_reach(struct pointers *pointers, struct access *access, struct base *base, uint32_t index)
+static void add_reach(struct pointers *pointers, struct access *access, struct reach start, uint32_t index)
 {
     GPtrArray *reaches = access->reaches;
     struct reach *reach = reaches->len ? reaches->pdata[reaches->len - 1] : NULL;
-    if (!reach || reach->base != base) {
+    if (!reach || reach->base != start.base) {
         reach = ARENA_NEW(pointers->project->arena, struct reach);
         g_ptr_array_add(reaches, reach);
     }
-    *reach = (struct reach){base, index};
+    *reach = start;
+    reach->index = index;
 }
 
-void pointers_spread(struct pointers *pointers, const struct symbol *parameter, struct base *base)
+void pointers_spread(struct pointers *pointers, const struct symbol *parameter, struct reach start)
 {
     g_autoptr(GHashTable) steps = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
-    g_hash_table_insert(steps, (void *)parameter, GUINT_TO_POINTER(FULLY_ALIGNED));
+    g_hash_table_insert(steps, (void *)parameter, GUINT_TO_POINTER(start.index));
     g_ptr_array_add(pending, (void *)parameter);
     FOR_EACH (void *, cell, pending) {
         uint32_t step = GPOINTER_TO_UINT(g_hash_table_lookup(steps, cell));
         if (g_hash_table_contains(pointers->accesses, cell))
-            add_reach(pointers, cell, base, step);
+            add_reach(pointers, cell, start, step);
         FOR_EACH (const struct edge *, edge, g_hash_table_lookup(pointers->edges, cell)) {
             uint32_t before = GPOINTER_TO_UINT(g_hash_table_lookup(steps, edge->to)), now = MIN(step, edge->step);
             if (!edge->to || (before && before <= now))

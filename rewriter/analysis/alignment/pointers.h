@@ -17,6 +17,6 @@ void pointers_watch(struct pointers *pointers, struct access *access);
 void pointers_watch_variable(struct pointers *pointers, struct access *access, const struct symbol *variable);
 
 /* Adds a reach to every watched access that a parameter may flow to. */
-void pointers_spread(struct pointers *pointers, const struct symbol *parameter, struct base *base);
+void pointers_spread(struct pointers *pointers, const struct symbol *parameter, struct reach start);
 
 #endif

@@ -2,11 +2,14 @@
  *
  * A variable that feeds itself, as in `at += 64`, is first assumed to be fully aligned; the assumption is lowered
  * until it holds. Whatever may be written in a way that is not understood is unproven. */
+#include "analysis/alignment/access.h"
 #include "analysis/alignment/proof.h"
 #include "analysis/alignment/trust.h"
 #include "analysis/link/link.h"
 
 #include <string.h>
+
+enum { CALLERS_STEPS = 50 }; /* what a search for callers counts as */
 
 struct assumption {
     const struct symbol *variable;
@@ -68,16 +71,11 @@ static uint32_t prove_write(struct proof *proof, const struct frame *frame, cons
 }
 
 /* The nodes of one kind that name a symbol of a kernel, which the link analysis does not index. */
-static GPtrArray *mentions(struct proof *proof, const struct node *root, const struct symbol *symbol,
-                           enum node_kind kind, GPtrArray *found)
+static GPtrArray *mentions(const struct node *root, const struct symbol *symbol, enum node_kind kind, GPtrArray *found)
 {
-    const unsigned nodes_per_step = 64;
-    unsigned visited = 0;
-    FOR_EACH_NODE (node, root) {
-        proof->steps += ++visited % nodes_per_step == 0;
+    FOR_EACH_NODE (node, root)
         if (node->symbol == symbol && node->kind == kind)
             g_ptr_array_add(found, node);
-    }
     return found;
 }
 
@@ -101,7 +99,8 @@ static uint32_t prove_set_by_host(struct proof *proof, const struct node *declar
             if (parameter->kind == PARAMETER_OFFSET)
                 return FULLY_ALIGNED;
             FOR_EACH (const struct binding *, binding, bindings_of(proof->project, parameter))
-                least = least_of(least, binding->is_exact ? prove_binding(proof, binding) : 1);
+                if (least != 1)
+                    least = least_of(least, binding->is_exact ? prove_binding(proof, binding) : 1);
         }
     }
     return least ? least : 1;
@@ -121,13 +120,16 @@ static uint32_t prove_passed(struct proof *proof, const struct frame *frame, con
     uint32_t least = 0;
     if (function->unit->language == LANGUAGE_OPENCL) {
         FOR_EACH (const struct node *, root, function->unit->roots)
-            mentions(proof, root, function->symbol, NODE_CALL, calls);
+            mentions(root, function->symbol, NODE_CALL, calls);
         least = function->symbol->is_kernel ? prove_set_by_host(proof, parameter->definition) : 0;
     } else if (all_callers_are_seen(proof->project, function)) {
-        list_merge(calls, link_callers(proof->project, function));
+        FOR_EACH (struct node *, call, link_callers(proof->project, function))
+            g_ptr_array_add(calls, call);
     }
+    proof->steps += calls->len + CALLERS_STEPS;
     FOR_EACH (const struct node *, call, calls)
-        least = least_of(least, prove_argument(proof, NULL, call, parameter));
+        if (least != 1)
+            least = least_of(least, prove_argument(proof, NULL, call, parameter));
     return least ? least : unproven(parameter->type);
 }
 
@@ -188,16 +190,13 @@ static uint32_t prove_at_any_time(struct proof *proof, const struct frame *frame
     return assumed.multiple;
 }
 
-/* The one write inside a statement; NULL if there is none. Several, or a label, count as `statement` itself. */
+/* The one write inside a statement; NULL if there is none. Several count as `statement` itself. */
 static const struct node *write_within(const struct node *statement, const GPtrArray *writes)
 {
     const struct node *found = NULL;
-    FOR_EACH_NODE (node, statement) {
-        bool is_write = node->kind == NODE_NAME && list_has(writes, node);
-        if (node->kind == NODE_LABEL || node->kind == NODE_CASE || (is_write && found))
-            return statement;
-        found = is_write ? node : found;
-    }
+    FOR_EACH (const struct node *, write, writes)
+        if (node_within(write, statement))
+            found = found ? statement : write;
     return found;
 }
 
@@ -238,6 +237,16 @@ static bool is_only_assigned(const struct node *reference, const GPtrArray *writ
     return type_referent(reference->type)->kind != TYPE_ARRAY && reference->symbol->type->kind != TYPE_REFERENCE;
 }
 
+/* Whether control may enter the statements after `first`, up to and including `last`, by a jump. */
+static bool has_label_between(const struct node *first, const struct node *last)
+{
+    for (unsigned i = node_position(first) + 1; i <= node_position(last); i++)
+        FOR_EACH_NODE (node, last->parent->children[i])
+            if (node->kind == NODE_LABEL || (node->kind == NODE_CASE && node_is(last->parent->parent, NODE_SWITCH)))
+                return true;
+    return false;
+}
+
 /* What the last assignment before a mention left, where straight code leads from one to the other:
  * `origin &= ~63` proves something of the lines below it, whatever the variable held before. */
 static uint32_t prove_latest(struct proof *proof, const struct frame *frame, const struct node *reference,
@@ -253,34 +262,43 @@ static uint32_t prove_latest(struct proof *proof, const struct frame *frame, con
             const struct node *earlier = at->parent->children[i], *write = write_within(earlier, writes);
             proof->steps++;
             if (write)
-                return prove_left_by(proof, frame, earlier, write);
+                return has_label_between(earlier, at) ? 1 : prove_left_by(proof, frame, earlier, write);
         }
     }
     return 1;
 }
 
-static GPtrArray *writes_of(struct proof *proof, const struct node *reference)
+/* The mentions that may write a variable; NULL if there may be others. */
+static const GPtrArray *writes_of(struct proof *proof, const struct node *reference)
 {
+    struct project *project = proof->project;
     const struct symbol *variable = reference->symbol;
-    g_autoptr(GPtrArray) own = g_ptr_array_new();
-    const GPtrArray *all = reference->unit->language == LANGUAGE_OPENCL
-                               ? mentions(proof, node_function(variable->definition), variable, NODE_NAME, own)
-                               : link_references(proof->project, reference->unit, variable);
-    GPtrArray *writes = g_ptr_array_new();
-    FOR_EACH (struct node *, mention, all)
-        if (mention->kind == NODE_ENTRY || (node_may_be_written(widen(mention)) && prove_lent(widen(mention))))
-            g_ptr_array_add(writes, mention);
+    GPtrArray *writes = NULL;
+    if (g_hash_table_lookup_extended(project->alignment->writes, variable, NULL, (void **)&writes))
+        return writes;
+    if (all_writes_are_seen(project, reference)) {
+        g_autoptr(GPtrArray) own = g_ptr_array_new();
+        const GPtrArray *all = reference->unit->language == LANGUAGE_OPENCL
+                                   ? mentions(node_function(variable->definition), variable, NODE_NAME, own)
+                                   : link_references(project, reference->unit, variable);
+        writes = arena_list(project->arena);
+        FOR_EACH (struct node *, mention, all)
+            if (mention->kind == NODE_ENTRY || (node_may_be_written(widen(mention)) && prove_lent(widen(mention))))
+                g_ptr_array_add(writes, mention);
+    }
+    g_hash_table_insert(project->alignment->writes, (void *)variable, writes);
     return writes;
 }
 
 uint32_t prove_stored(struct proof *proof, const struct frame *frame, const struct node *reference)
 {
     const struct symbol *variable = reference->symbol;
-    if (!variable || variable->kind > SYMBOL_FIELD || !all_writes_are_seen(proof->project, reference))
+    const GPtrArray *writes = variable && variable->kind <= SYMBOL_FIELD ? writes_of(proof, reference) : NULL;
+    if (!writes)
         return unproven(reference->type);
     if (!frame || variable->kind >= SYMBOL_GLOBAL || frame->function != node_function(variable->definition))
         frame = NULL;
-    g_autoptr(GPtrArray) writes = writes_of(proof, reference);
+
     uint32_t latest = prove_latest(proof, frame, reference, writes);
     uint32_t always = prove_at_any_time(proof, frame, reference, writes);
     return MAX(latest, always);
