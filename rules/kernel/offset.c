@@ -13,6 +13,7 @@ struct target {
     struct outline outline;
     GPtrArray *additions;
     bool is_body;
+    bool is_use; /* a call or a prototype */
 };
 
 struct work {
@@ -35,21 +36,32 @@ static int rank_of(const struct offset *offset)
     return offset->slot - (int)offset->parameter->kernel->parameters->len;
 }
 
-/* Whether every #if variant of the kernel has a parameter of this name, with its offset in the same place. */
-static bool is_in_all_variants(const struct pass *pass, const struct offset *offset)
+static bool is_spelled_elsewhere(const struct kernel_parameter *parameter, struct span name)
+{
+    FOR_EACH (const struct node *, declaration, parameter->declarations)
+        if (!span_equal(declaration->name, name))
+            return true;
+    return false;
+}
+
+/* Whether several #if branches spell a parameter of this name, so that every variant of the kernel has one, with its
+ * offset in the same place. */
+static bool is_in_all_variants(const struct pass *pass, const struct offset *offset, struct span name)
 {
     const struct kernel *own = offset->parameter->kernel;
+    bool is_repeated = is_spelled_elsewhere(offset->parameter, name);
     FOR_EACH (const struct kernel *, kernel, own->has_conditional_parameters ? pass->project->kernels : NULL) {
         bool has_it = kernel->text != own->text || kernel->name != own->name;
         FOR_EACH (const struct kernel_parameter *, parameter, has_it ? NULL : kernel->parameters) {
             const struct offset *other =
                 parameter->name == offset->parameter->name ? plan_offset(pass->plan, parameter) : NULL;
             has_it |= other && other->is_new && rank_of(other) == rank_of(offset);
+            is_repeated |= other && is_spelled_elsewhere(parameter, name);
         }
         if (!has_it)
             return false;
     }
-    return true;
+    return is_repeated;
 }
 
 /* Whether the target has this addition already: from another parse, or from another kernel with the same spelling. */
@@ -61,7 +73,9 @@ static bool absorb(struct pass *pass, const struct target *target, const struct 
         bool is_shared = other->is_in_all_variants && addition->is_in_all_variants && earlier->name == parameter->name;
         if (is_shared && strcmp(other->code, addition->code) != 0 && target->is_body)
             other->code = alias_of_any_type(pass->arena, parameter->name, pair_stem(pass, parameter));
-        if (is_shared || span_equal(other->parameter, addition->parameter))
+        bool is_same_argument =
+            target->is_use && earlier->kernel != parameter->kernel && list_has(earlier->tied, parameter);
+        if (is_shared || is_same_argument || span_equal(other->parameter, addition->parameter))
             return true;
     }
     return false;
@@ -73,11 +87,11 @@ static void add(struct work *work, const struct outline *outline, bool is_body, 
     struct target *target = g_hash_table_lookup(work->by_bracket, bracket);
     if (!target) {
         target = ARENA_NEW(work->pass->arena, struct target);
-        *target = (struct target){*outline, arena_list(work->pass->arena), is_body};
+        *target = (struct target){*outline, arena_list(work->pass->arena), is_body, !outline->body};
         g_hash_table_insert(work->by_bracket, (void *)bracket, target);
         g_ptr_array_add(work->targets, target);
     }
-    addition.is_in_all_variants = is_in_all_variants(work->pass, addition.offset);
+    addition.is_in_all_variants = is_in_all_variants(work->pass, addition.offset, addition.parameter);
     if (!absorb(work->pass, target, &addition))
         g_ptr_array_add(target->additions,
                         memcpy(ARENA_NEW(work->pass->arena, struct addition), &addition, sizeof addition));

@@ -16,3 +16,9 @@ foreach(listing IN LISTS listings)
              COMMAND sh -c "\"$0\" \"$1\" | diff -u \"$1.expected\" -" $<TARGET_FILE:list-kernels>
                      ${CMAKE_CURRENT_SOURCE_DIR}/trees/${name})
 endforeach()
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+add_executable(test-embedding test_embedding.c)
+target_link_libraries(test-embedding PRIVATE clm_rewriter PkgConfig::CMOCKA)
+add_test(NAME kernels/embedding COMMAND test-embedding)

@@ -164,29 +164,34 @@ static bool is_shadowed(struct search *search, const struct program *program, co
     return false;
 }
 
-static void give_to_nearest(struct search *search, struct candidate *candidate)
+static void give_to_nearest(struct search *search, struct candidate *candidate, const GPtrArray *eligible)
 {
     unsigned best = 0;
     FOR_EACH (const struct program *, program, search->project->programs)
         best = MAX(best, closeness_to(program, candidate));
-    FOR_EACH (const struct program *, program, search->project->programs)
+    FOR_EACH (const struct program *, program, eligible)
         if (closeness_to(program, candidate) == best)
             list_add_once(candidate->text.programs, program);
 }
 
-static void share_the_rest(struct search *search)
+static GPtrArray *find_runners(struct search *search)
 {
     g_autoptr(GPtrArray) name_makers = g_ptr_array_new();
-    g_autoptr(GPtrArray) runners = g_ptr_array_new();
+    GPtrArray *runners = arena_list(search->arena);
     FOR_EACH (const struct literal *, literal, search->literals)
         if (g_str_has_suffix(literal->bytes, "%s.cl") || strcmp(literal->bytes, ".cl") == 0)
             list_merge(name_makers, g_hash_table_lookup(search->host_programs, literal->extent.source));
     FOR_EACH (struct program *, program, search->project->programs)
         if (builds_any_file(search, program, name_makers))
             g_ptr_array_add(runners, program);
+    return runners;
+}
+
+static void share_the_rest(struct search *search, const GPtrArray *runners)
+{
     FOR_EACH (struct candidate *, candidate, search->candidates) {
         if (candidate->text.programs->len == 0)
-            give_to_nearest(search, candidate);
+            give_to_nearest(search, candidate, search->project->programs);
         FOR_EACH (const struct program *, program, candidate->literal ? NULL : runners)
             if (!is_shadowed(search, program, candidate))
                 list_add_once(candidate->text.programs, program);
@@ -207,11 +212,15 @@ void find_owners(struct search *search)
     claim_files(search);
     FOR_EACH (const char *, name, names.keys)
         claim(search, name, g_hash_table_lookup(names.lists, name), false);
+    const GPtrArray *runners = find_runners(search);
+    FOR_EACH (struct candidate *, candidate, search->candidates)
+        if (!candidate->literal && candidate->text.programs->len == 0)
+            give_to_nearest(search, candidate, runners);
     FOR_EACH (const char *, shape, shapes.keys) {
         const GPtrArray *alike = g_hash_table_lookup(shapes.lists, shape);
         FOR_EACH (struct candidate *, candidate, alike)
             pair_copies(candidate, alike);
     }
     share_among_copies(search);
-    share_the_rest(search);
+    share_the_rest(search, runners);
 }

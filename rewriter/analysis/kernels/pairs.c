@@ -27,8 +27,6 @@ static bool applies(const struct node *node, const struct symbol *raw, const str
 static const struct node *find_sum(const struct node *function, int raw, int offset)
 {
     const struct node *pointer = node_child(function, raw), *number = node_child(function, offset);
-    if (number->type->kind != TYPE_INTEGER || number->type->size != sizeof(uint64_t))
-        return NULL;
     FOR_EACH_NODE (node, function_body(function))
         if (applies(node, pointer->symbol, number->symbol))
             return node;
@@ -49,7 +47,10 @@ static void join_if_applied(struct kernel_parameter *raw, struct kernel_paramete
     const struct node *sum = NULL;
     FOR_EACH (const struct node *, function, raw->kernel->definitions)
         sum = sum ? sum : find_sum(function, raw->index, offset->index);
-    if (!sum && !spells_sum(raw, offset))
+    const struct node *declaration = offset->declarations->len ? offset->declarations->pdata[0] : NULL;
+    bool is_wide =
+        !declaration || (declaration->type->kind == TYPE_INTEGER && declaration->type->size == sizeof(uint64_t));
+    if (!is_wide || (!sum && !spells_sum(raw, offset)))
         return;
     const struct node *user = sum ? node_user(sum) : NULL;
     raw->name = offset->name =

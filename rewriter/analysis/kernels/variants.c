@@ -162,9 +162,39 @@ static void wish_for(struct job *job, const struct branch *branch, const struct 
     g_ptr_array_add(drafts, draft);
 }
 
+static bool is_in_parameter_list(const GPtrArray *signatures, const struct branch *branch)
+{
+    FOR_EACH (const struct signature *, signature, signatures)
+        if (signature->body && span_contains(span_join(signature->open->span, signature->body->span), branch->code))
+            return true;
+    return false;
+}
+
+/* A conditional with no #else has one more outcome, which in a parameter list is a kernel of another shape. */
+static void wish_for_no_branch(struct job *job, const struct branch *last, GPtrArray *drafts)
+{
+    const struct token *end = token_from(last->code.source, last->code.end);
+    if (!directive_is(end, "endif") || directive_is(last->directive, "else") || !first_code(last).source)
+        return;
+    FOR_EACH (const struct variant *, variant, job->variants) {
+        bool takes_none = !unit_skips(variant->unit, token_next(token_next(end))->span);
+        for (const struct branch *branch = last; branch; branch = branch->earlier)
+            takes_none &= first_code(branch).source && unit_skips(variant->unit, first_code(branch));
+        if (takes_none)
+            return;
+    }
+    const struct variant *model = variant_that_takes(job, last->parent, last->code.source);
+    if (model && list_add_once(job->tried, end))
+        wish_for(job, &(struct branch){end, last->code, (struct branch *)last, last->parent}, model, drafts);
+}
+
 static void wish_for_branches(struct job *job, struct source *source, GPtrArray *drafts)
 {
-    FOR_EACH (const struct branch *, branch, source_branches(source)) {
+    const GPtrArray *branches = source_branches(source);
+    const GPtrArray *signatures = branches->len ? find_signatures(job->search->macros, source) : NULL;
+    FOR_EACH (const struct branch *, branch, branches) {
+        if (is_in_parameter_list(signatures, branch))
+            wish_for_no_branch(job, branch, drafts);
         if (!first_code(branch).source || branch_is_never_taken(branch) || variant_that_takes(job, branch, source))
             continue;
         const struct variant *model = variant_that_takes(job, branch->parent, source);

@@ -1,0 +1,4 @@
+__kernel void add(__global int data[][1], int step)
+{
+    data[get_global_id(0)][0] += step;
+}

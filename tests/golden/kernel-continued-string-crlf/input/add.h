@@ -1,0 +1,6 @@
+static const char *source = "\n\
+__kernel void add(__global int *data, int step)\n\
+{\n\
+    data[get_global_id(0)] += step;\n\
+}\n\
+";

@@ -1,0 +1,1 @@
+static const char run_cl[] = "kernel void run(global int *a) { *a = 0; }";

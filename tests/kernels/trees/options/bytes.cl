@@ -1,0 +1,4 @@
+kernel void bytes(global T *a)
+{
+    a[N] = 0;
+}

@@ -1,0 +1,4 @@
+kernel void chosen(global T *a)
+{
+    *a = 0;
+}

@@ -1,0 +1,4 @@
+kernel void plain(global int *a, int N)
+{
+    *a = 0;
+}

@@ -1,0 +1,4 @@
+kernel void words(global T *a)
+{
+    *a = 0;
+}

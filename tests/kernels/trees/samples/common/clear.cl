@@ -1,0 +1,4 @@
+kernel void clear(global int *a)
+{
+    *a = 0;
+}

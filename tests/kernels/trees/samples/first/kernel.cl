@@ -1,0 +1,4 @@
+kernel void run(global int *a)
+{
+    *a = 0;
+}
