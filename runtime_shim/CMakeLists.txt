@@ -9,7 +9,7 @@ target_compile_definitions(shim_interface INTERFACE _GNU_SOURCE CL_TARGET_OPENCL
     CL_USE_DEPRECATED_OPENCL_1_1_APIS CL_USE_DEPRECATED_OPENCL_1_2_APIS)
 target_link_libraries(shim_interface INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
 
-file(GLOB tracking CONFIGURE_DEPENDS track/*.c checks/*.c trace/*.c)
+file(GLOB tracking CONFIGURE_DEPENDS *.c track/*.c checks/*.c trace/*.c)
 file(GLOB interception CONFIGURE_DEPENDS intercept/*.c)
 file(GLOB commands CONFIGURE_DEPENDS command/*.c)
 
@@ -28,7 +28,6 @@ set_target_properties(shim_tracking clmigrate-shim PROPERTIES C_VISIBILITY_PRESE
 # The checks are linked in for their names and explanations.
 add_executable(clmigrate-runtime ${commands})
 target_link_libraries(clmigrate-runtime PRIVATE shim_tracking OpenCL::OpenCL)
-target_compile_definitions(clmigrate-runtime PRIVATE SHIM_FILE="$<TARGET_FILE_NAME:clmigrate-shim>")
 add_dependencies(clmigrate-runtime clmigrate-shim)
 
 set_target_properties(clmigrate-shim clmigrate-runtime PROPERTIES

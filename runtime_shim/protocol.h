@@ -8,6 +8,8 @@
 
 #include <stdint.h>
 
+#define SHIM_FILE "libclmigrate-shim.so" /* beside clmigrate-runtime */
+
 #define SHIM_FOLDER "CLMIGRATE_SHIM_FOLDER" /* holds abi, journal.N and trace.N; unset: report on stderr */
 #define SHIM_ALIGN "CLMIGRATE_SHIM_ALIGN"   /* bytes that sub-buffer origins must be a multiple of */
 #define SHIM_GUARD "CLMIGRATE_SHIM_GUARD"   /* set: compare the bytes around each slice */

@@ -29,7 +29,8 @@ static void free_contents(Contents *contents)
 
 static bool add_buffer(Replay *replay, const TraceRecord *record)
 {
-    unsigned char *bytes = record->buffer == replay->buffer_count + 1 && record->size ? calloc(record->size, 1) : NULL;
+    bool believed = record->buffer == replay->buffer_count + 1 && record->size && record->size <= replay->largest;
+    unsigned char *bytes = believed ? calloc(record->size, 1) : NULL;
     if (!bytes)
         return false;
     replay->buffers = reallocate(replay->buffers, (replay->buffer_count + 1) * sizeof *replay->buffers);

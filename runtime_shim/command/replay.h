@@ -18,8 +18,9 @@ typedef struct {
     size_t real_size, real_phase;
 } Contents;
 
-/* Start with only the first two fields set, or with only `file` for a single trace. */
+/* Start with only the first three fields set, or with `largest` and the `file` of a single trace. */
 typedef struct {
+    size_t largest; /* buffer that is believed */
     const Session *session;
     int processes, next_process;
     FILE *file;

@@ -8,6 +8,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* Not zero, so that a stray write of zero shows; as a float it is too small to matter in a sum. */
 enum { FILL = 0xA5 };
@@ -164,9 +165,11 @@ static bool compare_runs(Verification *verification, const Request *request)
 {
     Comparison *comparison = &verification->comparison;
     Replay replays[RUNS];
+    size_t memory = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
     for (int run = 0; run < RUNS; run++)
-        replays[run] =
-            (Replay){.session = &verification->sessions[run], .processes = verification->findings[run].processes};
+        replays[run] = (Replay){.largest = memory,
+                                .session = &verification->sessions[run],
+                                .processes = verification->findings[run].processes};
     compare_traces(comparison, replays, &request->tolerance);
     for (int run = 0; run < RUNS; run++)
         replay_close(&replays[run]);

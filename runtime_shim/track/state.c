@@ -1,7 +1,6 @@
 /* The lock, the settings, allocation and hashing: what every other file of the library stands on. */
 #include "track/state.h"
 
-#include "driver.h"
 #include "protocol.h"
 
 #include <pthread.h>
@@ -9,7 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-Driver driver;
 Settings settings;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
