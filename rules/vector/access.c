@@ -66,7 +66,7 @@ static void apply(struct pass *pass)
 }
 
 const struct rule vector_access = {
-    .name = "vector-access",
+    .name = REWRITING_RULE,
     .level = LEVEL_WARNING,
     .summary = "Rewrites a vector access that an offset may misalign",
     .explanation =

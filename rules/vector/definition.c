@@ -156,6 +156,14 @@ static GString *spell_out(const char *text, const char *name, const struct node 
     return spelled;
 }
 
+static bool inserts_at(const struct finding *finding, struct span anchor, const char *text)
+{
+    FOR_EACH (const struct edit *, edit, finding->edits)
+        if (span_equal(edit->span, anchor) && strcmp(edit->text, text) == 0)
+            return true;
+    return false;
+}
+
 void definition_require_inside(const struct writer *writer, const char *name, const char *text)
 {
     const int after_prologue = 1000;
@@ -167,8 +175,9 @@ void definition_require_inside(const struct writer *writer, const char *name, co
         g_autoptr(GString) line = spell_out(text, name, function);
         const char *gap =
             layout_starts_line(first->span) ? layout_lines(brace->span, layout_indentation(first->span), "\n") : " ";
-        edit_after(writer->finding, brace->span, arena_printf(writer->pass->arena, "%s%s", gap, g_strchomp(line->str)))
-            ->rank = after_prologue;
+        const char *declaration = arena_printf(writer->pass->arena, "%s%s", gap, g_strchomp(line->str));
+        if (!inserts_at(writer->finding, span_finish(brace->span), declaration))
+            edit_after(writer->finding, brace->span, declaration)->rank = after_prologue;
     }
 }
 
@@ -225,14 +234,6 @@ static const struct need *provider_of(const GPtrArray *needs, const struct need 
         if (strcmp(other->name, need->name) == 0 && stays_in_branch(other->anchor, need->anchor, 0))
             return other;
     return need;
-}
-
-static bool inserts_at(const struct finding *finding, struct span anchor, const char *text)
-{
-    FOR_EACH (const struct edit *, edit, finding->edits)
-        if (span_equal(edit->span, anchor) && strcmp(edit->text, text) == 0)
-            return true;
-    return false;
 }
 
 /* Every finding that needs a definition carries the same edit, so that it stands whichever of the others is dropped. */

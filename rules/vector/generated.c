@@ -251,6 +251,20 @@ const char *generated_strided_copy(const struct writer *writer, bool is_gather)
                         arena_printf(draft.arena, "async_%s_%s", is_gather ? "gather" : "scatter", vector));
 }
 
+static const char *typedef_name(struct arena *arena, const char *stem, const char *type)
+{
+    return g_strcanon(arena_printf(arena, GENERATED_PREFIX "%s_%s", stem, type),
+                      G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
+}
+
+const char *generated_lane_typedef(const struct writer *writer)
+{
+    const char *type = writer->rewrite->varying_type, *name = typedef_name(writer->pass->arena, "lane", type);
+    definition_require_inside(writer, name,
+                              arena_printf(writer->pass->arena, "typedef __typeof__(((%s)(0)).x) " NAME ";", type));
+    return name;
+}
+
 const char *generated_typedef(const struct writer *writer)
 {
     const struct rewrite *rewrite = writer->rewrite;
@@ -259,9 +273,8 @@ const char *generated_typedef(const struct writer *writer)
     bool keeps_elements = rewrite->unit == type_scalar(rewrite->type)->size;
     const char *alignment = varying && keeps_elements ? arena_printf(arena, "sizeof(%s) / vec_step(%s)", type, type)
                                                       : arena_printf(arena, "%u", rewrite->unit);
-    char *name = arena_printf(arena, GENERATED_PREFIX "%s_%s",
-                              keeps_elements ? "unaligned" : arena_printf(arena, "aligned%u", rewrite->unit), type);
-    g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
+    const char *name =
+        typedef_name(arena, keeps_elements ? "unaligned" : arena_printf(arena, "aligned%u", rewrite->unit), type);
     const char *text = arena_printf(arena, "typedef %s __attribute__((aligned(%s))) " NAME ";\n", type, alignment);
     if (!varying)
         return definition_require(writer, name, text);

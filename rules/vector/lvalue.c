@@ -276,7 +276,10 @@ void write_lane(const struct writer *writer)
 {
     const struct rewrite *rewrite = writer->rewrite;
     struct arena *arena = writer->pass->arena;
-    const char *cast = unit_cast(writer, move_of(rewrite), is_always_const(rewrite)), *text = NULL;
+    const char *scalar = rewrite->varying_type ? generated_lane_typedef(writer) : shape_of(rewrite->type).scalar;
+    const char *cast =
+        arena_printf(arena, "(%s)", pointer_name(arena, rewrite->type->space, is_always_const(rewrite), scalar));
+    const char *text = NULL;
     const char *pointer = rewrite->pointer.source ? embedding_copy(rewrite->pointer) : NULL;
     unsigned lane = rewrite->access->lanes[0];
     if (pointer && !(rewrite->pointer_is_scalar && takes_subscript(rewrite->pointer)))

@@ -48,6 +48,7 @@ const char *generated_lane_store(const struct writer *writer, const struct acces
 const char *generated_result_call(const struct writer *writer, const struct node *call);
 const char *generated_strided_copy(const struct writer *writer, bool is_gather);
 const char *generated_typedef(const struct writer *writer);
+const char *generated_lane_typedef(const struct writer *writer); /* the element of a varying type */
 
 /* In the text of a definition, these stand for its name, one level of indentation, and "static inline ". */
 #define NAME "\001"

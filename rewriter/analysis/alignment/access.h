@@ -111,6 +111,9 @@ const struct type *type_scalar(const struct type *type); /* a vector's element, 
 unsigned type_lanes(const struct type *type);            /* 1 for a scalar */
 bool lanes_are_adjacent(const struct access *access);
 
+/* The rule that makes the rewrites. An access where it is suppressed gets none. */
+#define REWRITING_RULE "vector-access"
+
 /* The functions that the vector rule writes. They test their addresses, so they are not analysed. */
 #define GENERATED_PREFIX "clm_"
 

@@ -4,6 +4,7 @@
 #include "analysis/alignment/stretch.h"
 #include "analysis/alignment/varying.h"
 #include "edit/embedding.h"
+#include "scan/suppression.h"
 
 #include <string.h>
 
@@ -85,9 +86,33 @@ static bool macro_owns_type(const struct node *spelled, const struct access *acc
            span_contains(macro, pointer_source(access->pointer)->name);
 }
 
-static bool same_use(const struct access *a, const struct access *b)
+/* A typedef of a varying type is declared in each function, where the words for the type mean the same. */
+static bool may_declare(const struct rewrite *rewrite, struct written_type written)
 {
-    return b->kind == ACCESS_LVALUE && same_target(a->type, b->type) && a->use == b->use &&
+    struct span macro = directive_around(written.at);
+    FOR_EACH (const struct node *, function, rewrite->functions) {
+        const struct node *body = function_body(function);
+        bool is_braced = body->place != PLACE_NONE && body->spelling.source->bytes[body->spelling.begin] == '{';
+        if (!is_braced ||
+            (macro.source && span_contains(macro, rewrite->target) && !span_contains(macro, body->spelling)))
+            return false;
+    }
+    return written.text && !embedding_is_fixed(written.at);
+}
+
+static bool may_retype(const struct rewrite *rewrite, const struct type *other, bool varies)
+{
+    const struct type *scalar = other ? type_scalar(other) : NULL;
+    if (!scalar || !varies)
+        return scalar && same_target(rewrite->type, other);
+    return (scalar->kind == TYPE_INTEGER || scalar->kind == TYPE_FLOAT) && other->space == rewrite->type->space &&
+           !other->is_volatile;
+}
+
+static bool same_use(const struct rewrite *rewrite, const struct access *b)
+{
+    const struct access *a = rewrite->access;
+    return b->kind == ACCESS_LVALUE && may_retype(rewrite, b->type, rewrite->varying_type) && a->use == b->use &&
            a->swizzles == b->swizzles && a->is_subscripted == b->is_subscripted && a->lane_count == b->lane_count &&
            memcmp(a->lanes, b->lanes, a->lane_count) == 0;
 }
@@ -99,7 +124,7 @@ static bool instances_agree(const struct chooser *chooser, struct rewrite *rewri
     rewrite->value_is_vector = true;
     FOR_EACH (struct node *, instance, instances) {
         struct access other;
-        if (!describe_lvalue(node_unparen(instance), &other) || !same_use(rewrite->access, &other))
+        if (!describe_lvalue(node_unparen(instance), &other) || !same_use(rewrite, &other))
             return false;
         const struct node *value = node_is(other.operation, NODE_ASSIGN) ? node_child(other.operation, 1) : NULL;
         rewrite->value_is_vector &= value && same_shape(value->type, other.selection->type);
@@ -143,16 +168,26 @@ static void drop_cast(const struct chooser *chooser, struct rewrite *rewrite)
     rewrite->pointer_is_scalar = points_at_units(chooser, rewrite, operand);
 }
 
+/* `.hi` is another lane in a vector of another width; `.y` and `[1]` are not. */
+static bool names_lane_outright(const struct access *access)
+{
+    static const char *const HALVES[] = {"lo", "hi", "even", "odd", NULL};
+    return access->is_subscripted || (access->swizzles == 1 && !g_strv_contains(HALVES, access->selection->text));
+}
+
 static bool begin_direct(const struct chooser *chooser, struct rewrite *rewrite)
 {
     const struct access *access = rewrite->access;
     const struct node *spelled = spelled_lvalue(access->node);
-    if (!spelled || access->node->kind == NODE_SWIZZLE)
+    if (!spelled)
         return false;
     struct written_type written = written_pointee(chooser->spellings, access->pointer, spelled->spelling);
-    if (written.varies || !macro_owns_type(spelled, access, written) || !instances_agree(chooser, rewrite, spelled))
-        return false;
+    rewrite->varying_type = written.text;
     stretch_lvalue(rewrite, spelled);
+    if (!macro_owns_type(spelled, access, written) || !instances_agree(chooser, rewrite, spelled))
+        return false;
+    if (written.varies)
+        return rewrite->method == METHOD_LANE && names_lane_outright(access) && may_declare(rewrite, written);
     if (stretch_is_plain(rewrite->target) && may_move(chooser, access->node, false) && stretch_address(rewrite))
         drop_cast(chooser, rewrite);
     return true;
@@ -165,6 +200,8 @@ static bool try_lane(const struct chooser *chooser, struct rewrite *rewrite)
     rewrite->method = METHOD_LANE;
     if (!is_one_lane || !begin_direct(chooser, rewrite) || rewrite->unit != type_scalar(access->type)->size)
         return false;
+    if (access->node->kind == NODE_SWIZZLE)
+        return may_move(chooser, access->node, false) && stretch_arrow(rewrite);
     return access->is_subscripted || stretch_swizzles(rewrite);
 }
 
@@ -172,7 +209,7 @@ static bool try_move(const struct chooser *chooser, struct rewrite *rewrite)
 {
     const struct access *access = rewrite->access;
     rewrite->method = METHOD_MOVE;
-    if (access->use == USE_OTHER || !begin_direct(chooser, rewrite))
+    if (access->use == USE_OTHER || access->node->kind == NODE_SWIZZLE || !begin_direct(chooser, rewrite))
         return false;
     uint32_t element = (uint32_t)type_scalar(access->type)->size;
     if (access->use == USE_LOAD)
@@ -185,29 +222,6 @@ static bool try_move(const struct chooser *chooser, struct rewrite *rewrite)
         (lanes == 3 || !lanes_are_adjacent(access) || lanes * element / rewrite->unit > MOST_LANES))
         return false;
     return may_move(chooser, access->node, access->use == USE_UPDATE) && stretch_operation(rewrite);
-}
-
-/* A typedef of a varying type is declared in each function, where the words for the type mean the same. */
-static bool may_declare(const struct rewrite *rewrite, struct written_type written)
-{
-    struct span macro = directive_around(written.at);
-    FOR_EACH (const struct node *, function, rewrite->functions) {
-        const struct node *body = function_body(function);
-        bool is_braced = body->place != PLACE_NONE && body->spelling.source->bytes[body->spelling.begin] == '{';
-        if (!is_braced ||
-            (macro.source && span_contains(macro, rewrite->target) && !span_contains(macro, body->spelling)))
-            return false;
-    }
-    return written.text && !embedding_is_fixed(written.at);
-}
-
-static bool may_retype(const struct rewrite *rewrite, const struct type *other, bool varies)
-{
-    const struct type *scalar = other ? type_scalar(other) : NULL;
-    if (!scalar || !varies)
-        return scalar && same_target(rewrite->type, other);
-    return (scalar->kind == TYPE_INTEGER || scalar->kind == TYPE_FLOAT) && other->space == rewrite->type->space &&
-           !other->is_volatile;
 }
 
 static bool finish_retype(struct rewrite *rewrite, struct written_type written)
@@ -310,6 +324,10 @@ struct rewrite *choose_rewrite(const struct chooser *chooser, struct access *acc
     static attempt *const FOR_CALLS[] = {try_call, NULL};
     struct arena *arena = chooser->spellings->project->arena;
     struct rewrite *rewrite = ARENA_NEW(arena, struct rewrite);
+    if (rule_is_suppressed(chooser->spellings->project, REWRITING_RULE, access->at)) {
+        access->obstacle = "an access that is marked to be left alone";
+        return NULL;
+    }
     for (attempt *const *try = access->kind == ACCESS_LVALUE ? FOR_LVALUES : FOR_CALLS; *try; try++) {
         *rewrite = (struct rewrite){.access = access, .type = access->type};
         rewrite->accesses = arena_list(arena);

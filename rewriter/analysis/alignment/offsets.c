@@ -2,7 +2,7 @@
 #include "analysis/alignment/alignment.h"
 #include "analysis/alignment/describe.h"
 
-/* What the setters of one parameter show. */
+/* What a setter shows, or all those of one parameter. */
 struct evidence {
     uint32_t offsets, pointers; /* the least multiple of each; 0 if there is none */
 };
@@ -30,40 +30,62 @@ uint32_t origin_alignment(struct project *project, const struct site *site)
     return MAX(least, 1);
 }
 
+/* Of the value that a setter gives, where the call shows it. */
+static const struct type *given_type(const struct binding *binding)
+{
+    const struct type *type = type_referent(node_bare(binding->argument)->type);
+    return binding->argument == call_argument(binding->call, ROLE_VALUE) ? type_referent(type->element) : type;
+}
+
 bool binding_sets_offset(const struct binding *binding)
 {
-    const struct type *type = node_bare(binding->argument)->type;
-    if (binding->argument == call_argument(binding->call, ROLE_VALUE))
-        type = type_referent(type)->element;
-    type = type_referent(type);
+    const struct type *type = given_type(binding);
     bool is_ulong = type && type->kind == TYPE_INTEGER && type->size == sizeof(uint64_t);
     return binding->is_exact || (binding->index >= 0 && is_ulong);
 }
 
-static void gather_evidence(struct project *project, const struct kernel_parameter *parameter,
-                            struct evidence *evidence)
+/* A generic setter serves many parameters, so each is looked at once. */
+static const struct evidence *evidence_of(struct project *project, const struct binding *binding, GHashTable *evidences)
 {
-    FOR_EACH (const struct binding *, binding, bindings_of(project, parameter)) {
-        FOR_EACH (const struct value *, value, binding->values)
-            if (value->kind == VALUE_SLICE)
-                lower(&evidence->offsets, slice_alignment(project, value));
-        if (values_have(binding->values, VALUE_SVM) && !values_have(binding->values, VALUE_BUFFER)) {
-            uint32_t multiple = multiple_of_binding(project, binding);
-            /* A setter that is not understood proves nothing either way. */
-            if (multiple > 1 || call_kind(binding->call) == CALL_SET_SVM_ARGUMENT || node_address_of(binding->argument))
-                lower(&evidence->pointers, multiple);
-        }
-    }
-    if (parameter->partner)
-        FOR_EACH (const struct binding *, binding, bindings_of(project, parameter->partner))
-            if (binding_sets_offset(binding))
-                lower(&evidence->offsets, multiple_of_binding(project, binding));
+    struct evidence *evidence = g_hash_table_lookup(evidences, binding);
+    if (evidence)
+        return evidence;
+    evidence = ARENA_NEW(project->arena, struct evidence);
+    g_hash_table_insert(evidences, (void *)binding, evidence);
+    FOR_EACH (const struct value *, value, binding->values)
+        if (value->kind == VALUE_SLICE)
+            lower(&evidence->offsets, slice_alignment(project, value));
+    if (!values_have(binding->values, VALUE_SVM))
+        return evidence;
+    /* A setter that is not understood proves nothing either way. */
+    const struct type *type = given_type(binding);
+    if (type && type->kind == TYPE_POINTER && !type_is_memory(type))
+        evidence->pointers = multiple_of_binding(project, binding);
+    return evidence;
+}
+
+static void add_evidence(struct evidence *all, const struct evidence *more)
+{
+    if (more && more->offsets)
+        lower(&all->offsets, more->offsets);
+    if (more && more->pointers)
+        lower(&all->pointers, more->pointers);
+}
+
+static void gather_evidence(struct project *project, const struct kernel_parameter *parameter, GHashTable *evidences)
+{
+    struct evidence *evidence = ARENA_NEW(project->arena, struct evidence);
+    g_hash_table_insert(evidences, (void *)parameter, evidence);
+    FOR_EACH (const struct binding *, binding, bindings_of(project, parameter))
+        add_evidence(evidence, evidence_of(project, binding, evidences));
+    FOR_EACH (const struct binding *, binding, parameter->partner ? bindings_of(project, parameter->partner) : NULL)
+        if (binding_sets_offset(binding))
+            lower(&evidence->offsets, multiple_of_binding(project, binding));
 }
 
 static bool setting_names(const struct parameter_setting *setting, const struct kernel_parameter *parameter)
 {
-    return pattern_matches(setting->kernel, parameter->kernel->name) &&
-           pattern_matches(setting->parameter, parameter->name);
+    return parameter_setting_names(setting, parameter->kernel->name, parameter->name);
 }
 
 uint32_t element_alignment(const struct node *declaration)
@@ -92,11 +114,7 @@ static struct base *make_base(struct project *project, const struct kernel_param
     base->parameter = parameter;
     base->declared = 1;
     FOR_EACH (const struct kernel_parameter *, tied, parameter->tied) {
-        const struct evidence *evidence = g_hash_table_lookup(evidences, tied);
-        if (evidence && evidence->offsets)
-            lower(&all.offsets, evidence->offsets);
-        if (evidence && evidence->pointers)
-            lower(&all.pointers, evidence->pointers);
+        add_evidence(&all, g_hash_table_lookup(evidences, tied));
         FOR_EACH (const struct parameter_setting *, setting, project->settings->forced_offsets)
             if (setting_names(setting, tied))
                 all.offsets = 1;
@@ -123,11 +141,8 @@ void find_bases(struct project *project)
         FOR_EACH (struct kernel_parameter *, parameter, kernel->parameters)
             if (parameter->kind == PARAMETER_GLOBAL)
                 g_ptr_array_add(parameters, parameter);
-    FOR_EACH (struct kernel_parameter *, parameter, parameters) {
-        struct evidence *evidence = ARENA_NEW(project->arena, struct evidence);
-        gather_evidence(project, parameter, evidence);
-        g_hash_table_insert(evidences, parameter, evidence);
-    }
+    FOR_EACH (struct kernel_parameter *, parameter, parameters)
+        gather_evidence(project, parameter, evidences);
     FOR_EACH (struct kernel_parameter *, parameter, parameters) {
         struct base *base = make_base(project, parameter, evidences);
         g_ptr_array_add(project->alignment->bases, base);

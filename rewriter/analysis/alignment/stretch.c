@@ -98,6 +98,16 @@ bool stretch_swizzles(struct rewrite *rewrite)
     return stretch_is_plain(span_join(last_token(rewrite->target)->span, last->span));
 }
 
+bool stretch_arrow(struct rewrite *rewrite)
+{
+    const struct token *lane = last_token(rewrite->lvalue), *arrow = token_previous(lane);
+    if (rewrite->access->swizzles != 1 || !token_is(arrow, "->") || arrow->span.begin <= rewrite->lvalue.begin)
+        return false;
+    rewrite->pointer = span_join(first_token(rewrite->lvalue)->span, token_previous(arrow)->span);
+    rewrite->selects_lanes = true;
+    return token_is(lane, rewrite->access->node->text) && stretch_is_plain(rewrite->selection);
+}
+
 /* In a macro's body a value ends at a `;` or `,`, at a bracket that it did not open, or with the body. */
 static struct span value_in_macro(const struct token *sign)
 {

@@ -8,6 +8,7 @@
 void stretch_lvalue(struct rewrite *rewrite, const struct node *spelled); /* lvalue, target and selection */
 bool stretch_address(struct rewrite *rewrite);                            /* pointer and index */
 bool stretch_swizzles(struct rewrite *rewrite);                           /* selection */
+bool stretch_arrow(struct rewrite *rewrite);                              /* pointer, for the one lane of `p->x` */
 bool stretch_operation(struct rewrite *rewrite);                          /* operator_token and value */
 
 /* Whether the callee's token is followed by all the arguments, each written out. */

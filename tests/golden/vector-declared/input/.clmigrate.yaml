@@ -1,0 +1,2 @@
+alignments:
+  - {kernel: promised, parameter: v, bytes: 16}
