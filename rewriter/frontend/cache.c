@@ -8,6 +8,7 @@
 #include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
+#include <utime.h>
 #include <xxhash.h>
 
 enum { SLOTS = 4 };

@@ -11,6 +11,7 @@
 #include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
+#include <utime.h>
 #include <xxhash.h>
 
 static const char *stem_of(struct arena *arena, const struct job *job, const struct prelude_plan *plan, bool has_bodies)

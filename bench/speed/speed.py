@@ -1,0 +1,144 @@
+#!/usr/bin/env python3
+"""Times clmigrate on generated trees, beside clang-tidy, Coccinelle and grep, and prints a Markdown table.
+
+Times are CPU seconds of a command and its children, unless a row says otherwise. With --project, it times cold and
+warm runs on those folders instead.
+"""
+
+import argparse
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from trees import opencl_tree, plain_tree
+
+MODULES = 15
+PLAIN_FILES = 10_000
+
+
+@dataclass
+class Cost:
+    cpu: float
+    wall: float
+    peak_mb: float  # of the largest process
+    output: str
+
+
+def measure(command: list[str], folder: Path, cache: Path) -> Cost:
+    with tempfile.TemporaryFile("w+", errors="replace") as output:
+        start = time.monotonic()
+        environment = {**os.environ, "XDG_CACHE_HOME": str(cache)}
+        process = subprocess.Popen(command, cwd=folder, env=environment, stdout=output, stderr=output)
+        _, status, usage = os.wait4(process.pid, 0)
+        wall = time.monotonic() - start
+        process.returncode = os.waitstatus_to_exitcode(status)
+        output.seek(0)
+        text = output.read()
+    if process.returncode not in (0, 1):
+        sys.exit(f"{' '.join(command)} failed:\n{text}")
+    return Cost(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss * 1024 / 1e6, text)
+
+
+class Bench:
+    def __init__(self, clmigrate: Path, scratch: Path) -> None:
+        self.clmigrate = clmigrate
+        self.scratch = scratch
+        self.cache = scratch / "cache"
+
+    def check(self, tree: Path, *options: str) -> Cost:
+        return measure([str(self.clmigrate), "--check", *options, "."], tree, self.cache)
+
+    def cold(self, tree: Path, *options: str) -> Cost:
+        shutil.rmtree(self.cache, ignore_errors=True)
+        return self.check(tree, *options)
+
+    def median(self, command: list[str], tree: Path) -> float:
+        return statistics.median(measure(command, tree, self.cache).cpu for _ in range(7))
+
+    def warm(self, tree: Path) -> float:
+        return self.median([str(self.clmigrate), "--check", "."], tree)
+
+    def peers(self, tree: Path, cold: Cost) -> None:
+        files = sorted(str(path.relative_to(tree)) for path in tree.glob("src/*.cpp"))
+        tidy = measure(["clang-tidy", "-checks=-*,misc-unused-parameters", *files, "--", "-std=c++17"], tree, self.cache)
+        row(f"cold, {len(files)} C++ files that use `opencl.hpp`", f"{cold.cpu:.2f} s",
+            f"`clang-tidy`, one check: {tidy.cpu:.1f} s", f"{tidy.cpu / cold.cpu:.1f} times faster")
+        rule = Path(__file__).resolve().with_name("sub_buffers.cocci")
+        patch = measure(["spatch", "--c++", "--very-quiet", "--sp-file", str(rule), *files], tree, self.cache)
+        row("the same", f"{cold.cpu:.2f} s", f"Coccinelle, finding the calls only: {patch.cpu:.2f} s",
+            f"{cold.cpu / patch.cpu:.1f} times its time")
+
+    def again(self, tree: Path, cold: Cost) -> None:
+        warm = self.warm(tree)
+        row("again, nothing changed", f"{warm:.3f} s", f"cold: {cold.cpu:.2f} s", f"{cold.cpu / warm:.0f} times faster")
+        with (tree / "src/stage_0.cpp").open("a") as file:
+            file.write("int added;\n")
+        changed = self.check(tree, "--verbose")
+        parsed = {line.split(" parsed ")[1] for line in changed.output.splitlines() if line.startswith("clmigrate: parsed ")}
+        row("one file changed", f"{changed.cpu:.2f} s", "", f"parses {', '.join(sorted(parsed))}")
+
+    def without_opencl(self) -> None:
+        tree = plain_tree(self.scratch / "plain", PLAIN_FILES)
+        own, grep = self.warm(tree), self.median(["grep", "-r", "clCreateSubBuffer", "."], tree)
+        row(f"{PLAIN_FILES:,} files with no OpenCL", f"{own:.3f} s", f"`grep -r`: {grep:.3f} s",
+            f"{own / grep:.1f} times its time")
+
+    def growth(self, small: Cost) -> None:
+        tree = opencl_tree(self.scratch / "large", 10 * (MODULES + 1) - 1)
+        one, two = self.cold(tree, "-j1"), self.cold(tree, "-j2")
+        row("cold, a tree 10 times as large", f"{one.cpu:.1f} s", f"the small tree: {small.cpu:.2f} s",
+            f"{one.cpu / small.cpu:.1f} times the time; largest process {max(one.peak_mb, two.peak_mb):.0f} MB")
+        row("the same with `-j2`, wall time", f"{two.wall:.1f} s", f"`-j1`: {one.wall:.1f} s",
+            f"{one.wall / two.wall:.2f} times faster")
+
+    def generated(self) -> None:
+        heading("work", "clmigrate", "beside", "result")
+        tree = opencl_tree(self.scratch / "small", MODULES)
+        cold = self.cold(tree, "-j1")
+        if f"{MODULES} to migrate" not in cold.output:
+            sys.exit(f"the generated tree was not migrated:\n{cold.output}")
+        self.peers(tree, cold)
+        self.again(tree, cold)
+        self.without_opencl()
+        self.growth(cold)
+
+    def projects(self, folders: list[Path]) -> None:
+        heading("project", "cold", "warm", "largest process")
+        for folder in folders:
+            cold = self.cold(folder)
+            row(folder.name, f"{cold.cpu:.1f} s", f"{self.check(folder).cpu:.2f} s", f"{cold.peak_mb:.0f} MB")
+
+
+def row(*cells: str) -> None:
+    print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def heading(*cells: str) -> None:
+    row(*cells)
+    print("|---" * len(cells) + "|")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("clmigrate", type=Path)
+    parser.add_argument("--project", type=Path, action="append", metavar="DIR")
+    options = parser.parse_args()
+    missing = [peer for peer in ("clang-tidy", "spatch") if not options.project and not shutil.which(peer)]
+    if missing:
+        sys.exit(f"not installed: {', '.join(missing)} (Debian: clang-tidy, coccinelle)")
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(options.clmigrate.resolve(), Path(scratch))
+        if options.project:
+            bench.projects([folder.resolve() for folder in options.project])
+        else:
+            bench.generated()
+
+
+if __name__ == "__main__":
+    main()
