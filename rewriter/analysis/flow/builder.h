@@ -16,6 +16,7 @@ struct activation {
     GPtrArray *callers;  /* struct occurrence */
     struct cell *result, *self, *extra_arguments;
     unsigned depth;
+    size_t spent; /* nodes copied below it */
 };
 
 static inline struct activation *activation_of(const struct frame *frame)

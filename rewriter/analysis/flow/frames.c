@@ -5,12 +5,14 @@
 
 #include <string.h>
 
-/* Past these a function's calls share one frame, which costs precision only. */
-enum { ACCESSOR_NODES = 40, WRAPPER_NODES = 2000, CALL_DEPTH = 16, COPIED_NODES = 4 * 1000 * 1000 };
+/* Sizes in nodes. Past them a function's calls share one frame, which costs precision only. The budget is for all the
+ * copies below one call in a shared frame, so what happens in one part of a project cannot spoil another. */
+enum { ACCESSOR_NODES = 40, FACTORY_NODES = 150, WRAPPER_NODES = 2000, CALL_DEPTH = 16, BUDGET_NODES = 12000 };
 
 struct traits {
     size_t size;
     bool leads_to_opencl;
+    bool is_judged, deserves_copies;
     struct frame *shared;
 };
 
@@ -47,17 +49,63 @@ static bool tells_calls_apart(const struct type *type)
     return type->kind == TYPE_POINTER || type->kind == TYPE_VOID || type->size == 1;
 }
 
-static bool deserves_copies(struct flow *flow, const struct node *function)
+static bool deserves_copies(struct flow *flow, const struct node *function);
+
+static bool is_wrapped_call(struct flow *flow, const struct node *call)
 {
-    const struct traits *traits = traits_of(flow, function);
+    FOR_EACH (const struct node *, callee, call_known(call) ? NULL : link_callees(flow->project, call))
+        if (traits_of(flow, callee)->leads_to_opencl && deserves_copies(flow, callee))
+            return true;
+    return call_known(call) != NULL;
+}
+
+/* Whether a parameter goes on, by itself or through a local, to OpenCL or to a wrapper of it. */
+static bool is_passed_on(struct flow *flow, const struct node *variable, unsigned hops)
+{
+    FOR_EACH (const struct node *, name,
+              variable->symbol ? link_references(flow->project, variable->unit, variable->symbol) : NULL) {
+        /* A scalar that is given by its address is a kernel's argument, which tells nothing apart. */
+        if (node_address_of(name->parent) && name->type->kind == TYPE_INTEGER)
+            continue;
+        for (const struct node *user = name->parent; user && user->kind != NODE_BLOCK; user = user->parent) {
+            if (user->kind == NODE_CALL && is_wrapped_call(flow, user))
+                return true;
+            if (user->kind == NODE_VARIABLE && hops && is_passed_on(flow, user, hops - 1))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool is_wrapper(struct flow *flow, const struct node *function, size_t size)
+{
     const struct type *result = function->symbol->type->element;
     bool gives = result && result->kind != TYPE_VOID && result->kind != TYPE_INTEGER && type_carries(result);
-    if (!traits->leads_to_opencl)
-        return traits->size <= ACCESSOR_NODES && gives && tells_calls_apart(result);
-    bool takes = function->symbol->is_variadic || function->symbol->is_constructor;
-    FOR_EACH (const struct type *, parameter, function->symbol->type->arguments)
-        takes |= tells_calls_apart(parameter);
-    return traits->size <= WRAPPER_NODES && (gives || takes);
+    if (function->symbol->is_variadic || (gives && (size <= FACTORY_NODES || tells_calls_apart(result))))
+        return true;
+    for (unsigned i = 0; i < function_parameter_count(function); i++) {
+        const struct node *parameter = function->children[i];
+        const struct type *type = parameter->type;
+        while (type && !handle_kinds(type) && type->element && type->kind != TYPE_FUNCTION)
+            type = type->element;
+        bool is_index = type && type->kind == TYPE_INTEGER && size <= FACTORY_NODES;
+        if (handle_kinds(type) || ((is_index || tells_calls_apart(type)) && is_passed_on(flow, parameter, 2)))
+            return true;
+    }
+    return false;
+}
+
+static bool deserves_copies(struct flow *flow, const struct node *function)
+{
+    struct traits *traits = traits_of(flow, function);
+    const struct type *result = function->symbol->type->element;
+    if (traits->is_judged)
+        return traits->deserves_copies;
+    traits->is_judged = true;
+    if (traits->leads_to_opencl)
+        return traits->deserves_copies = traits->size <= WRAPPER_NODES && is_wrapper(flow, function, traits->size);
+    return traits->deserves_copies = traits->size <= ACCESSOR_NODES && result && result->kind != TYPE_VOID &&
+                                     result->kind != TYPE_INTEGER && tells_calls_apart(result);
 }
 
 static struct frame *new_frame(struct flow *flow, struct frame frame)
@@ -94,13 +142,14 @@ struct frame *frame_for_call(struct flow *flow, struct node *function, struct oc
 {
     /* Arguments are traced by position, which holds only for a call by name. */
     bool copies = call.node->symbol && call.node->symbol->name == function->symbol->name &&
-                  deserves_copies(flow, function) && activation_of(call.frame)->depth < CALL_DEPTH &&
-                  flow->copied_nodes < COPIED_NODES;
-    for (const struct frame *outer = call.frame; outer; outer = outer->caller)
+                  deserves_copies(flow, function) && activation_of(call.frame)->depth < CALL_DEPTH;
+    struct activation *first_copy = NULL;
+    for (const struct frame *outer = call.frame; outer; outer = outer->caller) {
         copies &= outer->function != function;
-    if (!copies)
+        first_copy = outer->caller ? activation_of(outer) : first_copy;
+    }
+    if (!copies || (first_copy && (first_copy->spent += traits_of(flow, function)->size) > BUDGET_NODES))
         return shared_frame(flow, function);
-    flow->copied_nodes += traits_of(flow, function)->size;
     return new_frame(flow, (struct frame){function, call.node, call.frame});
 }
 

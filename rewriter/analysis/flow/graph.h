@@ -64,7 +64,7 @@ struct flow {
     GHashTable *slice_sites;  /* value -> site */
     GPtrArray *frames, *exits;
     unsigned frames_walked;
-    size_t copied_nodes;
+
     struct frame *outside;  /* of the initialisers of globals */
     struct cell *unknown;   /* holds the one VALUE_UNKNOWN that has no origin */
     struct object *numbers; /* stands for the address of any plain array of numbers */
