@@ -144,6 +144,17 @@ static inline cl_int enqueueUnmapMemObject(const cl::CommandQueue &queue, const 
     return clm::submit("clEnqueueUnmapMemObject", events, event, clmEnqueueUnmapMemObject, queue(), memory(), mapped);
 }
 
+//@ enqueueMigrateMemObjects
+#ifdef CL_VERSION_1_2
+static inline cl_int enqueueMigrateMemObjects(const cl::CommandQueue &queue, const std::vector<View> &objects,
+                                              cl_mem_migration_flags flags, const Events *events = nullptr,
+                                              cl::Event *event = nullptr)
+{
+    return clm::submit("clEnqueueMigrateMemObjects", events, event, clmEnqueueMigrateMemObjects, queue(),
+                       (cl_uint)objects.size(), objects.empty() ? nullptr : &objects.front()(), flags);
+}
+#endif
+
 //@ copy
 template <typename Iterator>
 static inline cl_int copy(const cl::CommandQueue &queue, Iterator first, Iterator last, const View &buffer)

@@ -18,7 +18,7 @@ class View
 {
 public:
     View() noexcept : handle_(nullptr) {}
-    View(const cl::Buffer &whole) : View(whole(), true) {}
+    View(const cl::Memory &whole) : View(whole(), true) {}
     View(const View &other) : View(other.handle_, true) {}
     View(View &&other) noexcept : handle_(other.handle_) { other.handle_ = nullptr; }
 
@@ -154,7 +154,7 @@ template <typename... Ts> class KernelFunctor
 {
     template <typename T>
     using Argument =
-        typename std::conditional<std::is_same<typename std::decay<T>::type, cl::Buffer>::value, View, T>::type;
+        typename std::conditional<std::is_base_of<typename std::decay<T>::type, cl::Buffer>::value, View, T>::type;
 
 public:
     typedef cl::Event result_type;

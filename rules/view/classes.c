@@ -27,7 +27,7 @@ static GPtrArray *find_seeds(struct pass *pass, struct group *group)
         const char *class = type_referent(adoption->object->type)->name;
         if (strcmp(class, "clm::View") == 0 || !holds_view_of(pass->project, adoption->handle, group))
             continue;
-        if (strcmp(class, "cl::Buffer") == 0)
+        if (becomes_view(type_referent(adoption->object->type)))
             g_ptr_array_add(seeds, (void *)adoption->object);
         else
             plan_refuse_group(

@@ -96,7 +96,7 @@ static void collect(const struct words *words, struct span span, GPtrArray *foun
                 collect(words, type, found, depth + 1);
             }
         }
-        if (!is_alias && token_is(token, "Buffer") && qualified_name(token).source)
+        if (!is_alias && (token_is(token, "Buffer") || token_is(token, "Memory")) && qualified_name(token).source)
             list_add_once(found, token);
     }
 }
@@ -200,6 +200,8 @@ void function_type_tokens(const struct words *words, const struct node *function
             if (count != function_parameter_count(function))
                 continue;
             type_tokens_in(words, index < 0 ? type_before(name) : parameter, found);
+            if (index < 0 && token_is(name, "operator"))
+                type_tokens_in(words, span_join(name->span, open->span), found);
             if (index < 0 && has_word(type_before(name)))
                 type_tokens_in(words, trailing_result(token_partner(open)), found);
         }

@@ -1,5 +1,6 @@
-/* Finds the `Buffer` tokens that spell the type of a declaration, in the declaration or in the aliases that it uses.
- * The tree keeps neither types' spellings nor prototypes, so this reads tokens. Each function appends to `found`. */
+/* Finds the `Buffer` and `Memory` tokens that spell the type of a declaration, in the declaration or in the aliases
+ * that it uses. The tree keeps neither types' spellings nor prototypes, so this reads tokens. Each function appends to
+ * `found`. */
 #ifndef RULES_VIEW_DECLARATIONS_H
 #define RULES_VIEW_DECLARATIONS_H
 

@@ -1,6 +1,7 @@
 /* The table that tells clmSetKernelArg which parameters are buffers and where their offsets go.
  * At run time a kernel is known only by its name and its number of arguments, so those must lead to one row. */
 #include "analysis/alignment/alignment.h"
+#include "edit/embedding.h"
 #include "view/view.h"
 
 #include <string.h>
@@ -120,10 +121,11 @@ bool kernel_table_is_ambiguous(struct pass *pass, const GPtrArray *programs)
 static void refuse_row(struct pass *pass, const struct row *row, const GPtrArray *programs)
 {
     const struct kernel *first = row->kernels->pdata[0], *second = row->kernels->pdata[1];
+    struct span other = embedding_locate(first->at);
     const char *reason = arena_printf(pass->arena,
                                       "two kernels named `%s` would have %d arguments each, in different layouts, and "
                                       "a view could not tell them apart; the other is at %s:%u",
-                                      row->name, row->count, first->at.source->name, span_position(first->at).line);
+                                      row->name, row->count, other.source->name, span_position(other).line);
     FOR_EACH (const struct program *, program, programs)
         if (list_has(pass->plan->view_programs, program))
             plan_refuse_views(pass->plan, program, view_obstacle(second->at, reason, "rename one of them"));

@@ -16,7 +16,7 @@ struct search {
     struct pass *pass;
     const struct program *program;
     GHashTable *sightings; /* by the token's span */
-    bool is_quiet, has_bindings, sets_through_functor;
+    bool is_quiet, has_bindings;
 };
 
 static struct sighting *sighting_at(const struct search *search, const struct span *token)
@@ -63,10 +63,7 @@ static void gather_sightings(struct search *search)
     FOR_EACH (struct binding *, binding, project->bindings) {
         struct sighting *sighting = sighting_at(search, name_of(binding->call));
         g_ptr_array_add(sighting->bindings, binding);
-        if (is_in_program(search, binding->call) && must_be_twin(search, binding)) {
-            sighting->is_reached = true;
-            search->sets_through_functor |= call_kind(binding->call) == CALL_FUNCTOR;
-        }
+        sighting->is_reached |= is_in_program(search, binding->call) && must_be_twin(search, binding);
     }
     FOR_EACH (const struct group *, group, search->pass->plan->groups)
         FOR_EACH (const struct use *, use, group->form == FORM_VIEW ? group->uses : NULL)
@@ -181,7 +178,7 @@ static void serve_member(const struct search *search, const struct token *name)
         refuse(search, name->span, "the object of this call could not be made out", "call it on a plain variable");
 }
 
-/* Functors of one type may be assigned to each other, so all of a program's change together. */
+/* Functors may be assigned to each other or hidden in a std::function, so all of a program's change together. */
 static void serve_functor(const struct search *search, const struct token *name)
 {
     struct span whole = qualified_name(name);
@@ -200,7 +197,7 @@ static void serve_token(const struct search *search, const struct token *token)
         return;
     else if (has_member_twin(token))
         serve_member(search, token);
-    else if (search->sets_through_functor && (token_is(token, "KernelFunctor") || token_is(token, "make_kernel")))
+    else if (token_is(token, "KernelFunctor") || token_is(token, "make_kernel"))
         serve_functor(search, token);
     else if (token_is(token, "getInfo") && asks_argument_count(token))
         refuse(search, token->span, "the program counts a kernel's arguments, which offsets would change",

@@ -15,15 +15,16 @@ struct builder {
     GHashTable *constructors; /* by their class's name */
 };
 
-static bool is_buffer(const struct type *type)
+bool becomes_view(const struct type *type)
 {
-    return type && type->kind == TYPE_RECORD && strcmp(type->name, "cl::Buffer") == 0;
+    return type && type->kind == TYPE_RECORD &&
+           (strcmp(type->name, "cl::Buffer") == 0 || strcmp(type->name, "cl::Memory") == 0);
 }
 
 static bool mentions_buffer(const struct type *type, int depth)
 {
     if (!type || depth > 8 || g_str_has_prefix(type->name, "cl::") || g_str_has_prefix(type->name, "clm::"))
-        return is_buffer(type);
+        return becomes_view(type);
     FOR_EACH (const struct type *, argument, type->arguments)
         if (mentions_buffer(argument, depth + 1))
             return true;
@@ -62,7 +63,7 @@ static void join_template(struct builder *builder, const void *vertex, const str
 {
     while (type && type->kind != TYPE_RECORD)
         type = type->element;
-    if (type && !type->is_system && !is_buffer(type) && mentions_buffer(type, 0))
+    if (type && !type->is_system && !becomes_view(type) && mentions_buffer(type, 0))
         join(builder, vertex, type->name);
 }
 
@@ -101,20 +102,20 @@ static void copy_into(struct builder *builder, const struct node *value, const v
     if (!carries(value))
         return;
     lead(builder, value, place);
-    if (!converts || !is_buffer(type_referent(value->type)))
+    if (!converts || !becomes_view(type_referent(value->type)))
         lead(builder, place, value);
 }
 
 static void store(struct builder *builder, const struct node *value, const void *place, const struct type *type)
 {
-    copy_into(builder, value, place, is_buffer(type) && g_hash_table_contains(builder->spelled, place));
+    copy_into(builder, value, place, becomes_view(type) && g_hash_table_contains(builder->spelled, place));
 }
 
 /* A whole buffer reaches a `const View &` as a temporary, which must not outlive the call. */
 static bool may_outlive_call(struct builder *builder, const struct node *parameter)
 {
     const struct type *result = parameter->parent->symbol->type->element;
-    if (result && (result->kind == TYPE_REFERENCE || result->kind == TYPE_POINTER) && !is_buffer(result) &&
+    if (result && (result->kind == TYPE_REFERENCE || result->kind == TYPE_POINTER) && !becomes_view(result) &&
         (mentions_buffer(result, 0) || type_is_handle(result->element, "_cl_mem")))
         return true;
     FOR_EACH (const struct node *, reference, link_references(builder->project, parameter->unit, parameter->symbol)) {
@@ -131,7 +132,7 @@ static bool may_outlive_call(struct builder *builder, const struct node *paramet
 
 static bool takes_a_copy(const struct type *parameter)
 {
-    return is_buffer(parameter) || (parameter && parameter->kind == TYPE_REFERENCE && parameter->element->is_const);
+    return becomes_view(parameter) || (parameter && parameter->kind == TYPE_REFERENCE && parameter->element->is_const);
 }
 
 static void connect_callee(struct builder *builder, const struct node *call, const struct node *callee)
@@ -145,7 +146,7 @@ static void connect_callee(struct builder *builder, const struct node *call, con
         if (!carries(argument) || !carries(parameter))
             continue;
         const struct type *type = parameter->symbol->type;
-        bool converts = takes_a_copy(type) && (is_buffer(type) || !may_outlive_call(builder, parameter));
+        bool converts = takes_a_copy(type) && (becomes_view(type) || !may_outlive_call(builder, parameter));
         /* A deduced parameter follows its argument, unless the class that it belongs to fixes its type. */
         bool is_deduced = !g_hash_table_contains(builder->spelled, parameter->symbol);
         copy_into(builder, argument, variable_vertex(builder, callee->unit, parameter->symbol), converts || is_deduced);
@@ -251,10 +252,10 @@ static void connect_carrier(struct builder *builder, const struct node *node)
         store(builder, node_child(node, 0), node->symbol, node->symbol->type);
     else if (node->kind == NODE_ASSIGN)
         copy_into(builder, node_child(node, 1), node_child(node, 0),
-                  node->children[0]->symbol && is_buffer(node->children[0]->symbol->type));
+                  node->children[0]->symbol && becomes_view(node->children[0]->symbol->type));
     else if (node->kind != NODE_CALL && !names_variable)
         for (unsigned i = 0; i < node->count; i++)
-            copy_into(builder, node->children[i], node, node->kind == NODE_LIST && !is_buffer(node->type));
+            copy_into(builder, node->children[i], node, node->kind == NODE_LIST && !becomes_view(node->type));
 }
 
 static void connect_node(struct builder *builder, const struct node *node)

@@ -19,6 +19,7 @@ struct type_graph {
     GPtrArray *adoptions;
 };
 
+bool becomes_view(const struct type *type); /* cl::Buffer, and cl::Memory, which is treated as one throughout */
 const struct type_graph *type_graph_of(struct pass *pass); /* built on first use */
 
 #endif

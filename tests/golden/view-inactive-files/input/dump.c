@@ -1,0 +1,9 @@
+#include "setup.h"
+
+#ifdef TRACE
+void dump(cl_command_queue queue, cl_mem values)
+{
+    cl_int word;
+    CHECK(clEnqueueReadBuffer(queue, values, CL_TRUE, 0, sizeof word, &word, 0, NULL, NULL));
+}
+#endif

@@ -1,0 +1,3 @@
+if(CLMIGRATE_REWRITER)
+    add_test(NAME view_repairs COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/repairs.py ${CLMIGRATE_PROGRAM})
+endif()
