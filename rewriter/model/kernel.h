@@ -12,7 +12,6 @@
 struct kernel_text {
     struct source *source;
     GPtrArray *units;    /* one parse for each set of build options and each #if variant */
-    GPtrArray *supposed; /* those of the units that take an #if branch which no known build option asks for */
     GPtrArray *carriers; /* the host NODE_STRING and NODE_LIST nodes that hold it; none for a file */
     GPtrArray *copies;   /* struct kernel_text: the same text elsewhere, such as in a generated header */
     GPtrArray *programs; /* struct program: all that may build it */

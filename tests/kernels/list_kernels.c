@@ -49,8 +49,8 @@ static void print_text(const struct project *project, const struct kernel_text *
         FOR_EACH (const struct diagnostic *, diagnostic, unit->diagnostics)
             errors += diagnostic->is_error;
     print_place(project, (struct span){text->source, 0, 0});
-    printf("%s parses=%u supposed=%u errors=%u carriers=%u copies=%u for", text->is_fragment ? " fragment" : "",
-           text->units->len, text->supposed->len, errors, text->carriers->len, text->copies->len);
+    printf("%s parses=%u errors=%u carriers=%u copies=%u for", text->is_fragment ? " fragment" : "", text->units->len,
+           errors, text->carriers->len, text->copies->len);
     FOR_EACH (const struct program *, program, text->programs) {
         putchar(' ');
         print_place(project, program->main ? program->main->expansion

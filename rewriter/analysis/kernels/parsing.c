@@ -11,14 +11,13 @@ struct variant *variant_new(struct job *job, const struct variant *model)
 {
     struct arena *arena = job->search->arena;
     struct variant *variant = ARENA_NEW(arena, struct variant);
-    *variant = (struct variant){job, arena_list(arena), arena_list(arena), arena_list(arena), NULL, 0, false};
+    *variant = (struct variant){job, arena_list(arena), arena_list(arena), arena_list(arena), NULL, 0};
     if (model) {
         list_merge(variant->defines, model->defines);
         list_merge(variant->undefined, model->undefined);
         FOR_EACH (struct define *, stand_in, model->stand_ins)
             if (!list_has(job->conditional_names, stand_in->name))
                 g_ptr_array_add(variant->stand_ins, stand_in);
-        variant->is_supposed = model->is_supposed;
     }
     g_ptr_array_add(job->variants, variant);
     return variant;
@@ -162,6 +161,9 @@ static struct parse_request *request_for(const struct variant *variant)
     struct parse_request *request = ARENA_NEW(arena, struct parse_request);
     *request =
         (struct parse_request){job->candidate->text.source, LANGUAGE_OPENCL, arena_list(arena), arena_list(arena)};
+    /* An unused parameter becomes an unused local, which no driver warns of unless it is asked to. */
+    g_ptr_array_add(request->flags, "-Wno-unused-variable");
+    g_ptr_array_add(request->flags, "-Wno-unused-but-set-variable");
     const char *standard = NULL;
     FOR_EACH (const struct build_options *, options, job->options)
         standard = standard ? standard : options->standard;
@@ -250,8 +252,6 @@ static void keep_units(const GPtrArray *jobs, GHashTable *read)
     FOR_EACH (const struct job *, job, jobs) {
         FOR_EACH (const struct variant *, variant, job->variants) {
             g_ptr_array_add(job->candidate->text.units, variant->unit);
-            if (variant->is_supposed)
-                g_ptr_array_add(job->candidate->text.supposed, variant->unit);
             FOR_EACH (struct source *, source, variant->unit->sources)
                 if (!list_has(job->candidate->preludes, source))
                     g_hash_table_add(read, source);

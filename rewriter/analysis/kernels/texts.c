@@ -63,7 +63,6 @@ static struct candidate *add_candidate(struct search *search, struct source *hom
     struct candidate *candidate = ARENA_NEW(arena, struct candidate);
     candidate->text = (struct kernel_text){.source = text,
                                            .units = arena_list(arena),
-                                           .supposed = arena_list(arena),
                                            .carriers = arena_list(arena),
                                            .copies = arena_list(arena),
                                            .programs = arena_list(arena)};

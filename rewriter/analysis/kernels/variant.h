@@ -13,7 +13,6 @@ struct variant {
     GPtrArray *stand_ins; /* struct define: a name and its declaration */
     struct unit *unit;    /* NULL until it is parsed, and when it must be parsed again */
     unsigned attempts;
-    bool is_supposed;
 };
 
 struct job {

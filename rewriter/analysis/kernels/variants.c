@@ -136,7 +136,6 @@ static bool host_chooses(const struct job *job, const GPtrArray *wishes)
 struct draft {
     const struct variant *model;
     GPtrArray *wishes;
-    bool is_supposed;
 };
 
 static void wish_for(struct job *job, const struct branch *branch, const struct variant *model, GPtrArray *drafts)
@@ -148,17 +147,16 @@ static void wish_for(struct job *job, const struct branch *branch, const struct 
         for (const struct branch *earlier = level->earlier; earlier; earlier = earlier->earlier)
             add_wishes(job, earlier, false, wishes);
     }
-    bool is_supposed = !host_chooses(job, wishes);
-    if (wishes->len == 0 || (is_supposed && !holds_code(branch)))
+    if (wishes->len == 0 || !(holds_code(branch) || host_chooses(job, wishes)))
         return;
     FOR_EACH (struct draft *, draft, drafts) {
-        if (draft->model == model && draft->is_supposed == is_supposed && agrees(draft->wishes, wishes)) {
+        if (draft->model == model && agrees(draft->wishes, wishes)) {
             list_merge(draft->wishes, wishes);
             return;
         }
     }
     struct draft *draft = ARENA_NEW(arena, struct draft);
-    *draft = (struct draft){model, wishes, is_supposed};
+    *draft = (struct draft){model, wishes};
     g_ptr_array_add(drafts, draft);
 }
 
@@ -206,7 +204,6 @@ static void wish_for_branches(struct job *job, struct source *source, GPtrArray 
 static void realise(struct job *job, const struct draft *draft)
 {
     struct variant *variant = variant_new(job, draft->model);
-    variant->is_supposed |= draft->is_supposed;
     FOR_EACH (const struct define *, wish, draft->wishes) {
         if (wish->value) {
             variant_define(variant, wish);
