@@ -191,7 +191,8 @@ static const char *definition_text(const struct definitions *definitions, const 
                                             layout_starts_line(need->anchor) ? "" : "\n", guard, guard));
         g_string_append(text, "#endif\n");
     }
-    const char *indentation = layout_indentation(need->anchor);
+    bool is_stringified = !embedding_allows_directives(need->anchor.source);
+    const char *indentation = layout_indentation(is_stringified ? embedding_locate(need->anchor) : need->anchor);
     return arena_printf(arena, "%s\n%s",
                         g_strchomp(arena_printf(arena, "%s", layout_lines(need->anchor, indentation, text->str))),
                         layout_lines(need->anchor, indentation, "\n"));

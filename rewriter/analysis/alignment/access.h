@@ -43,7 +43,7 @@ enum access_use { USE_LOAD, USE_STORE, USE_UPDATE, USE_OTHER /* an assignment wh
 
 struct access {
     enum access_kind kind;
-    struct node *node, *pointer; /* the lvalue or call; neither is set for code that is not seen */
+    struct node *node, *pointer; /* the lvalue or call; neither is set where a variable stands for its uses */
     struct span at;
     const struct type *type; /* what the pointer points at */
     uint32_t need;

@@ -62,28 +62,30 @@ static void add_access(struct collector *collector, const struct access *describ
     pointers_watch(collector->pointers, access);
 }
 
-/* A compiler may take a kernel's own pointer parameter to be aligned, even when another kernel calls it. */
-static bool trusts_alignment(const struct collector *collector, const struct node *callee, unsigned index)
+/* A compiler takes a kernel's own pointer to vectors to be aligned, and turns vloadN back into a plain load. Adding an
+ * offset hides that; an SVM pointer or another kernel's pointer that arrives without one must be aligned. */
+static bool is_taken_as_aligned(const struct collector *collector, const struct node *parameter)
 {
-    const struct node *parameter = index < function_parameter_count(callee) ? node_child(callee, index) : NULL;
-    const struct base *base = parameter ? g_hash_table_lookup(collector->bases, parameter->symbol) : NULL;
-    return base && !base->takes_offsets && parameter->type->element->kind == TYPE_VECTOR;
+    const struct base *base =
+        node_is(parameter, NODE_VARIABLE) ? g_hash_table_lookup(collector->bases, parameter->symbol) : NULL;
+    return base && !base->takes_offsets && parameter->type->element && parameter->type->element->kind == TYPE_VECTOR;
+}
+
+static void collect_parameter(struct collector *collector, const struct node *parameter)
+{
+    g_ptr_array_add(collector->found,
+                    pointers_fix_variable(collector->pointers, parameter->symbol, node_place(parameter), 1,
+                                          "a kernel parameter that points at vectors and has no offset"));
 }
 
 static void collect_call(struct collector *collector, struct node *call)
 {
-    const struct node *callee = call->symbol && !is_generated(call->symbol) ? call->symbol->definition : NULL;
+    if (call->symbol && !is_generated(call->symbol) && function_body(call->symbol->definition))
+        return;
     for (unsigned i = 0; i < call_argument_count(call); i++) {
-        struct node *argument = call_argument_at(call, i);
         struct access access;
-        bool has_body = callee && function_body(callee);
-        if ((has_body && !trusts_alignment(collector, callee, i)) || !describe_argument(call, argument, &access))
-            continue;
-        if (has_body) {
-            access.need = access.least = (uint32_t)node_child(callee, i)->type->element->alignment;
-            access.obstacle = "a call to another kernel";
-        }
-        add_access(collector, &access, argument);
+        if (describe_argument(call, call_argument_at(call, i), &access))
+            add_access(collector, &access, call_argument_at(call, i));
     }
 }
 
@@ -95,6 +97,8 @@ static void collect_function(struct collector *collector, struct node *function)
             add_access(collector, &access, node);
         else if (node->kind == NODE_CALL)
             collect_call(collector, node);
+        else if (is_taken_as_aligned(collector, node))
+            collect_parameter(collector, node);
     }
 }
 

@@ -41,7 +41,7 @@ bool binding_sets_offset(const struct binding *binding)
 {
     const struct type *type = given_type(binding);
     bool is_ulong = type && type->kind == TYPE_INTEGER && type->size == sizeof(uint64_t);
-    return binding->is_exact || (binding->index >= 0 && is_ulong);
+    return is_ulong ? binding->index >= 0 : binding->is_exact && (!type || type->kind == TYPE_VOID);
 }
 
 /* A generic setter serves many parameters, so each is looked at once. */

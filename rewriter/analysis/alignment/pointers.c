@@ -212,10 +212,16 @@ void pointers_watch(struct pointers *pointers, struct access *access)
     flow(pointers, access->pointer, access, MAX(access->need, 1));
 }
 
-void pointers_watch_variable(struct pointers *pointers, struct access *access, const struct symbol *variable)
+struct access *pointers_fix_variable(struct pointers *pointers, const struct symbol *variable, struct span at,
+                                     uint32_t need, const char *obstacle)
 {
+    struct access *access = ARENA_NEW(pointers->project->arena, struct access);
+    *access = (struct access){.kind = ACCESS_FIXED, .at = at, .type = variable->type->element, .obstacle = obstacle};
+    access->need = access->least = (uint32_t)MAX(access->type->alignment, need);
+    access->reaches = arena_list(pointers->project->arena);
     g_hash_table_add(pointers->accesses, access);
     connect(pointers, variable, access, FULLY_ALIGNED);
+    return access;
 }
 
 static void add_reach(struct pointers *pointers, struct access *access, struct reach start, uint32_t index)

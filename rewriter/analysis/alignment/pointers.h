@@ -12,9 +12,12 @@ struct pointers;
 
 struct pointers *pointers_new(struct project *project, const struct unit *unit);
 
-/* Makes an access depend on its pointer, or on a variable. */
+/* Makes an access depend on its pointer. */
 void pointers_watch(struct pointers *pointers, struct access *access);
-void pointers_watch_variable(struct pointers *pointers, struct access *access, const struct symbol *variable);
+
+/* A new, watched access that holds a pointer variable to its own alignment, or to `need` if that is more. */
+struct access *pointers_fix_variable(struct pointers *pointers, const struct symbol *variable, struct span at,
+                                     uint32_t need, const char *obstacle);
 
 /* Adds a reach to every watched access that a parameter may flow to. */
 void pointers_spread(struct pointers *pointers, const struct symbol *parameter, struct reach start);

@@ -34,7 +34,8 @@ static bool may_be_pointee(const struct token *type)
     return token_is(after, "*") || is_renamed;
 }
 
-uint32_t widest_pointee(struct span span)
+/* The alignment of the widest type that a stretch of text makes a global pointer to, or gives another name. */
+static uint32_t widest_pointee(struct span span)
 {
     uint32_t widest = 1;
     FOR_EACH_TOKEN_IN (token, span) {
@@ -58,15 +59,8 @@ static uint32_t widest_in_unit(struct search *search)
 
 static void add_use(struct search *search, const struct symbol *variable, struct span at, uint32_t widest)
 {
-    struct arena *arena = search->spellings->project->arena;
-    struct access *access = ARENA_NEW(arena, struct access);
-    access->at = at;
-    access->type = variable->type->element;
-    access->need = access->least = (uint32_t)MAX(MAX(access->type->alignment, 1), widest);
-    access->obstacle = "code that was not parsed";
-    access->reaches = arena_list(arena);
-    g_ptr_array_add(search->accesses, access);
-    pointers_watch_variable(search->pointers, access, variable);
+    g_ptr_array_add(search->accesses,
+                    pointers_fix_variable(search->pointers, variable, at, widest, "code that was not parsed"));
 }
 
 static bool is_pointer_variable(const struct node *node)

@@ -10,7 +10,4 @@
 void find_unseen_uses(struct spellings *spellings, const struct unit *unit, struct pointers *pointers,
                       GPtrArray *accesses);
 
-/* The alignment of the widest type that a stretch of text makes a global pointer to, or gives another name. */
-uint32_t widest_pointee(struct span span);
-
 #endif

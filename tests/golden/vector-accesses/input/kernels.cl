@@ -42,3 +42,8 @@ __kernel void flows(__global float *data)
     *(__global float2 *)((size_t)data + 8) = 3;
     ((__global float3 *)data)[get_global_id(0) + 20] = 4;
 }
+
+__kernel void caller(__global float *data)
+{
+    lvalues((__global float4 *)(data + 64));
+}

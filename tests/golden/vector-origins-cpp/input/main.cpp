@@ -4,8 +4,14 @@
 #include <algorithm>
 
 static const char *source = R"(
-__kernel void proven(__global float4 *v) { v[0] = 1; }
-__kernel void unproven(__global float4 *v) { v[0] = 1; }
+__kernel void proven(__global float4 *v)
+{
+    v[0] = 1;
+}
+__kernel void unproven(__global float4 *v)
+{
+    v[0] = 1;
+}
 )";
 
 template <typename T> static T round_down(T value, T unit)

@@ -1,3 +1,19 @@
-__kernel void whole(__global float4 *v) { v[0] = 1; }
-__kernel void stepped(__global float4 *v) { v[0] = 2; }
-__kernel void interior(__global float4 *v) { v[0] = 3; }
+__kernel void whole(__global float *data)
+{
+    *(__global float4 *)data = 1;
+}
+
+__kernel void stepped(__global float *data)
+{
+    *(__global float4 *)data = 2;
+}
+
+__kernel void interior(__global float *data)
+{
+    *(__global float4 *)data = 3;
+}
+
+__kernel void typed(__global float4 *v)
+{
+    *v = 4;
+}
