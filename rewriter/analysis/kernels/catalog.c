@@ -161,14 +161,33 @@ static enum parameter_kind spelled_kind(struct span parameter)
                                                                                          : PARAMETER_SCALAR;
 }
 
-/* With no tree, nothing tells what alignment the body needs, unless it has no pointer cast and no vector type. */
+static bool is_pointer_name(const struct signature *signature, const struct token *word)
+{
+    g_autoptr(GArray) parameters = token_arguments(signature->open);
+    for (unsigned i = 0; parameters && i < parameters->len; i++) {
+        struct span parameter = g_array_index(parameters, struct span, i);
+        const struct token *name = parameter_name_token(parameter);
+        const char *rest = name && g_str_has_prefix(token_name(name), token_name(word))
+                               ? token_name(name) + strlen(token_name(word))
+                               : NULL;
+        if (rest && spelled_kind(parameter) == PARAMETER_GLOBAL && (!*rest || g_str_has_suffix(rest, "_raw")))
+            return true;
+    }
+    return false;
+}
+
+/* With no tree, nothing tells what alignment the body needs, unless all that it does is index pointers to scalars. */
 static bool is_plain(const struct signature *signature)
 {
     FOR_EACH_TOKEN_IN (token, signature->whole) {
+        const struct token *next = token_next(token);
         bool is_vector = is_type_keyword(token) && g_ascii_isdigit(token->span.source->bytes[token->span.end - 1]);
-        bool is_alias = token_is(token_previous(token), "char") || token_is(token_next(token_next(token)), "(");
-        if (token->starts_directive || is_vector ||
-            (token_is(token, "*") && token_is(token_next(token), ")") && !is_alias))
+        bool is_indexed = token_is(next, "[") && !token_is(token_previous(token), "&");
+        bool is_in_alias = token->kind == TOKEN_WORD && strstr(span_text(span_line(token->span)), "_raw + ");
+        if (token->starts_directive || is_vector)
+            return false;
+        if (token > signature->body && token->kind == TOKEN_WORD && !is_indexed && !is_in_alias &&
+            !token_is(next, "=") && is_pointer_name(signature, token))
             return false;
     }
     return true;
