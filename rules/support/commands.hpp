@@ -22,7 +22,8 @@ static inline cl_int submit(const char *name, const Events *events, cl::Event *e
 {
     cl_uint waits = events ? (cl_uint)events->size() : 0;
     cl_event made = nullptr;
-    cl_int status = twin(arguments..., waits, waits ? &events->front()() : nullptr, event ? &made : nullptr);
+    const cl_event *wait_list = waits ? reinterpret_cast<const cl_event *>(events->data()) : nullptr;
+    cl_int status = twin(arguments..., waits, wait_list, event ? &made : nullptr);
     if (event && status == CL_SUCCESS)
         *event = made;
     return cl::detail::errHandler(status, name);

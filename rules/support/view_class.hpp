@@ -125,7 +125,8 @@ template <typename T>
 static inline typename std::enable_if<IsBuffer<T>::value, cl_int>::type setArg(const cl::Kernel &kernel, cl_uint index,
                                                                                const T &buffer)
 {
-    return clm::setArg(kernel, index, sizeof(cl_mem), &buffer());
+    cl_mem handle = buffer();
+    return clm::setArg(kernel, index, sizeof handle, &handle);
 }
 
 static inline cl_int setArg(const cl::Kernel &kernel, cl_uint index, cl_mem buffer)
@@ -175,10 +176,28 @@ public:
     cl::Kernel getKernel() { return kernel_; }
 
 private:
+#ifdef CL_HPP_TARGET_OPENCL_VERSION
     /* Only a cl::KernelFunctor can read a cl::EnqueueArgs, so one with no parameters makes the launch. */
-    cl::KernelFunctor<> bind(cl_uint) { return cl::KernelFunctor<>(kernel_); }
+    typedef cl::KernelFunctor<> Launcher;
+#else
+    struct Launcher {
+        cl::Kernel kernel;
+        cl::Event operator()(const cl::EnqueueArgs &launch) const
+        {
+            cl::Event event;
+            launch.queue_.enqueueNDRangeKernel(kernel, launch.offset_, launch.global_, launch.local_, &launch.events_,
+                                               &event);
+            return event;
+        }
+    };
+#endif
 
-    template <typename T, typename... Rest> cl::KernelFunctor<> bind(cl_uint index, const T &value, const Rest &...rest)
+    Launcher bind(cl_uint)
+    {
+        return Launcher{kernel_};
+    }
+
+    template <typename T, typename... Rest> Launcher bind(cl_uint index, const T &value, const Rest &...rest)
     {
         clm::setArg(kernel_, index, value);
         return bind(index + 1, rest...);
