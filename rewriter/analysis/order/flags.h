@@ -7,6 +7,7 @@
 /* The values that the OpenCL headers give these names. */
 enum {
     MEM_READ_ONLY = 1 << 2,
+    MEM_USE_HOST_PTR = 1 << 3,
     MEM_SVM_FINE_GRAIN_BUFFER = 1 << 10,
     MEM_SVM_ATOMICS = 1 << 11,
     MAP_READS = 1 << 0,

@@ -67,8 +67,10 @@ static bool may_end(struct ordering *ordering, const struct mapping *mapping, co
     if (unmap->kind == CALL_SVM_UNMAP)
         return relate(ordering, mapping->memory, unmap->pointer, has_moved) >= RELATION_UNTOLD;
     enum relation buffers = relate(ordering, mapping->memory, unmap->memory, has_moved);
-    return buffers >= RELATION_UNTOLD &&
-           (unmap->pointer->may_be_unknown || !mapping->value || list_has(unmap->pointer->values, mapping->value));
+    /* With CL_MEM_USE_HOST_PTR, the program's own memory may be given in place of what the map returned. */
+    bool is_any =
+        unmap->pointer->may_be_unknown || !values_have(unmap->pointer->values, VALUE_MAPPING) || !mapping->value;
+    return buffers >= RELATION_UNTOLD && (is_any || list_has(unmap->pointer->values, mapping->value));
 }
 
 enum unmapping { UNMAPPED_NOWHERE, UNMAPPED_IN_SIGHT, UNMAPPED_UNSEEN };
@@ -264,6 +266,15 @@ static bool follow_pending_map(struct ordering *ordering, struct moment start, b
     return pending.completion.walk.has_left;
 }
 
+/* The mapping of such a buffer is the program's own memory, which stays valid. */
+static bool is_in_host_memory(struct ordering *ordering, struct moment unmap)
+{
+    FOR_EACH (struct value *, buffer, command_at(ordering, unmap)->memory->values)
+        if (buffer->kind == VALUE_BUFFER && flags_of_value(ordering->project, buffer).bits & MEM_USE_HOST_PTR)
+            return true;
+    return false;
+}
+
 /* A path ends when the pointer gets a new value, or the map that it came from runs again. */
 static bool visit_unmapped(struct walk *walk, struct moment at, const struct action *action, struct path *path)
 {
@@ -277,7 +288,8 @@ static bool visit_unmapped(struct walk *walk, struct moment at, const struct act
         relate(walk->ordering, pointer, object_pointed_into(walk->ordering, moment_beside(at, action->operand)),
                path->has_moved[0]) != RELATION_SAME)
         return true;
-    add_hazard(walk->ordering, HAZARD_AFTER_UNMAP, walk->start, at)->is_certain = !path->is_obscure;
+    add_hazard(walk->ordering, HAZARD_AFTER_UNMAP, walk->start, at)->is_certain =
+        !path->is_obscure && !is_in_host_memory(walk->ordering, walk->start);
     return false;
 }
 

@@ -146,6 +146,8 @@ enum relation relate(struct ordering *ordering, const struct object *a, const st
 static void follow_result(struct ordering *ordering, struct moment at, GPtrArray *locations)
 {
     struct node *user = node_user(at.node);
+    if (node_is(user, NODE_CHOICE) && !node_within(at.node, user->children[0]))
+        follow_result(ordering, moment_beside(at, user), locations);
     if (node_is(user, NODE_RETURN) && at.activation->caller)
         follow_result(ordering, moment_of_call(at), locations);
     bool is_assigned = node_is(user, NODE_ASSIGN) && user->op == OP_NONE && node_within(at.node, user->children[1]);

@@ -32,6 +32,22 @@ static void add_consumer(struct consumers *consumers, enum hazard_kind kind, con
     hazard->is_outside = consumers->is_outside;
 }
 
+enum { PHASE_LATER_ROUND = 1 };
+
+/* A loop over queues may begin with the unmap's own, and wait for it there before it goes on to the others. */
+static bool may_be_first_round(const struct completion *completion, const struct command *command,
+                               const struct path *path)
+{
+    const struct command *unmap = completion->first;
+    const struct node *loop = moment_seen_with(command->at, unmap->at).node,
+                      *own = moment_seen_with(unmap->at, command->at).node;
+    while (loop && loop->kind != NODE_FOR && loop->kind != NODE_FOR_RANGE)
+        loop = loop->parent;
+    return loop && !node_within(own, loop) && !(path->phase & PHASE_LATER_ROUND) &&
+           relate_queues(completion->walk.ordering, unmap->queue, command->queue, path->has_moved[WATCH_QUEUE]) ==
+               RELATION_MAYBE;
+}
+
 static enum response judge_consumer(struct completion *completion, const struct command *command, enum hold hold,
                                     struct path *path)
 {
@@ -44,6 +60,10 @@ static enum response judge_consumer(struct completion *completion, const struct 
     if (hold == HOLD_STATED)
         return RESPONSE_GO_ON;
     if (is_on_other_queue(completion, command, path, usage.relation == RELATION_SAME)) {
+        if (may_be_first_round(completion, command, path)) {
+            path->phase |= PHASE_LATER_ROUND;
+            return RESPONSE_GO_ON;
+        }
         /* Siblings that are used on two queues stay distinct objects. */
         if (usage.relation == RELATION_SIBLING)
             return RESPONSE_GO_ON;

@@ -213,7 +213,8 @@ static struct usage launch_usage(struct ordering *ordering, const struct command
 {
     struct usage usage = {0};
     struct search search = {
-        .walk = {ordering, launch->at, true, {memory->location}, visit_backwards, leave_backwards},
+        .walk = {ordering, launch->at, .is_backward = true, .watched = {memory->location}, .visit = visit_backwards,
+                 .leave = leave_backwards},
         .kernel = object_at(ordering, moment_beside(launch->at, call_argument(launch->at.node, ROLE_KERNEL))),
         .memory = memory,
         .has_moved = has_moved,
