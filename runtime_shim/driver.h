@@ -11,7 +11,7 @@
 #define INTERCEPTED_CALLS(X)                                                                                      \
     X(clCreateContext) X(clCreateContextFromType) X(clRetainContext) X(clReleaseContext)                          \
     X(clCreateCommandQueue) X(clCreateCommandQueueWithProperties) X(clRetainCommandQueue)                         \
-    X(clReleaseCommandQueue) X(clFinish)                                                                          \
+    X(clReleaseCommandQueue) X(clFlush) X(clFinish)                                                               \
     X(clCreateSampler) X(clCreateSamplerWithProperties) X(clRetainSampler) X(clReleaseSampler)                    \
     X(clCreateBuffer) X(clCreateBufferWithProperties) X(clCreateSubBuffer) X(clCreatePipe)                        \
     X(clCreateImage) X(clCreateImageWithProperties) X(clCreateImage2D) X(clCreateImage3D)                         \
@@ -36,7 +36,7 @@
 /* Calls that the shim makes and has no need to see. */
 #define OTHER_CALLS(X)                                                                                            \
     X(clGetPlatformIDs) X(clGetDeviceInfo) X(clGetContextInfo) X(clGetCommandQueueInfo) X(clGetKernelInfo)        \
-    X(clGetKernelArgInfo) X(clGetEventProfilingInfo) X(clFlush)
+    X(clGetKernelArgInfo) X(clGetEventProfilingInfo)
 /* clang-format on */
 
 #define DRIVER_FIELD(name) __typeof__ (&(name))(name);

@@ -36,6 +36,12 @@ INTERCEPT(cl_int, clEnqueueWaitForEvents, (cl_command_queue queue, cl_uint waits
     return enqueue_end(&enqueue, driver.clEnqueueWaitForEvents(queue, waits, wait_list));
 }
 
+/* Seen only so that a clFinish inside it, which is how Oclgrind flushes, is known to be the driver's. */
+INTERCEPT(cl_int, clFlush, (cl_command_queue queue), (queue))
+{
+    return driver.clFlush(queue);
+}
+
 /* What other threads enqueue meanwhile is not waited for, so the clock is read first. */
 INTERCEPT(cl_int, clFinish, (cl_command_queue handle), (handle))
 {

@@ -6,7 +6,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness import (BUILD, HERE, SCENARIOS, clmigrate, device, execute, loadings, marked_place, place_of,
+from harness import (BUILD, CLMIGRATE, HERE, SCENARIOS, clmigrate, device, execute, loadings, marked_place, place_of,
                      run_scenario, with_report)
 
 
@@ -33,6 +33,13 @@ class Loading(unittest.TestCase):
         script = "import ctypes; ctypes.CDLL('libOpenCL.so.1').clGetPlatformIDs(0, None, (ctypes.c_uint * 1)())"
         done = clmigrate("run", "--", sys.executable, "-c", script, env={"ASAN_OPTIONS": "detect_leaks=0"})
         self.assertEqual(done.returncode, 0 if device()["layer"] else 2, done.stderr)
+
+    @unittest.skipUnless(shutil.which("oclgrind"), "Oclgrind is not installed")
+    def test_under_oclgrind_its_own_calls_are_not_the_programs(self):
+        for name, rule in (("barrier_on_wrong_queue", "unmap-unordered"), ("fine_grain_unasked", "svm-capability")):
+            done = with_report(execute("oclgrind", CLMIGRATE, "run", "--format=json", "--", SCENARIOS, name, "faulty",
+                                       env={"ASAN_OPTIONS": "verify_asan_link_order=0:detect_leaks=0"}))
+            self.assertEqual([finding["rule"] for finding in done.report["findings"]], [rule])
 
     def test_never_loading_is_not_a_pass(self):
         for command in (["true"], ["env", "-u", "LD_PRELOAD", "-u", "OPENCL_LAYERS", SCENARIOS, "zeros", "fixed"]):
