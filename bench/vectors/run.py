@@ -21,6 +21,8 @@ WIDTHS = [2, 3, 4, 8, 16]
 VARIANTS = ["original", "fast", "vload"]
 ROW = 1024
 NEIGHBOURS = {"stream": [0], "stencil": [0, ROW - 1, ROW, ROW + 1, 2 * ROW]}
+MISALIGNED = [("uchar16", 1), ("uchar16", 2), ("uchar16", 3), ("uchar16", 4), ("ushort8", 2), ("ushort8", 4),
+              ("float4", 4), ("float8", 4), ("float16", 4), ("double4", 8)]
 
 # GB/s by kernel, byte offset and variant.
 Results = dict[tuple[str, int, str], float]
@@ -48,7 +50,7 @@ def prepare(tool: Path, folder: Path) -> None:
                 subprocess.run([tool.resolve(), f"--vectors={variant}", "."], cwd=tree, check=True, capture_output=True)
 
 
-def time_kernels(folder: Path, mib: int) -> tuple[str, Results]:
+def time_kernels(folder: Path, scalars: list[str], mib: int) -> tuple[str, Results]:
     program = folder.resolve() / "measure"
     subprocess.run(["cc", "-O2", HERE / "measure.c", "-o", program, "-lOpenCL"], check=True)
 
@@ -57,8 +59,8 @@ def time_kernels(folder: Path, mib: int) -> tuple[str, Results]:
         return subprocess.check_output(command, cwd=folder / scalar, text=True).splitlines()
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        device = list(pool.map(lambda scalar: run(scalar, 0), SIZES))[0][0]
-    rows = [row for scalar in SIZES for row in run(scalar, mib)[1:]]
+        device = list(pool.map(lambda scalar: run(scalar, 0), scalars))[0][0]
+    rows = [row for scalar in scalars for row in run(scalar, mib)[1:]]
     (folder / "results.tsv").write_text("".join(row + "\n" for row in rows))
     fields = (row.split("\t") for row in rows)
     return device, {(kernel, int(offset), path.split("/")[0]): float(speed) for path, kernel, offset, speed in fields}
@@ -68,10 +70,10 @@ def ratio(results: Results, kernel: str, offset: int, variant: str, base: str) -
     return results[kernel, offset, variant] / results[kernel, offset, base]
 
 
-def print_aligned(results: Results) -> None:
+def print_aligned(results: Results, scalars: list[str]) -> None:
     print("\nAt an aligned offset, as a share of the original's bandwidth: stream / stencil\n")
     print("| element | " + " | ".join(map(str, WIDTHS)) + " |\n|---" + "|---" * len(WIDTHS) + "|")
-    for scalar in SIZES:
+    for scalar in scalars:
         cells = [" / ".join(f"{ratio(results, f'{kind}_{scalar}{width}', 0, 'fast', 'original'):.2f}" for kind in NEIGHBOURS)
                  for width in WIDTHS]
         print(f"| {scalar} | " + " | ".join(cells) + " |")
@@ -80,8 +82,9 @@ def print_aligned(results: Results) -> None:
 def print_misaligned(results: Results) -> None:
     print("\nAt a misaligned offset: stream / stencil\n")
     print("| type | offset | times plain vloadN | share of the original |\n|---|---|---|---|")
-    for vector, offset in [("uchar16", 1), ("uchar16", 2), ("uchar16", 3), ("uchar16", 4), ("ushort8", 2), ("ushort8", 4),
-                           ("float4", 4), ("float8", 4), ("float16", 4), ("double4", 8)]:
+    for vector, offset in MISALIGNED:
+        if (f"stream_{vector}", offset, "fast") not in results:
+            continue
         cells = [" / ".join(f"{ratio(results, f'{kind}_{vector}', offset, 'fast', base):.2f}" for kind in NEIGHBOURS)
                  for base in ("vload", "original")]
         print(f"| {vector} | {offset} | " + " | ".join(cells) + " |")
@@ -93,15 +96,16 @@ def main() -> None:
     preparing, measuring = steps.add_parser("prepare"), steps.add_parser("measure")
     preparing.add_argument("clmigrate", type=Path)
     measuring.add_argument("--mib", type=int, default=512, help="of input, and as much of output")
+    measuring.add_argument("--elements", nargs="+", choices=list(SIZES), default=list(SIZES))
     for step in (preparing, measuring):
         step.add_argument("folder", type=Path)
     options = parser.parse_args()
     if options.step == "prepare":
         prepare(options.clmigrate, options.folder)
         return
-    device, results = time_kernels(options.folder, options.mib)
+    device, results = time_kernels(options.folder, options.elements, options.mib)
     print(device)
-    print_aligned(results)
+    print_aligned(results, options.elements)
     print_misaligned(results)
 
 

@@ -102,8 +102,7 @@ static uint32_t smallest_element(const struct kernel_parameter *parameter)
     uint32_t least = 0;
     FOR_EACH (const struct node *, declaration, parameter->declarations)
         lower(&least, element_alignment(declaration));
-    /* A kernel that is known by its tokens only may do anything. */
-    return least ? least : WIDEST_ALIGNMENT;
+    return MAX(least, 1);
 }
 
 /* Tied parameters share their text, so each is held to what any of them is given. */

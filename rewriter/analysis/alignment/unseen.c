@@ -99,19 +99,36 @@ static void find_in_text(struct search *search, const struct node *function, str
     }
 }
 
-/* The name in a stretch that gives a function another body, or another meaning to a macro that it uses. */
-static const struct token *find_variant(const struct search *search, const struct node *function, struct span skipped)
+static bool may_dereference(struct span text)
 {
-    FOR_EACH_TOKEN_IN (token, skipped) {
-        if (token->kind != TOKEN_WORD || !token_is(token_next(token), "("))
+    static const char *const SIGNS[] = {"*", "[", "->", NULL};
+    FOR_EACH_TOKEN_IN (token, text)
+        if (token_is_any(token, SIGNS))
+            return true;
+    return false;
+}
+
+/* Whether a name in a skipped branch gives the function another body, or another meaning to a macro that it uses. */
+static bool is_variant(const struct search *search, const struct node *function, const struct token *name)
+{
+    if (name->kind != TOKEN_WORD || !token_is(token_next(name), "("))
+        return false;
+    if (!name->in_directive)
+        return token_is(name, function->symbol->name) && !spellings_cover(search->spellings, name->span);
+    return token_is(token_previous(name), "define") && !spellings_cover_macro(search->spellings, name->span) &&
+           may_dereference(directive_around(name->span)) && span_has_word(function->expansion, span_text(name->span));
+}
+
+static void find_variants(struct search *search, const struct node *function, struct span skipped)
+{
+    FOR_EACH_TOKEN_IN (name, skipped) {
+        if (!is_variant(search, function, name))
             continue;
-        bool is_macro = token->in_directive && token_is(token_previous(token), "define");
-        if (is_macro ? span_has_word(function->expansion, span_text(token->span)) &&
-                           !spellings_cover_macro(search->spellings, token->span)
-                     : token_is(token, function->symbol->name) && !spellings_cover(search->spellings, token->span))
-            return token;
+        uint32_t widest = widest_pointee(name->in_directive ? directive_around(name->span) : skipped);
+        FOR_EACH_NODE (node, function)
+            if (is_pointer_variable(node))
+                add_use(search, node->symbol, name->span, widest);
     }
-    return NULL;
 }
 
 static void find_in_function(struct search *search, const struct node *function)
@@ -126,11 +143,8 @@ static void find_in_function(struct search *search, const struct node *function)
             continue;
         if (span_contains(function->expansion, *skipped))
             find_in_text(search, function, *skipped);
-        const struct token *variant = find_variant(search, function, *skipped);
-        uint32_t widest = variant ? widest_pointee(*skipped) : 0;
-        for (const struct node *node = function; variant && node; node = node_next(node, function))
-            if (is_pointer_variable(node))
-                add_use(search, node->symbol, variant->span, widest);
+        else
+            find_variants(search, function, *skipped);
     }
 }
 
