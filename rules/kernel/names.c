@@ -7,19 +7,12 @@
 /* The words of other functions, and of the macros that stamp them out, cannot clash. */
 static bool is_taken_outside_functions(struct source *source, const char *name)
 {
-    int depth = 0;
-    bool is_in_enum = false;
+    struct nesting nesting = {0};
     FOR_EACH_TOKEN (token, strstr(source->bytes, name) ? source : NULL) {
-        if (token->in_directive && token_is(token, name)) {
-            struct span line = directive_span(token);
-            if (!span_has_word(line, "void"))
-                return true;
-        } else if (!token->in_directive) {
-            depth += (token_is(token, "{") || token_is(token, "(")) - (token_is(token, "}") || token_is(token, ")"));
-            is_in_enum = token_is(token, "enum") || (is_in_enum && !token_is(token, "}"));
-            if (token_is(token, name) && (depth <= 0 || is_in_enum))
-                return true;
-        }
+        nesting_step(&nesting, token);
+        if (token_is(token, name) &&
+            (token->in_directive ? !span_has_word(directive_span(token), "void") : nesting_is_file_scope(&nesting)))
+            return true;
     }
     return false;
 }

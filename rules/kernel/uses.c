@@ -11,8 +11,7 @@ bool use_is_prototype(const struct outline *use)
     while (token_is(before, ")") && token_is(token_previous(token_partner(before)), "__attribute__"))
         before = token_previous(token_previous(token_partner(before)));
     return before && before->kind == TOKEN_WORD && before->in_directive == use->open->in_directive &&
-           !token_is(before, "else") && !token_is(before, "do") && !token_is(before, "return") &&
-           !token_is(token_previous(before), "define");
+           !token_is_any(before, "else do return") && !token_is(token_previous(before), "define");
 }
 
 static bool defines_namesake(const struct unit *unit, const struct kernel *kernel)

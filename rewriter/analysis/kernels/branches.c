@@ -52,7 +52,7 @@ static bool is_settled(const struct branch *branch, bool holds)
     FOR_EACH_TOKEN_IN (token, line) {
         if (token_is(token, "!"))
             is_negated = !is_negated;
-        else if (token_is(token, "defined") || token_is(token, "(") || token_is(token, ")"))
+        else if (token_is_any(token, "defined ( )"))
             continue;
         else if (subject)
             return false;
@@ -62,8 +62,7 @@ static bool is_settled(const struct branch *branch, bool holds)
     if (!subject)
         return false;
     bool is_false = token_is(subject, "0") || is_foreign_macro(token_name(subject));
-    bool is_true =
-        token_is(subject, "1") || token_is(subject, "__OPENCL_VERSION__") || token_is(subject, "__OPENCL_C_VERSION__");
+    bool is_true = token_is_any(subject, "1 __OPENCL_VERSION__ __OPENCL_C_VERSION__");
     return (is_negated != directive_is(branch->directive, "ifndef")) != holds ? is_true : is_false;
 }
 

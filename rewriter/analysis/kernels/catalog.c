@@ -1,22 +1,10 @@
-/* Lists the kernels of each parsed text, and checks the list against the tokens: a kernel that is spelled and that no
- * parse saw is listed too, so that nothing keeps an old signature unnoticed. */
-#include "analysis/kernels/branches.h"
+/* Lists the kernels that each text's parses saw. */
+#include "analysis/kernels/listing.h"
 #include "analysis/kernels/outline.h"
-#include "analysis/kernels/search.h"
 
 #include <string.h>
 
-static const char PUT_TOGETHER[] = "its text is put together at run time";
-static const char SHARED_WITH_CUDA[] = "its text is shared with CUDA, whose launches would not pass the offset";
-
-struct listing {
-    struct search *search;
-    struct candidate *candidate;
-    GPtrArray *kernels;
-    GHashTable *seen; /* the `(` of each parameter list that a parse saw */
-};
-
-static struct kernel *add_kernel(struct listing *listing, const char *name, struct span at)
+struct kernel *listing_add_kernel(struct listing *listing, const char *name, struct span at)
 {
     struct arena *arena = listing->search->arena;
     struct kernel *kernel = ARENA_NEW(arena, struct kernel);
@@ -29,7 +17,7 @@ static struct kernel *add_kernel(struct listing *listing, const char *name, stru
     return kernel;
 }
 
-static void add_parameter(struct arena *arena, struct kernel *kernel, const char *name, enum parameter_kind kind,
+void kernel_add_parameter(struct arena *arena, struct kernel *kernel, const char *name, enum parameter_kind kind,
                           struct span at)
 {
     struct kernel_parameter *parameter = ARENA_NEW(arena, struct kernel_parameter);
@@ -75,12 +63,12 @@ static struct kernel *kernel_for(struct listing *listing, const struct node *fun
             return kernel;
         kernel->has_conditional_parameters = has_namesake = true;
     }
-    struct kernel *kernel = add_kernel(listing, function->symbol->name, node_place(function));
+    struct kernel *kernel = listing_add_kernel(listing, function->symbol->name, node_place(function));
     kernel->has_conditional_parameters = has_namesake;
     for (unsigned i = 0; i < function_parameter_count(function); i++) {
         const struct node *declaration = node_child(function, i);
-        add_parameter(listing->search->arena, kernel, declaration->symbol->name, kind_of(declaration->type),
-                      node_place(declaration));
+        kernel_add_parameter(listing->search->arena, kernel, declaration->symbol->name, kind_of(declaration->type),
+                             node_place(declaration));
     }
     return kernel;
 }
@@ -93,19 +81,16 @@ static bool has_error_in(const struct unit *unit, struct span span)
     return false;
 }
 
-/* A mask that makes up a whole parameter or statement may stand for any number of them. */
-static bool hides_code(struct span span)
+/* A mask that makes up a whole statement may stand for any number of them. */
+static bool hides_code(struct span body)
 {
-    FOR_EACH_TOKEN_IN (token, span) {
-        const char *before = span_text(token_previous(token) ? token_previous(token)->span : token->span);
-        const struct token *after = token_next(token);
-        if (token->kind != TOKEN_WORD || !g_str_has_prefix(span.source->bytes + token->span.begin, MASK_PREFIX))
+    FOR_EACH_TOKEN_IN (token, body) {
+        if (!g_str_has_prefix(body.source->bytes + token->span.begin, MASK_PREFIX) ||
+            !token_is_any(token_previous(token), "; { }"))
             continue;
-        bool declares =
-            after && (token_is(after, "*") ||
-                      (after->kind == TOKEN_WORD &&
-                       strchr("=;,)[", *span_text(token_next(after) ? token_next(after)->span : after->span))));
-        if (strchr(";{}", *before) && !declares && !token_is(after, "("))
+        const struct token *next = token_next(token);
+        bool declares = next->kind == TOKEN_WORD && token_is_any(token_next(next), "= ; , [");
+        if (!declares && !token_is_any(next, "* ("))
             return true;
     }
     return false;
@@ -116,7 +101,8 @@ static const char *obstacle_in(const struct node *function, const struct outline
     struct span list = span_join(outline->open->span, outline->close->span);
     for (unsigned i = 0; i < function_parameter_count(function); i++) {
         const struct symbol *parameter = node_child(function, i)->symbol;
-        if (strstr(parameter->name, MASK_PREFIX) || (!*parameter->name && strstr(span_text(list), MASK_PREFIX)))
+        if (strstr(parameter->name, MASK_PREFIX) ||
+            (!*parameter->name && (parameter->type->kind == TYPE_OTHER || strstr(span_text(list), MASK_PREFIX))))
             return PUT_TOGETHER;
     }
     if (has_error_in(function->unit, list))
@@ -141,134 +127,11 @@ static void add_definition(struct listing *listing, struct node *function)
         kernel->has_conditional_parameters |= span_has_directive(span_join(outline.open->span, outline.close->span));
         obstacle = obstacle_in(function, &outline);
     }
-    if (obstacle == PUT_TOGETHER || strstr(kernel->name, MASK_PREFIX)) {
+    if (g_strcmp0(obstacle, PUT_TOGETHER) == 0 || strstr(kernel->name, MASK_PREFIX)) {
         listing->candidate->text.is_fragment = true;
         obstacle = PUT_TOGETHER;
     }
     kernel->obstacle = kernel->obstacle ? kernel->obstacle : obstacle;
-}
-
-static enum parameter_kind spelled_kind(struct span parameter)
-{
-    const char *text = span_text(parameter);
-    if (span_has_word(parameter, "__local") || span_has_word(parameter, "local"))
-        return PARAMETER_LOCAL;
-    if (span_has_word(parameter, "__constant") || span_has_word(parameter, "constant"))
-        return PARAMETER_CONSTANT;
-    if (strpbrk(text, "*["))
-        return PARAMETER_GLOBAL;
-    return strstr(text, "image2d") || strstr(text, "image3d") || strstr(text, "image1d") ? PARAMETER_IMAGE
-                                                                                         : PARAMETER_SCALAR;
-}
-
-static bool is_pointer_name(const struct signature *signature, const struct token *word)
-{
-    g_autoptr(GArray) parameters = token_arguments(signature->open);
-    for (unsigned i = 0; parameters && i < parameters->len; i++) {
-        struct span parameter = g_array_index(parameters, struct span, i);
-        const struct token *name = parameter_name_token(parameter);
-        const char *rest = name && g_str_has_prefix(token_name(name), token_name(word))
-                               ? token_name(name) + strlen(token_name(word))
-                               : NULL;
-        if (rest && spelled_kind(parameter) == PARAMETER_GLOBAL && (!*rest || g_str_has_suffix(rest, "_raw")))
-            return true;
-    }
-    return false;
-}
-
-/* With no tree, nothing tells what alignment the body needs, unless all that it does is index pointers to scalars. */
-static bool is_plain(const struct signature *signature)
-{
-    FOR_EACH_TOKEN_IN (token, signature->whole) {
-        const struct token *next = token_next(token);
-        bool is_vector = is_type_keyword(token) && g_ascii_isdigit(token->span.source->bytes[token->span.end - 1]);
-        bool is_indexed = token_is(next, "[") && !token_is(token_previous(token), "&");
-        bool is_in_alias = token->kind == TOKEN_WORD && strstr(span_text(span_line(token->span)), "_raw + ");
-        if (token->starts_directive || is_vector)
-            return false;
-        if (token > signature->body && token->kind == TOKEN_WORD && !is_indexed && !is_in_alias &&
-            !token_is(next, "=") && is_pointer_name(signature, token))
-            return false;
-    }
-    return true;
-}
-
-static void add_unparsed(struct listing *listing, const struct signature *signature, const char *obstacle)
-{
-    g_autoptr(GArray) spans = token_arguments(signature->open);
-    if (!signature->name || !spans || strstr(token_name(signature->name), MASK_PREFIX)) {
-        listing->candidate->text.is_fragment = true;
-        return;
-    }
-    struct kernel *kernel = add_kernel(listing, token_name(signature->name), signature->name->span);
-    for (unsigned i = 0; i < spans->len; i++) {
-        struct span span = g_array_index(spans, struct span, i);
-        const struct token *name = parameter_name_token(span);
-        if (!span_is(span, "void"))
-            add_parameter(listing->search->arena, kernel, name ? token_name(name) : g_intern_string(""),
-                          spelled_kind(span), name ? name->span : span);
-    }
-    kernel->obstacle = obstacle;
-}
-
-static bool is_read_anywhere(const struct kernel_text *text, struct span span)
-{
-    FOR_EACH (const struct unit *, unit, text->units)
-        if (list_has(unit->sources, span.source) && !unit_skips(unit, span))
-            return true;
-    return false;
-}
-
-/* A macro that stamps out a kernel in a branch which no parse took declares one that is not listed. */
-static void check_stamps(struct listing *listing, struct source *source, const GPtrArray *branches)
-{
-    FOR_EACH_TOKEN (token, branches->len ? source : NULL) {
-        if (token->in_directive || !is_stamping_macro(listing->search->macros, token) ||
-            is_read_anywhere(&listing->candidate->text, token->span) ||
-            branch_is_never_taken(branch_around(branches, token->span)))
-            continue;
-        listing->candidate->text.is_fragment = true;
-        FOR_EACH (struct kernel *, kernel, listing->kernels)
-            if (kernel->definitions->len > 0 && function_body(kernel->definitions->pdata[0])->place != PLACE_FILE)
-                kernel->obstacle = "its macro is also used in an #if branch that could not be parsed";
-    }
-}
-
-/* Such a branch may declare a pointer or close the list, and would not be edited. */
-static void check_list_branches(const struct listing *listing, const struct signature *signature,
-                                const GPtrArray *branches)
-{
-    struct span head = span_join(signature->open->span, signature->body->span);
-    FOR_EACH (const struct branch *, branch, branches) {
-        const struct token *first = token_from(branch->code.source, branch->code.begin);
-        if (!span_contains(head, branch->directive->span) || !first || branch_is_never_taken(branch) ||
-            !strpbrk(span_text(branch->code), "*[)") || is_read_anywhere(&listing->candidate->text, first->span))
-            continue;
-        FOR_EACH (struct kernel *, kernel, listing->kernels)
-            if (signature->name && token_is(signature->name, kernel->name))
-                kernel->obstacle = "its parameter list has an #if branch that could not be parsed";
-    }
-}
-
-static void check_signature(struct listing *listing, const struct signature *signature)
-{
-    struct kernel *kernel = g_hash_table_lookup(listing->seen, signature->open);
-    if (!signature->is_complete && (listing->candidate->literal || !kernel || !kernel->obstacle)) {
-        listing->candidate->text.is_fragment = true;
-        if (kernel)
-            kernel->obstacle = PUT_TOGETHER;
-        else
-            add_unparsed(listing, signature, PUT_TOGETHER);
-    } else if (kernel && is_shared_with_cuda(listing->search->macros, signature)) {
-        FOR_EACH (struct kernel *, stamped, listing->kernels)
-            if (stamped == kernel || signature->keyword->in_directive)
-                stamped->obstacle = SHARED_WITH_CUDA;
-    } else if (!kernel && signature->body && !signature->keyword->in_directive) {
-        bool is_skipped = !is_read_anywhere(&listing->candidate->text, signature->keyword->span);
-        const char *obstacle = is_skipped && is_plain(signature) ? NULL : "it could not be parsed";
-        add_unparsed(listing, signature,
-                     is_shared_with_cuda(listing->search->macros, signature) ? SHARED_WITH_CUDA : obstacle);
-    }
 }
 
 static void list_text(struct listing *listing)
@@ -285,19 +148,9 @@ static void list_text(struct listing *listing)
                 !list_has(candidate->preludes, root->expansion.source))
                 add_definition(listing, root);
     }
-    FOR_EACH (struct source *, source, sources) {
-        if (list_has(candidate->preludes, source))
-            continue;
-        const GPtrArray *branches = source_branches(source);
-        FOR_EACH (const struct signature *, signature, find_signatures(listing->search->macros, source)) {
-            if (branch_is_never_taken(branch_around(branches, signature->keyword->span)))
-                continue;
-            if (signature->body)
-                check_list_branches(listing, signature, branches);
-            check_signature(listing, signature);
-        }
-        check_stamps(listing, source, branches);
-    }
+    FOR_EACH (struct source *, source, sources)
+        if (!list_has(candidate->preludes, source))
+            check_against_tokens(listing, source);
 }
 
 static void explain_text(const struct project *project, const struct candidate *candidate, const GPtrArray *kernels)

@@ -31,8 +31,7 @@ static const char *target_before(const struct token *first)
     if (!name || name->kind != TOKEN_WORD || !(is_appender(sign) || token_is(sign, "=")))
         return NULL;
     bool is_declared = token_is(sign, "=") && before && before->kind == TOKEN_WORD && !token_is(before, "else");
-    return is_declared || token_is(before, ";") || token_is(before, "{") || token_is(before, "}") ? token_name(name)
-                                                                                                  : NULL;
+    return is_declared || token_is_any(before, "; { }") ? token_name(name) : NULL;
 }
 
 /* The operator or comma before the next operand, or NULL. */
@@ -57,11 +56,9 @@ static const struct token *operand_end(const struct token *first, bool *is_plain
     const struct token *last = NULL;
     *is_plain = true;
     for (const struct token *token = first; token && !token->starts_directive; token = token_next(last)) {
-        if (is_joiner(token) ||
-            (token->kind == TOKEN_PUNCTUATION && strchr(";,)}?:", *span_text(token->span)) && !token_is(token, "::")))
+        if (token_is_any(token, "+ << ; , ) } ? :"))
             break;
-        *is_plain &=
-            token->kind == TOKEN_WORD || token_is(token, ".") || token_is(token, "->") || token_is(token, "::");
+        *is_plain &= token->kind == TOKEN_WORD || token_is_any(token, ". -> ::");
         last = token_is(token, "(") || token_is(token, "[") ? token_partner(token) : token;
     }
     return last;

@@ -25,6 +25,29 @@ const char *token_name(const struct token *token)
     return g_intern_string(name);
 }
 
+bool token_is_any(const struct token *token, const char *words)
+{
+    for (size_t size; token && (size = strcspn(words, " ")) > 0; words += size + (words[size] == ' '))
+        if (size == token->span.end - token->span.begin &&
+            memcmp(words, token->span.source->bytes + token->span.begin, size) == 0)
+            return true;
+    return false;
+}
+
+void nesting_step(struct nesting *nesting, const struct token *token)
+{
+    nesting->conditions += directive_opens_conditional(token) - directive_is(token, "endif");
+    if (token->in_directive)
+        return;
+    nesting->brackets += token_is_any(token, "{ (") - token_is_any(token, "} )");
+    nesting->is_in_enum = token_is(token, "enum") || (nesting->is_in_enum && !token_is_any(token, "} ; )"));
+}
+
+bool nesting_is_file_scope(const struct nesting *nesting)
+{
+    return nesting->brackets <= 0 || nesting->is_in_enum;
+}
+
 struct span directive_span(const struct token *token)
 {
     const struct token *first = token, *last = token;

@@ -28,6 +28,18 @@ int macro_parameter(const struct macro *macro, const struct token *word, bool *i
 /* A token's text, interned. */
 const char *token_name(const struct token *token);
 
+/* Whether a token is one of some words, which spaces part: ("; { }"). Accepts NULL. */
+bool token_is_any(const struct token *token, const char *words);
+
+/* Where a walk over a source's tokens is. */
+struct nesting {
+    int brackets, conditions;
+    bool is_in_enum;
+};
+
+void nesting_step(struct nesting *nesting, const struct token *token);
+bool nesting_is_file_scope(const struct nesting *nesting); /* enumerators count as that */
+
 /* The logical line of the directive that a token lies in. */
 struct span directive_span(const struct token *token);
 

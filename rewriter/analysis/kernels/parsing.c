@@ -114,6 +114,7 @@ static struct job *job_new(struct search *search, struct candidate *candidate, c
                         .folders = arena_list(arena),
                         .variants = arena_list(arena),
                         .conditional_names = arena_list(arena),
+                        .guessed_names = arena_list(arena),
                         .tried = arena_list(arena)};
     FOR_EACH (const struct offer *, offer, offers)
         if (serves_programs(search, offer->host, candidate->text.programs) && is_meant_for(offer, candidate))

@@ -25,6 +25,14 @@ static size_t fenced_name(const char *at, const char *opening, const char *closi
     return g_str_has_prefix(end, closing) ? end + strlen(closing) - at : 0;
 }
 
+static bool is_between_operands(const struct token *first, size_t size)
+{
+    const struct token *before = token_previous(first);
+    char after = first->span.source->bytes[first->span.begin + size];
+    return before && before->span.end == first->span.begin && after && strchr(WORD_BYTES "(", after) &&
+           (before->kind != TOKEN_PUNCTUATION || token_is_any(before, ") ]"));
+}
+
 static size_t placeholder_size(const struct token *token, const char *at)
 {
     static const char *const fences[][2] = {{"${", "}"}, {"$(", ")"}, {"$", "$"}, {"$", ""}, {"@", "@"}, {"%(", ")s"}};
@@ -32,13 +40,9 @@ static size_t placeholder_size(const struct token *token, const char *at)
     for (size_t i = 0; i < G_N_ELEMENTS(fences) && !size; i++)
         size = fenced_name(at, fences[i][0], fences[i][1]);
     /* These two are also C: `i%N%M` and `= {{x}}`. */
-    const struct token *before = token_previous(token);
-    bool is_glued = before && before->span.end == token->span.begin &&
-                    (before->kind != TOKEN_PUNCTUATION || token_is(before, ")") || token_is(before, "]"));
-    if (!size && *at == '%' && g_ascii_isupper(at[1]) &&
-        !(is_glued && strchr(WORD_BYTES "(", at[MAX(fenced_name(at, "%", "%"), 1)])))
+    if (!size && *at == '%' && g_ascii_isupper(at[1]) && !is_between_operands(token, fenced_name(at, "%", "%")))
         size = fenced_name(at, "%", "%");
-    if (!size && *at == '{' && !(token_is(before, "=") && g_ascii_islower(at[2])))
+    if (!size && *at == '{' && at[1] && !(token_is(token_previous(token), "=") && g_ascii_islower(at[2])))
         size = fenced_name(at, "{{", "}}");
     return size;
 }

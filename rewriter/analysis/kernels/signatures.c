@@ -43,8 +43,7 @@ static bool is_kernel_keyword(const struct macros *macros, const struct token *w
     const GPtrArray *definitions = macros_named(macros, word);
     FOR_EACH (const struct macro *, macro, definitions) {
         const struct token *first = skip_attributes(token_from(macro->body.source, macro->body.begin));
-        if (macro->parameters || !(token_is(first, "__kernel") || token_is(first, "kernel")) ||
-            !span_contains(macro->body, first->span))
+        if (macro->parameters || !token_is_any(first, "__kernel kernel") || !span_contains(macro->body, first->span))
             continue;
         *has_void = span_has_word(macro->body, "void");
         return true;
@@ -93,7 +92,7 @@ static const struct token *closing_bracket(const struct token *open)
             skipping = 1;
         if (skipping || token->in_directive)
             continue;
-        depth += (token_is(token, "(") || token_is(token, "{")) - (token_is(token, ")") || token_is(token, "}"));
+        depth += token_is_any(token, "( {") - token_is_any(token, ") }");
         if (depth == 0)
             return token;
     }
@@ -172,9 +171,8 @@ const char *signature_shape(const struct signature *signature)
         const struct token *name = parameter_name_token(g_array_index(parameters, struct span, i));
         const char *word = name ? token_name(name) : "";
         size_t size = strlen(word);
-        size -= g_str_has_suffix(word, "_base_raw") ? strlen("_base_raw")
-                : g_str_has_suffix(word, "_raw")    ? strlen("_raw")
-                                                    : 0;
+        if (g_str_has_suffix(word, "_raw"))
+            size -= strlen(g_str_has_suffix(word, "_base_raw") ? "_base_raw" : "_raw");
         if (!g_str_has_suffix(word, "_offset"))
             g_string_append_printf(shape, " %.*s", (int)size, word);
     }

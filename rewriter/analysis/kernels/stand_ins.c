@@ -28,6 +28,8 @@ bool is_qualifier_macro(const struct token *word)
     if (!is_word(word) || name[strspn(name, G_CSET_A_2_Z G_CSET_DIGITS "_")] || !is_word(after) ||
         after->in_directive != word->in_directive)
         return false;
+    if (strstr(name, "PARAM") || strstr(name, "ARG"))
+        return false; /* it may hold whole parameters, which must not vanish */
     if (is_qualifier(after) && !token_is(after, "const"))
         return true;
     const struct token *type = token_is(after, "const") ? second : after;
@@ -51,14 +53,14 @@ static bool is_used_as_type(const struct token *word)
     if (is_word(after))
         return after->in_directive == word->in_directive && !token_is(before, "define") && !token_is(before, "ifdef");
     if (token_is(after, "*"))
-        return is_qualifier(before) || token_is(second, ")") || token_is(before, ";") || token_is(before, "{");
+        return is_qualifier(before) || token_is(second, ")") || token_is_any(before, "; {");
     const struct token *outside = token_previous(before);
     bool is_cast = token_is(before, "(") && token_is(after, ")") && (!is_word(outside) || token_is(outside, "return"));
     return is_cast && second && (second->kind != TOKEN_PUNCTUATION || token_is(second, "(")) &&
            second->in_directive == word->in_directive;
 }
 
-static bool is_type_anywhere(const struct token *use, const struct unit *unit)
+bool is_type_anywhere(const struct token *use, const struct unit *unit)
 {
     const char *name = token_name(use);
     FOR_EACH (struct source *, source, unit->sources)

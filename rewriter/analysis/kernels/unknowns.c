@@ -3,11 +3,10 @@
  *   1. its value in the build options;
  *   2. the text that defines it, which the host must put before this one;
  *   3. a host macro of that name;
- *   4. for a type that the host chooses at run time, each type name among the host's strings;
+ *   4. for a type that the host chooses at run time, each scalar type among the host's strings;
  *   5. a stand-in. */
 #include "analysis/kernels/branches.h"
 #include "analysis/kernels/variant.h"
-#include "model/path.h"
 #include "scan/scan.h"
 
 #include <string.h>
@@ -38,76 +37,6 @@ static bool supply_folders(struct variant *variant)
         has_grown |= folder && list_add_once(variant->job->folders, folder);
     }
     return has_grown;
-}
-
-/* Whether a source defines a name for what follows it: as a macro, or by naming it outside all functions. */
-static bool defines_name(struct source *source, const char *name, bool under_condition)
-{
-    if (!strstr(source->bytes, name))
-        return false;
-    int depth = 0, conditions = 0;
-    bool is_in_enum = false;
-    FOR_EACH_TOKEN (token, source) {
-        const struct token *before = token_previous(token), *after = token_next(token);
-        if (token->in_directive) {
-            conditions += directive_opens_conditional(token) - directive_is(token, "endif");
-            if (token_is(token, name) && directive_is(token_previous(before), "define"))
-                return conditions > 0 || !under_condition;
-            continue;
-        }
-        depth += (token_is(token, "{") || token_is(token, "(")) - (token_is(token, "}") || token_is(token, ")"));
-        is_in_enum = token_is(token, "enum") || (is_in_enum && !token_is(token, "}"));
-        bool is_declarator = after && after->kind == TOKEN_PUNCTUATION && !token_is(after, "*");
-        bool is_macro_use = token_is(after, "(") && (!before || before->in_directive || token_is(before, "}") ||
-                                                     token_is(before, ";") || token_is(before, ")"));
-        if (token_is(token, name) && (depth == 0 || is_in_enum) && is_declarator && !is_macro_use &&
-            !token_is(before, "="))
-            return conditions > 0 || !under_condition;
-    }
-    return false;
-}
-
-static bool declares_same_kernels(const struct candidate *a, const struct candidate *b)
-{
-    return a == b || list_has(a->text.copies, &b->text);
-}
-
-/* Prefers a text that is kept in the same way, then a near one, then one without kernels of its own. */
-static struct source *find_prelude(const struct job *job, const char *name)
-{
-    const struct candidate *own = job->candidate, *best = NULL;
-    unsigned best_score = 0;
-    FOR_EACH (const struct candidate *, other, job->search->candidates) {
-        unsigned closeness = other->home == own->home ? 100 : path_closeness(other->home->path, own->home->path);
-        unsigned score = 1 + 1000 * (!other->literal == !own->literal) + 2 * closeness + (other->signatures->len == 0);
-        bool may_meet = own->text.programs->len == 0 || lists_meet(own->text.programs, other->text.programs);
-        if (score <= best_score || !may_meet || declares_same_kernels(own, other) ||
-            !defines_name(other->text.source, name, false))
-            continue;
-        best = other;
-        best_score = score;
-    }
-    return best ? best->text.source : NULL;
-}
-
-/* What the preludes themselves miss goes before them. */
-static bool supply_prelude(struct variant *variant, const struct token *use, const char *name)
-{
-    GPtrArray *preludes = variant->job->candidate->preludes;
-    struct source *prelude = find_prelude(variant->job, name);
-    unsigned position, user;
-    if (!prelude)
-        return false;
-    bool is_listed = g_ptr_array_find(preludes, prelude, &position);
-    if (!g_ptr_array_find(preludes, use->span.source, &user))
-        user = preludes->len;
-    if (is_listed && position <= user)
-        return !list_has(variant->unit->sources, prelude); /* added in this round already */
-    if (list_has(variant->unit->sources, prelude) && !is_listed)
-        return false;
-    g_ptr_array_remove(preludes, prelude);
-    g_ptr_array_insert(preludes, (int)user, prelude);
-    return true;
 }
 
 static void offer(struct job *job, struct define *define)
@@ -159,6 +88,7 @@ static void offer_host_macros(struct job *job, const struct token *use)
     }
 }
 
+/* A guess that names a vector could have its accesses rewritten, which would be wrong for any other type. */
 static void offer_type_names(struct job *job, const char *name)
 {
     struct search *search = job->search;
@@ -169,11 +99,16 @@ static void offer_type_names(struct job *job, const char *name)
         if (!serves_programs(search, literal->extent.source, job->candidate->text.programs))
             continue;
         is_chosen_by_host |= strcmp(literal->bytes, name) == 0;
-        if (is_type_name(literal->bytes))
-            list_add_once(types, g_intern_string(literal->bytes));
+        if (!is_type_name(literal->bytes))
+            continue;
+        if (strpbrk(literal->bytes, G_CSET_DIGITS))
+            return;
+        list_add_once(types, g_intern_string(literal->bytes));
     }
-    FOR_EACH (const char *, type, is_chosen_by_host ? types : NULL)
+    FOR_EACH (const char *, type, is_chosen_by_host ? types : NULL) {
         offer(job, define_new(search->arena, name, type));
+        list_add_once(job->guessed_names, name);
+    }
 }
 
 static bool supply_define(struct variant *variant, const char *name)
@@ -184,13 +119,20 @@ static bool supply_define(struct variant *variant, const char *name)
     return define;
 }
 
-/* Then no other text is to supply it: the parse has only missed the #if branch. */
-static bool defines_in_some_branch(const struct variant *variant, const char *name)
+/* Steps 1 to 3. */
+static bool supply_from_project(struct variant *variant, const struct token *use, const char *name)
 {
-    FOR_EACH (struct source *, source, variant->unit->sources)
-        if (!list_has(variant->job->candidate->preludes, source) && defines_name(source, name, true))
-            return true;
-    return false;
+    bool may_define = !list_has(variant->undefined, name);
+    if (may_define && supply_define(variant, name))
+        return true;
+    if (defines_in_some_branch(variant, name))
+        return may_define && supply_own_macro(variant, use);
+    if (is_mentioned_option(variant->job, name))
+        return false;
+    if (supply_prelude(variant, use, name))
+        return true;
+    offer_host_macros(variant->job, use);
+    return may_define && supply_define(variant, name);
 }
 
 static bool supply_name(struct variant *variant, const struct token *use)
@@ -199,20 +141,17 @@ static bool supply_name(struct variant *variant, const struct token *use)
     const char *name = token_name(use);
     if (define_named(variant->defines, name) || define_named(variant->stand_ins, name))
         return false;
-    bool may_define = !list_has(variant->undefined, name), is_type;
-    bool is_own = defines_in_some_branch(variant, name), is_foreign = !is_own && !is_mentioned_option(job, name);
-    if ((may_define && supply_define(variant, name)) || (is_foreign && supply_prelude(variant, use, name)) ||
-        (is_own && may_define && supply_own_macro(variant, use)))
+    if (supply_from_project(variant, use, name))
         return true;
+    bool is_type;
     const char *declaration = stand_in_for(job->search->arena, use, variant->unit, &is_type);
-    if (may_define && is_foreign)
-        offer_host_macros(job, use);
-    if (may_define && is_type && !offered_define(job, name))
+    if (is_type && !list_has(variant->undefined, name)) {
         offer_type_names(job, name);
-    if (may_define && supply_define(variant, name))
-        return true;
+        if (supply_define(variant, name))
+            return true;
+    }
     g_ptr_array_add(variant->stand_ins, define_new(job->search->arena, name, declaration));
-    if (is_own && !g_str_has_prefix(declaration, "#define"))
+    if (!g_str_has_prefix(declaration, "#define") && defines_in_some_branch(variant, name))
         list_add_once(job->conditional_names, name);
     return true;
 }
@@ -235,12 +174,15 @@ static const struct token *unknown_word(struct arena *arena, const struct unit *
     for (size_t i = 0; i < G_N_ELEMENTS(openings); i++) {
         if (!g_str_has_prefix(diagnostic->message, openings[i]))
             continue;
-        const char *start = diagnostic->message + strlen(openings[i]),
-                   *name = arena_copy(arena, start, strcspn(start, "'"));
+        const char *start = diagnostic->message + strlen(openings[i]);
+        const char *name = arena_copy(arena, start, strcspn(start, "'"));
         const struct token *token = token_from(diagnostic->at.source, diagnostic->at.begin);
-        if (token_is(token, name) || (token = first_spelling(unit, name)))
-            return token;
-        const char *sample = arena_printf(arena, "; %s%s", name, i == 0 ? " variable;" : i == 1 ? ";" : "();");
+        const struct token *spelled = token_is(token, name) ? token : first_spelling(unit, name);
+        if (spelled)
+            return spelled;
+        bool is_type = i == 0 || (token && token->kind == TOKEN_WORD && is_type_anywhere(token, unit) &&
+                                  strstr(name, MASK_PREFIX));
+        const char *sample = arena_printf(arena, "; %s%s", name, is_type ? " variable;" : i == 1 ? ";" : "();");
         return token_next(token_from(source_new(arena, "/", "", sample, strlen(sample)), 0));
     }
     return NULL;

@@ -22,14 +22,24 @@ struct job {
     GPtrArray *folders; /* for includes */
     GPtrArray *variants;
     GPtrArray *conditional_names; /* have a stand-in in some variants, and may be declared by the text in others */
+    GPtrArray *guessed_names;     /* types whose values are guesses already */
     GPtrArray *tried;             /* the directives of the branches that have had their variant */
 };
 
 /* unknowns.c: defines what the unit's errors miss. Says whether another parse is worth while. */
 bool supply_unknowns(struct variant *variant);
 
+/* preludes.c: puts the text that defines a name before the job's. Says whether another parse is worth while. */
+bool supply_prelude(struct variant *variant, const struct token *use, const char *name);
+
+/* preludes.c: whether the parse has only missed an #if branch that defines the name, so no other text is needed. */
+bool defines_in_some_branch(const struct variant *variant, const char *name);
+
 /* stand_ins.c: a declaration that lets the uses of an unknown word parse. */
 const char *stand_in_for(struct arena *arena, const struct token *use, const struct unit *unit, bool *is_type);
+
+/* stand_ins.c: whether any use of a word in the unit's sources is that of a type. */
+bool is_type_anywhere(const struct token *use, const struct unit *unit);
 
 /* stand_ins.c: whether a word is written in capitals where only a qualifier can stand. */
 bool is_qualifier_macro(const struct token *word);

@@ -28,12 +28,24 @@ static bool has_values(const struct variant *variant, const GPtrArray *defines)
     return true;
 }
 
+/* A name that is defined, to something that is not known. */
+static struct define *define_as_unknown(struct arena *arena, const char *name)
+{
+    return define_new(arena, name, arena_printf(arena, MASK_PREFIX "value_of_%s", name));
+}
+
+/* What holds for "-DN=4" must not be taken to hold for "-DN=%d" too. */
 static void add_option_variant(struct job *job, const struct build_options *options)
 {
     g_autoptr(GPtrArray) relevant = g_ptr_array_new();
-    FOR_EACH (struct define *, define, options->defines)
-        if (define->value && is_used(job, define->name) && define == define_named(options->defines, define->name))
+    FOR_EACH (struct define *, define, options->defines) {
+        if (!is_used(job, define->name) || define != define_named(options->defines, define->name))
+            continue;
+        if (define->value)
             g_ptr_array_add(relevant, define);
+        else if (offered_define(job, define->name) && !list_has(job->guessed_names, define->name))
+            g_ptr_array_add(relevant, define_as_unknown(job->search->arena, define->name));
+    }
     FOR_EACH (const struct variant *, variant, job->variants)
         if (has_values(variant, relevant))
             return;
@@ -42,26 +54,40 @@ static void add_option_variant(struct job *job, const struct build_options *opti
         variant_define(variant, define);
 }
 
-/* The value that makes the test around a name come out as wanted; NULL to leave it undefined. */
-static const char *wished_value(struct arena *arena, const struct token *name, bool holds)
+/* A value for which `name sign operand` comes out as wanted. Where there is a choice it is odd, so that it makes
+ * nothing look aligned. */
+static const char *compared_value(struct arena *arena, const struct token *sign, bool holds)
 {
-    const struct token *before = token_previous(name), *sign = token_next(name), *operand = token_next(sign);
-    for (; token_is(before, "(") || token_is(before, "defined") || token_is(before, "!");
-         before = token_previous(before))
-        holds ^= token_is(before, "!");
-    holds ^= token_is(before, "ifndef");
-    bool is_compared =
-        operand && operand->in_directive && !operand->starts_directive && strchr("=!<>", *span_text(sign->span));
-    if (!is_compared)
-        return holds ? "1" : NULL;
-    bool holds_if_equal = !token_is(sign, "!=") && !token_is(sign, "<") && !token_is(sign, ">");
-    if (holds == holds_if_equal)
+    const struct token *operand = token_next(sign);
+    if (token_is(sign, holds ? "==" : "!="))
         return span_text(operand->span);
-    bool goes_down = token_is(sign, "<") || token_is(sign, ">=");
-    if (operand->kind == TOKEN_NUMBER)
-        return arena_printf(arena, "%" G_GINT64_FORMAT,
-                            g_ascii_strtoll(span_text(operand->span), NULL, 0) + (goes_down ? -1 : 1));
-    return arena_printf(arena, "(%s %c 1)", span_text(operand->span), goes_down ? '-' : '+');
+    bool goes_up = token_is_any(sign, "== !=") || token_is_any(sign, "> >=") == holds;
+    bool may_equal = token_is_any(sign, holds ? ">= <=" : "> <");
+    if (operand->kind != TOKEN_NUMBER)
+        return arena_printf(arena, "(%s %c 1)", span_text(operand->span), goes_up ? '+' : '-');
+    int64_t step = goes_up ? 1 : -1, value = MIN(g_ascii_strtoll(span_text(operand->span), NULL, 0), INT32_MAX);
+    value += may_equal ? 0 : step;
+    return arena_printf(arena, "%" G_GINT64_FORMAT, value % 2 || value == 0 ? value : value + step);
+}
+
+/* What a name must be for the test around it to come out as wanted. With no value it is to be undefined. */
+static const struct define *wish_of(const struct job *job, const struct token *word, bool holds)
+{
+    struct arena *arena = job->search->arena;
+    const char *name = token_name(word);
+    const struct token *before = token_previous(word), *sign = token_next(word), *operand = token_next(sign);
+    bool asks_if_defined = false;
+    for (; token_is_any(before, "( ! defined ifdef ifndef"); before = token_previous(before)) {
+        holds ^= token_is_any(before, "! ifndef");
+        asks_if_defined |= before->kind == TOKEN_WORD;
+    }
+    if (token_is_any(sign, "== != < <= > >=") && operand && operand->in_directive && !operand->starts_directive)
+        return define_new(arena, name, compared_value(arena, sign, holds));
+    if (holds && asks_if_defined && offered_define(job, name))
+        return offered_define(job, name);
+    if (holds && asks_if_defined && is_mentioned_option(job, name))
+        return define_as_unknown(arena, name);
+    return define_new(arena, name, holds ? "1" : NULL);
 }
 
 static void add_wishes(struct job *job, const struct branch *branch, bool holds, GPtrArray *wishes)
@@ -69,18 +95,12 @@ static void add_wishes(struct job *job, const struct branch *branch, bool holds,
     struct span condition = directive_span(branch->directive);
     condition.begin = token_next(branch->directive)->span.end;
     FOR_EACH_TOKEN_IN (token, condition) {
-        const char *name = token_name(token);
-        bool is_operand =
-            strchr("=<>", *span_text(token_previous(token)->span)) || token_is(token_previous(token), "!=");
-        if (token->kind != TOKEN_WORD || token_is(token, "defined") || is_operand || is_foreign_macro(name) ||
-            g_str_has_prefix(name, "__OPENCL_") || define_named(wishes, name))
+        if (token->kind != TOKEN_WORD || token_is(token, "defined") ||
+            token_is_any(token_previous(token), "== != < <= > >="))
             continue;
-        const char *value = wished_value(job->search->arena, token, holds);
-        const struct define *offered = offered_define(job, name);
-        bool takes_offer = offered && value &&
-                           (token_is(token_previous(token), "ifdef") || token_is(token_previous(token), "ifndef") ||
-                            span_has_word(condition, "defined"));
-        g_ptr_array_add(wishes, takes_offer ? (void *)offered : define_new(job->search->arena, name, value));
+        const char *name = token_name(token);
+        if (!is_foreign_macro(name) && !g_str_has_prefix(name, "__OPENCL_") && !define_named(wishes, name))
+            g_ptr_array_add(wishes, (void *)wish_of(job, token, holds));
     }
 }
 
@@ -116,7 +136,7 @@ static bool holds_code(const struct branch *branch)
     bool is_in_typedef = false;
     FOR_EACH_TOKEN_IN (token, branch->code) {
         is_in_typedef |= token_is(token, "typedef");
-        if (token->in_directive ? token_is(token, "*") || token_is(token, "{") || token_is(token, "include")
+        if (token->in_directive ? token_is_any(token, "* { include")
                                 : !is_in_typedef && token->kind == TOKEN_PUNCTUATION)
             return true;
         is_in_typedef &= !token_is(token, ";");
