@@ -131,8 +131,13 @@ static void copy_gap(GString *copy, struct span gap, const char *indentation)
 
 const char *layout_copy(struct span span)
 {
+    return layout_copy_part(span, span);
+}
+
+const char *layout_copy_part(struct span span, struct span whole)
+{
     g_autoptr(GString) copy = g_string_new("");
-    const char *indentation = layout_indentation(span);
+    const char *indentation = layout_indentation(whole);
     uint32_t done = span.begin;
     for (const struct token *token = token_from(span.source, span.begin); token && token->span.begin < span.end;
          token = token_next(token)) {

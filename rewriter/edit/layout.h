@@ -22,6 +22,7 @@ const char *layout_lines(struct span at, const char *indentation, const char *te
 
 /* The text of a span for use elsewhere: no comments, bare "\n", and later lines without the first one's indentation. */
 const char *layout_copy(struct span span);
+const char *layout_copy_part(struct span span, struct span whole); /* indented as in a copy of the whole */
 
 /* Finishes the settled edits of one real file, which stay settled. It realigns continuation lines whose bracket has
  * moved and the backslashes of changed lines, wraps lines that the edits made too long, and drops blank lines that a

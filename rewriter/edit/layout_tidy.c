@@ -178,13 +178,16 @@ static void each_changed_line(struct draft *draft, void (*visit)(struct draft *,
     }
 }
 
-static const char *continuation(const struct token *token)
+/* The indentation of the next line if a line is broken after a token; NULL if it is not a place to break. */
+static const char *continuation(const struct draft *draft, const struct token *token)
 {
-    const struct token *open = open_bracket(token);
+    bool is_joint = token_is(token, "||") || token_is(token, "&&") || token_is(token, "|");
+    const struct token *open = is_joint || token_is(token, ",") ? open_bracket(token) : NULL;
     if (!token_is(open, "(") || token->in_directive != open->in_directive)
         return NULL;
     const struct token *first = token_next(open);
-    return layout_padding(first->span, layout_column(first->span));
+    unsigned column = layout_column(first->span);
+    return column <= draft->limit * 3 / 4 ? layout_padding(first->span, column) : NULL;
 }
 
 static int depth_change(const struct token *token)
@@ -212,7 +215,7 @@ static void break_assignment(struct draft *draft, struct span line, const struct
         break_after(draft, token, arena_printf(line.source->arena, "%s%s", layout_indentation(line), unit));
 }
 
-/* Breaks after the last comma that fits, in the outermost list that has one. */
+/* Breaks after the last comma or logical operator that fits, in the outermost list that has one. */
 static void wrap_line(struct draft *draft, struct span line, struct span old)
 {
     (void)old;
@@ -224,13 +227,13 @@ static void wrap_line(struct draft *draft, struct span line, struct span old)
     for (const struct token *token = token_from(line.source, line.begin); token != last; token = token_next(token)) {
         depth += depth_change(token);
         bool fits = layout_column(span_finish(token->span)) <= draft->limit;
-        if (token_is(token, ",") && fits && (!best || depth <= best_depth) && continuation(token)) {
+        if (fits && (!best || depth <= best_depth) && continuation(draft, token)) {
             best = token;
             best_depth = depth;
         }
     }
     if (best)
-        break_after(draft, best, continuation(best));
+        break_after(draft, best, continuation(draft, best));
     else
         break_assignment(draft, line, last);
 }

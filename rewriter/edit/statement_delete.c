@@ -52,6 +52,10 @@ void span_delete(struct finding *finding, struct span span)
     while (ends_line && !*comments && strchr(" \t", bytes[span.begin - 1]))
         span.begin--;
     span.end = end;
+    if (ends_line && *comments) {
+        char *trimmed = g_strchomp(arena_printf(span.source->arena, "%s", comments));
+        comments = strchr(" \t", bytes[span.begin - 1]) ? trimmed : arena_printf(span.source->arena, " %s", trimmed);
+    }
     edit_replace(finding, span, comments);
 }
 

@@ -26,7 +26,7 @@ static const char *around_follower(const struct following *f, struct span outer)
 {
     struct span inner = f->follower.spelling;
     return arena_printf(f->pass->arena, "%s%s%s", layout_copy((struct span){outer.source, outer.begin, inner.begin}),
-                        f->follower.text, layout_copy((struct span){outer.source, inner.end, outer.end}));
+                        f->follower.text, layout_copy_part((struct span){outer.source, inner.end, outer.end}, outer));
 }
 
 static const struct node *next_in(struct statement statement, const struct node *node)
@@ -239,8 +239,8 @@ static bool follow_in_union(const struct following *f)
     return true;
 }
 
-/* Any other plain use of a status, such as `return call;` or `const cl_int err = call;`: the follower is put in the
- * call's place, and the call moves up into a variable of its own. */
+/* Any other plain use of a status, such as `return call;` or `const cl_int err = call;`: both calls go into
+ * a variable of their own, which takes the call's place. */
 static bool follow_held(const struct following *f)
 {
     const struct node *user = f->user;
@@ -258,9 +258,9 @@ static bool follow_held(const struct following *f)
     const char *tail = layout_copy((struct span){span.source, span.end, statement.span.end});
     if (strcmp(tail, ";") != 0)
         return false;
+    const char *second = if_good(f, status, arena_printf(f->pass->arena, "%s = %s;", status, f->follower.text));
     statement_insert_after(f->finding, statement,
-                           arena_printf(f->pass->arena, "%s%s == CL_SUCCESS ? %s : %s;", layout_copy(head), status,
-                                        f->follower.text, status));
+                           arena_printf(f->pass->arena, "%s\n%s%s;", second, layout_copy(head), status));
     span_replace_keeping_comments(f->finding, head, arena_printf(f->pass->arena, "cl_int %s = ", status));
     return true;
 }

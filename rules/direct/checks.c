@@ -6,6 +6,7 @@
 #include "analysis/link/link.h"
 #include "direct/expression.h"
 #include "direct/rehearsal.h"
+#include "edit/layout.h"
 #include "model/token.h"
 
 /* A store that went with a statement. */
@@ -110,6 +111,24 @@ static void sweep_declaration(struct sweep *sweep, struct rehearsal *rehearsal, 
     }
 }
 
+/* `if (err == CL_SUCCESS) { ... } else ...` after a creation leaves its block, which keeps its scope and its lines. */
+static void sweep_guard(struct sweep *sweep, struct rehearsal *rehearsal, struct statement statement)
+{
+    const struct node *guard = statement.first, *block = guard->children[2];
+    g_array_set_size(rehearsal->stores, 0);
+    if (guard->children[0]->kind != NODE_EMPTY || block->kind != NODE_BLOCK || block->place != PLACE_FILE ||
+        !token_is(token_from(statement.span.source, statement.span.begin), "if") ||
+        span_has_directive(statement.span) || statement_is_unbraced(statement) ||
+        !rehearse_condition(rehearsal, statement))
+        return;
+    struct finding *finding = rehearsal->slice->finding;
+    struct span span = statement.span;
+    span_replace_keeping_comments(finding, (struct span){span.source, span.begin, block->spelling.begin}, "");
+    removal_forget(sweep->removal, finding, guard->children[1]);
+    removal_drop_else(sweep->removal, finding, guard);
+    take_out(sweep, rehearsal, statement);
+}
+
 /* Says whether the statement goes. */
 static bool sweep_statement(struct sweep *sweep, GArray *facts, struct statement statement)
 {
@@ -124,6 +143,8 @@ static bool sweep_statement(struct sweep *sweep, GArray *facts, struct statement
     g_array_set_size(facts, known);
     if (statement.first->kind == NODE_DECLARATION)
         sweep_declaration(sweep, &rehearsal, statement);
+    if (statement.first->kind == NODE_IF)
+        sweep_guard(sweep, &rehearsal, statement);
     return false;
 }
 
@@ -144,7 +165,7 @@ static void sweep_block(struct sweep *sweep, const struct node *parent)
         while (child->kind == NODE_LABEL || child->kind == NODE_CASE)
             child = child->children[child->count - 1];
         struct statement statement = node_is_statement(child) ? statement_of(child) : (struct statement){0};
-        if (statement_holds(previous, child) || child->kind == NODE_EMPTY)
+        if (statement_holds(previous, child) || child->kind == NODE_EMPTY || removal_has(sweep->removal, child))
             continue;
         if (statement.first != child || child->kind == NODE_BLOCK) {
             g_array_set_size(facts, 0);
@@ -154,6 +175,10 @@ static void sweep_block(struct sweep *sweep, const struct node *parent)
         if (child != parent->children[index] || statement_next(previous).first != child)
             g_array_set_size(facts, 0);
         previous = statement;
+        struct fact guarded = {status_guarding(parent->kind == NODE_BLOCK && index == 0 ? parent : child),
+                               {KNOWN_NUMBER, 0, NULL}};
+        if (guarded.place && is_plain_local(project, guarded.place))
+            g_array_append_val(facts, guarded);
         if (sweep_statement(sweep, facts, statement))
             continue;
         forget_written(project, facts, statement);
@@ -178,7 +203,8 @@ static bool may_be_read(const struct sweep *sweep, const struct lost_store *lost
 {
     struct project *project = lost->slice->pass->project;
     const struct node *place = lost->store.place;
-    if (!is_plain_local(project, place) || hidden_word(project, place, node_variable(place)->name).source)
+    if (lost->store.is_pointer || !is_plain_local(project, place) ||
+        hidden_word(project, place, node_variable(place)->name).source)
         return true;
     const GPtrArray *references = link_references(project, place->unit, node_variable(place));
     g_autoptr(GPtrArray) overwriters = g_ptr_array_new();
@@ -216,8 +242,11 @@ void checks_remove(struct removal *removal, const GPtrArray *slices)
         if (lost->store.is_conditional)
             slice_refuse(lost->slice, node_place(lost->store.node), "`%s` tells whether `%s` was released", status,
                          lost->slice->handle->name);
+        struct arena *arena = lost->slice->pass->arena;
         removal_write(removal, lost->slice->finding, lost->statement,
-                      arena_printf(lost->slice->pass->arena, "%s = CL_SUCCESS;", status));
+                      lost->store.is_pointer ? arena_printf(arena, "if (%s)\n%s*%s = CL_SUCCESS;", status,
+                                                            layout_unit(lost->statement.span.source), status)
+                                             : arena_printf(arena, "%s = CL_SUCCESS;", status));
         removal_keep(removal, lost->store.place);
     }
 }

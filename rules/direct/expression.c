@@ -141,6 +141,18 @@ struct node *expression_passed(struct project *project, const struct frame *fram
     return call_argument_at(frame->call, (unsigned)parameter->index + call_has_receiver(frame->call));
 }
 
+struct node *status_guarding(const struct node *branch)
+{
+    const struct node *test = node_is(branch->parent, NODE_IF) && node_position(branch) == 2
+                                  ? node_unparen(branch->parent->children[1])
+                                  : NULL;
+    if (!test || !(test->op == OP_NOT ||
+                   (test->op == OP_EQUAL && (node_is_null(test->children[0]) || node_is_null(test->children[1])))))
+        return NULL;
+    struct node *status = node_unparen(test->children[test->op == OP_EQUAL && node_is_null(test->children[0])]);
+    return node_variable(status) && status->type->kind == TYPE_INTEGER ? status : NULL;
+}
+
 struct node *variable_scope(const struct symbol *variable)
 {
     struct node *scope = variable->definition ? variable->definition->parent : NULL;

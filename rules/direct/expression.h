@@ -34,6 +34,9 @@ const char *expression_postfix(const struct node *node); /* the same, in parenth
 /* What the call that a frame serves gives to a parameter that the node names and the function never changes. */
 struct node *expression_passed(struct project *project, const struct frame *frame, const struct node *node);
 
+/* The `status` of `if (status == CL_SUCCESS)` or `if (!status)`, if a node is the branch that is then taken. */
+struct node *status_guarding(const struct node *branch);
+
 /* The block, statement or function that a variable is visible in. */
 struct node *variable_scope(const struct symbol *variable);
 bool variable_is_hidden_at(const struct symbol *variable, const struct node *node); /* by another of its name */

@@ -144,7 +144,8 @@ static bool settle_reference(const struct slice *slice, const struct node *refer
     if (call_kind(user) != CALL_RELEASE || !expression_is_written(user) || !slice_exists_at(slice, reference))
         return slice_refuse(slice, node_place(reference), "`%s` is used here as more than an argument",
                             slice->handle->name);
-    span_replace_keeping_comments(slice->finding, user->spelling, "CL_SUCCESS");
+    bool is_ignored = node_is_statement(user) || user->parent->op == OP_COMMA;
+    span_replace_keeping_comments(slice->finding, user->spelling, is_ignored ? "(void)0" : "CL_SUCCESS");
     return true;
 }
 

@@ -11,7 +11,7 @@ static bool binds_looser_than_sum(const struct node *node)
 static void add_to(const struct slice *slice, const struct node *node, const char *offset)
 {
     struct arena *arena = slice->pass->arena;
-    if (node->kind == NODE_NUMBER && node_is_null(node) && span_is(node->spelling, "0"))
+    if (node->kind == NODE_NUMBER && node_is_null(node) && node->spelling.source->bytes[node->spelling.begin] == '0')
         edit_replace(slice->finding, node->spelling, offset);
     else if (binds_looser_than_sum(node))
         edit_wrap(slice->finding, node->spelling, arena_printf(arena, "%s + (", offset), ")");

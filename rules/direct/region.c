@@ -130,8 +130,10 @@ static bool lasts_for(const struct slice *slice, const struct symbol *region, co
         if (!node_within(operand->reference, variable_scope(region)))
             return false;
         FOR_EACH (struct node *, store, stores)
-            if (control_reaches(slice->control, store, operand->reference, slice->creations))
-                return false;
+            FOR_EACH (struct node *, creation, slice->creations)
+                if (control_reaches(slice->control, creation, store, slice->creations) &&
+                    control_reaches(slice->control, store, operand->reference, slice->creations))
+                    return false;
     }
     return true;
 }

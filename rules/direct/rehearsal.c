@@ -107,7 +107,7 @@ static struct known store(struct run *run, const struct node *node, const struct
         if (value.kind != KNOWN_NUMBER || value.number != 0 || !value.because || run->depth > 0 ||
             place->kind == NODE_VARIABLE || !expression_is_pure(place) || !expression_text(place))
             return stop(run, OUTCOME_EFFECT);
-        struct store made = {place, node, run->doubts > 0};
+        struct store made = {place, node, .is_conditional = run->doubts > 0};
         if (old.kind != KNOWN_NUMBER || old.number != 0 || old.because)
             g_array_append_val(run->rehearsal->stores, made);
     }
@@ -158,8 +158,10 @@ static struct known create(struct run *run, const struct node *call, struct slic
         return stop(run, OUTCOME_EFFECT);
     if (node_address_of(status))
         store(run, call, node_address_of(status), number(0, slice));
-    else if (status && !node_is_null(status))
+    else if (status && !node_is_null(status) && !expression_text(status))
         return stop(run, OUTCOME_EFFECT);
+    else if (status && !node_is_null(status))
+        g_array_append_vals(run->rehearsal->stores, &(struct store){status, call, .is_pointer = true}, 1);
     return touch(run, (struct known){KNOWN_HANDLE, 0, slice});
 }
 
@@ -402,4 +404,13 @@ enum outcome rehearse_part(struct rehearsal *rehearsal, struct statement stateme
     struct run run = begin(rehearsal, statement);
     evaluate(&run, node);
     return run.outcome;
+}
+
+bool rehearse_condition(struct rehearsal *rehearsal, struct statement statement)
+{
+    struct run run = begin(rehearsal, statement);
+    const struct node *condition = statement.first->children[1];
+    struct known holds = expression_is_pure(condition) ? truth(evaluate(&run, condition)) : UNKNOWN;
+    skip(&run, statement.first->children[3]);
+    return run.outcome == OUTCOME_NOTHING && holds.kind == KNOWN_NUMBER && holds.number && holds.because;
 }

@@ -23,6 +23,7 @@ struct fact {
 struct store {
     const struct node *place, *node;
     bool is_conditional;
+    bool is_pointer; /* `place` points at the status, or is null */
 };
 
 enum outcome { OUTCOME_NOTHING, OUTCOME_LEAVES, OUTCOME_EFFECT };
@@ -38,6 +39,9 @@ enum outcome rehearse(struct rehearsal *rehearsal, struct statement statement);
 
 /* The same for one expression or NODE_VARIABLE of a statement. */
 enum outcome rehearse_part(struct rehearsal *rehearsal, struct statement statement, const struct node *node);
+
+/* Whether the condition of an `if` now always holds. */
+bool rehearse_condition(struct rehearsal *rehearsal, struct statement statement);
 
 bool places_alike(const struct node *a, const struct node *b);
 

@@ -10,6 +10,7 @@ struct change {
     struct statement statement;
     struct finding *finding;
     bool is_deleted;
+    bool is_absorbed;     /* by the deletion of something around it */
     GPtrArray *variables; /* taken out of a declaration that stays */
     GPtrArray *texts;
 };
@@ -17,14 +18,16 @@ struct change {
 struct removal {
     struct pass *pass;
     GPtrArray *changes;
-    GHashTable *gone;   /* node to the finding that takes it out */
+    GPtrArray *dropped; /* else branches */
+    GHashTable *gone;   /* node to the finding that takes it out, or to NULL if it is kept */
     GPtrArray *orphans; /* the NODE_NAMEs and NODE_GOTOs among those, in order */
 };
 
 struct removal *removal_new(struct pass *pass)
 {
     struct removal *removal = ARENA_NEW(pass->arena, struct removal);
-    *removal = (struct removal){pass, arena_list(pass->arena), arena_table(pass->arena), arena_list(pass->arena)};
+    *removal = (struct removal){pass, arena_list(pass->arena), arena_list(pass->arena), arena_table(pass->arena),
+                                arena_list(pass->arena)};
     return removal;
 }
 
@@ -35,7 +38,7 @@ static struct change *change_of(struct removal *removal, struct finding *finding
             return change;
     struct arena *arena = removal->pass->arena;
     struct change *change = ARENA_NEW(arena, struct change);
-    *change = (struct change){statement, finding, false, arena_list(arena), arena_list(arena)};
+    *change = (struct change){statement, finding, false, false, arena_list(arena), arena_list(arena)};
     g_ptr_array_add(removal->changes, change);
     return change;
 }
@@ -43,7 +46,8 @@ static struct change *change_of(struct removal *removal, struct finding *finding
 void removal_forget(struct removal *removal, struct finding *finding, const struct node *node)
 {
     FOR_EACH_NODE (part, node)
-        if (g_hash_table_insert(removal->gone, part, finding) && (part->kind == NODE_NAME || part->kind == NODE_GOTO))
+        if (!g_hash_table_contains(removal->gone, part) && g_hash_table_insert(removal->gone, part, finding) &&
+            (part->kind == NODE_NAME || part->kind == NODE_GOTO))
             g_ptr_array_add(removal->orphans, part);
 }
 
@@ -95,6 +99,20 @@ void removal_write(struct removal *removal, struct finding *finding, struct stat
     GPtrArray *texts = change_of(removal, finding, statement)->texts;
     if (!g_ptr_array_find_with_equal_func(texts, text, g_str_equal, NULL))
         g_ptr_array_add(texts, (void *)text);
+}
+
+void removal_drop_else(struct removal *removal, struct finding *finding, const struct node *choice)
+{
+    const struct node *otherwise = choice->children[3];
+    if (otherwise->kind == NODE_EMPTY || !list_add_once(removal->dropped, otherwise))
+        return;
+    struct span span = statement_of(otherwise).span;
+    struct span keyword = token_before(span.source, span.begin)->span;
+    span.begin = layout_starts_line(keyword) ? keyword.begin : token_before(span.source, keyword.begin)->span.end;
+    FOR_EACH (struct change *, change, removal->changes)
+        change->is_absorbed |= node_within(change->statement.first, otherwise);
+    span_delete(finding, span);
+    removal_forget(removal, finding, otherwise);
 }
 
 /* The assignment that does nothing with a variable but store into it or into a part of it. */
@@ -172,7 +190,7 @@ static void settle_name(struct removal *removal, struct finding *finding, const 
         return;
     struct statement statement = statement_of(orphan);
     FOR_EACH (struct change *, change, removal->changes)
-        statement = statement_holds(change->statement, orphan) ? change->statement : statement;
+        statement = !change->is_absorbed && statement_holds(change->statement, orphan) ? change->statement : statement;
     removal_write(removal, finding, statement, arena_printf(removal->pass->arena, "(void)%s;", symbol->name));
     removal_keep(removal, symbol->kind == SYMBOL_FUNCTION ? orphan->parent : orphan);
 }
@@ -195,6 +213,49 @@ static void settle_label(const struct removal *removal, struct finding *finding,
         edit_replace(finding, span, "");
 }
 
+/* Whether a branch has lost all of its statements, or never had any. */
+static bool is_emptied(const struct removal *removal, const struct node *branch)
+{
+    FOR_EACH (struct change *, change, removal->changes)
+        if (change->texts->len && node_within(change->statement.first, branch))
+            return false;
+    for (unsigned index = 0; branch->kind == NODE_BLOCK && index < branch->count; index++)
+        if (!removal_has(removal, branch->children[index]))
+            return false;
+    return branch->kind == NODE_BLOCK || branch->kind == NODE_EMPTY || removal_has(removal, branch);
+}
+
+/* Without its own `else`, an `if` would take that of one around it. */
+static bool is_dangling(const struct node *choice)
+{
+    return token_is(token_from(choice->expansion.source, statement_of(choice).span.end), "else");
+}
+
+/* An `if`, `else` or `try` that has nothing left to do goes too. */
+static void settle_branch(struct removal *removal, const struct change *change)
+{
+    const struct node *branch =
+        statement_is_unbraced(change->statement) ? change->statement.first : change->statement.first->parent;
+    const struct node *owner = branch->parent;
+    struct statement statement = statement_of(owner);
+    if (statement.first != owner ||
+        !token_is(token_from(statement.span.source, statement.span.begin), owner->kind == NODE_TRY ? "try" : "if") ||
+        span_has_directive(statement.span) || removal_has(removal, owner->children[owner->kind == NODE_IF]) ||
+        !is_emptied(removal, branch))
+        return;
+    bool is_idle = owner->kind == NODE_TRY
+                       ? branch == owner->children[0]
+                       : owner->children[0]->kind == NODE_EMPTY && expression_is_pure(owner->children[1]) &&
+                             is_emptied(removal, owner->children[2]) && is_emptied(removal, owner->children[3]);
+    if (is_idle && !list_has(removal->dropped, node_child(owner, 3))) {
+        FOR_EACH (struct change *, inner, removal->changes)
+            inner->is_absorbed |= node_within(inner->statement.first->parent, owner);
+        removal_delete(removal, change->finding, statement);
+    } else if (owner->kind == NODE_IF && branch == owner->children[3] && !is_dangling(owner)) {
+        removal_drop_else(removal, change->finding, owner);
+    }
+}
+
 static void make_change(const struct change *change)
 {
     unsigned written = 0;
@@ -208,6 +269,9 @@ static void make_change(const struct change *change)
 
 void removal_finish(struct removal *removal)
 {
+    FOR_EACH (struct change *, change, removal->changes)
+        if (change->is_deleted && !change->is_absorbed)
+            settle_branch(removal, change);
     FOR_EACH (struct node *, orphan, removal->orphans) {
         struct finding *finding = g_hash_table_lookup(removal->gone, orphan);
         if (finding && orphan->kind == NODE_GOTO)
@@ -220,12 +284,15 @@ void removal_finish(struct removal *removal)
     g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
     FOR_EACH (struct change *, change, changes) {
         const struct node *function = node_function(change->statement.first);
+        if (change->is_absorbed)
+            continue;
         if (!change->is_deleted || change->texts->len) {
             make_change(change);
         } else if (g_hash_table_add(done, (void *)function)) {
             g_autoptr(GArray) deleted = g_array_new(false, false, sizeof(struct statement));
             FOR_EACH (struct change *, other, changes)
-                if (other->is_deleted && !other->texts->len && node_function(other->statement.first) == function)
+                if (other->is_deleted && !other->is_absorbed && !other->texts->len &&
+                    node_function(other->statement.first) == function)
                     g_array_append_val(deleted, other->statement);
             statements_delete(change->finding, deleted);
         }

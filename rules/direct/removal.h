@@ -14,6 +14,8 @@ void removal_delete(struct removal *removal, struct finding *finding, struct sta
 /* Takes a NODE_VARIABLE out of its declaration; false if that cannot be edited. */
 bool removal_undeclare(struct removal *removal, struct finding *finding, const struct node *variable);
 
+void removal_drop_else(struct removal *removal, struct finding *finding, const struct node *choice); /* of a NODE_IF */
+
 /* Adds a statement in the place of one that is deleted, or after one that stays. */
 void removal_write(struct removal *removal, struct finding *finding, struct statement statement, const char *text);
 

@@ -192,34 +192,64 @@ static bool yields_result(const struct writing *w)
            node->type->kind == TYPE_INTEGER;
 }
 
+static struct statement whole_statement(const struct writing *w)
+{
+    struct statement statement = statement_of(w->setter->call);
+    const struct token *after = token_from(w->outer.source, w->outer.end);
+    bool is_whole = statement.span.begin == w->outer.begin &&
+                    (statement.span.end <= w->outer.end || after->span.end == statement.span.end);
+    return is_whole ? statement : (struct statement){0};
+}
+
+/* A call as a statement, checked like the one inside the wrapper or macro if that can be done from here. */
+static const char *checked(const struct writing *w, struct statement statement, const char *call)
+{
+    const struct node *user = node_user(w->setter->call);
+    const struct symbol *sum =
+        node_is(user, NODE_ASSIGN) && user->op == OP_BIT_OR ? node_variable(user->children[0]) : NULL;
+    const char *checker = checker_of(w->setter);
+    if (sum && !statement_holds(statement, sum->definition))
+        return arena_printf(w->pass->arena, "%s |= %s;", sum->name, call);
+    return checker ? arena_printf(w->pass->arena, "%s(%s);", checker, call) : arena_printf(w->pass->arena, "%s;", call);
+}
+
 static const char *follow_plainly(const struct writing *w)
 {
-    struct arena *arena = w->pass->arena;
     const struct setter *setter = w->setter;
     const char *call = is_conditional(w) ? NULL : plain_call(w);
     if (!call)
         return "the wrapper or macro that sets it can only set a buffer";
     if (yields_result(w) && setter->success != SUCCESS_UNKNOWN) {
-        call = setter->success == SUCCESS_ZERO ? call : arena_printf(arena, "(%s == CL_SUCCESS)", call);
+        call = setter->success == SUCCESS_ZERO ? call : arena_printf(w->pass->arena, "(%s == CL_SUCCESS)", call);
         return statement_follow(w->pass, w->finding,
                                 (struct follower){setter->call, call, w->outer, setter->success, true});
     }
-
-    struct statement statement = statement_of(setter->call);
-    const struct token *after = token_from(w->outer.source, w->outer.end);
-    if (statement.span.begin != w->outer.begin ||
-        (statement.span.end > w->outer.end && after->span.end != statement.span.end))
+    struct statement statement = whole_statement(w);
+    if (!statement.span.source)
         return "the result of the wrapper that sets it is not understood";
-    const struct node *user = node_user(setter->call);
-    const struct symbol *sum =
-        node_is(user, NODE_ASSIGN) && user->op == OP_BIT_OR ? node_variable(user->children[0]) : NULL;
-    const char *checker = checker_of(setter);
-    statement_insert_after(w->finding, statement,
-                           sum && !statement_holds(statement, sum->definition)
-                               ? arena_printf(arena, "%s |= %s;", sum->name, call)
-                           : checker ? arena_printf(arena, "%s(%s);", checker, call)
-                                     : arena_printf(arena, "%s;", call));
+    statement_insert_after(w->finding, statement, checked(w, statement, call));
     return NULL;
+}
+
+/* A macro that goes on to launch the kernel has the offset set before it. */
+static const char *precede(const struct writing *w)
+{
+    struct statement statement = whole_statement(w);
+    const char *call = statement.span.source && !is_conditional(w) ? plain_call(w) : NULL;
+    if (!call)
+        return "one macro sets the argument and launches the kernel";
+    statement_insert_before(w->finding, statement, checked(w, statement, call));
+    return NULL;
+}
+
+static const char *write_setter(const struct writing *w, bool launches)
+{
+    const struct setter *setter = w->setter;
+    const char *call = launches ? NULL : repeated_call(w);
+    if (call)
+        return statement_follow(w->pass, w->finding,
+                                (struct follower){setter->call, call, w->outer, setter->success, true});
+    return launches ? precede(w) : follow_plainly(w);
 }
 
 /* What is written already: a header is seen once from each includer, and a macro may expand its argument twice. */
@@ -245,16 +275,17 @@ const char *setter_follow(struct pass *pass, struct finding *finding, const stru
         return "a functor sets the arguments";
     struct span outer = expression_is_written(setter->call) ? setter->call->spelling : setter->call->expansion;
     struct writing w = {pass, finding, setter, outer, arena_printf(pass->arena, "%d", slot), variable};
-    for (const struct node *node = next_inside(&w, NULL); node; node = next_inside(&w, node))
-        if (pairing_launches(pass_pairing(pass), node))
-            return "one macro sets the argument and launches the kernel";
+    bool is_set = false, launches = false;
+    for (const struct node *node = next_inside(&w, NULL); node; node = next_inside(&w, node)) {
+        is_set |= node == setter->call;
+        launches |= pairing_launches(pass_pairing(pass), node);
+        if (launches && !is_set)
+            return "one macro launches the kernel and then sets the argument";
+    }
     if (g_hash_table_contains(written_setters(pass), identity_of(&w)))
         return NULL;
 
-    const char *call = repeated_call(&w);
-    const char *why =
-        call ? statement_follow(pass, finding, (struct follower){setter->call, call, outer, setter->success, true})
-             : follow_plainly(&w);
+    const char *why = write_setter(&w, launches);
     if (!why)
         g_hash_table_add(written_setters(pass), identity_of(&w));
     return why;

@@ -23,12 +23,55 @@ const GPtrArray *slice_references(const struct slice *slice)
     return link_references(slice->pass->project, slice->function->unit, slice->handle);
 }
 
+/* The branch around a node that is only taken while a status is good. */
+static const struct node *guarded_branch(const struct node *node, const struct symbol *status)
+{
+    while (node && !(status_guarding(node) && (!status || node_variable(status_guarding(node)) == status)))
+        node = node->parent;
+    return node;
+}
+
+/* In `if (!err) tile = ...; if (!err) use(tile);` a path that skips the creation skips the use too, provided that
+ * nothing clears the status in between. Gives the test that then stands for the creation. */
+static struct node *guard_of_both(const struct slice *slice, const struct node *creation, const struct node *node)
+{
+    const struct node *branch = guarded_branch(creation, NULL), *statement = statement_of(creation).first;
+    const struct symbol *status = branch ? node_variable(status_guarding(branch)) : NULL;
+    if (!status || status->kind != SYMBOL_LOCAL || node_within(node, branch) || !guarded_branch(node, status) ||
+        !statement || (statement != branch && statement->parent != branch))
+        return NULL;
+
+    FOR_EACH (struct node *, reference, link_references(slice->pass->project, node->unit, status)) {
+        bool may_clear =
+            node_may_be_written(reference) && reference->parent->op != OP_BIT_OR && !guarded_branch(reference, status);
+        if (may_clear && (node_function(reference) != slice->function ||
+                          (control_reaches(slice->control, status_guarding(branch), reference, slice->creations) &&
+                           control_reaches(slice->control, reference, node, slice->creations))))
+            return NULL;
+    }
+    /* Every path through the branch must create it. */
+    FOR_EACH_NODE (other, branch)
+        if (other->kind == NODE_LABEL || other->kind == NODE_GOTO || other->kind == NODE_BREAK ||
+            other->kind == NODE_CONTINUE)
+            return NULL;
+    return status_guarding(branch);
+}
+
 bool slice_exists_at(const struct slice *slice, const struct node *node)
 {
+    g_autoptr(GPtrArray) sure = g_ptr_array_new();
+    if (node_function(node) != slice->function)
+        return false;
+    FOR_EACH (struct node *, creation, slice->creations) {
+        g_ptr_array_add(sure, creation);
+        struct node *guard = slice->creations->len == 1 ? guard_of_both(slice, creation, node) : NULL;
+        if (guard)
+            g_ptr_array_add(sure, guard);
+    }
     FOR_EACH (struct node *, reset, slice->resets)
-        if (control_reaches(slice->control, reset, node, slice->creations))
+        if (control_reaches(slice->control, reset, node, sure))
             return false;
-    return node_function(node) == slice->function && !control_reaches(slice->control, NULL, node, slice->creations);
+    return !control_reaches(slice->control, NULL, node, sure);
 }
 
 struct slice *slice_named(const GPtrArray *slices, const struct node *node)

@@ -1,6 +1,6 @@
 /* Pairs the setters of a buffer with those of its offset.
  *
- * An offset's setter belongs to the nearest setter of the buffer in its own block, with no launch between them. It
+ * An offset's setter belongs to a setter of the buffer next to it in its block, with no launch between them. It
  * serves that one, and others that run into it. One that belongs to none is managed on its own, and serves every
  * setter that it reaches. So a new setter does not borrow the offset of an earlier launch, and a program that sets one
  * offset for many buffers is left as it is. */
@@ -67,11 +67,12 @@ struct node *pairing_place(const struct pairing *pairing, const struct binding *
     return call;
 }
 
+/* A launch counts from its end, so one in the macro that sets an argument comes after that. */
 static bool has_launch_between(const struct neighbourhood *near, const struct node *a, const struct node *b)
 {
     uint32_t low = MIN(a->expansion.begin, b->expansion.begin), high = MAX(a->expansion.begin, b->expansion.begin);
     FOR_EACH (struct node *, launch, near->launches)
-        if (low < launch->expansion.begin && launch->expansion.begin < high)
+        if (low < launch->expansion.end && launch->expansion.end <= high)
             return true;
     return false;
 }
@@ -86,18 +87,31 @@ static const struct node *block_of(const struct node *call)
     return node;
 }
 
-static const struct node *owner_of(const struct neighbourhood *near, const struct node *offset)
+/* The closest of some setters on one side of another, in its block and with no launch between. */
+static const struct node *closest(const struct neighbourhood *near, const GPtrArray *setters, const struct node *from,
+                                  int side)
 {
-    const struct node *owner = NULL;
+    const struct node *found = NULL;
     int64_t least = INT64_MAX;
-    FOR_EACH (struct node *, buffer, near->buffers) {
-        int64_t distance = ABS((int64_t)buffer->expansion.begin - offset->expansion.begin);
-        if (distance < least && block_of(buffer) == block_of(offset) && !has_launch_between(near, buffer, offset)) {
-            owner = buffer;
+    FOR_EACH (struct node *, setter, setters) {
+        int64_t distance = side * ((int64_t)setter->expansion.begin - from->expansion.begin);
+        if (distance >= 0 && distance < least && (setter != from || setters != near->offsets) &&
+            block_of(setter) == block_of(from) && !has_launch_between(near, setter, from)) {
+            found = setter;
             least = distance;
         }
     }
-    return owner;
+    return found;
+}
+
+/* The buffer before it, unless that has its offset already and another follows. */
+static const struct node *owner_of(const struct neighbourhood *near, const struct node *offset)
+{
+    const struct node *before = closest(near, near->buffers, offset, -1),
+                      *after = closest(near, near->buffers, offset, 1);
+    const struct node *earlier = before && after ? closest(near, near->offsets, offset, -1) : NULL;
+    bool is_taken = earlier && earlier->expansion.begin < offset->expansion.begin && owner_of(near, earlier) == before;
+    return before && !is_taken ? before : after;
 }
 
 static bool reaches_past_none(const struct neighbourhood *near, const struct node *from, const struct node *to,
