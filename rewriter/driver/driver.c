@@ -10,13 +10,14 @@
 
 #include <string.h>
 
-enum { ROUND_LIMIT = 4, LINK_DEPTH = 3 };
+enum { ROUND_LIMIT = 4, LINK_DEPTH = 4 };
 
 /* What one run's analyses share. */
 struct run {
     struct arena *arena;
     const struct settings *settings;
     struct inventory *inventory;
+    GPtrArray *loose_ends; /* names of functions */
 };
 
 static int compare_units(gconstpointer a, gconstpointer b)
@@ -24,25 +25,15 @@ static int compare_units(gconstpointer a, gconstpointer b)
     return strcmp((*(struct unit *const *)a)->source->path, (*(struct unit *const *)b)->source->path);
 }
 
-static bool creates_slices(const struct project *project)
+/* A handle may pass through files that never name OpenCL. They are parsed once the flow has led to them. */
+static bool add_hosts(struct project *project, const GPtrArray *names)
 {
-    FOR_EACH (const struct node *, call, link_known_calls(project))
-        if (call_kind(call) == CALL_CREATE_SLICE)
-            return true;
-    return false;
-}
-
-/* A handle may pass through files that never name OpenCL. */
-static void add_loose_ends(struct project *project)
-{
-    for (unsigned depth = 0; depth < LINK_DEPTH && creates_slices(project); depth++) {
-        GPtrArray *names = link_undefined(project), *requests = names->len ? scan_definers(project, names) : NULL;
-        if (!requests || requests->len == 0)
-            return;
-        g_ptr_array_extend(project->hosts, frontend_parse(project, requests), NULL, NULL);
-        g_ptr_array_sort(project->hosts, compare_units);
-        link_hosts(project);
-    }
+    GPtrArray *requests = names->len ? scan_definers(project, names) : NULL;
+    if (!requests || requests->len == 0)
+        return false;
+    g_ptr_array_extend(project->hosts, frontend_parse(project, requests), NULL, NULL);
+    g_ptr_array_sort(project->hosts, compare_units);
+    return true;
 }
 
 static struct project *analyse(struct run *run, struct overlay *overlay)
@@ -55,10 +46,15 @@ static struct project *analyse(struct run *run, struct overlay *overlay)
                                 .faults = arena_list(run->arena)};
     scan_sources(project);
     project->hosts = frontend_parse(project, scan_hosts(project));
-    link_hosts(project);
-    add_loose_ends(project);
-    find_kernels(project);
-    analyse_flow(project);
+    add_hosts(project, run->loose_ends);
+    unsigned faults = project->faults->len, depth = 0;
+    do {
+        g_ptr_array_set_size(project->faults, (int)faults);
+        link_hosts(project);
+        find_kernels(project);
+        analyse_flow(project);
+        list_merge(run->loose_ends, flow_loose_ends(project));
+    } while (++depth < LINK_DEPTH && add_hosts(project, run->loose_ends));
     find_bindings(project);
     find_sites(project);
     analyse_alignment(project);
@@ -242,7 +238,7 @@ static struct run start_run(struct arena *arena, const struct settings *settings
         g_ptr_array_add(wrappers, wrapper);
     }
     known_calls_extend(wrappers);
-    return (struct run){arena, settings, scan_tree(arena, settings)};
+    return (struct run){arena, settings, scan_tree(arena, settings), arena_list(arena)};
 }
 
 struct project *analyse_tree(struct arena *arena, const struct settings *settings)

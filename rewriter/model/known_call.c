@@ -149,7 +149,7 @@ void call_resolve(const struct node *call, const struct known_call *known)
 
 bool call_is_resolved(const struct node *call)
 {
-    return resolved && !call->symbol && g_hash_table_contains(resolved, call);
+    return resolved && g_hash_table_contains(resolved, call);
 }
 
 static const struct known_call *configured_row(const struct symbol *function)

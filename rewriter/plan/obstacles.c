@@ -187,7 +187,16 @@ static const struct node *several_devices(struct project *project, const struct 
 {
     int64_t count;
     const struct node *call = context->kind == VALUE_CONTEXT ? context->origin : NULL;
-    return flow_constant(project, context->frame, call_argument(call, ROLE_COUNT), &count) && count > 1 ? call : NULL;
+    if (flow_constant(project, context->frame, call_argument(call, ROLE_COUNT), &count))
+        return count > 1 ? call : NULL;
+    /* A device is partitioned in order to have several. */
+    const struct symbol *devices = node_variable(call_argument(call, ROLE_DEVICES));
+    FOR_EACH (const struct node *, name, devices ? link_references(project, call->unit, devices) : NULL) {
+        const struct node *user = node_user(node_user(name));
+        if (node_is(user, NODE_CALL) && user->symbol && g_str_has_suffix(user->symbol->qualified, "reateSubDevices"))
+            return call;
+    }
+    return NULL;
 }
 
 /* The creation of a context with several devices, if every parent is in one. */

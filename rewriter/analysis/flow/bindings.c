@@ -17,8 +17,9 @@ static const GPtrArray *values_at(struct project *project, struct occurrence poi
     GPtrArray *all = NULL;
     FOR_EACH (const struct object *, address, flow_values(project, pointer.frame, pointer.node)) {
         const struct cell *cell = address->contents;
-        while (cell && cell->unit && cell->type && cell->type->fields && cell->type->fields->len) {
-            cell = symbol_cell(project->flow, pointer.frame, cell->unit, cell->type->fields->pdata[0]);
+        while (cell && cell->type && cell->type->fields && cell->type->fields->len) {
+            cell = symbol_cell(project->flow, pointer.frame, cell->unit ? cell->unit : pointer.node->unit,
+                               cell->type->fields->pdata[0]);
             if (cell && holds_memory(cell->values))
                 list_merge(all = all ? all : arena_list(project->arena), cell->values);
         }

@@ -93,6 +93,14 @@ static void call_api(struct flow *flow, const struct node *name, struct edge edg
     add_copy(flow, model_opencl_call(flow, edge.at, known), edge.other, edge.at);
 }
 
+/* A std::function that holds a kernel functor. */
+static void call_functor(struct flow *flow, struct edge edge)
+{
+    const struct known_call *known = known_call_named("cl::KernelFunctor::operator()");
+    link_add_known_call(flow->project, edge.at.node, known);
+    add_copy(flow, model_opencl_call(flow, edge.at, known), edge.other, edge.at);
+}
+
 void call_value(struct flow *flow, const struct value *callee, struct edge edge)
 {
     if (callee->kind == VALUE_FUNCTION && callee->origin->kind != NODE_FUNCTION)
@@ -101,6 +109,8 @@ void call_value(struct flow *flow, const struct value *callee, struct edge edge)
         call_back(flow, callee->origin, edge);
     else if (callee->kind == VALUE_FUNCTION)
         call_function(flow, callee->origin, edge.at, edge.first, NULL, edge.other);
+    else if (callee->kind == VALUE_KERNEL && edge.kind == EDGE_CALL && edge.first)
+        call_functor(flow, edge);
     else if (callee->kind == VALUE_UNKNOWN && edge.kind == EDGE_CALL)
         add_copy(flow, model_foreign_call(flow, edge.at), edge.other, edge.at);
 }

@@ -128,3 +128,27 @@ const GPtrArray *flow_escapes(struct project *project, const struct value *value
     }
     return table_list(flow->arena, flow->escapes, value);
 }
+
+static void add_loose_ends(struct project *project, const struct value *value, GPtrArray *names)
+{
+    FOR_EACH (const struct escape *, escape,
+              value->kind == VALUE_SLICE || value->kind == VALUE_KERNEL ? flow_escapes(project, value) : NULL) {
+        const struct symbol *symbol = escape->kind == ESCAPE_CALL     ? escape->call->symbol
+                                      : escape->kind == ESCAPE_SYNTAX ? NULL
+                                                                      : node_bare(escape->at.node)->symbol;
+        if (symbol && !symbol->is_system && !g_str_has_prefix(symbol->name, "operator"))
+            list_add_once(names, symbol->name);
+    }
+}
+
+GPtrArray *flow_loose_ends(struct project *project)
+{
+    GPtrArray *names = arena_list(project->arena);
+    bool has_slices = false;
+    FOR_EACH (const struct node *, call, link_known_calls(project))
+        has_slices |= call_kind(call) == CALL_CREATE_SLICE;
+    FOR_EACH (const struct node *, call, has_slices ? link_known_calls(project) : NULL)
+        FOR_EACH (const struct value *, value, g_hash_table_lookup(project->flow->origins, call))
+            add_loose_ends(project, value, names);
+    return names;
+}

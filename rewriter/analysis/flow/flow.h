@@ -94,4 +94,7 @@ struct escape {
 
 const GPtrArray *flow_escapes(struct project *project, const struct value *value);
 
+/* The names of the project's own functions through which a slice or a kernel leaves the parsed files. */
+GPtrArray *flow_loose_ends(struct project *project);
+
 #endif

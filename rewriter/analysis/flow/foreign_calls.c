@@ -177,6 +177,7 @@ struct cell *model_foreign_call(struct flow *flow, struct occurrence call)
     /* It may be an allocator, so what is stored in its result must be found again. */
     bool may_hold_handles = result && result->kind == TYPE_POINTER && !handle_kinds(result) && result->element &&
                             (result->element->kind == TYPE_VOID || result->element->kind == TYPE_POINTER);
-    return may_hold_handles || handle_kinds(result) ? cell_holding(flow, VALUE_UNKNOWN, call, cell_new(flow, NULL))
-                                                    : flow->unknown;
+    return may_hold_handles || handle_kinds(result)
+               ? cell_holding(flow, VALUE_UNKNOWN, call, may_hold_handles ? cell_new(flow, NULL) : NULL)
+               : flow->unknown;
 }

@@ -12,6 +12,7 @@ enum { ACCESSOR_NODES = 40, FACTORY_NODES = 150, WRAPPER_NODES = 2000, CALL_DEPT
 struct traits {
     size_t size;
     bool leads_to_opencl;
+    bool makes_kernels, takes_index;
     bool is_judged, deserves_copies;
     struct frame *shared;
 };
@@ -32,6 +33,8 @@ static void mark_callers_of_opencl(struct flow *flow)
     g_autoptr(GPtrArray) calls = g_ptr_array_copy((GPtrArray *)link_known_calls(flow->project), NULL, NULL);
     FOR_EACH (const struct node *, call, calls) {
         const struct node *function = node_function(call);
+        if (function && call_kind(call) == CALL_CREATE_KERNEL)
+            traits_of(flow, function)->makes_kernels = true;
         if (function && !traits_of(flow, function)->leads_to_opencl) {
             traits_of(flow, function)->leads_to_opencl = true;
             g_ptr_array_extend(calls, (GPtrArray *)link_callers(flow->project, function), NULL, NULL);
@@ -51,12 +54,17 @@ static bool tells_calls_apart(const struct type *type)
 
 static bool deserves_copies(struct flow *flow, const struct node *function);
 
-static bool is_wrapped_call(struct flow *flow, const struct node *call)
+/* Of the numbers that OpenCL is given, only an index, flags and whether to block matter to an analysis. */
+static bool is_wrapped_call(struct flow *flow, const struct node *call, const struct node *name)
 {
-    FOR_EACH (const struct node *, callee, call_known(call) ? NULL : link_callees(flow->project, call))
+    if (call_known(call))
+        return name->type->kind != TYPE_INTEGER || node_within(name, call_argument(call, ROLE_INDEX)) ||
+               node_within(name, call_argument(call, ROLE_FLAGS)) ||
+               node_within(name, call_argument(call, ROLE_BLOCKING));
+    FOR_EACH (const struct node *, callee, link_callees(flow->project, call))
         if (traits_of(flow, callee)->leads_to_opencl && deserves_copies(flow, callee))
-            return true;
-    return call_known(call) != NULL;
+            return name->type->kind != TYPE_INTEGER || traits_of(flow, callee)->takes_index;
+    return false;
 }
 
 /* Whether a parameter goes on, by itself or through a local, to OpenCL or to a wrapper of it. */
@@ -64,13 +72,12 @@ static bool is_passed_on(struct flow *flow, const struct node *variable, unsigne
 {
     FOR_EACH (const struct node *, name,
               variable->symbol ? link_references(flow->project, variable->unit, variable->symbol) : NULL) {
-        /* A scalar that is given by its address is a kernel's argument, which tells nothing apart. */
-        if (node_address_of(name->parent) && name->type->kind == TYPE_INTEGER)
-            continue;
         for (const struct node *user = name->parent; user && user->kind != NODE_BLOCK; user = user->parent) {
-            if (user->kind == NODE_CALL && is_wrapped_call(flow, user))
+            if (user->kind == NODE_CALL && is_wrapped_call(flow, user, name))
                 return true;
-            if (user->kind == NODE_VARIABLE && hops && is_passed_on(flow, user, hops - 1))
+            if (user->kind == NODE_VARIABLE && hops &&
+                (name->type->kind != TYPE_INTEGER || user->type->kind == TYPE_INTEGER) &&
+                is_passed_on(flow, user, hops - 1))
                 return true;
         }
     }
@@ -81,18 +88,18 @@ static bool is_wrapper(struct flow *flow, const struct node *function, size_t si
 {
     const struct type *result = function->symbol->type->element;
     bool gives = result && result->kind != TYPE_VOID && result->kind != TYPE_INTEGER && type_carries(result);
-    if (function->symbol->is_variadic || (gives && (size <= FACTORY_NODES || tells_calls_apart(result))))
-        return true;
+    bool differs = function->symbol->is_variadic || (gives && (size <= FACTORY_NODES || tells_calls_apart(result)));
     for (unsigned i = 0; i < function_parameter_count(function); i++) {
         const struct node *parameter = function->children[i];
         const struct type *type = parameter->type;
         while (type && !handle_kinds(type) && type->element && type->kind != TYPE_FUNCTION)
             type = type->element;
-        bool is_index = type && type->kind == TYPE_INTEGER && size <= FACTORY_NODES;
-        if (handle_kinds(type) || ((is_index || tells_calls_apart(type)) && is_passed_on(flow, parameter, 2)))
-            return true;
+        if (type && type_referent(parameter->type)->kind == TYPE_INTEGER)
+            traits_of(flow, function)->takes_index |= is_passed_on(flow, parameter, 2);
+        else
+            differs |= handle_kinds(type) || (tells_calls_apart(type) && is_passed_on(flow, parameter, 2));
     }
-    return false;
+    return differs || traits_of(flow, function)->takes_index;
 }
 
 static bool deserves_copies(struct flow *flow, const struct node *function)
@@ -148,7 +155,8 @@ struct frame *frame_for_call(struct flow *flow, struct node *function, struct oc
         copies &= outer->function != function;
         first_copy = outer->caller ? activation_of(outer) : first_copy;
     }
-    if (!copies || (first_copy && (first_copy->spent += traits_of(flow, function)->size) > BUDGET_NODES))
+    const struct traits *traits = traits_of(flow, function);
+    if (!copies || (first_copy && !traits->makes_kernels && (first_copy->spent += traits->size) > BUDGET_NODES))
         return shared_frame(flow, function);
     return new_frame(flow, (struct frame){function, call.node, call.frame});
 }
@@ -257,6 +265,7 @@ void analyse_flow(struct project *project)
         .activations = arena_table(arena),
         .traits = arena_table(arena),
         .constants = arena_table(arena),
+        .records = arena_table(arena),
         .carriers = arena_table(arena),
         .constructors = arena_table(arena),
         .writes = arena_table(arena),
@@ -268,6 +277,7 @@ void analyse_flow(struct project *project)
     };
     flow->unknown = cell_holding(flow, VALUE_UNKNOWN, (struct occurrence){0}, NULL);
     flow->numbers = cell_object(cell_holding(flow, VALUE_ADDRESS, (struct occurrence){0}, NULL));
+    flow->crowd = cell_object(cell_address(flow, cell_new(flow, NULL)));
     index_project(flow);
     flow->outside = new_frame(flow, (struct frame){0});
     start_frames(flow, true);

@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-enum { SHORT_LIST = 12 };
+/* A cell with more addresses or strings than it has room for takes the rest as one, so large programs stay fast. */
+enum { SHORT_LIST = 12, ADDRESS_ROOM = 32, STRING_ROOM = 400 };
 
 #define MEMORY_BITS (KIND_BIT(VALUE_BUFFER) | KIND_BIT(VALUE_SLICE) | KIND_BIT(VALUE_SVM))
 
@@ -59,13 +60,41 @@ static void free_cell(void *memory)
     g_clear_pointer(&cell->edges, g_array_unref);
 }
 
+/* Fields are shared by all records of a type, so which record a pointer means tells nothing. */
+static struct object *any_record(struct flow *flow, const struct type *record)
+{
+    struct object *address = g_hash_table_lookup(flow->records, record->name);
+    if (!address) {
+        address = cell_object(cell_address(flow, cell_new(flow, NULL)));
+        g_hash_table_insert(flow->records, (void *)record->name, address);
+    }
+    if (!address->contents->type || !address->contents->type->fields)
+        address->contents->type = record;
+    return address;
+}
+
+static bool is_own_record(const struct type *type)
+{
+    FOR_EACH (const struct type *, base, type->bases)
+        if (!is_own_record(base))
+            return false;
+    return type->kind == TYPE_RECORD && !type->is_system;
+}
+
 struct cell *cell_new(struct flow *flow, const struct type *type)
 {
     struct cell *cell = arena_adopt(flow->arena, ARENA_NEW(flow->arena, struct cell), free_cell);
     cell->type = type = stored_type(type);
     unsigned kinds = handle_kinds(type);
+    const struct type *target =
+        type && !kinds && (type->kind == TYPE_POINTER || type->kind == TYPE_REFERENCE) ? type->element : NULL;
     cell->accepts = kinds ? kinds : ~0u;
-    cell->points_at_numbers = type && type->kind == TYPE_POINTER && is_number(type->element);
+    if (type && type->kind == TYPE_INTEGER && type->size > 1 && !(type->alias && strstr(type->alias, "ptr")))
+        cell->accepts = KIND_BIT(VALUE_STRING) - 1;
+    if (is_number(target))
+        cell->sole_address = flow->numbers;
+    else if (target && is_own_record(target))
+        cell->sole_address = any_record(flow, target);
     return cell;
 }
 
@@ -74,12 +103,34 @@ bool cell_holds(const struct cell *cell, const struct value *value)
     return cell && (cell->members ? g_hash_table_contains(cell->members, value) : list_has(cell->values, value));
 }
 
+static struct object *stand_in(struct flow *flow, struct object *object, struct object *substitute)
+{
+    if (object == substitute || !object->contents || !substitute->contents)
+        return substitute;
+    object->stand_ins = object->stand_ins ? object->stand_ins : arena_list(flow->arena);
+    if (list_add_once(object->stand_ins, substitute)) {
+        add_copy(flow, object->contents, substitute->contents, (struct occurrence){0});
+        add_copy(flow, substitute->contents, object->contents, (struct occurrence){0});
+    }
+    return substitute;
+}
+
 static void add_value(struct flow *flow, struct cell *cell, struct object *object)
 {
-    if (cell->points_at_numbers && object->value.kind == VALUE_ADDRESS)
-        object = flow->numbers;
-    if (!(cell->accepts & KIND_BIT(object->value.kind)) || cell_holds(cell, &object->value))
+    enum value_kind kind = object->value.kind;
+    if (!(cell->accepts & KIND_BIT(kind)) || cell_holds(cell, &object->value))
         return;
+    bool is_address = kind == VALUE_ADDRESS || (kind == VALUE_UNKNOWN && object->contents);
+    if (is_address && (cell->sole_address || cell->addresses >= ADDRESS_ROOM))
+        object = stand_in(flow, object, cell->sole_address ? cell->sole_address : flow->crowd);
+    else if (kind == VALUE_STRING && cell->strings >= STRING_ROOM)
+        object = cell_object(flow->unknown);
+    if (is_address && kind == VALUE_UNKNOWN && object->value.kind != kind)
+        add_value(flow, cell, cell_object(flow->unknown));
+    if (cell_holds(cell, &object->value))
+        return;
+    cell->addresses += is_address;
+    cell->strings += kind == VALUE_STRING;
     if (!cell->values)
         cell->values = g_ptr_array_new();
     g_ptr_array_add(cell->values, object);
@@ -98,7 +149,7 @@ static void add_value(struct flow *flow, struct cell *cell, struct object *objec
 struct cell *cell_holding(struct flow *flow, enum value_kind kind, struct occurrence origin, struct cell *contents)
 {
     struct object *object = ARENA_NEW(flow->arena, struct object);
-    *object = (struct object){{kind, origin.node, origin.frame}, contents, cell_new(flow, NULL), NULL};
+    *object = (struct object){{kind, origin.node, origin.frame}, contents, cell_new(flow, NULL), NULL, NULL};
     add_value(flow, object->birth, object);
     return object->birth;
 }

@@ -11,9 +11,10 @@ struct cell {
     GPtrArray *values;
     GHashTable *members; /* of `values`, once it is long */
     GArray *edges;
-    unsigned passed_on; /* how many of the values have gone along the edges */
-    unsigned accepts;   /* KIND_BIT of the values that its type can hold */
-    bool points_at_numbers;
+    unsigned passed_on;          /* how many of the values have gone along the edges */
+    unsigned accepts;            /* KIND_BIT of the values that its type can hold */
+    unsigned addresses, strings; /* how many of each it holds */
+    struct object *sole_address; /* stands for any address that it is given, or NULL */
     bool is_queued;
     struct symbol *symbol;
     const struct type *type;
@@ -27,6 +28,7 @@ struct object {
     struct cell *contents; /* what it points at */
     struct cell *birth;    /* the first cell that holds it */
     struct escape *exit;   /* what is stored through it leaves the project */
+    GPtrArray *stand_ins;  /* the objects that stand for it somewhere, and so share its contents */
 };
 
 enum edge_kind {
@@ -53,6 +55,7 @@ struct flow {
     GHashTable *activations;  /* NODE_FUNCTION -> frames */
     GHashTable *traits;       /* NODE_FUNCTION -> struct traits */
     GHashTable *constants;    /* string or NODE_FUNCTION -> cell */
+    GHashTable *records;      /* name -> the address that stands for any record of that type */
     GHashTable *carriers;     /* host node -> kernel texts */
     GHashTable *constructors; /* class name -> NODE_FUNCTIONs */
     GHashTable *writes;       /* symbol -> nodes */
@@ -68,6 +71,7 @@ struct flow {
     struct frame *outside;  /* of the initialisers of globals */
     struct cell *unknown;   /* holds the one VALUE_UNKNOWN that has no origin */
     struct object *numbers; /* stands for the address of any plain array of numbers */
+    struct object *crowd;   /* stands for the addresses that a cell has no room for */
 };
 
 /* NULL stands for a cell that never holds anything, and every function here accepts it. */

@@ -192,14 +192,18 @@ struct identity identify_kernel(struct project *project, struct occurrence handl
         list_merge(all.kernels, one->kernels);
         all.is_guessed |= one->is_guessed;
         all.may_be_binary |= one->may_be_binary;
-        if (!all.unseen) {
+        if (!one->unseen)
+            continue;
+        const char *missing = missing_name(project, value);
+        if (!all.unseen || (all.missing && g_strcmp0(all.missing, missing) != 0)) {
+            all.missing = all.unseen ? NULL : missing;
             all.unseen = one->unseen;
             all.unseen_at = one->unseen_at;
-            all.missing = one->unseen && values->len == 1 ? missing_name(project, value) : NULL;
         }
     }
     if (!handle.node || (values_have(values, VALUE_KERNEL) && !values_have(values, VALUE_UNKNOWN)))
         return all;
+    all.missing = NULL;
     mark_unseen(&all, handle.node, "the kernel is made in code that was not seen");
     all.is_guessed = true;
     if (values->len || !is_in_dead_code(project, handle.frame))

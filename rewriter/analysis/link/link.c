@@ -255,37 +255,3 @@ const GPtrArray *link_hidden_mentions(struct project *project, const char *word)
         index_hidden_words(project);
     return listed(project->link->hidden, word);
 }
-
-static bool may_pass_handle(const struct type *type)
-{
-    type = type_referent(type);
-    if (!type || type->kind != TYPE_POINTER)
-        return type && (type->kind == TYPE_RECORD || (type->alias && strstr(type->alias, "intptr_t")));
-    return !type->element || (type->element->kind != TYPE_INTEGER && type->element->kind != TYPE_FLOAT);
-}
-
-/* Whether the other end of a function, in a file that was not parsed, could matter. */
-static bool is_loose_end(struct project *project, const struct unit *unit, const struct symbol *function)
-{
-    if (function->kind != SYMBOL_FUNCTION || function->is_system || !function->key || function->is_instance)
-        return false;
-    if (function->definition)
-        return function->definition->expansion.source == unit->source && may_pass_handle(function->type->element) &&
-               link_callers(project, function->definition)->len == 0;
-    bool takes_handle = function->is_variadic;
-    FOR_EACH (const struct type *, parameter, function->type->arguments)
-        takes_handle |= may_pass_handle(parameter);
-    return takes_handle && link_definitions(project, unit, function)->len == 0;
-}
-
-GPtrArray *link_undefined(struct project *project)
-{
-    GPtrArray *names = arena_list(project->arena);
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    FOR_EACH (const struct unit *, unit, project->hosts)
-        FOR_EACH (const struct symbol *, symbol, unit->symbols)
-            if (is_loose_end(project, unit, symbol) && !strchr(symbol->name, ' ') &&
-                !g_str_has_prefix(symbol->name, "operator") && g_hash_table_add(seen, (void *)symbol->name))
-                g_ptr_array_add(names, (void *)symbol->name);
-    return names;
-}

@@ -38,7 +38,4 @@ bool link_covers(const struct project *project, struct span token);
 /* The places (struct span) in inactive branches where a word stands that no node accounts for. */
 const GPtrArray *link_hidden_mentions(struct project *project, const char *word);
 
-/* The names of the project's functions that may pass a handle to or from a file that was not parsed. */
-GPtrArray *link_undefined(struct project *project);
-
 #endif
