@@ -41,16 +41,15 @@ enum { MOST_JOBS = 1024 };
     X(VERSION, "version", 0, NULL, "print the version")
 
 #define AS_ENUMERATOR(identifier, name, letter, operand, help) OPTION_##identifier,
-#define AS_ROW(identifier, name, letter, operand, help) {OPTION_##identifier, "--" name, letter, operand, help},
+#define AS_ROW(identifier, name, letter, operand, help) {OPTION_##identifier, letter, "--" name, operand, help},
 #define AS_NAME(identifier, name, letter, operand, help) "--" name,
 
 enum option_kind { OPTIONS(AS_ENUMERATOR) };
 
 static const struct option_row {
     enum option_kind kind;
-    const char *name;
     char letter;
-    const char *operand, *help;
+    const char *name, *operand, *help;
 } rows[] = {OPTIONS(AS_ROW)};
 
 static const char *const names[] = {OPTIONS(AS_NAME) NULL};

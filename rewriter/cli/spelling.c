@@ -34,9 +34,9 @@ static size_t distance(const char *word, const char *choice)
 
 const char *spelling_complaint(struct arena *arena, const char *kind, const char *word, const char *const *choices)
 {
-    const char *nearest = choices[0];
+    const char *nearest = "";
     for (const char *const *choice = choices; *choice; choice++)
-        if (distance(word, *choice) < distance(word, nearest))
+        if (!*nearest || distance(word, *choice) < distance(word, nearest))
             nearest = *choice;
     const char *unknown = arena_printf(arena, "unknown %s `%s`", kind, printable(arena, word));
     if (distance(word, nearest) <= MAX(strlen(word), strlen(nearest)) / 2 ||

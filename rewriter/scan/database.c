@@ -51,10 +51,12 @@ static void add_flag(struct command_reader *reader, const struct allowed_flag *f
     g_ptr_array_add(reader->command->flags, arena_printf(reader->arena, "%s%s", flag->name, operand));
 }
 
-static char **split_command(const char *command)
+static char **split_command(struct arena *arena, const char *command)
 {
     char **words = NULL;
-    return command && g_shell_parse_argv(command, NULL, &words, NULL) ? words : g_new0(char *, 1);
+    if (!command || !g_shell_parse_argv(command, NULL, &words, NULL))
+        return ARENA_NEW(arena, char *);
+    return arena_adopt(arena, words, (GDestroyNotify)g_strfreev);
 }
 
 static void read_words(struct command_reader *reader, char **words, bool reads_files);
@@ -65,8 +67,7 @@ static void read_response_file(struct command_reader *reader, const char *name)
     g_autoptr(GString) text = g_string_new("");
     if (search_read(text, path_resolve(reader->arena, reader->folder, name)) != READ_TEXT)
         return;
-    g_auto(GStrv) words = split_command(text->str);
-    read_words(reader, words, false);
+    read_words(reader, split_command(reader->arena, text->str), false);
 }
 
 static void read_words(struct command_reader *reader, char **words, bool reads_files)
@@ -87,15 +88,15 @@ static void read_words(struct command_reader *reader, char **words, bool reads_f
     }
 }
 
-static char **entry_words(const json_t *entry)
+static char **entry_words(struct arena *arena, const json_t *entry)
 {
     const json_t *arguments = json_object_get(entry, "arguments");
     if (!json_is_array(arguments))
-        return split_command(json_string_value(json_object_get(entry, "command")));
-    char **words = g_new0(char *, json_array_size(arguments) + 1);
+        return split_command(arena, json_string_value(json_object_get(entry, "command")));
+    char **words = ARENA_ARRAY(arena, char *, json_array_size(arguments) + 1);
     for (size_t i = 0; i < json_array_size(arguments); i++) {
         const char *word = json_string_value(json_array_get(arguments, i));
-        words[i] = g_strdup(word ? word : "");
+        words[i] = arena_printf(arena, "%s", word ? word : "");
     }
     return words;
 }
@@ -113,8 +114,10 @@ static void read_entry(struct arena *arena, struct database *database, const jso
         return;
     struct command_reader reader = {arena, folder, ARENA_NEW(arena, struct compile_command)};
     reader.command->flags = arena_list(arena);
-    g_auto(GStrv) words = entry_words(entry);
-    read_words(&reader, words, true);
+    /* The words of a large database would fill memory if they were all kept. */
+    struct arena *scratch = arena_new();
+    read_words(&reader, entry_words(scratch, entry), true);
+    arena_free(scratch);
     g_hash_table_insert(database->commands, (char *)path, reader.command);
 }
 
