@@ -162,14 +162,22 @@ void cache_keep(const struct job *job, GBytes *entry)
     cache.has_grown = true;
 }
 
+/* A kernel is parsed under several sets of flags, and each would run to the same limit. */
+static const char *failure_key(const struct job *job)
+{
+    struct job without_flags = *job;
+    without_flags.flags = NULL;
+    return key_of(&without_flags);
+}
+
 const char *cache_failure(const struct job *job)
 {
-    return g_hash_table_lookup(cache.failures, key_of(job));
+    return g_hash_table_lookup(cache.failures, failure_key(job));
 }
 
 void cache_keep_failure(const struct job *job, const char *failure)
 {
-    g_hash_table_insert(cache.failures, (char *)key_of(job), (char *)failure);
+    g_hash_table_insert(cache.failures, (char *)failure_key(job), (char *)failure);
 }
 
 /* Where there is more than `most`, deletes down to three quarters of it, so that the next runs need not. */

@@ -6,6 +6,8 @@
 #include "frontend/image.h"
 #include "frontend/pool.h"
 
+#include <stdio.h>
+
 struct lookup {
     struct project *project;
     const struct job *job;
@@ -57,7 +59,8 @@ static struct unit *known_unit(struct project *project, const struct job *job)
 
 static struct unit *parsed_unit(struct project *project, const struct task *task)
 {
-    project_explain(project, "parsed %s", task->job->source->name);
+    if (project->settings->verbose)
+        fprintf(stderr, "clmigrate: parsed %s\n", task->job->source->name);
     if (task->failure) {
         cache_keep_failure(task->job, task->failure);
         return failed_unit(project, task->job, task->failure);

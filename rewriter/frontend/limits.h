@@ -12,7 +12,8 @@
 #define STALL_SECONDS_LIMIT 20
 #define CACHE_MIB_LIMIT 512
 
-#define PARSER_STACK_SIZE (256 << 20)
+#define PARSER_STACK_SIZE (128 << 20)
+#define EXIT_STACK_OVERFLOW 3 /* a worker's exit status */
 
 #define NESTING_FAILURE "its statements or expressions are nested more than " G_STRINGIFY(NESTING_LIMIT) " deep"
 #define HEADER_FAILURE "it includes a file that is larger than the limit of " G_STRINGIFY(HEADER_MIB_LIMIT) " MiB"

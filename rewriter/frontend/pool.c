@@ -78,7 +78,7 @@ static const char *cause_of_death(int status)
     if (WIFEXITED(status) && WEXITSTATUS(status) == LOADER_FAILURE)
         return failure = "the parser could not load libclang; --verbose shows why";
     if (!WIFSIGNALED(status))
-        return "the parser gave up on it";
+        return WEXITSTATUS(status) == EXIT_STACK_OVERFLOW ? NESTING_FAILURE : "the parser gave up on it";
     if (WTERMSIG(status) == SIGPROF)
         return TIME_FAILURE;
     g_autofree char *text = g_strdup_printf("the parser crashed on it (%s)", strsignal(WTERMSIG(status)));

@@ -1,4 +1,5 @@
 /* dump-tree FILE... [FLAG...]: prints what the frontend makes of each file. The project is the current folder.
+ * --put=PATH=TEXT puts a file in the overlay, --twice parses twice in one run, and --no-cache leaves the disk alone.
  *
  * A line is a node: kind, operator, symbol, value, <type>, then its text. The text is `plain`, argument`...` or
  * macro`...`; in`...` is the expansion of a node that has no spelling. name@line:column is where its name is spelled.
@@ -123,33 +124,46 @@ static enum language language_of(const char *path)
     return g_str_has_suffix(path, ".c") || g_str_has_suffix(path, ".h") ? LANGUAGE_C : LANGUAGE_CXX;
 }
 
+static void put_file(struct project *project, const char *assignment)
+{
+    g_auto(GStrv) parts = g_strsplit(assignment, "=", 2);
+    const char *text = parts[0] && parts[1] ? parts[1] : "";
+    overlay_put(project->overlay, arena_printf(project->arena, "%s/%s", project->settings->root, parts[0]), text,
+                strlen(text));
+}
+
 static GPtrArray *read_requests(struct project *project, char **arguments)
 {
     GPtrArray *requests = arena_list(project->arena), *flags = arena_list(project->arena);
-    for (; *arguments && **arguments != '-'; arguments++) {
-        struct parse_request *request = ARENA_NEW(project->arena, struct parse_request);
-        g_autofree char *path = realpath(*arguments, NULL);
-        struct source *source = path ? overlay_read(project->overlay, path) : NULL;
-        *request = (struct parse_request){.source = source, .language = language_of(*arguments), .flags = flags};
-        if (source)
+    for (; *arguments; arguments++) {
+        struct source *source = **arguments == '-' || flags->len ? NULL : overlay_read(project->overlay, *arguments);
+        if (source) {
+            struct parse_request *request = ARENA_NEW(project->arena, struct parse_request);
+            *request = (struct parse_request){.source = source, .language = language_of(*arguments), .flags = flags};
             g_ptr_array_add(requests, request);
+        } else if (g_str_has_prefix(*arguments, "--put=")) {
+            put_file(project, *arguments + strlen("--put="));
+        } else if (!g_str_has_prefix(*arguments, "--")) {
+            g_ptr_array_add(flags, *arguments);
+        }
     }
-    for (; *arguments; arguments++)
-        g_ptr_array_add(flags, *arguments);
     return requests;
 }
 
 int main(int count, char **arguments)
 {
     g_autofree char *root = realpath(".", NULL);
+    const char *const *words = (const char *const *)arguments;
     struct settings settings = {
-        .root = root, .jobs = 1, .use_cache = getenv("DUMP_TREE_CACHE"), .verbose = getenv("DUMP_TREE_VERBOSE")};
+        .root = root, .jobs = 1, .use_cache = !g_strv_contains(words, "--no-cache"), .verbose = true};
     struct project project = {.arena = arena_new(), .settings = &settings};
     project.overlay = overlay_new(project.arena);
     GPtrArray *requests = read_requests(&project, arguments + MIN(count, 1));
     int status = requests->len ? EXIT_SUCCESS : EXIT_FAILURE;
     if (!requests->len)
-        fputs("usage: dump-tree FILE... [FLAG...]\n", stderr);
+        fputs("usage: dump-tree FILE... [FLAG...] [--no-cache] [--twice] [--put=PATH=TEXT]...\n", stderr);
+    if (g_strv_contains(words, "--twice"))
+        frontend_parse(&project, requests);
     FOR_EACH (struct unit *, unit, frontend_parse(&project, requests))
         print_unit(unit);
     frontend_finish();

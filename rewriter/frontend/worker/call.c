@@ -33,9 +33,10 @@ static struct node *lower_method_name(struct lowering *lowering, CXCursor member
 {
     struct node *node = node_open(lowering, NODE_NAME, member);
     struct draft *draft = draft_of(node);
-    node->symbol = method;
-    node->type = method->type;
     node_name_at(lowering, node, clang_getCursorLocation(member));
+    node->symbol =
+        is_guessed(node, method) ? undeclared_function(lowering, lexeme_text(lowering, node, draft->name)) : method;
+    node->type = node->symbol->type;
     draft->run.first = draft->name;
     if (draft->name == NOWHERE && !node->name.source)
         draft->run.stream = NULL;
@@ -120,8 +121,7 @@ void recover_call(struct lowering *lowering, struct node *call)
     if (callee->kind == NODE_UNKNOWN && !callee->count && is_bare) {
         callee->kind = NODE_NAME;
         callee->name = word->is_made ? (struct span){0} : callee->spelling;
-        callee->symbol =
-            undeclared_function(lowering, g_intern_string(arena_copy(lowering->arena, word->text, word->size)));
+        callee->symbol = undeclared_function(lowering, lexeme_text(lowering, callee, draft_of(callee)->run.last));
     }
     if (callee->kind == NODE_MEMBER && callee->symbol->is_method) {
         node_add(lowering, call, callee);

@@ -71,76 +71,6 @@ void add_bindings(struct lowering *lowering, struct node *declaration, CXCursor 
     }
 }
 
-static void add_field_assignment(struct lowering *lowering, struct node *block, CXCursor field, CXCursor value)
-{
-    struct symbol *symbol = lower_symbol(lowering, field);
-    if (!symbol)
-        return;
-    struct node *assignment = node_implicit(lowering, NODE_ASSIGN, symbol->type);
-    node_add(lowering, assignment, node_implicit_member(lowering, node_implicit_this(lowering, symbol->owner), symbol));
-    node_add(lowering, assignment, lower(lowering, value));
-    assignment->expansion = assignment->children[1]->expansion;
-    node_add(lowering, block, assignment);
-}
-
-static bool names_field(const GArray *children, CXCursor field)
-{
-    for (unsigned i = 0; i < children->len; i++)
-        if (cursor_at(children, i).kind == CXCursor_MemberRef &&
-            clang_equalCursors(clang_getCursorReferenced(cursor_at(children, i)), field))
-            return true;
-    return false;
-}
-
-/* The last expression below a field may also be its width or the size of its array. */
-static CXCursor default_initialiser(struct lowering *lowering, CXCursor field)
-{
-    CXCursor value = cursor_last_operand(field);
-    struct span at = location_expanded(lowering->parse, clang_getRangeStart(clang_getCursorExtent(value)));
-    const struct token *before = at.source ? token_before(at.source, at.begin) : NULL;
-    bool is_size = token_is(before, "[") || token_is(before, ":");
-    return is_size ? clang_getNullCursor() : value;
-}
-
-static void add_default_initialisers(struct lowering *lowering, struct node *block, CXCursor constructor,
-                                     const GArray *children)
-{
-    g_autoptr(GArray) fields = record_fields(clang_getCursorType(clang_getCursorSemanticParent(constructor)));
-    for (unsigned i = 0; i < fields->len; i++) {
-        CXCursor field = cursor_at(fields, i), value = default_initialiser(lowering, field);
-        struct run floor = lowering->floor;
-        lowering->floor = (struct run){0};
-        if (!clang_Cursor_isNull(value) && !names_field(children, field))
-            add_field_assignment(lowering, block, field, value);
-        lowering->floor = floor;
-    }
-}
-
-static struct node *lower_constructor_body(struct lowering *lowering, CXCursor constructor, CXCursor body)
-{
-    struct node *block = node_implicit(lowering, NODE_BLOCK, NULL);
-    g_autoptr(GArray) children = cursor_children(constructor);
-    add_default_initialisers(lowering, block, constructor, children);
-    for (unsigned i = 0; i < children->len; i++) {
-        CXCursor child = cursor_at(children, i), before = cursor_at(children, i - 1);
-        if (!clang_isExpression(child.kind))
-            continue;
-        if (before.kind != CXCursor_MemberRef) {
-            node_add(lowering, block, lower(lowering, child));
-            continue;
-        }
-        add_field_assignment(lowering, block, clang_getCursorReferenced(before), child);
-        if (block->count)
-            block->children[block->count - 1]->children[0]->name =
-                location_token(lowering->parse, clang_getCursorLocation(before));
-    }
-    struct node *written =
-        clang_Cursor_isNull(body) ? node_implicit(lowering, NODE_BLOCK, NULL) : lower(lowering, body);
-    node_add(lowering, block, written);
-    draft_of(block)->run = draft_of(written)->run;
-    return block;
-}
-
 static struct node *lower_body(struct lowering *lowering, CXCursor function)
 {
     CXCursor body = cursor_last_operand(function);
@@ -237,7 +167,17 @@ static void lower_declaration(struct lowering *lowering, CXCursor cursor)
         g_autoptr(GArray) children = cursor_children(cursor);
         for (unsigned i = 0; i < children->len; i++)
             lower_declaration(lowering, cursor_at(children, i));
+        if (lowering->unit->language == LANGUAGE_CXX &&
+            (cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_ClassDecl))
+            g_array_append_val(lowering->classes, cursor);
     }
+}
+
+static void lower_pending(struct lowering *lowering)
+{
+    for (unsigned i = 0; i < lowering->pending->len; i++)
+        lower_declaration(lowering, cursor_at(lowering->pending, i));
+    g_array_set_size(lowering->pending, 0);
 }
 
 /* What is implicit lies where its parent does. */
@@ -255,6 +195,7 @@ void lower_unit(struct parse *parse)
     struct type *unknown = ARENA_NEW(arena, struct type);
     unknown->name = g_intern_string("");
     g_autoptr(GArray) pending = g_array_new(false, false, sizeof(CXCursor));
+    g_autoptr(GArray) classes = g_array_new(false, false, sizeof(CXCursor));
     struct lowering lowering = {.parse = parse,
                                 .arena = arena,
                                 .unit = parse->unit,
@@ -265,14 +206,15 @@ void lower_unit(struct parse *parse)
                                 .labels = arena_table(arena),
                                 .unknown_type = unknown,
                                 .pending = pending,
+                                .classes = classes,
                                 .lambdas = arena_list(arena)};
     g_autoptr(GArray) declarations = read_records(parse);
     for (unsigned i = 0; i < declarations->len && !parse->unit->failure; i++) {
         lower_declaration(&lowering, cursor_at(declarations, i));
-        for (unsigned next = 0; next < pending->len; next++)
-            lower_declaration(&lowering, cursor_at(pending, next));
-        g_array_set_size(pending, 0);
+        lower_pending(&lowering);
     }
+    add_unused_constructors(&lowering);
+    lower_pending(&lowering);
     join_lambdas(&lowering);
     FOR_EACH (struct node *, root, parse->unit->roots)
         inherit_expansions(root, (struct span){parse->unit->source, 0, 0});

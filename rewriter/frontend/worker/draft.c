@@ -74,6 +74,12 @@ void node_name_at(struct lowering *lowering, struct node *node, CXSourceLocation
     node->name = location_token(lowering->parse, name);
 }
 
+const char *lexeme_text(struct lowering *lowering, const struct node *node, int index)
+{
+    const struct lexeme *lexeme = stream_at(draft_of(node)->run.stream, index);
+    return lexeme ? g_intern_string(arena_copy(lowering->arena, lexeme->text, lexeme->size)) : NULL;
+}
+
 bool node_followed_by(const struct node *node, const char *text)
 {
     struct run run = draft_of(node)->run;

@@ -96,12 +96,6 @@ static struct node *lower_index(struct lowering *lowering, CXCursor cursor)
     return node;
 }
 
-static const char *lexeme_text(struct lowering *lowering, const struct node *node, int index)
-{
-    const struct lexeme *lexeme = stream_at(draft_of(node)->run.stream, index);
-    return lexeme ? g_intern_string(arena_copy(lowering->arena, lexeme->text, lexeme->size)) : NULL;
-}
-
 struct node *lower_receiver(struct lowering *lowering, CXCursor member)
 {
     g_autoptr(GArray) operands = cursor_operands(member);
@@ -109,6 +103,24 @@ struct node *lower_receiver(struct lowering *lowering, CXCursor member)
         return lower(lowering, cursor_at(operands, operands->len - 1));
     const struct symbol *symbol = lower_symbol(lowering, clang_getCursorReferenced(member));
     return node_implicit_this(lowering, symbol ? symbol->owner : NULL);
+}
+
+bool is_guessed(const struct node *node, const struct symbol *symbol)
+{
+    const struct lexeme *written = stream_at(draft_of(node)->run.stream, draft_of(node)->name);
+    bool is_plain = symbol->name[0] && symbol->name[0] != '~' && !g_str_has_prefix(symbol->name, "operator") &&
+                    !g_str_has_prefix(symbol->name, "__");
+    return is_plain && written && written->kind == TOKEN_WORD && !lexeme_is(written, symbol->name);
+}
+
+static struct node *lower_guessed(struct lowering *lowering, struct node *node, const struct symbol *guess)
+{
+    node->type = lowering->unknown_type;
+    if (guess->kind == SYMBOL_FUNCTION && node->kind == NODE_NAME)
+        node->symbol = undeclared_function(lowering, lexeme_text(lowering, node, draft_of(node)->name));
+    else
+        node->kind = NODE_UNKNOWN;
+    return node_close(lowering, node);
 }
 
 /* A name or a member. A template's value parameter has no symbol, and neither has a name that did not resolve. */
@@ -122,6 +134,8 @@ struct node *lower_reference(struct lowering *lowering, CXCursor cursor)
     if (is_member)
         node_add(lowering, node, lower_receiver(lowering, cursor));
     node_name_at(lowering, node, clang_getCursorLocation(cursor));
+    if (symbol && is_guessed(node, symbol))
+        return lower_guessed(lowering, node, symbol);
     node->symbol = symbol;
     if (symbol && (symbol->kind == SYMBOL_PARAMETER || symbol->kind == SYMBOL_FUNCTION))
         node->type = symbol->type->kind == TYPE_REFERENCE ? node->type : symbol->type;
@@ -161,10 +175,10 @@ static enum node_kind kind_around(const struct node *node, const struct node *op
     return NODE_EMPTY;
 }
 
-static bool is_conversion(CXCursor cursor, const struct node *node, const GArray *operands)
+static bool is_conversion(const struct node *node, const GArray *operands)
 {
     CXSourceRange inner = clang_getCursorExtent(cursor_at(operands, 0));
-    return clang_equalRanges(draft_of(node)->extent, inner) && clang_getCursorType(cursor).kind != CXType_Dependent;
+    return clang_equalRanges(draft_of(node)->extent, inner);
 }
 
 static bool is_faulty_call(const struct node *node)
@@ -191,7 +205,7 @@ static struct node *lower_unexposed(struct lowering *lowering, CXCursor cursor)
         node_add(lowering, node, lower(lowering, cursor_at(operands, i)));
     lowering->depth += operands->len == 1;
     enum node_kind kind = node->count == 1 ? kind_around(node, node->children[0]) : NODE_EMPTY;
-    if (kind == NODE_EMPTY && node->count == 1 && is_conversion(cursor, node, operands)) {
+    if (kind == NODE_EMPTY && node->count == 1 && is_conversion(node, operands)) {
         lowering->floor = draft_of(node)->outer;
         return node->children[0];
     }

@@ -22,6 +22,7 @@ struct lowering {
     GHashTable *types, *pointers, *symbols, *undeclared, *labels;
     struct type *unknown_type;
     GArray *pending;    /* CXCursor: declarations that were met inside a function, and wait for it to end */
+    GArray *classes;    /* CXCursor */
     GPtrArray *lambdas; /* NODE_LAMBDA */
     struct run floor;   /* the next node cannot begin before its `first` */
     unsigned depth;
@@ -37,6 +38,10 @@ void lower_later(struct lowering *lowering, CXCursor declaration);
 void note_template(struct lowering *lowering, CXCursor cursor);
 void note_generic_class(struct lowering *lowering, CXCursor template);
 
+/* constructor.c */
+struct node *lower_constructor_body(struct lowering *lowering, CXCursor constructor, CXCursor body);
+void add_unused_constructors(struct lowering *lowering);
+
 /* lambda.c */
 struct node *lower_lambda(struct lowering *lowering, CXCursor cursor);
 void join_lambdas(struct lowering *lowering); /* to their operators, once all are lowered */
@@ -47,6 +52,8 @@ struct node *lower_expression(struct lowering *lowering, CXCursor cursor);
 struct node *lower_unknown(struct lowering *lowering, CXCursor cursor);
 struct node *lower_reference(struct lowering *lowering, CXCursor cursor);
 struct node *lower_receiver(struct lowering *lowering, CXCursor member); /* the object before its name */
+bool is_guessed(const struct node *reference,
+                const struct symbol *symbol); /* clang took it for a misspelling of that */
 struct node *lower_call(struct lowering *lowering, CXCursor cursor);
 struct node *lower_new(struct lowering *lowering, CXCursor cursor);
 struct node *lower_list(struct lowering *lowering, CXCursor whole, CXCursor braces);
@@ -81,6 +88,7 @@ struct node *node_implicit_member(struct lowering *lowering, struct node *object
 struct node *node_implicit_this(struct lowering *lowering, struct type *record);
 void node_add(struct lowering *lowering, struct node *parent, struct node *child);
 void node_name_at(struct lowering *lowering, struct node *node, CXSourceLocation name);
+const char *lexeme_text(struct lowering *lowering, const struct node *node, int index); /* interned, or NULL */
 bool node_followed_by(const struct node *node, const char *text);
 bool node_starts_with(const struct node *node, const char *text);
 

@@ -6,14 +6,15 @@
 #include <sys/time.h>
 #include <unistd.h>
 
-/* Spell checking is slow, and puts names in the tree that nobody wrote. */
-static const char *const common_flags[] = {"-ferror-limit=0", "-fno-spell-checking", "-Wall", "-Wextra",
-                                           "-resource-dir",   CLANG_RESOURCES,       NULL};
+static const char *const common_flags[] = {"-ferror-limit=0", "-Wall",         "-Wextra",
+                                           "-resource-dir",   CLANG_RESOURCES, NULL};
 
+/* Only while it looks for misspellings does clang keep an expression that has an unknown name in it. Kernels go
+ * without, as their unknown names are given placeholders. */
 static const char builtin_headers[] = CLANG_RESOURCES "/include";
 static const char *const language_flags[][10] = {
-    [LANGUAGE_C] = {"-x", "c"},
-    [LANGUAGE_CXX] = {"-x", "c++"},
+    [LANGUAGE_C] = {"-x", "c", "-fspell-checking"},
+    [LANGUAGE_CXX] = {"-x", "c++", "-fspell-checking"},
     [LANGUAGE_OPENCL] = {"-x", "cl", "-target", "spir64", "-cl-std=CL1.2", "-nostdinc", "-isystem", builtin_headers},
 };
 

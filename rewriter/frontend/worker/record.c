@@ -127,9 +127,11 @@ static void read_diagnostic(struct parse *parse, CXDiagnostic reported)
         clang_getFileLocation(location, NULL, NULL, NULL, &at.begin);
         at.end = at.begin = MIN(at.begin, at.source->size);
     }
+    /* A suggestion depends on the names around, so it would make an old error look new. */
+    g_auto(GStrv) message = g_strsplit(intern_string(clang_getDiagnosticSpelling(reported)), "; did you mean", 2);
     struct diagnostic *diagnostic = ARENA_NEW(parse->arena, struct diagnostic);
     *diagnostic =
-        (struct diagnostic){at, intern_string(clang_getDiagnosticSpelling(reported)), severity > CXDiagnostic_Warning};
+        (struct diagnostic){at, g_intern_string(message[0] ? message[0] : ""), severity > CXDiagnostic_Warning};
     g_ptr_array_add(parse->unit->diagnostics, diagnostic);
 }
 

@@ -1,0 +1,71 @@
+/* Whatever the bytes of a cache entry or of a worker's answer, reading them is safe, and a unit that is accepted is
+ * sound. The checksum would stop nearly every input, so each is also read as an image and as dependencies.
+ *
+ * An image begins with the paths and hashes of its sources. That part is made here, for the text below. */
+#include "frontend/entry.h"
+#include "frontend/image.h"
+#include "frontend/job.h"
+#include "fuzz.h"
+#include "model/node.h"
+
+#include <string.h>
+
+static const char text[] =
+    "struct tile { void *mem; int ids[2]; };\nint take(struct tile *t) { return t->ids[1] + 2; }\n";
+
+static struct source *find_nothing(void *context, const char *path)
+{
+    (void)context;
+    (void)path;
+    return NULL;
+}
+
+static void check_span(struct span span)
+{
+    g_assert(!span.source || (span.begin <= span.end && span.end <= span.source->size));
+}
+
+static void check_unit(const struct unit *unit)
+{
+    FOR_EACH (struct node *, root, unit->roots) {
+        FOR_EACH_NODE (node, root) {
+            g_assert(node->type && node->type->name && node->expansion.source && node->unit == unit);
+            g_assert(!node->symbol || (node->symbol->name && node->symbol->type));
+            check_span(node->spelling);
+            check_span(node->expansion);
+            check_span(node->name);
+        }
+    }
+    FOR_EACH (struct symbol *, symbol, unit->symbols)
+        check_span(symbol->at);
+}
+
+static void read_image(const uint8_t *data, size_t size)
+{
+    enum { AFTER_SOURCES = 10 }; /* bytes in the image of an empty unit */
+    struct arena *arena = arena_new();
+    struct source *source = source_new(arena, g_intern_string("/tree/a.c"), "a.c", text, strlen(text));
+    struct unit *unit = unit_new(arena, source, LANGUAGE_C);
+    GByteArray *bytes = g_bytes_unref_to_array(image_write(unit));
+    g_byte_array_append(g_byte_array_set_size(bytes, bytes->len - AFTER_SOURCES), data, size);
+    g_autoptr(GBytes) image = g_byte_array_free_to_bytes(bytes);
+    if (image_read(arena, image, unit, find_nothing, NULL))
+        check_unit(unit);
+    g_autoptr(GBytes) raw = g_bytes_new(data, size);
+    image_read(arena, raw, unit_new(arena, source, LANGUAGE_C), find_nothing, NULL);
+    arena_free(arena);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    g_autoptr(GBytes) entry = g_bytes_new(data, size);
+    struct dependencies dependencies;
+    g_autoptr(GBytes) result = entry_open(entry, &dependencies);
+    g_assert(!result || g_bytes_get_size(result) < size);
+
+    dependencies = (struct dependencies){data, data + size};
+    for (struct dependency dependency; dependency_next(&dependencies, &dependency);)
+        g_assert((const uint8_t *)dependency.path + strlen(dependency.path) < data + size);
+    read_image(data, size);
+    return 0;
+}
