@@ -95,6 +95,11 @@ struct statement statement_of(const struct node *node)
         statement.last = sibling(statement.last, 1);
     statement.span = with_semicolon(span_join(statement.first->expansion, statement.last->expansion), statement.last);
 
+    /* Braces around a body that an #if chooses would hold in one branch only. */
+    const struct token *head = token_before(statement.span.source, statement.span.begin);
+    if (statement_is_unbraced(statement) && head && head->in_directive)
+        return (struct statement){0};
+
     /* A macro that expands to several statements spills out of an unbraced body or a label. */
     const struct node *after = node_after(statement.last, node_function(first));
     if (overlaps(after, statement.span) && after->kind != NODE_EMPTY)

@@ -145,13 +145,14 @@ static bool add_use(const struct slice *model, const GPtrArray *slices, const st
     return add_operand(model, slices, operand, frame);
 }
 
+/* assert() also has its argument under sizeof, where it follows the evaluated copy. */
 bool operands_trace(const struct slice *model, const GPtrArray *slices)
 {
     FOR_EACH (struct binding *, binding, model->group->bindings)
-        if (!add_binding(model, slices, binding))
+        if (node_is_evaluated(binding->call) && !add_binding(model, slices, binding))
             return false;
     FOR_EACH (struct use *, use, model->group->uses)
-        if (call_kind(use->call) != CALL_RELEASE && !add_use(model, slices, use))
+        if (node_is_evaluated(use->call) && call_kind(use->call) != CALL_RELEASE && !add_use(model, slices, use))
             return false;
     return true;
 }

@@ -3,6 +3,7 @@
 #include "analysis/link/link.h"
 #include "direct/expression.h"
 #include "direct/slice.h"
+#include "direct/writes.h"
 #include "model/token.h"
 
 /* The argument that names the parent. For `pointer->createSubBuffer` that is the pointer. */
@@ -13,70 +14,6 @@ static struct node *parent_of(const struct node *creation, bool *is_pointer)
     if (*is_pointer && expression_is_accessor(parent) && g_str_equal(parent->symbol->name, "operator->"))
         return call_argument_at(parent, 0);
     return parent;
-}
-
-static bool is_indirect(const struct node *node)
-{
-    return expression_selected_from(node) && node->kind != NODE_MEMBER && node->kind != NODE_PAREN;
-}
-
-static bool same_type(const struct type *a, const struct type *b)
-{
-    a = type_referent(a);
-    b = type_referent(b);
-    return a && b && a->kind == b->kind && a->name == b->name &&
-           (a->kind != TYPE_POINTER || same_type(a->element, b->element));
-}
-
-/* Whether the place itself may be changed, as opposed to a part of it or the object that it is a handle of. */
-static bool is_overwritten(struct project *project, const struct node *node)
-{
-    const struct node *user = node->parent;
-    if (expression_selected_from(user) == node || !node_may_be_written(node))
-        return false;
-    const struct node *call = node_address_of(user) ? node_user(user) : user;
-    if (!node_is(call, NODE_CALL) || assignment_target(call))
-        return true;
-    /* A function of the project shows its own writes to fields, and a setter only reads. */
-    bool is_aggregate = type_referent(node->type)->kind == TYPE_RECORD && !type_referent(node->type)->is_system;
-    FOR_EACH (struct binding *, binding, project->bindings)
-        for (const struct frame *frame = binding->frame; frame; frame = frame->caller)
-            if (frame->call == call && expression_passed(project, frame, binding->argument) == handle_outside(user))
-                return false;
-    return !call_known(call) && !(is_aggregate && link_callees(project, call)->len > 0);
-}
-
-static void add_writes_through_pointers(struct project *project, const struct node *part, GPtrArray *writes)
-{
-    FOR_EACH (struct unit *, unit, project->hosts)
-        FOR_EACH (struct node *, root, unit->roots)
-            FOR_EACH_NODE (node, root) {
-                const struct symbol *variable = node_is(node, NODE_NAME) ? node_variable(node) : NULL;
-                bool is_alias = is_indirect(node) || (variable && variable->type->kind == TYPE_REFERENCE);
-                if (is_alias && same_type(node->type, part->type) && is_overwritten(project, node))
-                    g_ptr_array_add(writes, node);
-            }
-}
-
-/* Everything that may change what an expression means, and the calls that lead there. */
-static GHashTable *writes_to(struct project *project, const struct node *expression)
-{
-    g_autoptr(GPtrArray) writes = g_ptr_array_new();
-    FOR_EACH_NODE (part, expression) {
-        bool is_place = part->kind == NODE_MEMBER || (part->kind == NODE_NAME && node_variable(part));
-        bool may_be_aliased =
-            is_indirect(part) ? handle_inside(part) == part : is_place && part->symbol->type->kind == TYPE_REFERENCE;
-        FOR_EACH (struct node *, reference, is_place ? link_references(project, part->unit, part->symbol) : NULL) {
-            if (reference->kind == NODE_ENTRY || !is_overwritten(project, reference))
-                continue;
-            g_ptr_array_add(writes, reference);
-            may_be_aliased |= node_is(node_user(reference), NODE_VARIABLE) ||
-                              (node_address_of(reference->parent) && !node_is(node_user(reference->parent), NODE_CALL));
-        }
-        if (may_be_aliased)
-            add_writes_through_pointers(project, part, writes);
-    }
-    return calls_leading_to(project, writes);
 }
 
 /* One of a set that may run after a creation and before a node, while the handle still holds that slice. */
@@ -113,27 +50,31 @@ static bool is_mentioned_unseen(const struct symbol *variable, const struct node
     return false;
 }
 
-static const char *parent_from(const struct slice *slice, const struct node *creation, const struct node *node)
+/* Whether the words that named the parent at a creation still do at a node. */
+static bool parent_holds(const struct slice *slice, const struct node *creation, const struct node *node)
 {
     bool is_pointer;
     const struct node *parent = parent_of(creation, &is_pointer);
-    const char *text = is_pointer ? expression_postfix(parent) : expression_text(parent);
-    FOR_EACH_NODE (part, parent)
-        if ((part->kind == NODE_NAME || part->kind == NODE_MEMBER) && part->symbol &&
-            part->symbol->kind != SYMBOL_FUNCTION &&
-            ((is_unqualified(part) && !is_visible_at(slice, part->symbol, node)) ||
-             is_mentioned_unseen(part->symbol, creation, node)))
-            return slice_refuse(slice, node_place(node), "`%s` may mean something else here", part->symbol->name), NULL;
-    const struct node *write =
-        between(slice, creation, node, writes_to(slice->pass->project, parent), slice->creations);
-    if (write)
-        return slice_refuse(slice, node_place(write), "the parent `%s` may change while `%s` is in use", text,
-                            slice->handle->name),
-               NULL;
-    text = is_pointer ? arena_printf(slice->pass->arena, "*%s", text) : text;
-    return *text == '*' && node_is(node->parent, NODE_CALL) && handle_outside(node) != node
-               ? arena_printf(slice->pass->arena, "(%s)", text)
-               : text;
+    FOR_EACH_NODE (part, parent) {
+        if ((part->kind != NODE_NAME && part->kind != NODE_MEMBER) || !part->symbol ||
+            part->symbol->kind == SYMBOL_FUNCTION)
+            continue;
+        if ((is_unqualified(part) && !is_visible_at(slice, part->symbol, node)) ||
+            is_mentioned_unseen(part->symbol, creation, node))
+            return slice_refuse(slice, node_place(node), "`%s` may mean something else here", part->symbol->name);
+    }
+    const struct node *write = between(slice, creation, node, writes_to(slice->pass, parent), slice->creations);
+    return !write || slice_refuse(slice, node_place(write), "the parent `%s` may change while `%s` is in use",
+                                  expression_text(parent), slice->handle->name);
+}
+
+static const char *parent_text(struct arena *arena, const struct node *creation, const struct node *reference)
+{
+    bool is_pointer;
+    const struct node *parent = parent_of(creation, &is_pointer);
+    const char *text = is_pointer ? arena_printf(arena, "*%s", expression_postfix(parent)) : expression_text(parent);
+    bool is_unwrapped = expression_is_accessor(reference->parent) && call_has_receiver(reference->parent);
+    return *text == '*' && is_unwrapped ? arena_printf(arena, "(%s)", text) : text;
 }
 
 const char *parent_at(const struct slice *slice, const struct node *node)
@@ -142,15 +83,17 @@ const char *parent_at(const struct slice *slice, const struct node *node)
     FOR_EACH (struct node *, creation, slice->creations) {
         if (!control_reaches(slice->control, creation, node, slice->creations))
             continue;
-        const char *other = parent_from(slice, creation, node);
-        if (!other)
+        const char *other = parent_text(slice->pass->arena, creation, node);
+        if (!parent_holds(slice, creation, node))
             return NULL;
-        if (text && !g_str_equal(text, other))
-            return slice_refuse(slice, node_place(node), "`%s` may be part of `%s` or of `%s`", slice->handle->name,
-                                text, other),
-                   NULL;
+        if (text && !g_str_equal(text, other)) {
+            slice_refuse(slice, node_place(node), "`%s` may be part of `%s` or of `%s`", slice->handle->name, text,
+                         other);
+            return NULL;
+        }
         text = other;
     }
+    /* A branch that a constant rules out here may run in another build. */
     if (!text)
         slice_refuse(slice, node_place(node), "`%s` is used in code that never runs here", slice->handle->name);
     return text;
@@ -198,10 +141,11 @@ static GPtrArray *moments_of_use(const struct slice *slice, const GPtrArray *end
             list_add_once(moments, node);
             is_launched = true;
         }
-        if (!is_launched)
-            return slice_refuse(slice, node_place(operand->entry), "`%s` is not launched while it lives here",
-                                slice->handle->name),
-                   NULL;
+        if (!is_launched) {
+            slice_refuse(slice, node_place(operand->entry), "`%s` is not launched while it lives here",
+                         slice->handle->name);
+            return NULL;
+        }
     }
     return moments;
 }
@@ -235,7 +179,7 @@ bool parent_outlives(const struct slice *slice)
                                     slice->handle->name);
             /* In the bindings, to overwrite the parent or leave its scope is to release it. */
             if (call_is_binding(creation) && control_reaches(slice->control, creation, moment, ends) &&
-                !parent_from(slice, creation, moment))
+                !parent_holds(slice, creation, moment))
                 return false;
         }
     }

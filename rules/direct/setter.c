@@ -70,9 +70,11 @@ static enum success success_of_wrapper(const struct setter *inner)
         return value->value ? SUCCESS_NONZERO : SUCCESS_ZERO;
     if (is_result_of(value, inner->call))
         return inner->success;
-    bool is_test = value->kind == NODE_BINARY && value->op == OP_EQUAL && node_is_null(value->children[1]) &&
-                   is_result_of(value->children[0], inner->call);
-    return is_test && inner->success == SUCCESS_ZERO ? SUCCESS_NONZERO : SUCCESS_UNKNOWN;
+    bool compares = (value->op == OP_EQUAL || value->op == OP_NOT_EQUAL) && node_is_null(value->children[1]);
+    if (inner->success == SUCCESS_UNKNOWN || (!compares && value->op != OP_NOT) ||
+        !is_result_of(value->children[0], inner->call))
+        return SUCCESS_UNKNOWN;
+    return (value->op == OP_NOT_EQUAL) == (inner->success == SUCCESS_ZERO) ? SUCCESS_ZERO : SUCCESS_NONZERO;
 }
 
 /* Whether calling it once more does nothing but set one more argument. */

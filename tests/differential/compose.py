@@ -5,7 +5,8 @@ Lines are built with a tab for each level, and laid out at the end in the style 
 import random
 import re
 
-from idioms import CALL_CHECKS, CREATION_CHECKS, DEFINITIONS, REGIONS, RELEASES, SETTERS
+from idioms import (BINDINGS_HANDLES, BINDINGS_HEAD, BINDINGS_SETTERS, CALL_CHECKS, CREATION_CHECKS, DEFINITIONS,
+                    REGIONS, RELEASES, SETTERS)
 
 LOCAL_HANDLES = ["declared", "declared", "hoisted"]
 STORED_HANDLES = ["field", "element", "returned"]
@@ -150,6 +151,42 @@ class Step:
                 *indented(head + self.hoisted + body), *["done:"] * bool(uses("done")), "\treturn err;", "}", ""]
 
 
+class BindingsStep:
+    """The same in the C++ bindings."""
+
+    def __init__(self, dice, name, allow_views):
+        self.dice, self.name, self.allow_views = dice, name, allow_views
+        self.needs_views = False
+
+    def create(self, name, parent, start):
+        creation = f"{parent}.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &{name}_part)"
+        region = f"const cl_buffer_region {name}_part{{({start}) * WORD, TILE * WORD}};"
+        if self.allow_views and self.dice.random() < 0.5:
+            self.needs_views = True
+            return f"{name}.back()", [region, f"std::vector<cl::Buffer> {name};", f"{name}.push_back({creation});"]
+        return name, [region, self.dice.choice(BINDINGS_HANDLES).format(name, creation)]
+
+    def launch(self, kernel, arguments, items):
+        values = [name or f"cl_uint{{{self.dice.randrange(1, 99)}}}" for name in arguments]
+        setter = self.dice.choice(BINDINGS_SETTERS)
+        return [*(setter.format(k=kernel, i=index, b=value) for index, value in enumerate(values)),
+                f"CHECK(queue.enqueueNDRangeKernel({kernel}, cl::NullRange, cl::NDRange({items})));"]
+
+    def function(self, has_slices):
+        body = ["cl::CommandQueue queue(scene->queue, true);", "cl::Kernel step_up(scene->step_up, true);",
+                "cl::Kernel blend(scene->blend, true);", "cl::Buffer left(scene->left, true), right(scene->right, true);"]
+        if has_slices or self.dice.random() < 0.5:
+            tile, lines = self.create("tile", "left", "first + (t + 1) * TILE")
+            other, more = self.create("other", self.dice.choice(["left", "right"]), "first + (t + 8) * TILE")
+            lines += more + self.launch("blend", [None, tile, other], "TILE")
+            lines += self.dice.choice([self.launch("step_up", [other, None], "TILE / 4"),
+                                       [f"CHECK(queue.enqueueCopyBuffer({tile}, {other}, WORD, 0, 32));"],
+                                       [f"CHECK(queue.enqueueFillBuffer({tile}, cl_uint{{7}}, WORD << 1, 32));"]])
+            body += ["for (size_t t = 0; t < 2; t++) {", *indented(lines), "}"]
+        body += ["(void)first;", *self.launch("blend", [None, "right", "left"], "WORDS"), "return CL_SUCCESS;"]
+        return [f"static cl_int {self.name}(struct scene *scene, size_t first)", "{", *indented(body), "}", ""]
+
+
 def lay_out(dice, lines):
     text = "\n".join(line.rstrip() for line in lines) + "\n"
     if dice.random() < 0.2:
@@ -159,17 +196,20 @@ def lay_out(dice, lines):
 
 
 def compose(seed):
-    """Returns the text of main.c, and whether all of it must take the direct form."""
+    """Returns the name and text of the program, and whether all of it must take the direct form."""
     dice = random.Random(seed)
     allow_views = dice.random() < 0.4
-    steps = [Step(dice, f"step{number}", allow_views) for number in range(dice.randrange(1, 4))]
+    # C++ takes many times longer to parse and compile, so it is rare.
+    in_bindings = seed % 25 == 10
+    kind = BindingsStep if in_bindings else Step
+    steps = [kind(dice, f"step{number}", allow_views) for number in range(dice.randrange(1, 4))]
     functions = [line for number, step in enumerate(steps) for line in step.function(has_slices=number == 0)]
     calls = [f"CHECK({step.name}(scene, first));" for step in steps + dice.sample(steps, 1)]
 
-    lines = ['#include "frame.h"', "", "enum { ARG_0, ARG_1, ARG_2 };", ""]
+    lines = BINDINGS_HEAD * in_bindings + ['#include "frame.h"', "", "enum { ARG_0, ARG_1, ARG_2 };", ""]
     for name, definition in DEFINITIONS.items():
         if any(re.search(rf"\b{name}\(", line) for line in functions):
             lines += [*definition, ""]
     lines += [*functions, "static cl_int run_steps(struct scene *scene, size_t first)", "{", *indented(calls),
               "\treturn CL_SUCCESS;", "}"]
-    return lay_out(dice, lines), not any(step.needs_views for step in steps)
+    return "main.cpp" if in_bindings else "main.c", lay_out(dice, lines), not any(step.needs_views for step in steps)

@@ -1,6 +1,8 @@
 /* What every composed program shares. Its steps work on a window of two buffers, which starts at `first`. The data
  * moves with the window, so the digest that the program prints must be the same for every start. */
+#ifndef CL_TARGET_OPENCL_VERSION
 #define CL_TARGET_OPENCL_VERSION 120
+#endif
 #include <CL/cl.h>
 #include <stdio.h>
 #include <stdlib.h>

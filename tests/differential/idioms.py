@@ -1,4 +1,4 @@
-"""The ways in which people write each part of a sub-buffer's life in C. compose.py picks among them."""
+"""The ways in which people write each part of a sub-buffer's life. compose.py picks among them."""
 
 # How a call's status is checked. {} is the call.
 CALL_CHECKS = {
@@ -58,6 +58,11 @@ RELEASES = {
     "function": ["drop({});"],
 }
 
+BINDINGS_HEAD = ["#define CL_HPP_MINIMUM_OPENCL_VERSION 120", "#define CL_HPP_TARGET_OPENCL_VERSION 120",
+                 "#include <CL/opencl.hpp>", "#include <vector>", ""]
+BINDINGS_HANDLES = ["cl::Buffer {0} = {1};", "const auto {0} = {1};", "cl::Buffer {0}; {0} = {1};"]
+BINDINGS_SETTERS = ["{k}.setArg({i}, {b});", "CHECK({k}.setArg({i}, {b}));", "set_any({k}, {i}, {b});"]
+
 # Each is written out if a step names it.
 DEFINITIONS = {
     "assert": ["#include <assert.h>"],
@@ -73,6 +78,8 @@ DEFINITIONS = {
                 "\treturn clSetKernelArg(kernel, index, size, value);", "}"],
     "set_buffer": ["static cl_int set_buffer(cl_kernel kernel, cl_uint index, cl_mem buffer)", "{",
                    "\tcl_int status = clSetKernelArg(kernel, index, sizeof buffer, &buffer);", "\treturn status;", "}"],
+    "set_any": ["template <typename T> void set_any(cl::Kernel &kernel, cl_uint index, const T &value)", "{",
+                "\tCHECK(kernel.setArg(index, value));", "}"],
     "drop": ["static void drop(cl_mem buffer)", "{", "\tif (buffer)", "\t\tclReleaseMemObject(buffer);", "}"],
     "carve": ["static cl_mem carve(cl_mem parent, size_t origin, size_t size)", "{", "\tcl_int status;",
               "\tcl_buffer_region region = {origin, size};",

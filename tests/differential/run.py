@@ -42,29 +42,29 @@ def run(kind, command, folder):
     return done.stdout
 
 
-def digests(folder, starts, kinds):
-    compiler = [os.environ.get("CC", "cc"), "-std=gnu11", "-Wall", "-Wextra", "-Werror"]
-    run(kinds[0], [*compiler, "main.c", "-o", "../program", "-lOpenCL"], folder)
-    return run(kinds[1], ["../program", *starts], folder).split()
+def digests(source, starts, kinds):
+    compiler = os.environ.get("CC", "cc") if source.suffix == ".c" else os.environ.get("CXX", "c++")
+    run(kinds[0], [compiler, "-Wall", "-Wextra", "-Werror", source.name, "-o", "../program", "-lOpenCL"], source.parent)
+    return run(kinds[1], ["../program", *starts], source.parent).split()
 
 
 def check(tool, seed, home):
     """Returns the form that the program took."""
-    text, must_be_direct = compose(seed)
+    source, text, must_be_direct = compose(seed)
     before, after = home / "before", home / "after"
     before.mkdir()
-    (before / "main.c").write_bytes(text.encode())
+    (before / source).write_bytes(text.encode())
     for name in ("frame.h", "kernels.cl"):
         shutil.copy(HERE / name, before)
     shutil.copytree(before, after)
-    [wanted] = digests(before, [ALIGNED], ["bad original"] * 2)
+    [wanted] = digests(before / source, [ALIGNED], ["bad original"] * 2)
 
     run("not migrated", [tool, "."], after)
     run("not migrated", [tool, "--check", "."], after)
-    got = digests(after, [ALIGNED, *ODD], ["does not compile", "miscompiled"])
+    got = digests(after / source, [ALIGNED, *ODD], ["does not compile", "miscompiled"])
     if set(got) != {wanted}:
         raise Failure("miscompiled", f"{got} instead of {wanted}")
-    if sorted(COMMENT.findall(text.replace("\r", ""))) != sorted(COMMENT.findall((after / "main.c").read_text())):
+    if sorted(COMMENT.findall(text.replace("\r", ""))) != sorted(COMMENT.findall((after / source).read_text())):
         raise Failure("comments differ", "")
     form = "direct" if len(list(after.iterdir())) == len(list(before.iterdir())) else "view"
     if must_be_direct and form != "direct":
