@@ -187,8 +187,9 @@ static const char *definition_text(const struct definitions *definitions, const 
     g_autoptr(GString) text = spell_out(need->text, need->name, need->function);
     if (takes_guards(definitions->pass->project, need->anchor.source)) {
         g_autofree char *guard = g_ascii_strup(need->name, -1);
-        g_string_prepend(text, arena_printf(arena, "%s#ifndef %s\n#define %s\n",
-                                            layout_starts_line(need->anchor) ? "" : "\n", guard, guard));
+        /* The comment comes first, so the guard starts a line even if the text before this one lacks a line end. */
+        g_string_insert(text, strchr(text->str, '\n') - text->str,
+                        arena_printf(arena, "\n#ifndef %s\n#define %s", guard, guard));
         g_string_append(text, "#endif\n");
     }
     bool is_stringified = !embedding_allows_directives(need->anchor.source);

@@ -277,7 +277,8 @@ const char *generated_typedef(const struct writer *writer)
         typedef_name(arena, keeps_elements ? "unaligned" : arena_printf(arena, "aligned%u", rewrite->unit), type);
     const char *text = arena_printf(arena, "typedef %s __attribute__((aligned(%s))) " NAME ";\n", type, alignment);
     if (!varying)
-        return definition_require(writer, name, text);
+        return definition_require(writer, name,
+                                  arena_printf(arena, "/* %s, with an alignment of %s. */\n%s", type, alignment, text));
     definition_require_inside(writer, name, text);
     return name;
 }

@@ -57,7 +57,8 @@ const char *generated_lane_typedef(const struct writer *writer); /* the element 
 
 struct definitions *definitions_new(struct pass *pass);
 
-/* Has a definition put before every function that holds the rewrite. Gives its name, which may have a number added. */
+/* Has a definition put before every function that holds the rewrite. Its first line is a comment. Gives its name,
+ * which may have a number added. */
 const char *definition_require(const struct writer *writer, const char *name, const char *text);
 
 /* Has a declaration put at the start of each of those functions instead. */

@@ -38,6 +38,11 @@ bool is_region(const struct type *type)
     return type_is_class(type, "_cl_buffer_region");
 }
 
+bool is_region_size(const struct symbol *field)
+{
+    return field && strcmp(field->name, "size") == 0;
+}
+
 bool asks_base_alignment(const struct node *call)
 {
     if (call_kind(call) != CALL_QUERY_DEVICE)
@@ -192,7 +197,7 @@ static uint32_t prove_list(struct proof *proof, const struct frame *frame, const
         const struct node *entry = list->children[i];
         if (entry->kind != NODE_ENTRY || !entry->symbol)
             return 1;
-        if (strcmp(entry->symbol->name, "origin") == 0)
+        if (is_region_size(entry->symbol) == proof->wants_size)
             return prove_expression(proof, frame, node_child(entry, 0));
     }
     return FULLY_ALIGNED;
@@ -251,7 +256,7 @@ static uint32_t prove_call(struct proof *proof, const struct frame *frame, const
     return least ? least : unproven(call->type);
 }
 
-/* A region stands for its origin, and an array for all its elements. */
+/* A region stands for one of its fields, and an array for all its elements. */
 static uint32_t prove_part(struct proof *proof, const struct frame *frame, const struct node *part)
 {
     const struct node *whole = node_child(part, 0);
@@ -259,7 +264,11 @@ static uint32_t prove_part(struct proof *proof, const struct frame *frame, const
         return has_kind(whole, TYPE_ARRAY) ? prove_expression(proof, frame, whole) : unproven(part->type);
     if (!part->symbol || !is_region(part->symbol->owner))
         return prove_stored(proof, frame, part);
-    return strcmp(part->symbol->name, "origin") == 0 && !is_address(whole) ? prove_expression(proof, frame, whole) : 1;
+    const bool wanted_size = proof->wants_size;
+    proof->wants_size = is_region_size(part->symbol);
+    uint32_t multiple = is_address(whole) ? 1 : prove_expression(proof, frame, whole);
+    proof->wants_size = wanted_size;
+    return multiple;
 }
 
 static uint32_t prove_by_kind(struct proof *proof, const struct frame *frame, const struct node *node)
@@ -315,6 +324,9 @@ uint32_t prove_expression(struct proof *proof, const struct frame *frame, const 
 static uint32_t prove_pointee(struct proof *proof, const struct frame *frame, const struct node *pointer)
 {
     struct occurrence source = flow_trace(proof->project, frame, pointer);
+    while (node_is(source.node, NODE_BINARY) && source.node->op == OP_ADD &&
+           has_kind(node_child(source.node, 0), TYPE_ARRAY))
+        source.node = node_child(source.node, 0);
     const struct node *target = has_kind(source.node, TYPE_ARRAY) ? source.node : node_address_of(source.node);
     return prove_expression(proof, source.frame, target);
 }

@@ -7,6 +7,7 @@
 struct proof {
     struct project *project;
     struct assumption *assumptions; /* about the variables that are being followed, innermost first */
+    bool wants_size;                /* a region stands for its size for now, not for its origin */
     unsigned steps, depth;          /* a proof that grows too long or deep gives up */
 };
 
@@ -23,6 +24,7 @@ uint32_t prove_stored(struct proof *proof, const struct frame *frame, const stru
 uint32_t unproven(const struct type *type);
 
 bool is_region(const struct type *type);
+bool is_region_size(const struct symbol *field);
 bool asks_base_alignment(const struct node *call);
 
 /* The least that CL_DEVICE_MEM_BASE_ADDR_ALIGN answers: the size of a long16, in bits. It is a power of two. */

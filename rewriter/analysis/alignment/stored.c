@@ -9,11 +9,15 @@
 
 #include <string.h>
 
-enum { CALLERS_STEPS = 50 }; /* what a search for callers counts as */
+enum {
+    CALLERS_STEPS = 50,        /* what a search for callers counts as */
+    MOST_FILLING_STEPS = 2000, /* ends the pursuit of a variable through recursive calls */
+};
 
 struct assumption {
     const struct symbol *variable;
     const struct frame *frame;
+    bool is_of_size;
     uint32_t multiple;
     struct assumption *outer;
 };
@@ -23,20 +27,24 @@ static uint32_t least_of(uint32_t known, uint32_t next)
     return known ? MIN(known, next) : next;
 }
 
-/* The largest lvalue that stands for the same value: an element of the array, or the origin of the region.
- * NULL for a region's size. */
+/* The largest lvalue that is part of a variable's value: an element of the array, or a field of the region. */
 static const struct node *widen(const struct node *reference)
 {
     for (const struct node *user; (user = reference->parent) != NULL; reference = user) {
         const struct type *type = type_referent(reference->type);
         bool is_element = user->kind == NODE_INDEX && node_position(reference) == 0 && type->kind == TYPE_ARRAY;
-        bool is_member = user->kind == NODE_MEMBER && is_region(type);
-        if (is_member && user->symbol && strcmp(user->symbol->name, "size") == 0)
-            return NULL;
-        if (user->kind != NODE_PAREN && !is_element && !is_member)
+        if (user->kind != NODE_PAREN && !is_element && !(user->kind == NODE_MEMBER && is_region(type)))
             break;
     }
     return reference;
+}
+
+/* Whether an lvalue is the field of a region that the proof is not about. */
+static bool is_other_field(const struct proof *proof, const struct node *lvalue)
+{
+    lvalue = node_unparen(lvalue);
+    return lvalue->kind == NODE_MEMBER && lvalue->symbol && is_region(lvalue->symbol->owner) &&
+           is_region_size(lvalue->symbol) != proof->wants_size;
 }
 
 /* What is left in a variable that may be written, judging by the call that it is lent to; 0 if that only reads. */
@@ -54,19 +62,52 @@ static uint32_t prove_lent(const struct node *lvalue)
     return clears ? 0 : unproven(lvalue->type);
 }
 
-/* What is stored through a mention that writes a variable. */
-static uint32_t prove_write(struct proof *proof, const struct frame *frame, const struct node *reference, uint32_t old)
+static uint32_t prove_written(struct proof *proof, const struct frame *frame, const struct node *lvalue, uint32_t old);
+
+/* What a function stores through one mention of its pointer or reference parameter. */
+static uint32_t prove_through(struct proof *proof, const struct frame *frame, const struct node *mention, uint32_t old)
 {
-    if (reference->kind == NODE_ENTRY)
-        return prove_expression(proof, frame, node_child(reference, 0));
-    const struct node *lvalue = widen(reference), *user = lvalue->parent;
+    const struct node *user = mention->parent;
+    bool is_reference = mention->symbol->type->kind == TYPE_REFERENCE;
+    if (!is_reference && user->kind != NODE_MEMBER && user->op != OP_DEREFERENCE)
+        return 1;
+    const struct node *lvalue = widen(is_reference ? mention : user);
+    return node_may_be_written(lvalue) && !is_other_field(proof, lvalue) ? prove_written(proof, frame, lvalue, old) : 0;
+}
+
+/* What a function of the project stores in a variable that is lent to it, as in fill_region(&region, origin, size). */
+static uint32_t prove_filled(struct proof *proof, const struct frame *frame, const struct node *argument, uint32_t old)
+{
+    struct node *call = argument->parent;
+    const GPtrArray *callees = link_callees(proof->project, call);
+    struct node *callee = callees && callees->len == 1 ? callees->pdata[0] : NULL;
+    unsigned index = node_position(argument) - 1 - call_has_receiver(call);
+    const struct node *parameter = index < function_parameter_count(callee) ? callee->children[index] : NULL;
+    if (!parameter || !parameter->symbol || !parameter_is_seen(parameter) || ++proof->steps > MOST_FILLING_STEPS)
+        return 1;
+    struct frame inside = {callee, call, (struct frame *)frame};
+    uint32_t least = 0;
+    FOR_EACH (const struct node *, mention, link_references(proof->project, callee->unit, parameter->symbol)) {
+        uint32_t stored = prove_through(proof, &inside, mention, old);
+        least = stored ? least_of(least, stored) : least;
+    }
+    return least;
+}
+
+/* What an lvalue that may be written is left with, given what it held; 0 if it is not changed. */
+static uint32_t prove_written(struct proof *proof, const struct frame *frame, const struct node *lvalue, uint32_t old)
+{
+    const struct node *user = lvalue->parent, *argument = user->op == OP_ADDRESS ? user : lvalue;
     if (user->kind == NODE_ASSIGN && node_position(lvalue) == 0)
         return prove_operation(proof, frame, user, old);
     if (node_is_step(user))
         return lvalue->type->element ? multiple_of_constant(MAX(lvalue->type->element->size, 1)) : 1;
-    if (user->kind == NODE_CALL && is_region(lvalue->type) && user->symbol &&
-        strcmp(user->symbol->name, "operator=") == 0)
+    const struct symbol *callee = node_is(argument->parent, NODE_CALL) ? argument->parent->symbol : NULL;
+    if (callee && is_region(lvalue->type) && strcmp(callee->name, "operator=") == 0)
         return prove_expression(proof, frame, call_argument_at(user, 1));
+    bool is_plain = is_region(lvalue->type) || type_referent(lvalue->type)->kind == TYPE_INTEGER;
+    if (callee && !callee->is_system && is_plain && lvalue->unit->language != LANGUAGE_OPENCL)
+        return prove_filled(proof, frame, argument, old);
     return prove_lent(lvalue);
 }
 
@@ -166,7 +207,10 @@ static uint32_t prove_all_writes(struct proof *proof, const struct node *referen
         if (least == 1)
             break;
         bool is_home = assumed->frame && node_function(mention) == assumed->frame->function;
-        least = least_of(least, prove_write(proof, is_home ? assumed->frame : NULL, mention, assumed->multiple));
+        const struct frame *frame = is_home ? assumed->frame : NULL;
+        uint32_t stored = mention->kind == NODE_ENTRY ? prove_expression(proof, frame, node_child(mention, 0))
+                                                      : prove_written(proof, frame, widen(mention), assumed->multiple);
+        least = stored ? least_of(least, stored) : least;
     }
     return least ? least : unproven(reference->symbol->type);
 }
@@ -175,10 +219,10 @@ static uint32_t prove_at_any_time(struct proof *proof, const struct frame *frame
                                   const GPtrArray *writes)
 {
     for (struct assumption *open = proof->assumptions; open; open = open->outer)
-        if (open->variable == reference->symbol && open->frame == frame)
+        if (open->variable == reference->symbol && open->frame == frame && open->is_of_size == proof->wants_size)
             return open->multiple;
 
-    struct assumption assumed = {reference->symbol, frame, FULLY_ALIGNED, proof->assumptions};
+    struct assumption assumed = {reference->symbol, frame, proof->wants_size, FULLY_ALIGNED, proof->assumptions};
     proof->assumptions = &assumed;
     while (assumed.multiple > 1) {
         uint32_t found = prove_all_writes(proof, reference, writes, &assumed);
@@ -293,9 +337,13 @@ static const GPtrArray *writes_of(struct proof *proof, const struct node *refere
 uint32_t prove_stored(struct proof *proof, const struct frame *frame, const struct node *reference)
 {
     const struct symbol *variable = reference->symbol;
-    const GPtrArray *writes = variable && variable->kind <= SYMBOL_FIELD ? writes_of(proof, reference) : NULL;
-    if (!writes)
+    const GPtrArray *all = variable && variable->kind <= SYMBOL_FIELD ? writes_of(proof, reference) : NULL;
+    if (!all)
         return unproven(reference->type);
+    g_autoptr(GPtrArray) writes = g_ptr_array_new();
+    FOR_EACH (struct node *, write, all)
+        if (write->kind == NODE_ENTRY || !is_other_field(proof, widen(write)))
+            g_ptr_array_add(writes, write);
     if (!frame || variable->kind >= SYMBOL_GLOBAL || frame->function != node_function(variable->definition))
         frame = NULL;
 

@@ -81,6 +81,11 @@ static bool is_hidden_in(const struct node *function, const char *name)
     return false;
 }
 
+bool parameter_is_seen(const struct node *parameter)
+{
+    return !is_hidden_in(parameter->parent, parameter->symbol->name);
+}
+
 bool all_writes_are_seen(struct project *project, const struct node *reference)
 {
     const struct symbol *variable = reference->symbol;

@@ -11,6 +11,7 @@ struct trust {
 };
 
 bool all_writes_are_seen(struct project *project, const struct node *reference);
+bool parameter_is_seen(const struct node *parameter); /* every mention of it */
 bool all_callers_are_seen(struct project *project, const struct node *function);
 
 #endif

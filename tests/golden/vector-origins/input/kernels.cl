@@ -94,6 +94,26 @@ __kernel void unproven_too_early(__global float4 *v)
     v[0] = 1;
 }
 
+__kernel void proven_filled(__global float4 *v)
+{
+    v[0] = 1;
+}
+
+__kernel void proven_next(__global float4 *v)
+{
+    v[0] = 1;
+}
+
+__kernel void proven_part(__global float4 *v)
+{
+    v[0] = 1;
+}
+
+__kernel void unproven_ragged(__global float4 *v)
+{
+    v[0] = 1;
+}
+
 /* The origin is a multiple of 16 in these, so the index decides. */
 __kernel void proven_index(__global float *v, int pitch)
 {
