@@ -4,6 +4,10 @@
 #include <stddef.h>
 #include <string.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 enum { BLOCK_SIZE = 64 * 1024 };
 
 struct adoption {
@@ -123,3 +127,14 @@ GPtrArray *table_list(struct arena *arena, GHashTable *table, const void *key)
         g_hash_table_insert(table, (void *)key, list = arena_list(arena));
     return list;
 }
+
+#ifdef __SANITIZE_ADDRESS__
+/* GLib drops its old table of interned strings on purpose as the table grows, which would be reported as a leak. */
+const char *g_intern_string(const char *string)
+{
+    __lsan_disable();
+    const char *interned = g_quark_to_string(g_quark_from_string(string));
+    __lsan_enable();
+    return interned;
+}
+#endif
