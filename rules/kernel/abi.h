@@ -8,9 +8,9 @@
 /* names.c: what comes before `_raw` and `_offset` for a parameter, its copies and its variants. */
 const char *pair_stem(struct pass *pass, const struct kernel_parameter *parameter);
 
-/* alias.c: the declaration that gives the body the parameter's old name. `type` is NULL if no parse saw it. */
+/* alias.c: the declaration that gives the body the parameter's old name. `parsed` is NULL if no parse saw it. */
 const char *alias_declaration(struct arena *arena, const struct outline *outline, const struct token *name,
-                              const struct type *type, const char *stem);
+                              const struct node *parsed, const char *stem);
 
 /* alias.c: the same for a parameter whose type differs between #if branches. */
 const char *alias_of_any_type(struct arena *arena, const char *name, const char *stem);

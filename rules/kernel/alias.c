@@ -105,12 +105,28 @@ static bool can_copy(const struct outline *outline)
     return outline->close->in_directive && span_contains(directive_span(outline->close), outline->body->span);
 }
 
+/* A macro before the type may hold whole parameters with their commas, in this variant or in another. */
+static void drop_earlier_tokens(GPtrArray *tokens, const struct node *parsed)
+{
+    struct span start = parsed && parsed->place != PLACE_NONE ? parsed->spelling : (struct span){0};
+    for (unsigned i = 0; i < tokens->len; i++) {
+        const struct token *token = tokens->pdata[i];
+        if (token->span.source == start.source && token->span.begin == start.begin) {
+            g_ptr_array_remove_range(tokens, 0, i);
+            return;
+        }
+    }
+}
+
 static bool read_declarator(struct arena *arena, const struct outline *outline, const struct token *name,
-                            struct declarator *declarator)
+                            const struct node *parsed, struct declarator *declarator)
 {
     g_autoptr(GPtrArray) tokens = g_ptr_array_new();
     unsigned position;
-    if (!gather_tokens(outline, name, tokens) || !g_ptr_array_find(tokens, name, &position))
+    if (!gather_tokens(outline, name, tokens))
+        return false;
+    drop_earlier_tokens(tokens, parsed);
+    if (!g_ptr_array_find(tokens, name, &position) || position == 0)
         return false;
     for (unsigned i = 0; i < position && !token_is(tokens->pdata[i], "*"); i++) {
         declarator->has_short_keywords |= token_is(tokens->pdata[i], "global");
@@ -144,10 +160,11 @@ static const char *spell_alias(struct arena *arena, const struct declarator *dec
 }
 
 const char *alias_declaration(struct arena *arena, const struct outline *outline, const struct token *name,
-                              const struct type *type, const char *stem)
+                              const struct node *parsed, const char *stem)
 {
+    const struct type *type = parsed ? parsed->type : NULL;
     struct declarator declarator = {0};
-    if (!read_declarator(arena, outline, name, &declarator)) {
+    if (!read_declarator(arena, outline, name, parsed, &declarator)) {
         declarator.before = type_of_pair(arena, stem);
         declarator.after = "";
     }

@@ -21,12 +21,18 @@ static bool append_directives(GString *text, const struct branch *branch)
     return true;
 }
 
+static bool place_is_in_macro(struct span place)
+{
+    const struct token *token = token_from(place.source, place.begin);
+    return token->in_directive && span_has_word(directive_span(token), "define");
+}
+
 /* For the branches that hold a parameter but not the place that its code goes to. */
 static bool find_guard(const struct addition *addition, struct span place, struct guard *guard)
 {
     struct span parameter = addition->parameter;
     *guard = (struct guard){"", ""};
-    if (addition->is_in_all_variants || parameter.source != place.source || layout_in_directive(parameter) ||
+    if (addition->is_in_all_variants || parameter.source != place.source || place_is_in_macro(place) ||
         !span_has_directive(span_join(parameter, place)))
         return true;
     struct arena *arena = place.source->arena;
@@ -79,14 +85,20 @@ static void insert(const struct addition *addition, struct span at, const char *
     edit_after(addition->finding, at, text)->rank = 0;
 }
 
+/* That of the list's last line, or, if it has only one, up to its first item. */
+static const char *list_indentation(const struct outline *outline)
+{
+    struct span open = outline->open->span, last = active_previous(outline->unit, outline->close)->span;
+    return layout_is_one_line(span_join(open, last)) ? layout_padding(open, layout_column(open) + 1)
+                                                     : layout_indentation(last);
+}
+
 /* Each goes on a line of its own with its comma in front, so that any of them may be left out. */
 static const struct addition *insert_guarded(const struct outline *outline, const GPtrArray *additions)
 {
     struct arena *arena = outline->close->span.source->arena;
     const struct addition *first = additions->pdata[0];
-    const char *indentation = layout_indentation(first->parameter);
-    if (!*indentation)
-        indentation = layout_padding(outline->open->span, layout_column(outline->open->span) + 1);
+    const char *indentation = list_indentation(outline);
     g_autoptr(GString) text = g_string_new(NULL);
     struct guard guard = {"", ""};
     FOR_EACH (const struct addition *, addition, additions) {

@@ -103,12 +103,12 @@ static const char *offset_declaration(struct pass *pass, const struct kernel_par
 }
 
 static void add_definition(struct work *work, struct finding *finding, const struct outline *outline, struct span name,
-                           const struct type *type)
+                           const struct node *parsed)
 {
     struct pass *pass = work->pass;
     const struct offset *offset = finding->offset;
     const char *stem = pair_stem(pass, offset->parameter);
-    const char *alias = alias_declaration(pass->arena, outline, token_from(name.source, name.begin), type, stem);
+    const char *alias = alias_declaration(pass->arena, outline, token_from(name.source, name.begin), parsed, stem);
     const char *raw = arena_printf(pass->arena, "%s_raw", stem);
     bool is_renamed = false;
     FOR_EACH (const struct edit *, edit, finding->edits)
@@ -193,19 +193,30 @@ static void add_offset(struct work *work, const struct offset *offset)
     finding->offset = offset;
     FOR_EACH (const struct node *, declaration, parameter->declarations)
         if (outline_of_function(declaration->parent, &outline))
-            add_definition(work, finding, &outline, declaration->name, declaration->type);
+            add_definition(work, finding, &outline, declaration->name, declaration);
     if (kernel->definitions->len == 0 &&
         outline_after_name(NULL, token_from(kernel->at.source, kernel->at.begin), &outline) && outline.body)
         add_definition(work, finding, &outline, parameter->at, NULL);
     add_uses(work, finding);
 }
 
+/* Where a parameter stands in its list, also if a macro spells it elsewhere. */
+static struct span place_in_list(const struct addition *addition)
+{
+    FOR_EACH (const struct node *, declaration, addition->offset->parameter->declarations)
+        if (span_equal(declaration->name, addition->parameter))
+            return span_start(declaration->expansion);
+    return span_start(addition->parameter);
+}
+
+/* The order of the slots, which the text must keep for each #if variant. */
 static int compare_additions(gconstpointer left, gconstpointer right)
 {
     const struct addition *a = *(struct addition *const *)left, *b = *(struct addition *const *)right;
-    if (a->offset->parameter->kernel == b->offset->parameter->kernel && a->offset != b->offset)
-        return a->offset->slot - b->offset->slot;
-    return span_compare(a->parameter, b->parameter);
+    if (!a->offset->parameter->kernel->has_conditional_parameters)
+        return rank_of(a->offset) - rank_of(b->offset);
+    int order = span_compare(place_in_list(a), place_in_list(b));
+    return order ? order : span_compare(a->parameter, b->parameter);
 }
 
 static void apply(struct pass *pass)

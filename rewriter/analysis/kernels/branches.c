@@ -69,7 +69,7 @@ static bool is_settled(const struct branch *branch, bool holds)
 bool branch_is_never_taken(const struct branch *branch)
 {
     for (; branch; branch = branch->parent) {
-        if (is_settled(branch, false))
+        if (is_settled(branch, false) || directive_is(token_from(branch->code.source, branch->code.begin), "error"))
             return true;
         for (const struct branch *earlier = branch->earlier; earlier; earlier = earlier->earlier)
             if (is_settled(earlier, true))

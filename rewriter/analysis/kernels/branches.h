@@ -16,7 +16,8 @@ GPtrArray *source_branches(struct source *source); /* struct branch, in order; i
 /* The innermost of them that holds a span, or NULL. */
 const struct branch *branch_around(const GPtrArray *branches, struct span span);
 
-/* Whether no OpenCL compiler takes it: it is under `#if 0`, or meant for CUDA, HIP, Metal or C++. Accepts NULL. */
+/* Whether no OpenCL compiler takes it: it is under `#if 0`, begins with #error, or is meant for CUDA, HIP, Metal or
+ * C++. Accepts NULL. */
 bool branch_is_never_taken(const struct branch *branch);
 
 /* Whether a macro's name says that it is defined for another language's compiler only. */

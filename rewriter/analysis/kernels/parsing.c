@@ -248,9 +248,28 @@ static GHashTable *included_names(struct search *search)
     return names;
 }
 
+static bool meets_error_directive(const struct unit *unit)
+{
+    FOR_EACH (const struct diagnostic *, diagnostic, unit->diagnostics) {
+        const struct token *token = token_from(diagnostic->at.source, diagnostic->at.begin);
+        if (diagnostic->is_error && token && directive_is(token_previous(token), "error"))
+            return true;
+    }
+    return false;
+}
+
+/* No host builds a text in a way that it rejects with #error, so such a parse counts only if there is no other. */
+static void drop_rejected_variants(struct job *job)
+{
+    for (unsigned i = job->variants->len; i-- > 0 && job->variants->len > 1;)
+        if (meets_error_directive(((struct variant *)job->variants->pdata[i])->unit))
+            g_ptr_array_remove_index(job->variants, i);
+}
+
 static void keep_units(const GPtrArray *jobs, GHashTable *read)
 {
-    FOR_EACH (const struct job *, job, jobs) {
+    FOR_EACH (struct job *, job, jobs) {
+        drop_rejected_variants(job);
         FOR_EACH (const struct variant *, variant, job->variants) {
             g_ptr_array_add(job->candidate->text.units, variant->unit);
             FOR_EACH (struct source *, source, variant->unit->sources)
