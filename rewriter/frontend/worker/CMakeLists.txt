@@ -1,8 +1,8 @@
 # The parser process, which is the only program that links libclang.
-set(CLMIGRATE_LLVM_ROOT "" CACHE PATH "Where LLVM 19 or later is installed; by default the newest that is found")
+set(CLMIGRATE_LLVM_ROOT "" CACHE PATH "Where LLVM 19 or later is installed; by default the oldest that will do")
 
 file(GLOB roots /usr/lib/llvm-19 /usr/lib/llvm-[2-9][0-9] /usr/lib64/llvm19 /usr/lib64/llvm[2-9][0-9])
-list(SORT roots ORDER DESCENDING)
+list(SORT roots)
 list(APPEND roots /usr/local /usr)
 if(CLMIGRATE_LLVM_ROOT)
     set(roots ${CLMIGRATE_LLVM_ROOT})
