@@ -1,5 +1,6 @@
 #include "order/svm.h"
 
+#include "analysis/control/destructors.h"
 #include "analysis/link/link.h"
 #include "analysis/order/action.h"
 #include "analysis/order/user_events.h"
@@ -78,8 +79,7 @@ static struct statement start_of_frees(struct statement statement)
     return statement;
 }
 
-/* A queue with no location is the program's only one. */
-static struct spelling spell_queue(struct project *project, const struct object *queue, struct moment at)
+struct spelling spell_queue(struct project *project, const struct object *queue, struct moment at)
 {
     return queue->location ? spell_object(project, queue, at) : spell_some_queue(project, at);
 }
@@ -91,7 +91,7 @@ bool finish_before_free(struct pass *pass, struct finding *finding, const struct
     struct moment at = hazard->release.node ? hazard->release : hazard->effect;
     if (hazard->has_queue_moved || (has_user_events(project, at.node->unit) && signal_may_follow(project, at)))
         return false;
-    for (; at.node; at = moment_of_call(at)) {
+    for (; at.node && !call_is_destruction(at.node); at = moment_of_call(at)) {
         struct statement statement = start_of_frees(statement_of(at.node));
         bool holds_cause = statement_holds(statement, moment_seen_from(hazard->cause, at.activation).node);
         struct spelling spelling = statement.span.source

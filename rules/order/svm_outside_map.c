@@ -5,6 +5,7 @@
 #include "analysis/link/link.h"
 #include "analysis/order/action.h"
 #include "analysis/order/command.h"
+#include "analysis/order/usage.h"
 #include "analysis/order/user_events.h"
 #include "edit/layout.h"
 #include "edit/statement.h"
@@ -27,7 +28,7 @@ static bool has_commands(struct pass *pass, const struct node *code)
 /* The outermost statement around an access that holds no command: a whole loop, or the call of a helper. */
 static struct moment widest_statement(struct pass *pass, struct moment access)
 {
-    while (access.activation->caller && !has_commands(pass, access.activation->frame->function))
+    while (access.activation->caller && !access.activation->frame->function->symbol->is_destructor && !has_commands(pass, access.activation->frame->function))
         access = moment_of_call(access);
     const struct node *statement = node_statement(access.node);
     for (const struct node *outer; (outer = node_statement(statement->parent)) && !has_commands(pass, outer) &&
@@ -98,8 +99,8 @@ static void add_access(struct pass *pass, GPtrArray *stretches, const struct haz
     found->is_plain &= hazard->is_certain && !hazard->is_sometimes_safe;
 }
 
-/* The program's one queue, if it is in order; else NULL. */
-static struct object *only_queue(struct project *project, const struct unit *unit)
+/* The program's one queue; NULL if it has several. */
+static const struct object *only_queue(struct project *project, const struct unit *unit)
 {
     struct object *queue = NULL;
     FOR_EACH (struct node *, call, link_known_calls(project)) {
@@ -109,10 +110,24 @@ static struct object *only_queue(struct project *project, const struct unit *uni
             return NULL;
         queue = object_of_values(project->ordering, flow_values(project, NULL, call));
     }
-    return queue && object_only_value(project->ordering, queue) &&
-                   order_of_queue(project->ordering, queue) == ORDER_IN_ORDER
-               ? queue
-               : NULL;
+    return queue;
+}
+
+/* The queue of every command that may use an allocation; NULL if there is no one such queue. */
+static const struct object *queue_of_users(struct project *project, const struct object *allocation)
+{
+    struct ordering *ordering = project->ordering;
+    const struct object *queue = NULL;
+    FOR_EACH (struct node *, call, link_known_calls(project))
+        FOR_EACH (struct frame *, frame, node_function(call) && call_argument(call, ROLE_QUEUE) ? flow_frames(project, call) : NULL) {
+            const struct command *command = command_at(ordering, (struct moment){activation_of(ordering, frame), call});
+            if (usage_of(ordering, command, allocation, true).relation < RELATION_MAYBE)
+                continue;
+            if (queue && relate(ordering, queue, command->queue, true) != RELATION_SAME)
+                return NULL;
+            queue = command->queue;
+        }
+    return queue;
 }
 
 /* The allocation as it is named at a moment. Gives NULL, and no text, if it cannot be. */
@@ -162,9 +177,12 @@ static bool fix(struct pass *pass, struct finding *finding, const struct stretch
     const char *pointer = NULL,
                *size = spell_integer(project, moment_beside(allocation, call_argument(allocation.node, ROLE_SIZE)), at);
     const struct object *memory = name_allocation(project, allocation, at, &pointer);
-    struct object *queue = only_queue(project, at.node->unit);
-    struct queue_text queue_text = queue_of_spelling(pass->arena, spell_some_queue(project, at));
-    if (!size || !memory || !queue || !queue_text.text || !object_stays(project, queue, at, (struct moment){0}))
+    const struct object *queue = only_queue(project, at.node->unit);
+    queue = queue || !memory ? queue : queue_of_users(project, memory);
+    if (!size || !memory || !queue || !object_only_value(project->ordering, queue) || order_of_queue(project->ordering, queue) != ORDER_IN_ORDER)
+        return false;
+    struct queue_text queue_text = queue_of_spelling(pass->arena, spell_queue(project, queue, at));
+    if (!queue_text.text || !object_stays(project, queue, at, (struct moment){0}))
         return false;
 
     write_pair(finding, stretch, queue_text, pointer, size);
@@ -209,7 +227,7 @@ const struct rule svm_outside_map = {
         "CHECK(clEnqueueSVMUnmap(queue, balances, 0, NULL, NULL));  /* added */\n"
         "```\n"
         "\n"
-        "The pair is added where the place is plain: the program has one in-order queue and no user events, the\n"
+        "The pair is added where the place is plain: the memory is used on one in-order queue, there are no user events, the\n"
         "queue, the pointer and the size can be named there, and the statements neither enqueue anything nor jump "
         "away.\n",
     .apply = apply,

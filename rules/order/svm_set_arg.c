@@ -66,26 +66,48 @@ static void fix_in_place(struct finding *finding, const struct node *call, const
     span_replace_keeping_comments(finding, span_join(size->spelling, value->spelling), pointer);
 }
 
-/* A macro such as SET_ARG(kernel, 0, p) serves other arguments too, so this one invocation gives way to the call. */
-static void fix_invocation(struct finding *finding, const struct node *call, const char *pointer)
+/* Whether code does nothing but make a call and end the program if it fails. */
+static bool only_makes(const struct node *code, const struct node *call)
 {
-    const struct node *kernel = call_argument(call, ROLE_KERNEL), *index = call_argument(call, ROLE_INDEX);
-    struct statement statement = statement_of(call);
-    if (call_is_binding(call) || !is_spelled_out(kernel) || !is_spelled_out(index))
-        return;
-    const char *text = arena_printf(finding->arena, "clSetKernelArgSVMPointer(%s, %s, %s)",
-                                    layout_copy(kernel->spelling), layout_copy(index->spelling), pointer);
-    if (is_spelled_out(call)) {
-        span_replace_keeping_comments(finding, call->spelling, text);
-        return;
+    FOR_EACH_NODE (node, code) {
+        bool is_other_call = node->kind == NODE_CALL && node != call && (call_known(node) || (node->symbol && node->symbol->definition && !node_within(call, node)));
+        bool jumps = node->kind == NODE_GOTO || (node->kind == NODE_RETURN && node_user(call) != node);
+        if (is_other_call || jumps || (node_target(node) && node->kind != NODE_VARIABLE && !(code->kind != NODE_FUNCTION && node_within(node, call))))
+            return false;
     }
-    const char *checked = statement.span.source ? checked_like_neighbours(finding->arena, call, text) : "";
-    bool is_alone = statement.first == statement.last && !g_str_has_prefix(checked, text) && *checked;
-    FOR_EACH_NODE (node, is_alone ? statement.first : NULL)
-        is_alone &= node == call || !(call_known(node) || node->kind == NODE_RETURN || node->kind == NODE_GOTO ||
-                                      (node_target(node) && node->kind != NODE_VARIABLE && !node_within(node, call)));
-    if (is_alone)
+    return true;
+}
+
+/* A macro or a function such as set_arg(kernel, 0, p) serves other arguments too, so this one use gives way to the call. */
+static void replace_use(struct finding *finding, const struct node *use, const struct node *kernel, const struct node *index, const char *pointer)
+{
+    struct statement statement = statement_of(use);
+    if (!is_spelled_out(kernel) || !is_spelled_out(index) || !type_is_handle(kernel->type, "_cl_kernel") || !statement.span.source)
+        return;
+    const char *text = arena_printf(finding->arena, "clSetKernelArgSVMPointer(%s, %s, %s)", layout_copy(kernel->spelling), layout_copy(index->spelling), pointer);
+    const char *checked = checked_like_neighbours(finding->arena, use, text);
+    bool is_alone = statement.first == use || (!is_spelled_out(use) && statement.first == statement.last && only_makes(statement.first, use));
+    if (is_spelled_out(use) && use->type->kind == TYPE_INTEGER)
+        span_replace_keeping_comments(finding, use->spelling, text);
+    else if (is_alone && !g_str_has_prefix(checked, text))
         statement_replace(finding, statement, checked);
+}
+
+/* The argument of a frame's own call that is passed straight on in a role; else NULL. */
+static const struct node *passed_on(const struct frame *frame, const struct node *setter, enum role role)
+{
+    const struct symbol *parameter = node_variable(call_argument(setter, role));
+    bool is_plain = parameter && parameter->kind == SYMBOL_PARAMETER && frame->call && !call_has_receiver(frame->call);
+    return is_plain ? call_argument_at(frame->call, parameter->index) : NULL;
+}
+
+static void fix_wrapper_call(struct finding *finding, const struct frame *frame, const struct node *setter, enum form_of_mistake mistake)
+{
+    const struct node *value = passed_on(frame, setter, ROLE_VALUE);
+    const char *pointer = value ? pointer_text(finding->arena, value, mistake) : NULL;
+    if (pointer && only_makes(frame->function, setter) && call_argument_count(frame->call) == call_argument_count(setter) &&
+        !node_has_effects(passed_on(frame, setter, ROLE_SIZE)))
+        replace_use(finding, frame->call, passed_on(frame, setter, ROLE_KERNEL), passed_on(frame, setter, ROLE_INDEX), pointer);
 }
 
 static void fix(struct finding *finding, const struct node *call, enum form_of_mistake mistake)
@@ -98,7 +120,7 @@ static void fix(struct finding *finding, const struct node *call, enum form_of_m
         is_spelled_out(value))
         fix_in_place(finding, call, pointer);
     else
-        fix_invocation(finding, call, pointer);
+        replace_use(finding, call, call_argument(call, ROLE_KERNEL), call_argument(call, ROLE_INDEX), pointer);
 }
 
 static struct finding *report_at(struct pass *pass, const struct node *place, const struct node *value)
@@ -130,7 +152,8 @@ static void check_setter(struct pass *pass, const struct node *call)
         struct finding *finding = report_at(pass, given, given);
         chain_add(pass->arena, finding->chain, node_place(call),
                   "it reaches this call, which other arguments go through too");
-        finding->advice = "set it with clSetKernelArgSVMPointer";
+        fix_wrapper_call(finding, frame, call, mistake_in(project, frame, call));
+        finding->advice = finding->edits->len ? NULL : "set it with clSetKernelArgSVMPointer";
     }
 }
 
@@ -154,6 +177,7 @@ const struct rule svm_set_arg = {
         "clSetKernelArgSVMPointer(kernel, 0, balances);          /* after */\n"
         "```\n"
         "\n"
-        "A wrapper that other arguments go through as well is reported and left as it is.\n",
+        "Where a macro or a wrapper serves other arguments too, only its use for this pointer is replaced. One\n"
+ "that does more than set the argument is reported and left as it is.\n",
     .apply = apply,
 };

@@ -3,7 +3,7 @@
  * Every node that is evaluated has one point, which stands for the moment when it is complete: operands come first,
  * left to right, and an assignment's value before its target. So the questions take nodes, of any kind. Branches that
  * a constant rules out are not reachable, a call that never returns ends its path, and inside `try` every call may
- * lead to the handlers. Destructors that run at the end of a scope have no point. */
+ * lead to the handlers. Of destructors, only those of the project's own that end a local's life have points. */
 #ifndef ANALYSIS_CONTROL_H
 #define ANALYSIS_CONTROL_H
 
@@ -13,7 +13,8 @@ enum point_kind {
     POINT_NODE,  /* the node is complete; for a jump, it is about to be taken */
     POINT_TRUE,  /* the node, a condition without its ! && || and parentheses, held */
     POINT_FALSE, /* it did not */
-    POINT_JOIN,  /* paths meet or part; no node */
+    POINT_DESTROY, /* a local is destroyed; the node is a NODE_CALL that is made up for it, and is no one's child */
+    POINT_JOIN, /* paths meet or part; no node */
 };
 
 struct edge {

@@ -3,6 +3,7 @@
  * The builder's `at` is the point that was reached last. After a jump it is a fresh point that nothing leads to, so
  * dead code needs no special case. `evaluate` dispatches on the node's kind; read it first, at the end of the file. */
 #include "analysis/control/control.h"
+#include "analysis/control/destructors.h"
 #include "analysis/link/link.h"
 
 /* Where jumps go from the code that is being walked. */
@@ -11,6 +12,7 @@ struct targets {
     struct point *on_throw; /* NULL outside `try` */
     struct point *dispatch; /* of the innermost switch */
     bool *has_default;
+    unsigned kept_on_break, kept_on_continue; /* how many of the live locals outlast the jump */
 };
 
 struct builder {
@@ -18,6 +20,7 @@ struct builder {
     struct control *control;
     struct point *at;
     struct targets targets;
+    GPtrArray *live; /* NODE_VARIABLE: the locals in scope that have a destructor */
     GHashTable *labels;      /* struct symbol -> struct point */
     struct point *any_label; /* where a computed goto leads */
 };
@@ -131,6 +134,7 @@ static void evaluate_short_circuit(struct builder *builder, struct node *node)
 static void evaluate_loop_body(struct builder *builder, struct node *body, struct point *next, struct point *end)
 {
     struct targets outer = builder->targets;
+    builder->targets.kept_on_break = builder->targets.kept_on_continue = builder->live->len;
     builder->targets.on_continue = next;
     builder->targets.on_break = end;
     evaluate(builder, body);
@@ -182,6 +186,7 @@ static void evaluate_switch(struct builder *builder, struct node *node)
     bool has_default = false;
     evaluate(builder, node->children[0]);
     jump(builder, dispatch);
+    builder->targets.kept_on_break = builder->live->len;
     builder->targets.dispatch = dispatch;
     builder->targets.on_break = end;
     builder->targets.has_default = &has_default;
@@ -237,10 +242,37 @@ static void evaluate_call(struct builder *builder, struct node *call)
         jump(builder, builder->control->abandoned);
 }
 
-static void evaluate_jump(struct builder *builder, struct node *node, struct point *target)
+/* Destroys the live locals but the first `kept`, as `leaver`, a block or a jump, ends. */
+static void destroy_locals(struct builder *builder, struct node *leaver, unsigned kept)
+{
+    for (unsigned i = builder->live->len; i-- > kept;) {
+        struct node *call = destructor_call(builder->project->arena, builder->live->pdata[i], leaver);
+        complete(builder, call);
+        builder->at->kind = POINT_DESTROY;
+    }
+}
+
+static void evaluate_block(struct builder *builder, struct node *block)
+{
+    unsigned outer = builder->live->len;
+    evaluate_children(builder, block);
+    destroy_locals(builder, block, outer);
+    g_ptr_array_set_size(builder->live, (int)outer);
+}
+
+static unsigned kept_at_label(const struct builder *builder, const struct symbol *label)
+{
+    unsigned kept = 0;
+    FOR_EACH (struct node *, local, builder->live)
+        kept += !label || node_within(label->definition, local->parent->parent);
+    return kept;
+}
+
+static void evaluate_jump(struct builder *builder, struct node *node, struct point *target, unsigned kept)
 {
     evaluate_children(builder, node);
     complete(builder, node);
+    destroy_locals(builder, node, kept);
     jump(builder, target);
 }
 
@@ -253,19 +285,19 @@ static bool evaluate_transfer(struct builder *builder, struct node *node)
         evaluate_call(builder, node);
         return true;
     case NODE_GOTO:
-        evaluate_jump(builder, node, label_point(builder, node->symbol));
+        evaluate_jump(builder, node, label_point(builder, node->symbol), kept_at_label(builder, node->symbol));
         return true;
     case NODE_BREAK:
-        evaluate_jump(builder, node, targets->on_break);
+        evaluate_jump(builder, node, targets->on_break, targets->kept_on_break);
         return true;
     case NODE_CONTINUE:
-        evaluate_jump(builder, node, targets->on_continue);
+        evaluate_jump(builder, node, targets->on_continue, targets->kept_on_continue);
         return true;
     case NODE_RETURN:
-        evaluate_jump(builder, node, builder->control->exit);
+        evaluate_jump(builder, node, builder->control->exit, 0);
         return true;
     case NODE_THROW:
-        evaluate_jump(builder, node, targets->on_throw ? targets->on_throw : builder->control->abandoned);
+        evaluate_jump(builder, node, targets->on_throw ? targets->on_throw : builder->control->abandoned, builder->live->len);
         return true;
     default:
         return false;
@@ -313,6 +345,14 @@ static void evaluate_parts(struct builder *builder, struct node *node)
         evaluate(builder, part[1]);
         evaluate(builder, part[0]);
         break;
+    case NODE_BLOCK:
+        evaluate_block(builder, node);
+        break;
+    case NODE_VARIABLE:
+        evaluate_children(builder, node);
+        if (destructor_of(node))
+            g_ptr_array_add(builder->live, node);
+        break;
     case NODE_SIZEOF:
         break;
     default:
@@ -348,6 +388,7 @@ static void build(struct project *project, struct control *control)
 {
     g_autoptr(GHashTable) labels = g_hash_table_new(NULL, NULL);
     struct builder builder = {.project = project, .control = control, .at = control->entry, .labels = labels};
+    g_autoptr(GPtrArray) live = builder.live = g_ptr_array_new();
     builder.any_label = add_join(&builder);
     evaluate(&builder, function_body(control->function));
     go_on(&builder, control->exit);

@@ -132,11 +132,28 @@ static enum response judge_concurrent(struct completion *completion, const struc
     return concurrent->family->reason ? RESPONSE_STOP : RESPONSE_GO_ON;
 }
 
+/* Whether a function makes a context and then just this one queue, which therefore shares no buffer with another. */
+static bool has_own_context(const struct node *creation)
+{
+    const struct node *scope = creation;
+    while (scope->parent && scope->kind != NODE_FOR && scope->kind != NODE_FOR_RANGE && scope->kind != NODE_WHILE)
+        scope = scope->parent;
+    bool has_context = false, is_alone = true;
+    FOR_EACH_NODE (node, scope) {
+        has_context |= call_kind(node) == CALL_CREATE_CONTEXT;
+        is_alone &= node == creation || call_kind(node) != CALL_CREATE_QUEUE;
+    }
+    return has_context && is_alone;
+}
+
 /* Threads that each have a queue of their own run side by side, whatever each waits for. */
 static bool is_on_own_thread(struct ordering *ordering, const struct command *command)
 {
-    return runs_on_thread(ordering->project, command->at.activation->frame) &&
-           !object_only_value(ordering, command->queue);
+    bool is_one_of_many = location_is_indexed(command->queue->location);
+    FOR_EACH (struct value *, queue, command->queue->values)
+        is_one_of_many |= queue->origin && !has_own_context(queue->origin) &&
+                          (node_is_in_loop(queue->origin) || command->queue->values->len > 1 || runs_on_thread(ordering->project, queue->frame));
+    return is_one_of_many && runs_on_thread(ordering->project, command->at.activation->frame);
 }
 
 static bool follow_member(struct ordering *ordering, struct moment start, bool is_final)
@@ -159,17 +176,20 @@ static bool follow_member(struct ordering *ordering, struct moment start, bool i
     return concurrent.completion.walk.has_left;
 }
 
+/* In one context. A program that makes no queue is given them, and may be given any number. */
 static bool may_have_several_queues(struct ordering *ordering, const struct site *site)
 {
     unsigned queues = 0;
+    bool has_pairs = false;
     const struct node *creation = site->calls->pdata[0];
     FOR_EACH (struct node *, call, link_known_calls(ordering->project)) {
-        bool is_candidate =
-            call_kind(call) == CALL_CREATE_QUEUE && lists_meet(call->unit->programs, creation->unit->programs);
-        FOR_EACH (struct frame *, frame, is_candidate ? flow_frames(ordering->project, call) : NULL)
+        if (call_kind(call) != CALL_CREATE_QUEUE || !lists_meet(call->unit->programs, creation->unit->programs))
+            continue;
+        has_pairs |= has_own_context(call);
+        FOR_EACH (struct frame *, frame, has_own_context(call) ? NULL : flow_frames(ordering->project, call))
             queues += runs_once(ordering->project, frame, call) ? 1 : 2;
     }
-    return queues != 1;
+    return queues + has_pairs != 1;
 }
 
 static struct object *members_of(struct ordering *ordering, const struct site *site)

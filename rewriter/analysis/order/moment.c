@@ -1,3 +1,5 @@
+#include "analysis/control/control.h"
+#include "analysis/control/destructors.h"
 #include "analysis/link/link.h"
 #include "analysis/order/ordering.h"
 #include "model/token.h"
@@ -49,6 +51,50 @@ struct activation *activation_called_from(struct ordering *ordering, struct acti
     return activation_enter(ordering, call, activation->frame);
 }
 
+const GPtrArray *callees_at(struct ordering *ordering, struct moment call)
+{
+    if (!call_is_destruction(call.node))
+        return flow_callees(ordering->project, call.activation->frame, call.node);
+    const GPtrArray *definitions = link_definitions(ordering->project, call.node->unit, call.node->symbol);
+    return definitions && definitions->len ? flow_frames(ordering->project, definitions->pdata[0]) : NULL;
+}
+
+static void add_destructions(struct ordering *ordering, const struct node *function, const struct frame *destructor, GPtrArray *callers)
+{
+    FOR_EACH (struct point *, point, control_of(ordering->project, function)->points)
+        FOR_EACH (struct frame *, frame, point->kind == POINT_DESTROY && point->is_reachable ? flow_frames(ordering->project, function) : NULL)
+            if (list_has(callees_at(ordering, (struct moment){activation_of(ordering, frame), point->node}), destructor)) {
+                struct occurrence *caller = ARENA_NEW(ordering->arena, struct occurrence);
+                *caller = (struct occurrence){point->node, frame};
+                g_ptr_array_add(callers, caller);
+            }
+}
+
+static bool has_local_of(const struct node *function, const struct type *type)
+{
+    FOR_EACH_NODE (node, function)
+        if (node->kind == NODE_VARIABLE && node->type->name == type->name)
+            return true;
+    return false;
+}
+
+const GPtrArray *callers_of(struct ordering *ordering, const struct frame *frame)
+{
+    static const char question;
+    const struct symbol *function = frame->function->symbol;
+    if (!function->is_destructor || !function->owner)
+        return flow_callers(ordering->project, frame);
+    void **slot = remembered(ordering, (struct key){&question, frame, NULL, 0});
+    if (!*slot) {
+        *slot = arena_list(ordering->arena);
+        FOR_EACH (struct unit *, unit, ordering->project->hosts)
+            FOR_EACH (struct node *, root, unit->language == LANGUAGE_CXX ? unit->roots : NULL)
+                if (root->kind == NODE_FUNCTION && has_local_of(root, function->owner))
+                    add_destructions(ordering, root, frame, *slot);
+    }
+    return *slot;
+}
+
 struct moment moment_beside(struct moment moment, const struct node *node)
 {
     return (struct moment){moment.activation, (struct node *)node};
@@ -84,6 +130,8 @@ struct moment moment_seen_with(struct moment moment, struct moment other)
 struct moment moment_argument(const struct activation *activation, const struct symbol *parameter)
 {
     const struct node *call = activation->call;
+    if (!parameter && node_is(call, NODE_CALL) && call->symbol && call->symbol->is_constructor && node_is(call->parent, NODE_VARIABLE))
+        return (struct moment){activation->caller, call->parent};
     if (!node_is(call, NODE_CALL) || (!parameter && !call_has_receiver(call)))
         return (struct moment){0};
     unsigned position = parameter ? parameter->index + call_has_receiver(call) : 0;
@@ -155,7 +203,7 @@ static bool is_run_unseen(struct project *project, const struct frame *frame)
 static bool has_several_callers(struct project *project, const struct frame *frame)
 {
     const GPtrArray *calls = link_callers(project, frame->function);
-    return (calls && calls->len > 1) || link_is_address_taken(project, frame->function);
+    return (calls && calls->len > 1) || frame->function->symbol->is_destructor || link_is_address_taken(project, frame->function);
 }
 
 bool is_called_from_one_place(struct project *project, const struct activation *activation)

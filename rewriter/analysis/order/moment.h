@@ -26,6 +26,10 @@ struct activation *activation_enter(struct ordering *ordering, struct moment cal
 struct activation *activation_called_from(struct ordering *ordering, struct activation *activation,
                                           struct occurrence caller);
 
+/* As flow_callees and flow_callers, with the destruction of locals too. */
+const GPtrArray *callees_at(struct ordering *ordering, struct moment call);
+const GPtrArray *callers_of(struct ordering *ordering, const struct frame *frame);
+
 struct moment moment_beside(struct moment moment, const struct node *node); /* in the same activation */
 struct moment moment_of_call(struct moment moment);                         /* the call that led to it; or no node */
 bool moment_is_within(struct moment moment, const struct node *function);   /* or within a call from it */

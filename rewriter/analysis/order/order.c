@@ -50,7 +50,7 @@ struct hazard *add_hazard(struct ordering *ordering, enum hazard_kind kind, stru
 
 static void ask(struct ordering *ordering, struct moment start, question_function *question, int *contexts)
 {
-    const GPtrArray *callers = flow_callers(ordering->project, activation_outermost(start.activation)->frame);
+    const GPtrArray *callers = callers_of(ordering, activation_outermost(start.activation)->frame);
     int count = callers ? (int)callers->len : 0;
     bool is_final = !count || count > *contexts || start.activation->depth >= MAX_CALLERS_DEEP;
     unsigned before = ordering->hazards->len;

@@ -6,6 +6,7 @@
 #include "analysis/order/walk.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static void add_variable(GPtrArray *variables, struct node *declarator)
 {
@@ -171,41 +172,65 @@ struct spelling spell_some_queue(struct project *project, struct moment at)
     return queue;
 }
 
-static bool keeps_its_meaning(const struct speller *speller, struct moment expression, const struct node *name)
+/* Whether nothing that is written after a name, or in a loop, assigns what it names. */
+static bool is_settled(struct ordering *ordering, const struct node *name)
 {
-    const struct symbol *symbol = name->symbol;
-    if (symbol->kind != SYMBOL_LOCAL && symbol->kind != SYMBOL_PARAMETER)
-        return (name->has_value || !node_is_evaluated(name) || symbol->type->is_const) && !is_hidden(speller, symbol) &&
-               symbol->at.source && name->unit == speller->at.node->unit;
-    if (expression.activation != speller->at.activation || !list_has(speller->variables, symbol->definition))
-        return false;
-    FOR_EACH (struct node *, writer, node_is_evaluated(name) ? variable_writers(speller->ordering, symbol) : NULL)
-        if (writer->expansion.begin > name->expansion.begin || node_is_in_loop(writer))
+    FOR_EACH (struct node *, reference, link_references(ordering->project, name->unit, name->symbol))
+        if (reference->kind != NODE_ENTRY && node_may_be_written(reference) &&
+            (node_function(reference) != node_function(name) || node_is_in_loop(reference) || reference->expansion.begin > name->expansion.begin))
             return false;
     return true;
+}
+
+static const char *spell_sum(const struct speller *speller, struct moment expression);
+
+/* A name or a field of another moment; in parentheses if it has to be put as the expression that it stands for. */
+static const char *spell_operand(const struct speller *speller, struct moment operand)
+{
+    struct ordering *ordering = speller->ordering;
+    const struct node *name = operand.node;
+    if (name->symbol->kind == SYMBOL_ENUMERATOR)
+        return !is_hidden(speller, name->symbol) && name->unit == speller->at.node->unit ? span_text(name->spelling) : NULL;
+    if (node_is_evaluated(name) && !is_settled(ordering, name))
+        return NULL;
+    if (operand.activation == speller->at.activation && list_has(speller->variables, name->symbol->definition))
+        return name->symbol->name;
+    const char *text = spell_location(speller, location_of(ordering, operand)).text;
+    struct moment origin = moment_origin(ordering, operand);
+    if (text || origin.node == name || !node_is_evaluated(name))
+        return text;
+    text = spell_sum(speller, origin);
+    return text && origin.node->count ? arena_printf(ordering->arena, "(%s)", text) : text;
+}
+
+/* The expression's own text, with each variable put as it is known at the speller's moment. */
+static const char *spell_sum(const struct speller *speller, struct moment expression)
+{
+    const struct node *whole = expression.node;
+    struct span span = whole->spelling;
+    if ((whole->place != PLACE_FILE && whole->place != PLACE_ARGUMENT) || node_has_effects(whole))
+        return NULL;
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (const struct node *part = whole, *next; part; part = next) {
+        bool is_name = (part->kind == NODE_NAME || part->kind == NODE_MEMBER) && part->symbol;
+        next = is_name ? node_after(part, whole) : node_next(part, whole);
+        if ((part->kind == NODE_INDEX || part->op == OP_DEREFERENCE) && node_is_evaluated(part))
+            return NULL;
+        const char *operand = is_name ? spell_operand(speller, moment_beside(expression, part)) : "";
+        if (!operand || (is_name && !span_contains(span, part->spelling) && strcmp(operand, part->symbol->name) != 0))
+            return NULL;
+        if (is_name && span_contains(span, part->spelling)) {
+            g_string_append_printf(text, "%s%s", span_text((struct span){span.source, span.begin, part->spelling.begin}), operand);
+            span.begin = part->spelling.end;
+        }
+    }
+    return arena_printf(speller->ordering->arena, "%s%s", text->str, span_text(span));
 }
 
 const char *spell_integer(struct project *project, struct moment expression, struct moment at)
 {
     struct speller speller = speller_at(project, at);
-    while (expression.activation != at.activation && node_variable(expression.node) &&
-           node_variable(expression.node)->kind == SYMBOL_PARAMETER &&
-           moment_argument(expression.activation, node_variable(expression.node)).node)
-        expression = moment_argument(expression.activation, node_variable(expression.node));
-    const struct node *node = expression.node;
-    const struct symbol *variable = node_variable(node);
-    if (variable && variable->kind != SYMBOL_GLOBAL && expression.activation != at.activation &&
-        !variable_writers(project->ordering, variable)->len)
-        return spell_location(&speller, location_of(project->ordering, expression)).text;
-    if ((node->place != PLACE_FILE && node->place != PLACE_ARGUMENT) || node_has_effects(node) ||
-        node->spelling.source != at.node->expansion.source)
-        return NULL;
-    FOR_EACH_NODE (part, node)
-        if (part->kind == NODE_MEMBER || part->kind == NODE_INDEX || part->op == OP_DEREFERENCE
-                ? node_is_evaluated(part)
-                : part->kind == NODE_NAME && part->symbol && !keeps_its_meaning(&speller, expression, part))
-            return NULL;
-    return span_text(node->spelling);
+    return spell_sum(&speller, expression);
 }
 
 struct stay {

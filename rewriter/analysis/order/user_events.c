@@ -68,7 +68,7 @@ static bool find_signal(struct ordering *ordering, struct moment at, bool needs_
     if (signals.is_found || signals.walk.is_cut_short || !signals.walk.has_left)
         return signals.is_found || signals.walk.is_cut_short;
 
-    const GPtrArray *callers = flow_callers(ordering->project, activation_outermost(at.activation)->frame);
+    const GPtrArray *callers = callers_of(ordering, activation_outermost(at.activation)->frame);
     FOR_EACH (struct occurrence *, caller, callers) {
         struct moment extended = {activation_called_from(ordering, at.activation, *caller), at.node};
         if (!extended.activation || extended.activation->depth > MAX_CALLERS_DEEP ||

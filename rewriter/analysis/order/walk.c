@@ -94,7 +94,7 @@ static bool enter_callees(struct walker *walker, struct station *station)
 {
     struct walk *walk = walker->walk;
     struct moment call = {station->activation, station->point->node};
-    const GPtrArray *frames = flow_callees(walk->ordering->project, call.activation->frame, call.node);
+    const GPtrArray *frames = callees_at(walk->ordering, call);
     bool goes_on = !frames || !frames->len;
     FOR_EACH (struct frame *, frame, frames) {
         unsigned conduct = conduct_of(walk->ordering, frame->function);
@@ -175,6 +175,8 @@ static bool pass_point(struct walker *walker, const struct chart *chart, struct 
 {
     struct walk *walk = walker->walk;
     const struct point *point = station->point;
+    if (point->kind == POINT_DESTROY)
+        return enter_callees(walker, station);
     if (point->kind != POINT_NODE)
         return point->kind == POINT_JOIN || pass_condition(walker, station);
 
