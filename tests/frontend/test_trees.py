@@ -1,6 +1,7 @@
 """Each trees/NAME.txt is a source called NAME, then any headers after "--- NAME" lines, then its tree after "--- tree".
 
 With --update, the trees are written afresh; read them before committing."""
+import platform
 import re
 import sys
 import unittest
@@ -59,6 +60,15 @@ class Trees(ProjectTest):
         self.write("a.cpp", "#include <cstdio>\nusing namespace std;\nstruct mutex { int held; };\nmutex lock;\n")
         tree = self.dump("a.cpp")
         self.assertIn("variable lock <mutex>", tree)
+        self.assertNotIn("error", tree)
+
+    @unittest.skipUnless(platform.machine() == "x86_64", "needs SSE")
+    def test_intrinsics_that_come_with_opencl(self):
+        self.write("a.c", "#include <CL/cl.h>\nfloat zero(void) { return _mm_cvtss_f32(_mm_setzero_ps()); }\n")
+        tree = self.dump("a.c", "-DCL_TARGET_OPENCL_VERSION=120")
+        self.assertIn("call _mm_cvtss_f32 system <float>", tree)
+        self.write("b.c", "#include <CL/cl.h>\nvoid *block(void) { return malloc(4); }\n")
+        tree += self.dump("b.c", "-DCL_TARGET_OPENCL_VERSION=120")
         self.assertNotIn("error", tree)
 
     def test_only_khronos_headers_are_foreign(self):

@@ -31,4 +31,7 @@ bool has_suspect_errors(struct parse *parse);
 /* Whether the bodies of the library's templates might instantiate more of the project's than the unit has. */
 bool needs_library_bodies(const struct parse *parse);
 
+/* Whether a file that was parsed without the intrinsics includes or names them, other than through OpenCL's headers. */
+bool needs_intrinsics(const struct parse *parse);
+
 #endif

@@ -1,4 +1,4 @@
-/* Whether a parse behind a prelude can be trusted to say what a parse of the file alone would. */
+/* Whether a parse that took a short cut can be trusted to say what a plain one would. */
 #include "frontend/worker/prelude.h"
 
 #include <string.h>
@@ -63,5 +63,22 @@ bool needs_library_bodies(const struct parse *parse)
             if (mentions_generic_class(parse, parameter, 0))
                 return true;
     }
+    return false;
+}
+
+bool needs_intrinsics(const struct parse *parse)
+{
+    FOR_EACH (struct search *, search, parse->searches)
+        if (strstr(search->written, "intrin") &&
+            !(search->includer && g_str_has_suffix(search->includer->name, "/cl_platform.h")))
+            return true;
+    bool lacks_header = false;
+    FOR_EACH (struct inclusion *, inclusion, parse->unit->inclusions)
+        lacks_header |= !inclusion->path;
+    /* They also bring <stdlib.h>, on which programs rely unawares. */
+    FOR_EACH (struct diagnostic *, diagnostic, parse->unit->diagnostics)
+        if (diagnostic->is_error &&
+            (!lacks_header || strstr(diagnostic->message, "'_") || strstr(diagnostic->message, "library function")))
+            return true;
     return false;
 }

@@ -6,9 +6,10 @@
 
 /* A fixed list lets files that include different ones share a prelude. */
 static const char *const standard_headers[] = {
-    "algorithm", "array",   "atomic",     "chrono",    "cmath",    "cstddef",       "cstdint", "cstdio", "cstdlib",
-    "cstring",   "fstream", "functional", "iomanip",   "iostream", "limits",        "map",     "memory", "mutex",
-    "numeric",   "set",     "sstream",    "stdexcept", "string",   "unordered_map", "utility", "vector", NULL};
+    "algorithm", "array",   "atomic",        "chrono",        "cmath",   "cstddef",  "cstdint", "cstdio",
+    "cstdlib",   "cstring", "fstream",       "functional",    "iomanip", "iostream", "limits",  "list",
+    "map",       "memory",  "mutex",         "numeric",       "queue",   "set",      "sstream", "stdexcept",
+    "string",    "thread",  "unordered_map", "unordered_set", "utility", "vector",   NULL};
 
 static const char *const bindings[] = {"opencl.hpp", "cl2.hpp", "cl.hpp", NULL};
 
@@ -112,6 +113,7 @@ const struct prelude_plan *prelude_plan(struct arena *arena, CXIndex index, cons
     g_autoptr(GString) text = g_string_new(with_bindings->str);
     for (const char *const *header = standard_headers; *header; header++)
         g_string_append_printf(text, "#include <%s>\n", *header);
+    g_string_append(text, "#ifdef __SSE2__\n#include <emmintrin.h>\n#endif\n"); /* as CL/cl_platform.h does */
     struct prelude_plan *plan = ARENA_NEW(arena, struct prelude_plan);
     *plan = (struct prelude_plan){arena_copy(arena, text->str, text->len),
                                   prelude_flags(arena, job->flags, with_bindings->len)};
