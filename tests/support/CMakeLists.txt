@@ -27,5 +27,8 @@ endif()
 # ThreadSanitizer cannot start on kernels that randomise many address bits.
 add_test(NAME support_threads COMMAND setarch -R $<TARGET_FILE:support_threads>)
 
-find_program(CLMIGRATE_CLANG NAMES clang-19 clang REQUIRED)
-add_test(NAME support_warnings COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/warnings.sh ${CMAKE_C_COMPILER} ${CLMIGRATE_CLANG})
+if(CLMIGRATE_REWRITER)
+    find_program(CLMIGRATE_CLANG NAMES clang-19 clang REQUIRED)
+    set(second_compiler ${CLMIGRATE_CLANG})
+endif()
+add_test(NAME support_warnings COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/warnings.sh ${CMAKE_C_COMPILER} ${second_compiler})
