@@ -149,7 +149,7 @@ static struct library_setting *read_library(struct document *document, const yam
 static void read_entries(struct document *document, const yaml_node_t *top, struct settings *settings)
 {
     FOR_EACH (const yaml_node_t *, node, items_of(document, top, "exclude"))
-        g_ptr_array_add(settings->excludes, (char *)document_text(document, node));
+        settings_exclude(document->arena, settings, document_text(document, node));
     FOR_EACH (const yaml_node_t *, entry, items_of(document, top, "alignments"))
         g_ptr_array_add(settings->alignments, read_alignment(document, entry));
     FOR_EACH (const yaml_node_t *, entry, items_of(document, top, "offsets"))

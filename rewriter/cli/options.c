@@ -265,7 +265,7 @@ static void apply_to_settings(struct reader *reader, const struct given *given)
         choose_line(reader, given);
         break;
     case OPTION_EXCLUDE:
-        g_ptr_array_add(settings->excludes, (char *)given->operand);
+        settings_exclude(reader->arena, settings, given->operand);
         break;
     case OPTION_FORM:
         settings->form = choose(reader, given, form_words);
@@ -310,7 +310,7 @@ const char *options_read(struct options *options, struct arena *arena, char **ar
     if (!reader.paths->len)
         return error_message(arena, "give a file or folder to work on, such as `clmigrate --diff .`; --help says more");
     reader.fault = root_open(options, reader.paths);
-    FOR_EACH (const struct given *, given, reader.given)
+    FOR_EACH (const struct given *, given, reader.fault ? NULL : reader.given)
         apply_to_settings(&reader, given);
     options->settings->show_progress = !options->is_quiet && !options->settings->verbose && isatty(STDERR_FILENO);
     return reader.fault;

@@ -1,6 +1,7 @@
 /* The default settings, and users' patterns. */
 #include "model/settings.h"
 
+#include "model/ignore.h"
 #include "model/path.h"
 
 #include <pcre2.h>
@@ -48,10 +49,10 @@ bool parameter_setting_names(const struct parameter_setting *setting, const char
 struct settings *settings_new(struct arena *arena)
 {
     struct settings *settings = ARENA_NEW(arena, struct settings);
-    GPtrArray **lists[] = {&settings->paths,         &settings->host_flags,     &settings->kernel_flags,
-                           &settings->alignments,    &settings->forced_offsets, &settings->wrappers,
-                           &settings->libraries,     &settings->excludes,       &settings->selected_rules,
-                           &settings->ignored_rules, &settings->chosen_lines};
+    GPtrArray **lists[] = {&settings->paths,       &settings->host_flags,     &settings->kernel_flags,
+                           &settings->alignments,  &settings->forced_offsets, &settings->wrappers,
+                           &settings->libraries,   &settings->selected_rules, &settings->ignored_rules,
+                           &settings->chosen_lines};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         *lists[i] = arena_list(arena);
     settings->baseline = arena_text_table(arena);
@@ -60,10 +61,20 @@ struct settings *settings_new(struct arena *arena)
     return settings;
 }
 
+void settings_exclude(struct arena *arena, struct settings *settings, const char *pattern)
+{
+    settings->excludes = ignore_parse(arena, settings->excludes, settings->root, pattern);
+}
+
+bool settings_excludes(const struct settings *settings, const char *path)
+{
+    return ignore_covers(settings->excludes, path, false);
+}
+
 bool settings_may_write(const struct settings *settings, const char *path)
 {
     FOR_EACH (const char *, given, settings->paths)
         if (path_is_within(given, path))
-            return true;
+            return !settings_excludes(settings, path);
     return false;
 }

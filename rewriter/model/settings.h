@@ -58,7 +58,7 @@ struct settings {
     const char *repository; /* the top of the git work tree around the root, or NULL */
     bool reads_whole_root;  /* false when nothing marks a project, so that only the given paths are read */
     bool lists_kernels;     /* parse even when no rule has work to do */
-    GPtrArray *excludes;    /* char *: patterns as in a .gitignore in the root */
+    const struct ignore_list *excludes;
     GPtrArray *selected_rules, *ignored_rules; /* char *: a rule's name, or the words that it starts with */
     GPtrArray *chosen_lines;                   /* struct chosen_line; none means everything */
     GHashTable *baseline;                      /* the fingerprints of accepted findings */
@@ -67,6 +67,11 @@ struct settings {
 /* The defaults, with empty lists and no root. */
 struct settings *settings_new(struct arena *arena);
 
+/* Adds a pattern, as in a .gitignore in the root. */
+void settings_exclude(struct arena *arena, struct settings *settings, const char *pattern);
+bool settings_excludes(const struct settings *settings, const char *path);
+
+/* Whether a file lies under a given path, and is not excluded. */
 bool settings_may_write(const struct settings *settings, const char *path);
 
 #endif

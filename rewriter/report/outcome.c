@@ -35,6 +35,36 @@ static struct message *message_new(const struct outcome *outcome, const struct f
     return message;
 }
 
+static bool is_given(const struct settings *settings, struct span span)
+{
+    return span.source && settings_may_write(settings, embedding_locate(span).source->path);
+}
+
+static bool has_given_part(const struct settings *settings, const struct group *group)
+{
+    bool has_part = false;
+    FOR_EACH (const struct site *, site, group->sites)
+        has_part |= is_given(settings, site->at);
+    FOR_EACH (const struct binding *, binding, group->bindings)
+        has_part |= is_given(settings, binding->call->expansion);
+    FOR_EACH (const struct kernel_parameter *, parameter, group->parameters)
+        has_part |= is_given(settings, parameter->at);
+    return has_part;
+}
+
+/* Whoever asks about one folder is not told of the rest of the project, unless that is broken or bears on the folder.
+ */
+static bool concerns_given_paths(const struct settings *settings, const struct finding *finding)
+{
+    bool concerns = !finding->at.source || is_given(settings, finding->at) || finding->level == LEVEL_ERROR ||
+                    finding->offset || finding->binding || finding->program ||
+                    selector_matches("input", finding->rule->name) ||
+                    (finding->group && has_given_part(settings, finding->group));
+    FOR_EACH (const struct step *, step, finding->chain)
+        concerns |= is_given(settings, step->at);
+    return concerns;
+}
+
 static int compare_places(const void *a, const void *b)
 {
     return span_compare((*(struct message *const *)a)->at, (*(struct message *const *)b)->at);
@@ -54,8 +84,12 @@ struct outcome *outcome_new(struct arena *arena, const struct migration *migrati
     const struct settings *settings = migration->project->settings;
     struct outcome *outcome = ARENA_NEW(arena, struct outcome);
     *outcome =
-        (struct outcome){arena, settings, migration, arena_list(arena), base_folder(arena, settings), is_written, 0};
+        (struct outcome){arena, settings, migration, arena_list(arena), base_folder(arena, settings), is_written, 0, 0};
     FOR_EACH (const struct finding *, finding, migration->findings) {
+        if (!concerns_given_paths(settings, finding)) {
+            outcome->elsewhere += finding->level != LEVEL_NOTE;
+            continue;
+        }
         struct message *message = message_new(outcome, finding);
         outcome->remaining += !message->is_fixed && finding->level != LEVEL_NOTE;
         g_ptr_array_add(outcome->messages, message);
@@ -100,11 +134,13 @@ const char *outcome_summary(const struct outcome *outcome)
 {
     const struct migration *migration = outcome->migration;
     struct arena *arena = outcome->arena;
-    return arena_printf(arena, "%s %s, %u kept, %u suppressed; %s %s; %s left",
-                        counted(arena, migration->sites_migrated, "site"),
-                        outcome->is_written ? "migrated" : "to migrate", migration->sites_kept,
-                        migration->sites_suppressed, counted(arena, migration->changes->len, "file"),
-                        outcome->is_written ? "changed" : "to change", counted(arena, outcome->remaining, "finding"));
+    const char *elsewhere =
+        outcome->elsewhere ? arena_printf(arena, ", and %u outside the given paths", outcome->elsewhere) : "";
+    return arena_printf(
+        arena, "%s %s, %u kept, %u suppressed; %s %s; %s left%s", counted(arena, migration->sites_migrated, "site"),
+        outcome->is_written ? "migrated" : "to migrate", migration->sites_kept, migration->sites_suppressed,
+        counted(arena, migration->changes->len, "file"), outcome->is_written ? "changed" : "to change",
+        counted(arena, outcome->remaining, "finding"), elsewhere);
 }
 
 GPtrArray *outcome_kernels(const struct outcome *outcome)

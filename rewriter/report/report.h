@@ -20,6 +20,7 @@ struct outcome {
     const char *base;    /* the folder that patches and machine-read paths are relative to */
     bool is_written;
     unsigned remaining; /* findings that the changes do not fix; notes do not count */
+    unsigned elsewhere; /* findings that have nothing to do with the given paths, and get no message */
 };
 
 struct outcome *outcome_new(struct arena *arena, const struct migration *migration, bool is_written);

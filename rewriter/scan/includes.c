@@ -45,13 +45,13 @@ static bool look_in_flags(const struct inventory *inventory, const GPtrArray *fl
     return false;
 }
 
-/* More shared folders are nearer; among equals, so is the shallower file. */
-static int nearness(const char *from, const char *path)
+/* More shared folders are nearer; among equals, so is a file that is not excluded, and then a shallower one. */
+static int nearness(const char *from, const struct scanned_file *file)
 {
     int depth = 0;
-    for (const char *at = path; *at; at++)
+    for (const char *at = file->path; *at; at++)
         depth += *at == '/';
-    return (int)path_closeness(from, path) * 1000 - depth;
+    return (int)path_closeness(from, file->path) * 1000 - file->is_excluded * 500 - depth;
 }
 
 /* `../common/a.h` may be relative to a searched folder too, which is then some folder beside `common`. */
@@ -69,7 +69,7 @@ static bool look_in_tree(const struct inventory *inventory, const char *from, st
     struct scanned_file *best = NULL;
     FOR_EACH (struct scanned_file *, file, g_hash_table_lookup(inventory->by_name, path_base_name(suffix)))
         if (g_str_has_suffix(file->path, suffix) && strcmp(file->path, from) != 0 &&
-            (!best || nearness(from, file->path) > nearness(from, best->path)))
+            (!best || nearness(from, file) > nearness(from, best)))
             best = file;
     if (!best)
         return false;

@@ -17,12 +17,14 @@ static const char *const WORK[] = {"SubBuffer", "clm(?:CreateView|::)", "nqueue(
 static const char RAW_PARAMETER[] = "_raw\\b";
 static const char OFFSET_PARAMETER[] = "_offset\\b";
 
-/* The API and its types, the bindings, the headers, kernel source, and the word "kernel" in an array of bytes. */
+/* The API and its types, the bindings, the headers, kernel source, and the word "kernel" in an array of bytes.
+ * SYCL shares the namespace, and has the work-item functions as methods. */
 static const char OPENCL[] =
     "\\bclm?(?:Create|Enqueue|Set|Get|Release|Retain|Build|Compile|Link|Clone|Finish|Flush|Wait|SVM)"
-    "|\\bcl_(?:mem|kernel|program|context|command_queue|event|buffer_region)\\b|\\bclm?::|\\bnamespace\\s+cl\\b"
+    "|\\bcl_(?:mem|kernel|program|context|command_queue|event|buffer_region)\\b|\\bclm?::(?!sycl)|\\bnamespace\\s+"
+    "cl\\b(?!::sycl)"
     "|[cC]reateSubBuffer|[<\"](?:Open)?CL/|__kernel\\b|__global\\b"
-    "|kernel\\s+(?:void\\b|__attribute__)|get_(?:global|local|group)_id"
+    "|kernel\\s+(?:void\\b|__attribute__)|(?<![\\w.>:])get_(?:global|local|group)_id"
     "|(?i:0x6b,\\s*0x65,\\s*0x72,\\s*0x6e,\\s*0x65,\\s*0x6c,)|107,\\s*101,\\s*114,\\s*110,\\s*101,\\s*108,";
 
 static const char INCLUDE[] =
@@ -131,16 +133,27 @@ static void classify(struct arena *arena, struct prefilter *filter, struct scann
         note_includes(arena, filter, file);
 }
 
-static void add_file(struct inventory *inventory, struct prefilter *filter, const char *path)
+static struct scanned_file *add_name(struct inventory *inventory, const char *path)
 {
     struct scanned_file *file = ARENA_NEW(inventory->arena, struct scanned_file);
     file->path = path;
-    file->kind = file_kind(path);
-    if (file->kind != FILE_OTHER)
-        classify(inventory->arena, filter, file);
-    g_ptr_array_add(inventory->files, file);
     g_hash_table_insert(inventory->by_path, (char *)path, file);
     g_ptr_array_add(table_list(inventory->arena, inventory->by_name, path_base_name(path)), file);
+    return file;
+}
+
+static void add_files(struct inventory *inventory, struct prefilter *filter)
+{
+    FOR_EACH (const char *, path, inventory->listing.files) {
+        struct scanned_file *file = add_name(inventory, path);
+        file->kind = file_kind(path);
+        if (file->kind != FILE_OTHER)
+            classify(inventory->arena, filter, file);
+        g_ptr_array_add(inventory->files, file);
+    }
+    /* The project may still need an excluded header in order to compile. */
+    FOR_EACH (const char *, path, inventory->listing.excluded)
+        add_name(inventory, path)->is_excluded = true;
 }
 
 struct inventory *scan_tree(struct arena *arena, const struct settings *settings)
@@ -164,8 +177,7 @@ struct inventory *scan_tree(struct arena *arena, const struct settings *settings
         g_ptr_array_add(filter.work, search_new(arena, WORK[i]));
     if (!find_work(inventory, &filter))
         return inventory;
-    FOR_EACH (const char *, path, inventory->listing.files)
-        add_file(inventory, &filter, path);
+    add_files(inventory, &filter);
     inventory->database = database_find(arena, settings);
     link_includes(inventory);
     return inventory;

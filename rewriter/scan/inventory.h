@@ -17,6 +17,7 @@ struct scanned_file {
     enum file_kind kind;
     const char *fault;    /* why it cannot be read as source, or NULL */
     bool is_vendored;     /* a copy of an OpenCL header, or one of the tool's own */
+    bool is_excluded;     /* known by its name alone */
     bool names_opencl;    /* by its own text */
     bool reaches_opencl;  /* by its own text or through what it includes */
     bool is_source;       /* it reaches OpenCL, or is included by a file that does */

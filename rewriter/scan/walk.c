@@ -3,7 +3,7 @@
 #include "scan/walk.h"
 
 #include "edit/write.h"
-#include "scan/ignore.h"
+#include "model/ignore.h"
 #include "scan/tracked.h"
 
 #include <dirent.h>
@@ -13,7 +13,6 @@
 struct walk {
     struct arena *arena;
     const struct settings *settings;
-    const struct ignore_list *excludes;
     GHashTable *ignored; /* the files and folders that were passed over */
     struct listing listing;
 };
@@ -32,20 +31,12 @@ static bool is_bookkeeping(const char *name)
     return (name[0] == '.' || name[0] == 'C') && g_strv_contains(names, name);
 }
 
-static bool is_excluded(const struct walk *walk, const char *path, bool is_folder)
-{
-    const char *relative = path_below(walk->settings->root, path);
-    if (!walk->excludes || !relative || !*relative)
-        return false;
-    g_autofree char *parent = g_path_get_dirname(path);
-    return ignore_matches(walk->excludes, path, is_folder) || is_excluded(walk, parent, true);
-}
-
 static void add_named_file(struct walk *walk, const char *path)
 {
     const char *real = path_resolve(walk->arena, NULL, path);
     if (g_file_test(real, G_FILE_TEST_IS_REGULAR))
-        g_ptr_array_add(is_excluded(walk, real, false) ? walk->listing.excluded : walk->listing.files, (char *)real);
+        g_ptr_array_add(settings_excludes(walk->settings, real) ? walk->listing.excluded : walk->listing.files,
+                        (char *)real);
 }
 
 static unsigned char entry_type(const struct dirent *entry, const char *path)
@@ -66,7 +57,7 @@ static void walk_entry(struct walk *walk, char *path, unsigned char type, struct
         g_hash_table_add(walk->ignored, path);
         return;
     }
-    scope.is_excluded |= ignore_matches(walk->excludes, path, type == DT_DIR);
+    scope.is_excluded |= ignore_matches(walk->settings->excludes, path, type == DT_DIR);
     if (type == DT_DIR && scope.is_recursive)
         walk_folder(walk, path, scope);
     else if (type == DT_REG)
@@ -100,7 +91,8 @@ static void walk_from(struct walk *walk, const char *folder, bool is_recursive)
     bool is_ignored;
     const struct ignore_list *ignores = ignore_above(walk->arena, walk->settings->repository, folder, &is_ignored);
     walk_folder(walk, folder,
-                (struct scope){is_ignored ? NULL : ignores, is_excluded(walk, folder, true), is_recursive});
+                (struct scope){is_ignored ? NULL : ignores, ignore_covers(walk->settings->excludes, folder, true),
+                               is_recursive});
 }
 
 static bool was_ignored(const struct walk *walk, const char *path)
@@ -135,19 +127,10 @@ static void add_tracked(struct walk *walk)
     }
 }
 
-static const struct ignore_list *parse_excludes(struct arena *arena, const struct settings *settings)
-{
-    g_autoptr(GString) text = g_string_new("");
-    FOR_EACH (const char *, pattern, settings->excludes)
-        g_string_append_printf(text, "%s\n", pattern);
-    return text->len ? ignore_parse(arena, NULL, settings->root, text->str) : NULL;
-}
-
 struct listing walk_project(struct arena *arena, const struct settings *settings)
 {
     struct walk walk = {arena,
                         settings,
-                        parse_excludes(arena, settings),
                         arena_text_table(arena),
                         {arena_list(arena), arena_list(arena), arena_list(arena), arena_list(arena)}};
     if (settings->reads_whole_root)

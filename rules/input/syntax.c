@@ -51,7 +51,9 @@ static void check_source(struct pass *pass, struct source *source)
             report(pass, token->span, "this call is not checked, because the file does not parse");
         finding->advice = "give the build's flags with -p, -I or -D; --verbose shows those in use";
         finding->chain = arena_list(pass->arena);
-        chain_add(pass->arena, finding->chain, error->at, error->message);
+        chain_add(pass->arena, finding->chain, error->at,
+                  error->at.source ? error->message
+                                   : arena_printf(pass->arena, "in a system or OpenCL header: %s", error->message));
         return;
     }
 }

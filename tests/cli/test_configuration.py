@@ -61,6 +61,15 @@ class Configuration(TreeTest):
         self.assert_sites(migrated=1)
         self.assert_sites("third_party/lib/host.c", "host.c", "scale.cl", migrated=1)
 
+    def test_an_excluded_header_is_found_and_never_written(self):
+        self.configure("exclude: third_party")
+        self.write({"host.c": HOST.replace("<stdio.h>", "<stdio.h>\n#include <types.h>").replace("cl_buffer_region", "region_type"),
+                    "third_party/types.h": "typedef cl_buffer_region region_type;\n", "scale.cl": KERNEL})
+        self.assert_sites(migrated=1)
+        self.write({"scale.cl": '#include "third_party/scale.h"\n', "third_party/scale.h": KERNEL})
+        self.assertIn("1 kept", self.clmigrate(".", status=1).stdout)
+        self.assertEqual(self.read("third_party/scale.h"), KERNEL)
+
     def test_the_command_line_overrides_it(self):
         self.write(PROGRAM)
         self.configure("form: view\nselect: [input]")

@@ -50,6 +50,12 @@ class Project(TreeTest):
         self.clmigrate("src", "kernels")
         self.assert_migrated("src/host.c", "kernels/scale.cl")
 
+    def test_other_folders_findings_are_only_counted(self):
+        self.write({"a/host.c": HOST, "a/scale.cl": KERNEL, **second_program("b")})
+        self.git("init", "-q")
+        self.assertTrue(self.clmigrate("a").stdout.endswith("0 findings left, and 1 outside the given paths\n"))
+        self.assertIn("[kept-path]", self.clmigrate("b/grow.cl", status=1).stdout)
+
     def test_odd_entries_are_passed_over(self):
         self.write(PROGRAM)
         os.mkfifo(self.tree / "pipe.c")
@@ -57,6 +63,10 @@ class Project(TreeTest):
         (self.tree / "dangling.cl").symlink_to("absent")
         (self.tree / "again.c").symlink_to("host.c")
         self.assert_sites(migrated=1)
+
+    def test_sycl_is_not_opencl(self):
+        self.write({**PROGRAM, "other.cpp": "int f(cl::sycl::nd_item<1> item) { return item.get_local_id(0); }"})
+        self.assertNotIn("other.cpp", self.clmigrate("-v", ".").stderr)
 
     def test_a_tree_without_opencl_parses_nothing(self):
         self.write({"a.c": "int main(void) { syntax error }", "logo.h": b"\0\1\2"})

@@ -8,6 +8,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct arena *arena = arena_new();
     struct settings *settings = settings_new(arena);
+    settings->root = "/absent";
     const char *fault = configuration_parse(arena, settings, "/absent/.clmigrate.yaml", (const char *)data, size);
     g_assert(!fault || (strstr(fault, ": error: ") && !strchr(fault, '\n') && g_utf8_validate(fault, -1, NULL)));
     FOR_EACH (const struct parameter_setting *, setting, fault ? NULL : settings->alignments) {

@@ -1,6 +1,6 @@
 /* The input as a .gitignore and as git's index. */
 #include "fuzz.h"
-#include "scan/ignore.h"
+#include "model/ignore.h"
 #include "scan/tracked.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,6 +1,6 @@
 /* The patterns of .gitignore files, which the configuration's excludes share. */
-#ifndef SCAN_IGNORE_H
-#define SCAN_IGNORE_H
+#ifndef MODEL_IGNORE_H
+#define MODEL_IGNORE_H
 
 #include "model/arena.h"
 
@@ -15,6 +15,9 @@ const struct ignore_list *ignore_read(struct arena *arena, const struct ignore_l
 
 /* Judges the path's last part alone: the caller has not entered ignored folders. */
 bool ignore_matches(const struct ignore_list *list, const char *path, bool is_folder);
+
+/* Judges the folders above it too. */
+bool ignore_covers(const struct ignore_list *list, const char *path, bool is_folder);
 
 /* The patterns in force for the entries of a folder of a repository, short of that folder's own .gitignore.
  * `*is_ignored` says whether they ignore the folder itself or one above it. */

@@ -1,6 +1,6 @@
 /* A pattern is split at its slashes; fnmatch judges each part, and `**` stands for any number of parts.
  * As in git, the last pattern that matches decides, and a deeper file overrides a higher one. */
-#include "scan/ignore.h"
+#include "model/ignore.h"
 
 #include "model/file_name.h"
 
@@ -116,6 +116,15 @@ bool ignore_matches(const struct ignore_list *list, const char *path, bool is_fo
                 return !glob->is_negated;
         }
     }
+    return false;
+}
+
+bool ignore_covers(const struct ignore_list *list, const char *path, bool is_folder)
+{
+    g_autofree char *prefix = g_strdup(path);
+    for (char *slash; list && (slash = strrchr(prefix, '/')); *slash = '\0', is_folder = true)
+        if (ignore_matches(list, prefix, is_folder))
+            return true;
     return false;
 }
 

@@ -1,0 +1,41 @@
+"""The README's commands work, and its diff is what the tool makes of the bundled example."""
+import re
+import shlex
+import shutil
+import unittest
+
+from fixture import REPOSITORY, TOOL, TreeTest
+
+EXAMPLE = REPOSITORY / "examples/tiled-blur"
+
+# The first would run this test again, and the others change the machine or need the network.
+NOT_RUN = ("scripts/test", "sudo ", "git clone", "cd ")
+
+
+def blocks(language):
+    return re.findall(rf"^```{language}\n(.*?)^```", (REPOSITORY / "README.md").read_text(), re.S | re.M)
+
+
+class Readme(TreeTest):
+    def test_commands(self):
+        """They run in order, beside a copy of the example in src/. Only those that look for findings may exit with 1."""
+        shutil.copytree(EXAMPLE, self.tree / "src")
+        self.environment["PATH"] = f"{TOOL.parent}:{self.environment['PATH']}"
+        commands = [line for block in blocks("sh") for line in block.splitlines() if line and not line.startswith(("#", *NOT_RUN))]
+        self.assertIn("scripts/quickstart", [command.split()[0] for command in commands])
+        for command in commands:
+            placed = command.replace("build/clmigrate", "clmigrate").replace("scripts/", shlex.quote(f"{REPOSITORY}/scripts/"))
+            done = self.run_command("bash", "-c", placed, status=None)
+            allowed = (0, 1) if re.search("--diff|--check", command) else (0,)
+            self.assertIn(done.returncode, allowed, f"{command}\n{done.stdout}{done.stderr}")
+
+    def test_diff(self):
+        shutil.copytree(EXAMPLE, self.tree, dirs_exist_ok=True)
+        made = {"".join(line.split()) for line in self.clmigrate("--diff", ".", status=1).stdout.splitlines()}
+        shown = [line for line in blocks("diff")[0].splitlines() if line.startswith(("+", "-"))]
+        self.assertTrue(shown)
+        self.assertEqual([line for line in shown if "".join(line.split()) not in made], [])
+
+
+if __name__ == "__main__":
+    unittest.main()
