@@ -66,16 +66,16 @@ def time_kernels(folder: Path, scalars: list[str], mib: int) -> tuple[str, Resul
     return device, {(kernel, int(offset), path.split("/")[0]): float(speed) for path, kernel, offset, speed in fields}
 
 
-def ratio(results: Results, kernel: str, offset: int, variant: str, base: str) -> float:
-    return results[kernel, offset, variant] / results[kernel, offset, base]
+def ratios(results: Results, vector: str, offset: int, base: str) -> str:
+    kernels = [f"{kind}_{vector}" for kind in NEIGHBOURS]
+    return " / ".join(f"{results[name, offset, 'fast'] / results[name, offset, base]:.2f}" for name in kernels)
 
 
 def print_aligned(results: Results, scalars: list[str]) -> None:
     print("\nAt an aligned offset, as a share of the original's bandwidth: stream / stencil\n")
     print("| element | " + " | ".join(map(str, WIDTHS)) + " |\n|---" + "|---" * len(WIDTHS) + "|")
     for scalar in scalars:
-        cells = [" / ".join(f"{ratio(results, f'{kind}_{scalar}{width}', 0, 'fast', 'original'):.2f}" for kind in NEIGHBOURS)
-                 for width in WIDTHS]
+        cells = [ratios(results, f"{scalar}{width}", 0, "original") for width in WIDTHS]
         print(f"| {scalar} | " + " | ".join(cells) + " |")
 
 
@@ -85,8 +85,7 @@ def print_misaligned(results: Results) -> None:
     for vector, offset in MISALIGNED:
         if (f"stream_{vector}", offset, "fast") not in results:
             continue
-        cells = [" / ".join(f"{ratio(results, f'{kind}_{vector}', offset, 'fast', base):.2f}" for kind in NEIGHBOURS)
-                 for base in ("vload", "original")]
+        cells = [ratios(results, vector, offset, base) for base in ("vload", "original")]
         print(f"| {vector} | {offset} | " + " | ".join(cells) + " |")
 
 

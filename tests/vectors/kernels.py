@@ -120,7 +120,9 @@ def update(kernel, base, random):
 
 def step(kernel, base, random):
     to = kernel.at("to", f"{base} + i")
-    return (f"{to}++;", each_lane(lambda a, b: a + 1)) if random.random() < 0.5 else (f"--{to};", each_lane(lambda a, b: a - 1))
+    if random.random() < 0.5:
+        return f"{to}++;", each_lane(lambda a, b: a + 1)
+    return f"--{to};", each_lane(lambda a, b: a - 1)
 
 
 def used_value(kernel, base, _):
@@ -138,7 +140,8 @@ def side_effect(kernel, base, random):
 def stencil(kernel, base, _):
     def reference(to, source, i):
         to[i] = [sum(lanes) for lanes in zip(*(source[(i + n) % ITEMS] for n in range(2)))]
-    return (f"{{ {kernel.vector} sum = 0; for (int n = 0; n < 2; n++) sum += {kernel.at('from', f'{base} + (i + n) % {ITEMS}')}; "
+    neighbour = kernel.at("from", f"{base} + (i + n) % {ITEMS}")
+    return (f"{{ {kernel.vector} sum = 0; for (int n = 0; n < 2; n++) sum += {neighbour}; "
             f"{kernel.at('to', f'{base} + i')} = sum; }}", reference)
 
 
@@ -151,8 +154,8 @@ def helper(kernel, base, _):
 
 
 def statement_macro(kernel, base, _):
-    name = f"{kernel.name.upper()}_MOVE{base}"
-    kernel.above.append(f"#define {name}(n) ((__global {kernel.vector} *)to)[n] = ((__global const {kernel.vector} *)from)[n]")
+    name, vector = f"{kernel.name.upper()}_MOVE{base}", kernel.vector
+    kernel.above.append(f"#define {name}(n) ((__global {vector} *)to)[n] = ((__global const {vector} *)from)[n]")
     return f"{name}({base} + i);", each_lane(lambda a, b: b)
 
 
@@ -165,8 +168,8 @@ def shared_lanes(kernel, base, random):
         stored = [lanes[:1] for lanes in stored]
     loaded = [random.choices(range(kernel.width), k=len(lanes)) for lanes in stored]
     adds = random.random() < 0.5
-    stores = [f"{kernel.at('to', f'{base} + i / 2')}{swizzle(a)} {'+' * adds}= {kernel.at('from', f'{base} + i')}{swizzle(b)};"
-              for a, b in zip(stored, loaded)]
+    shared, own = kernel.at("to", f"{base} + i / 2"), kernel.at("from", f"{base} + i")
+    stores = [f"{shared}{swizzle(a)} {'+' * adds}= {own}{swizzle(b)};" for a, b in zip(stored, loaded)]
 
     def reference(to, source, i):
         for a, b in zip(stored[i % 2], loaded[i % 2]):
@@ -192,7 +195,8 @@ def result_pointer(kernel, base, _):
 def group_copy(kernel, base, random):
     stride = 1 if kernel.style == "bytes" else random.choice([1, 2])
     tile, count = f"tile{base}", ITEMS // stride
-    call, tail = ("async_work_group_copy", f"{count}, 0") if stride == 1 else ("async_work_group_strided_copy", f"{count}, {stride}, 0")
+    call = "async_work_group_copy" if stride == 1 else "async_work_group_strided_copy"
+    tail = f"{count}, 0" if stride == 1 else f"{count}, {stride}, 0"
     kernel.locals.append(f"__local {kernel.vector} {tile}[{count}];")
 
     def reference(to, source, i):

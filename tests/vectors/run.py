@@ -39,7 +39,8 @@ def pack(kernel, vectors, parent, origin):
     """Puts the vectors into a parent's bytes. The padding of 3-vectors keeps what it held."""
     parent = bytearray(parent)
     for number, lanes in enumerate(vectors):
-        struct.pack_into(f"={kernel.width}{FORMATS[kernel.scalar]}", parent, origin + number * kernel.stride * kernel.element, *lanes)
+        at = origin + number * kernel.stride * kernel.element
+        struct.pack_into(f"={kernel.width}{FORMATS[kernel.scalar]}", parent, at, *lanes)
     return parent
 
 
@@ -70,7 +71,8 @@ def write_program(folder, seed, options):
         launches += [make_launch(kernel, (MARGIN // 2 + a, MARGIN // 2 + b), random) for a, b in zip(skews, others)]
     folder.mkdir(parents=True)
     shutil.copy(Path(__file__).with_name("host.c"), folder)
-    (folder / "kernels.cl").write_text("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n\n" + "\n".join(k.text() for k in kernels))
+    texts = ["#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n", *(kernel.text() for kernel in kernels)]
+    (folder / "kernels.cl").write_text("\n".join(texts))
     (folder / ".clmigrate.yaml").touch()
     (folder / "launches.txt").write_text("".join(launch[0] for launch in launches))
     (folder / "input.bin").write_bytes(b"".join(launch[1] for launch in launches))
