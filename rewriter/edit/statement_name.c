@@ -71,12 +71,13 @@ const char *name_fresh(struct pass *pass, const struct node *owner, const char *
         g_hash_table_insert(pass->shared, (void *)&key, owners = arena_text_table(pass->arena));
 
     struct span scope = scope_of(owner);
+    const struct span *place = owner->place == PLACE_ARGUMENT ? &owner->spelling : &owner->expansion;
     for (int number = 1;; number++) {
         const char *name = candidate(owner, wanted, number);
         char *entry = arena_printf(pass->arena, "%s:%u:%s", scope.source->path, scope.begin, name);
         const struct span *holder = g_hash_table_lookup(owners, entry);
-        if (holder ? span_equal(*holder, owner->expansion) : !is_taken(owner, name)) {
-            g_hash_table_insert(owners, entry, (void *)&owner->expansion);
+        if (holder ? span_equal(*holder, *place) : !is_taken(owner, name)) {
+            g_hash_table_insert(owners, entry, (void *)place);
             return name;
         }
     }

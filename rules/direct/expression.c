@@ -156,7 +156,7 @@ struct node *status_guarding(const struct node *branch)
 struct node *variable_scope(const struct symbol *variable)
 {
     struct node *scope = variable->definition ? variable->definition->parent : NULL;
-    while (node_is(scope, NODE_DECLARATION) || node_is(scope, NODE_LABEL) || node_is(scope, NODE_CASE))
+    while (scope && (scope->kind == NODE_DECLARATION || scope->kind == NODE_LABEL || scope->kind == NODE_CASE))
         scope = scope->parent;
     return scope;
 }
@@ -196,6 +196,8 @@ static struct span hidden_in_definition(struct project *project, const struct to
 {
     const struct token *macro = token_is(token_next(hash), "define") ? token_next(token_next(hash)) : NULL;
     const struct token *open = token_next(macro);
+    if (!macro || !open)
+        return (struct span){0};
     bool has_parameters = token_is(open, "(") && open->span.begin == macro->span.end && token_partner(open);
     for (const struct token *token = open; token && token->in_directive && !token->starts_directive;
          token = token_next(token)) {

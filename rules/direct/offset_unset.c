@@ -20,7 +20,8 @@ static bool is_in_direct_group(const struct plan *plan, const struct binding *bi
 
 static bool needs_zero(struct pass *pass, const struct binding *binding)
 {
-    return plan_duty(pass->plan, binding) == DUTY_DIRECT && !is_in_direct_group(pass->plan, binding) &&
+    return node_is_evaluated(pairing_place(pass_pairing(pass), binding)) &&
+           plan_duty(pass->plan, binding) == DUTY_DIRECT && !is_in_direct_group(pass->plan, binding) &&
            !pairing_sets_offset(pass_pairing(pass), binding) &&
            !list_has(g_hash_table_lookup(pass->shared, &served_key), binding);
 }

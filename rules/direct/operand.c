@@ -121,7 +121,8 @@ static bool settle_size(const struct slice *slice, const struct node *reference)
     bool is_plain = expression_is_written(size) && node_unparen(node_child(size, 0)) == reference &&
                     span_has_word(size->spelling, "sizeof");
     FOR_EACH (struct operand *, operand, slice->operands) {
-        if (!node_within(reference, operand->entry) && !span_equal(reference->spelling, operand->reference->spelling))
+        struct span call = expression_is_written(operand->entry) ? operand->entry->spelling : operand->entry->expansion;
+        if (!span_contains(call, reference->spelling))
             continue;
         const char *parent = parent_at(slice, operand->reference);
         if (!is_plain || !parent || !strpbrk(parent, "-.[(*"))

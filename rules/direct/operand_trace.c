@@ -145,14 +145,21 @@ static bool add_use(const struct slice *model, const GPtrArray *slices, const st
     return add_operand(model, slices, operand, frame);
 }
 
-/* assert() also has its argument under sizeof, where it follows the evaluated copy. */
+/* assert() also has its argument under sizeof, where it follows the copy that is evaluated. */
+static bool runs(const struct node *call, const struct frame *frame)
+{
+    for (; frame && frame->call && node_is_evaluated(call); frame = frame->caller)
+        call = frame->call;
+    return node_is_evaluated(call);
+}
+
 bool operands_trace(const struct slice *model, const GPtrArray *slices)
 {
     FOR_EACH (struct binding *, binding, model->group->bindings)
-        if (node_is_evaluated(binding->call) && !add_binding(model, slices, binding))
+        if (runs(binding->call, binding->frame) && !add_binding(model, slices, binding))
             return false;
     FOR_EACH (struct use *, use, model->group->uses)
-        if (node_is_evaluated(use->call) && call_kind(use->call) != CALL_RELEASE && !add_use(model, slices, use))
+        if (runs(use->call, use->frame) && call_kind(use->call) != CALL_RELEASE && !add_use(model, slices, use))
             return false;
     return true;
 }

@@ -200,7 +200,7 @@ GPtrArray *setter_companions(struct pass *pass, const struct setter *setter)
 {
     GPtrArray *companions = arena_list(pass->arena);
     FOR_EACH (struct binding *, other, pass->project->bindings)
-        if (shares_calls(pass, setter, other))
+        if (shares_calls(pass, setter, other) && node_is_evaluated(pairing_place(pass_pairing(pass), other)))
             g_ptr_array_add(companions, other);
     return companions;
 }

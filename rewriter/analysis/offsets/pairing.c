@@ -145,7 +145,8 @@ static GPtrArray *places_in(const struct pairing *pairing, const struct kernel_p
     GPtrArray *places = arena_list(pairing->project->arena);
     FOR_EACH (struct binding *, binding, bindings_of(pairing->project, parameter)) {
         bool may_fit = parameter->kind == PARAMETER_OFFSET ? !binding->is_memory : binding->may_be_memory;
-        if (may_fit && node_function(pairing_place(pairing, binding)) == function)
+        if (may_fit && node_is_evaluated(pairing_place(pairing, binding)) &&
+            node_function(pairing_place(pairing, binding)) == function)
             list_add_once(places, pairing_place(pairing, binding));
     }
     return places;
