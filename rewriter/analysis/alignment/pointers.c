@@ -132,7 +132,7 @@ static void flow(struct pointers *pointers, const struct node *value, const void
 static void connect_arguments(struct pointers *pointers, const struct node *call)
 {
     const struct node *callee = call->symbol ? call->symbol->definition : NULL;
-    for (unsigned i = 0; i < function_parameter_count(callee); i++)
+    for (unsigned i = 0; callee && i < function_parameter_count(callee); i++)
         flow(pointers, call_argument_at(call, i), callee->children[i]->symbol, FULLY_ALIGNED);
 }
 

@@ -82,7 +82,7 @@ static uint32_t prove_filled(struct proof *proof, const struct frame *frame, con
     const GPtrArray *callees = link_callees(proof->project, call);
     struct node *callee = callees && callees->len == 1 ? callees->pdata[0] : NULL;
     unsigned index = node_position(argument) - 1 - call_has_receiver(call);
-    const struct node *parameter = index < function_parameter_count(callee) ? callee->children[index] : NULL;
+    const struct node *parameter = callee && index < function_parameter_count(callee) ? callee->children[index] : NULL;
     if (!parameter || !parameter->symbol || !parameter_is_seen(parameter) || ++proof->steps > MOST_FILLING_STEPS)
         return 1;
     struct frame inside = {callee, call, (struct frame *)frame};
@@ -261,7 +261,7 @@ static uint32_t prove_left_by(struct proof *proof, const struct frame *frame, co
                               const struct node *write)
 {
     const struct node *assignment = write == statement ? NULL : widen(write)->parent;
-    if (!node_is(assignment, NODE_ASSIGN))
+    if (!assignment || assignment->kind != NODE_ASSIGN)
         return 1;
     const struct node *unit = guarding_unit(statement, assignment);
     if (assignment != statement && !unit)
