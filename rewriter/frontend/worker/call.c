@@ -33,10 +33,8 @@ static struct node *lower_method_name(struct lowering *lowering, CXCursor member
 {
     struct node *node = node_open(lowering, NODE_NAME, member);
     struct draft *draft = draft_of(node);
-    node_name_at(lowering, node, clang_getCursorLocation(member));
-    node->symbol =
-        is_guessed(node, method) ? undeclared_function(lowering, lexeme_text(lowering, node, draft->name)) : method;
-    node->type = node->symbol->type;
+    node->type = method->type;
+    node_refer(lowering, node, member, method);
     draft->run.first = draft->name;
     if (draft->name == NOWHERE && !node->name.source)
         draft->run.stream = NULL;
@@ -46,7 +44,8 @@ static struct node *lower_method_name(struct lowering *lowering, CXCursor member
 static void name_call(struct node *call)
 {
     const struct node *callee = call->children[0];
-    while (callee->kind == NODE_PAREN || (callee->kind == NODE_UNARY && callee->op == OP_DEREFERENCE))
+    while (callee->kind == NODE_PAREN ||
+           (callee->kind == NODE_UNARY && (callee->op == OP_DEREFERENCE || callee->op == OP_ADDRESS)))
         callee = callee->children[0];
     if (callee->symbol && callee->symbol->kind == SYMBOL_FUNCTION && callee->kind == NODE_NAME)
         call->symbol = callee->symbol;
@@ -56,7 +55,8 @@ static void name_call(struct node *call)
     /* A loader's header defines the function's name as a macro for a pointer. */
     struct span written = call->children[0]->spelling;
     const struct token *word = !call->name.source && written.source ? token_from(written.source, written.begin) : NULL;
-    if (word && span_equal(word->span, written))
+    const struct lexeme *first = stream_at(draft_of(callee)->run.stream, draft_of(callee)->run.first);
+    if (word && span_equal(word->span, written) && first && !lexeme_is(first, span_text(written)))
         call->name = written;
 }
 

@@ -96,62 +96,6 @@ static struct node *lower_index(struct lowering *lowering, CXCursor cursor)
     return node;
 }
 
-struct node *lower_receiver(struct lowering *lowering, CXCursor member)
-{
-    g_autoptr(GArray) operands = cursor_operands(member);
-    if (operands->len)
-        return lower(lowering, cursor_at(operands, operands->len - 1));
-    const struct symbol *symbol = lower_symbol(lowering, clang_getCursorReferenced(member));
-    return node_implicit_this(lowering, symbol ? symbol->owner : NULL);
-}
-
-bool is_guessed(const struct node *node, const struct symbol *symbol)
-{
-    const struct lexeme *written = stream_at(draft_of(node)->run.stream, draft_of(node)->name);
-    bool is_plain = symbol->name[0] && symbol->name[0] != '~' && !g_str_has_prefix(symbol->name, "operator") &&
-                    !g_str_has_prefix(symbol->name, "__");
-    return is_plain && written && written->kind == TOKEN_WORD && !lexeme_is(written, symbol->name);
-}
-
-static struct node *lower_guessed(struct lowering *lowering, struct node *node, const struct symbol *guess)
-{
-    node->type = lowering->unknown_type;
-    if (guess->kind == SYMBOL_FUNCTION && node->kind == NODE_NAME)
-        node->symbol = undeclared_function(lowering, lexeme_text(lowering, node, draft_of(node)->name));
-    else
-        node->kind = NODE_UNKNOWN;
-    return node_close(lowering, node);
-}
-
-/* A name or a member. A template's value parameter has no symbol, and neither has a name that did not resolve. */
-struct node *lower_reference(struct lowering *lowering, CXCursor cursor)
-{
-    CXCursor declaration = clang_getCursorReferenced(cursor);
-    struct symbol *symbol = lower_symbol(lowering, declaration);
-    bool is_member =
-        cursor.kind == CXCursor_MemberRefExpr && (!symbol || symbol->kind == SYMBOL_FIELD || symbol->is_method);
-    struct node *node = node_open(lowering, is_member ? NODE_MEMBER : NODE_NAME, cursor);
-    if (is_member)
-        node_add(lowering, node, lower_receiver(lowering, cursor));
-    node_name_at(lowering, node, clang_getCursorLocation(cursor));
-    if (symbol && is_guessed(node, symbol))
-        return lower_guessed(lowering, node, symbol);
-    node->symbol = symbol;
-    if (symbol && (symbol->kind == SYMBOL_PARAMETER || symbol->kind == SYMBOL_FUNCTION))
-        node->type = symbol->type->kind == TYPE_REFERENCE ? node->type : symbol->type;
-    find_value(node, cursor);
-    const char *name = symbol || is_member ? NULL : lexeme_text(lowering, node, draft_of(node)->name);
-    if (name && declaration.kind == CXCursor_OverloadedDeclRef)
-        node->symbol = undeclared_function(lowering, name);
-    if (!node->symbol && declaration.kind == CXCursor_NonTypeTemplateParameter && !node->has_value) {
-        node_close(lowering, node);
-        return lower(lowering, cursor_last_operand(cursor));
-    }
-    if (!node->symbol)
-        node->kind = node->has_value ? NODE_NUMBER : NODE_UNKNOWN;
-    return node_close(lowering, node);
-}
-
 static bool is_swizzled(const struct node *operand)
 {
     const struct type *type = operand->type;

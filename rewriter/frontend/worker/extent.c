@@ -166,7 +166,7 @@ static int end_in_macro(const struct draft *draft)
 }
 
 /* libclang leaves out the `;` of a statement, and so of any statement that ends with it. */
-static bool lacks_semicolon(const struct node *node)
+static bool lacks_semicolon(const struct node *node, bool ends_in_brace)
 {
     if (node->kind == NODE_DO || node->kind == NODE_DECLARATION ||
         (node->kind >= NODE_GOTO && node->kind <= NODE_RETURN))
@@ -176,7 +176,7 @@ static bool lacks_semicolon(const struct node *node)
     const struct node *last = node->children[node->count - 1];
     if (node->kind == NODE_IF && !draft_of(last)->run.stream)
         last = node->children[2];
-    return last->kind >= NODE_NAME || last->kind == NODE_UNKNOWN;
+    return !ends_in_brace || last->kind >= NODE_NAME || last->kind == NODE_UNKNOWN;
 }
 
 static int node_end(const struct draft *draft, int reported)
@@ -189,7 +189,8 @@ static int node_end(const struct draft *draft, int reported)
     for (unsigned i = 0; i < draft->node.count && draft->node.kind != NODE_BLOCK; i++)
         run.last = MAX(run.last, child_end(draft, i));
     int last = run_closed(run);
-    if (last == NOWHERE || !lacks_semicolon(&draft->node) || stream_has(run.stream, last, ";"))
+    if (last == NOWHERE || stream_has(run.stream, last, ";") ||
+        !lacks_semicolon(&draft->node, stream_has(run.stream, last, "}")))
         return last;
     return stream_has(run.stream, last + 1, ";") ? last + 1 : NOWHERE;
 }
@@ -211,7 +212,8 @@ void place_node(struct parse *parse, struct draft *draft)
     bool ends_in_argument = clang_getRangeEnd(draft->extent).int_data != run->stream->base + end.end;
     int reported = ends_here ? stream_before(parse, run->stream, end.end + ends_in_argument) : NOWHERE;
     run->last = run->first != NOWHERE && ends_here ? node_end(draft, reported) : NOWHERE;
-    if (run->last != NOWHERE)
+    /* The branch that `if constexpr` discards becomes an empty block, whatever its text. */
+    if (run->last != NOWHERE && (node->kind != NODE_BLOCK || node_starts_with(node, "{")))
         node->place = run_spelling(*run, &node->spelling);
 
     node->expansion = location_expanded(parse, clang_getRangeStart(draft->extent));

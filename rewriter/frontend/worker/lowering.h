@@ -46,14 +46,13 @@ void add_unused_constructors(struct lowering *lowering);
 struct node *lower_lambda(struct lowering *lowering, CXCursor cursor);
 void join_lambdas(struct lowering *lowering); /* to their operators, once all are lowered */
 
-/* statement.c, expression.c, call.c, list.c */
+/* statement.c, expression.c, reference.c, call.c, list.c */
 struct node *lower(struct lowering *lowering, CXCursor cursor); /* a statement or an expression */
 struct node *lower_expression(struct lowering *lowering, CXCursor cursor);
 struct node *lower_unknown(struct lowering *lowering, CXCursor cursor);
 struct node *lower_reference(struct lowering *lowering, CXCursor cursor);
 struct node *lower_receiver(struct lowering *lowering, CXCursor member); /* the object before its name */
-bool is_guessed(const struct node *reference,
-                const struct symbol *symbol); /* clang took it for a misspelling of that */
+void node_refer(struct lowering *lowering, struct node *node, CXCursor reference, struct symbol *symbol);
 struct node *lower_call(struct lowering *lowering, CXCursor cursor);
 struct node *lower_new(struct lowering *lowering, CXCursor cursor);
 struct node *lower_list(struct lowering *lowering, CXCursor whole, CXCursor braces);
