@@ -195,7 +195,37 @@ static void settle_name(struct removal *removal, struct finding *finding, const 
     removal_keep(removal, symbol->kind == SYMBOL_FUNCTION ? orphan->parent : orphan);
 }
 
-static void settle_label(const struct removal *removal, struct finding *finding, const struct node *jump)
+static bool has_label(const struct node *statement)
+{
+    FOR_EACH_NODE (node, statement)
+        if (node->kind == NODE_LABEL || node->kind == NODE_CASE)
+            return true;
+    return false;
+}
+
+static void absorb(struct removal *removal, const struct node *outer)
+{
+    FOR_EACH (struct change *, inner, removal->changes)
+        inner->is_absorbed |= node_within(inner->statement.first->parent, outer);
+}
+
+/* Takes out a label that only jumps led to, with the failure handling under it; false if that is reached otherwise. */
+static bool delete_handler(struct removal *removal, struct finding *finding, const struct node *label)
+{
+    struct statement statement = statement_of(label), before = statement_previous(statement);
+    if (statement.first != label || !statement_leaves(before.last) || removal_has(removal, before.last) ||
+        has_label(label->children[0]) || span_has_directive(statement.span))
+        return false;
+    do {
+        absorb(removal, statement.first);
+        removal_delete(removal, finding, statement);
+        statement = statement_next(statement);
+    } while (statement.first && !has_label(statement.first) && statement.first->kind != NODE_DECLARATION &&
+             !span_has_directive(statement.span));
+    return true;
+}
+
+static void settle_label(struct removal *removal, struct finding *finding, const struct node *jump)
 {
     const struct node *label = jump->symbol ? jump->symbol->definition : NULL;
     if (!label || removal_has(removal, label) || !span_contains(label->expansion, label->name))
@@ -206,6 +236,8 @@ static void settle_label(const struct removal *removal, struct finding *finding,
     FOR_EACH (struct span *, skipped, jump->unit->skipped)
         if (span_contains(node_function(jump)->expansion, *skipped) && span_has_word(*skipped, jump->symbol->name))
             return;
+    if (delete_handler(removal, finding, label))
+        return;
     struct span span = span_join(label->name, token_from(label->name.source, label->name.end)->span);
     if (layout_ends_line(span))
         span_delete(finding, span);
@@ -248,8 +280,7 @@ static void settle_branch(struct removal *removal, const struct change *change)
                        : owner->children[0]->kind == NODE_EMPTY && expression_is_pure(owner->children[1]) &&
                              is_emptied(removal, owner->children[2]) && is_emptied(removal, owner->children[3]);
     if (is_idle && !list_has(removal->dropped, node_child(owner, 3))) {
-        FOR_EACH (struct change *, inner, removal->changes)
-            inner->is_absorbed |= node_within(inner->statement.first->parent, owner);
+        absorb(removal, owner);
         removal_delete(removal, change->finding, statement);
     } else if (owner->kind == NODE_IF && branch == owner->children[3] && !is_dangling(owner)) {
         removal_drop_else(removal, change->finding, owner);

@@ -78,13 +78,14 @@ static enum success success_of_wrapper(const struct setter *inner)
 }
 
 /* Whether calling it once more does nothing but set one more argument. */
-static bool only_sets(const struct setter *inner)
+static bool only_sets(struct pass *pass, const struct setter *inner)
 {
     FOR_EACH_NODE (node, inner->frame->function) {
         const struct node *target =
             node->kind == NODE_ASSIGN || node_is_step(node) ? node->children[0] : assignment_target(node);
         const struct symbol *variable = node_variable(target);
-        if ((target && (!variable || variable->kind != SYMBOL_LOCAL)) || (node != inner->call && call_known(node)))
+        if ((target && (!variable || variable->kind != SYMBOL_LOCAL)) ||
+            (node != inner->call && (call_known(node) || pairing_sets(pass_pairing(pass), node))))
             return false;
     }
     return true;
@@ -150,7 +151,7 @@ bool setter_lift(struct pass *pass, struct setter *setter)
                               .success = success_of_wrapper(&inner)};
     bool passes_bytes = pointer && setter->size && node_bare(inner.value)->type->element &&
                         node_bare(inner.value)->type->element->kind == TYPE_VOID;
-    setter->is_generic = inner.is_generic && setter->index && setter->value && only_sets(&inner) &&
+    setter->is_generic = inner.is_generic && setter->index && setter->value && only_sets(pass, &inner) &&
                          (passes_bytes || (!pointer && deduces_size(&inner)));
     return true;
 }

@@ -62,7 +62,8 @@ static bool repeats_effects(const struct writing *w)
         if (node_within(setter->call, node) || node_within(node, setter->index) || node_within(node, setter->value))
             continue;
         bool is_operand = expression_is_written(node) || node_within(node, setter->call);
-        if ((call_known(node) && !span_equal(node->spelling, setter->call->spelling)) || node_is_step(node) ||
+        bool is_opencl = call_known(node) || pairing_sets(pass_pairing(w->pass), node);
+        if ((is_opencl && !span_equal(node->spelling, setter->call->spelling)) || node_is_step(node) ||
             (is_operand && !expression_is_pure(node)))
             return true;
     }

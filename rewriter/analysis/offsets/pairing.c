@@ -11,7 +11,7 @@
 
 struct pairing {
     struct project *project;
-    GHashTable *launching;
+    GHashTable *launching, *setting;
 };
 
 /* The setters of one parameter and of its offset in one function, by pairing_place. */
@@ -42,18 +42,25 @@ GHashTable *calls_leading_to(struct project *project, const GPtrArray *nodes)
 
 struct pairing *pairing_new(struct project *project)
 {
-    g_autoptr(GPtrArray) launches = g_ptr_array_new();
+    g_autoptr(GPtrArray) launches = g_ptr_array_new(), setters = g_ptr_array_new();
+    FOR_EACH (struct binding *, binding, project->bindings)
+        g_ptr_array_add(setters, binding->call);
     FOR_EACH (struct node *, call, link_known_calls(project))
         if (call_kind(call) == CALL_LAUNCH || call_kind(call) == CALL_FUNCTOR)
             g_ptr_array_add(launches, call);
     struct pairing *pairing = ARENA_NEW(project->arena, struct pairing);
-    *pairing = (struct pairing){project, calls_leading_to(project, launches)};
+    *pairing = (struct pairing){project, calls_leading_to(project, launches), calls_leading_to(project, setters)};
     return pairing;
 }
 
 bool pairing_launches(const struct pairing *pairing, const struct node *node)
 {
     return g_hash_table_contains(pairing->launching, node);
+}
+
+bool pairing_sets(const struct pairing *pairing, const struct node *node)
+{
+    return g_hash_table_contains(pairing->setting, node);
 }
 
 struct node *pairing_place(const struct pairing *pairing, const struct binding *binding)

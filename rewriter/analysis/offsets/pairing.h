@@ -13,6 +13,9 @@ struct pairing *pairing_new(struct project *project);
 /* Whether a node is a launch, or a call that may lead to one. */
 bool pairing_launches(const struct pairing *pairing, const struct node *node);
 
+/* Whether a node sets a kernel argument, or is a call that may lead to that. */
+bool pairing_sets(const struct pairing *pairing, const struct node *node);
+
 /* A binding's call as its launch sees it: the call of the outermost function around it that launches nothing. */
 struct node *pairing_place(const struct pairing *pairing, const struct binding *binding);
 

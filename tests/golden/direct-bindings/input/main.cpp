@@ -20,6 +20,15 @@ template <typename... Values> void set_all(cl::Kernel &kernel, const Values &...
     (kernel.setArg(index++, values), ...);
 }
 
+inline void set_from(cl::Kernel &, cl_uint) {}
+
+template <typename T, typename... Rest>
+void set_from(cl::Kernel &kernel, cl_uint index, const T &value, const Rest &...rest)
+{
+    CHECK(kernel.setArg(index, value));
+    set_from(kernel, index + 1, rest...);
+}
+
 class Sheet
 {
 public:
@@ -51,6 +60,7 @@ public:
         const cl_buffer_region region{first * kCell, kTile * kCell};
         tile = cells_->createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &region);
         set(kernel_, 0, tile);
+        set_from(kernel_, 0, tile, 1);
         CHECK(launch(kTile));
     }
 
