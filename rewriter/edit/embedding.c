@@ -183,17 +183,20 @@ struct span embedding_locate(struct span span)
     return span;
 }
 
-#define FOR_EACH_SEGMENT(segment, span)                                           \
-    for (const struct segment *segment = segment_at((span).source, (span).begin); \
-         (segment) && (segment)->begin < (span).end; (segment) = segment_at((span).source, (segment)->end))
+/* The segment that holds an offset, if that lies in the span. */
+static const struct segment *segment_within(struct span span, uint32_t offset)
+{
+    return offset < span.end ? segment_at(span.source, offset) : NULL;
+}
 
 bool embedding_is_fixed(struct span span)
 {
     if (!span.source || !span.source->embedding)
         return false;
-    FOR_EACH_SEGMENT(segment, span)
-    if (segment->piece->style == PIECE_FIXED || embedding_is_fixed(segment_spelling(segment, span.begin, span.end)))
-        return true;
+    for (const struct segment *segment = segment_within(span, span.begin); segment;
+         segment = segment_within(span, segment->end))
+        if (segment->piece->style == PIECE_FIXED || embedding_is_fixed(segment_spelling(segment, span.begin, span.end)))
+            return true;
     return false;
 }
 
@@ -202,8 +205,8 @@ const char *embedding_copy(struct span span)
     if (!embedding_is_fixed(span))
         return span_text(span);
     g_autoptr(GString) copy = g_string_new(NULL);
-    FOR_EACH_SEGMENT(segment, span)
-    {
+    for (const struct segment *segment = segment_within(span, span.begin); segment;
+         segment = segment_within(span, segment->end)) {
         struct span part = {span.source, MAX(span.begin, segment->begin), MIN(span.end, segment->end)};
         const char *text = NULL;
         if (segment->piece->style != PIECE_FIXED)

@@ -252,16 +252,18 @@ static const char *translate_layer(struct translation *translation, const GPtrAr
 {
     struct source *text = translation->text;
     g_autoptr(GString) after = edits_splice(text, edits);
+    struct edit *first = edits->pdata[0];
+    g_assert(first);
     const char *problem = check_arguments(text, after, edits, failed);
     if (problem)
         return problem;
-    *failed = edits->pdata[0];
+    *failed = first;
     if (text->embedding->capacity && after->len >= text->embedding->capacity)
         return "the longer text might not fit the array that the host puts it in";
-    update_lengths(translation, *failed, (int64_t)after->len - text->size);
+    update_lengths(translation, first, (int64_t)after->len - text->size);
 
     if (segment_at(text, 0)->piece->style == PIECE_BYTES) {
-        struct edit whole = **failed;
+        struct edit whole = *first;
         if (!bytes_respell(text, after, &whole))
             return "the byte array holds comments, which would be lost";
         add_edit(translation, &whole, whole.span, whole.text);

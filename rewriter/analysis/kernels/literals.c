@@ -55,7 +55,7 @@ static bool is_code(const char *text)
 /* The argument that a word stands for, if it is a parameter. */
 static bool find_argument(const struct scope *scope, const struct token *word, struct span *argument, bool *is_variadic)
 {
-    int index = scope ? macro_parameter(scope->macro, word, is_variadic) : -1;
+    int index = macro_parameter(scope->macro, word, is_variadic);
     if (index < 0)
         return false;
     const GArray *all = scope->arguments;
@@ -79,7 +79,7 @@ static void append_expanded(struct reader *reader, GString *text, struct span sp
             continue;
         if (token->span.begin > span.begin && previous->span.end < token->span.begin && !token_is(previous, "##"))
             g_string_append_c(text, ' ');
-        if (find_argument(scope, token, &argument, &is_variadic))
+        if (scope && find_argument(scope, token, &argument, &is_variadic))
             append_expanded(reader, text, argument, scope->outer, true, depth);
         else if (macro && !macro->parameters && depth < DEEPEST_EXPANSION)
             append_expanded(reader, text, macro->body, NULL, true, depth + 1);
@@ -121,7 +121,7 @@ static void add_stringified(struct reader *reader, struct span argument, const s
     bool outer_is_variadic;
     if (!is_code(expanded(reader, argument, scope)))
         add_fixed(reader, argument, expanded(reader, argument, scope));
-    else if (span_equal(first->span, argument) && find_argument(scope, first, &outer, &outer_is_variadic))
+    else if (scope && span_equal(first->span, argument) && find_argument(scope, first, &outer, &outer_is_variadic))
         add_stringified(reader, outer, scope->outer, is_variadic && outer_is_variadic);
     else
         add_code_argument(reader, argument, scope, is_variadic);
@@ -188,10 +188,10 @@ static const struct token *read_item(struct reader *reader, const struct token *
     }
     if (reader->steps++ > MOST_STEPS)
         return NULL;
-    if (token_is(token, "#") && find_argument(scope, token_next(token), &argument, &is_variadic)) {
+    if (scope && token_is(token, "#") && find_argument(scope, token_next(token), &argument, &is_variadic)) {
         add_stringified(reader, argument, scope->outer, is_variadic);
         last = token_next(token);
-    } else if (find_argument(scope, token, &argument, &is_variadic)) {
+    } else if (scope && find_argument(scope, token, &argument, &is_variadic)) {
         last = read_all(reader, argument, scope->outer) ? token : NULL;
     } else if (token->kind == TOKEN_WORD) {
         last = read_macro(reader, token, scope);

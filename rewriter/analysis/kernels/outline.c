@@ -6,6 +6,8 @@
 static const struct token *step(const struct unit *unit, const struct token *from,
                                 const struct token *(*neighbour)(const struct token *))
 {
+    if (!from)
+        return NULL;
     const struct token *token = neighbour(from);
     if (!token || from->in_directive)
         return token && token->in_directive && !token->starts_directive ? token : NULL;

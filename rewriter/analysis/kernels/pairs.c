@@ -53,8 +53,8 @@ static void join_if_applied(struct kernel_parameter *raw, struct kernel_paramete
     if (!is_wide || (!sum && !spells_sum(raw, offset)))
         return;
     const struct node *user = sum ? node_user(sum) : NULL;
-    raw->name = offset->name =
-        node_is(user, NODE_VARIABLE) && g_str_has_prefix(stem, user->symbol->name) ? user->symbol->name : stem;
+    const char *local = user && user->kind == NODE_VARIABLE ? user->symbol->name : stem;
+    raw->name = offset->name = g_str_has_prefix(stem, local) ? local : stem;
     raw->partner = offset;
     offset->partner = raw;
     offset->kind = PARAMETER_OFFSET;

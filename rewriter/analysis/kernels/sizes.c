@@ -12,6 +12,7 @@ enum {
     NO_ROOM = 1,           /* a capacity that no edit fits */
     ROOM_FOR_VALUES = 32,  /* what the other conversions of a format may add */
     AMPLE_ROOM = 64 << 10, /* no migration adds this much to a file */
+    CALLER_LEVELS = 2,     /* between a read and the making of a program */
     LENGTHS_ARGUMENT = 3,  /* of clCreateProgramWithSource */
 };
 
@@ -212,7 +213,20 @@ static int64_t bytes_read(const struct node *call)
     return calls(call, "read") && count && count->has_value ? count->value : 0;
 }
 
-/* Which file a call reads is not followed: any read that has room for the text, and not much more, may be its own. */
+/* Whether a function, or one of its near callers, creates a program or names the file. */
+static bool may_load(struct project *project, const struct node *function, const char *name, int levels)
+{
+    FOR_EACH_NODE (node, function)
+        if (call_kind(node) == CALL_CREATE_PROGRAM || (node->kind == NODE_STRING && g_str_has_suffix(node->text, name)))
+            return true;
+    FOR_EACH (const struct node *, call, function && levels > 0 ? link_callers(project, function) : NULL)
+        if (may_load(project, node_function(call), name, levels - 1))
+            return true;
+    return false;
+}
+
+/* Which file a call reads is not followed: a read near the making of a program that has room for the text, and not
+ * much more, may be its own. */
 void limit_file_sizes(struct search *search)
 {
     g_autoptr(GPtrArray) reads = g_ptr_array_new();
@@ -225,7 +239,8 @@ void limit_file_sizes(struct search *search)
         FOR_EACH (const struct node *, read, file->is_named && file->may_hold_kernels ? reads : NULL) {
             int64_t spare = bytes_read(read) - file->home->size;
             if (spare < 0 || spare > MIN(AMPLE_ROOM, 4 * (int64_t)file->home->size + 1024) ||
-                !lists_meet(read->unit->programs, file->text.programs))
+                !lists_meet(read->unit->programs, file->text.programs) ||
+                !may_load(search->project, node_function(read), strrchr(file->home->path, '/') + 1, CALLER_LEVELS))
                 continue;
             if (!file->text.source->embedding) {
                 file->text.source = map_whole(search, file->home);
