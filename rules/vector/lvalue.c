@@ -61,7 +61,9 @@ static bool is_generated_move(const struct writer *writer, struct move move, boo
         return false;
     if (move.carrier.lanes > most_plain_lanes || shape_size(move.carrier) > most_plain_bytes)
         return true;
-    return is_load && move.is_whole && loads_often(writer);
+    /* The test costs more than it saves on a store of two or three small elements. */
+    bool gains = is_load || move.carrier.lanes == 4 || move.carrier.element >= 4;
+    return gains && move.is_whole && loads_often(writer);
 }
 
 static const char *unit_cast(const struct writer *writer, struct move move, bool is_const)
