@@ -93,9 +93,13 @@ def main():
     parser.add_argument("--keep", type=Path, metavar="DIR", help="copy the programs that fail here")
     arguments = parser.parse_args()
     seeds = range(arguments.seed, arguments.seed + arguments.count)
+    outcomes = collections.Counter()
     with ThreadPoolExecutor(arguments.jobs) as pool:
-        outcomes = collections.Counter(pool.map(lambda seed: try_seed(arguments, seed), seeds))
-    print(f"{len(seeds)} programs: " + ", ".join(f"{count} {kind}" for kind, count in outcomes.most_common()))
+        for done, outcome in enumerate(pool.map(lambda seed: try_seed(arguments, seed), seeds), 1):
+            outcomes[outcome] += 1
+            if done % 50 == 0 or done == len(seeds):
+                tally = ", ".join(f"{count} {kind}" for kind, count in outcomes.most_common())
+                print(f"{done} programs: {tally}", flush=True)
     return 0 if outcomes.keys() <= {"direct", "view"} else 1
 
 
