@@ -95,11 +95,15 @@ static void insert_include(struct pass *pass, struct finding *finding, struct so
 {
     g_autofree char *folder = g_path_get_dirname(source->path), *way = path_relative(folder, header);
     /* In a block of its own, so that a formatter does not sort it before the OpenCL headers. */
-    if (anchor)
-        edit_after(finding, directive_end(anchor), arena_printf(pass->arena, "\n\n#include \"%s\"", way));
-    else
-        edit_before(finding, (struct span){source, source_start(source), source_start(source)},
-                    arena_printf(pass->arena, "#include \"%s\"\n\n", way));
+    if (!anchor) {
+        struct span top = {source, source_start(source), source_start(source)};
+        edit_before(finding, top, arena_printf(pass->arena, "#include \"%s\"\n\n", way));
+        return;
+    }
+    struct span end = directive_end(anchor);
+    const char *newline = strchr(source->bytes + end.end, '\n');
+    bool is_set_off = !newline || strchr("\r\n", newline[1 + strspn(newline + 1, " \t")]);
+    edit_after(finding, end, arena_printf(pass->arena, "\n\n#include \"%s\"%s", way, is_set_off ? "" : "\n"));
 }
 
 /* Code that names the header's functions already may get them through another header. */

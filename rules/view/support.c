@@ -176,8 +176,18 @@ static void serve_family(struct pass *pass, const struct family *family)
         write_pair(pass, family, header);
 }
 
+static bool is_support_named(struct pass *pass)
+{
+    FOR_EACH (struct source *, source, pass->project->sources)
+        if (needs_of(pass, source)->len)
+            return true;
+    return false;
+}
+
 static void apply(struct pass *pass)
 {
+    if (!is_support_named(pass))
+        return;
     FOR_EACH (const struct program *, program, pass->plan->view_programs)
         FOR_EACH (const struct unit *, unit, program->units)
             need_where_macros_expand(pass, unit);

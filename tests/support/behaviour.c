@@ -37,6 +37,7 @@ static void test_parameters_without_a_slot_get_sub_buffers(void)
 {
     cl_kernel look_up = clCreateKernel(device.program, "look_up", NULL);
     cl_kernel old = clCreateKernel(device.program, "old", NULL);
+    cl_kernel unseen = clCreateKernel(device.program, "unseen", NULL);
     cl_mem table = other_library_view(parent, ALIGNED / 4, 4), output = counting_buffer(&device, 0);
     OK(clmSetKernelArg(look_up, 0, sizeof output, &output));
     OK(clmSetKernelArg(look_up, 1, sizeof table, &table));
@@ -44,11 +45,14 @@ static void test_parameters_without_a_slot_get_sub_buffers(void)
     EXPECT(word_at(&device, output, 3), ALIGNED / 4 + 3);
     OK(clmSetKernelArg(old, 0, sizeof table, &table));
     launch(&device, old, 1);
-    EXPECT(word_at(&device, parent, ALIGNED / 4), 7);
+    OK(clmSetKernelArg(unseen, 0, sizeof table, &table));
+    launch(&device, unseen, 1);
+    EXPECT(word_at(&device, parent, ALIGNED / 4), 7 + 2);
     OK(clmReleaseMemObject(table));
     OK(clmReleaseMemObject(output));
     OK(clReleaseKernel(look_up));
     OK(clReleaseKernel(old));
+    OK(clReleaseKernel(unseen));
 }
 
 static void test_box_copy_between_different_pitches(void)

@@ -40,6 +40,7 @@ static void test_commands(const fixture &device, const cl::CommandQueue &queue, 
     void *mapped = clm::enqueueMapBuffer(queue, to, CL_TRUE, CL_MAP_WRITE, 0, 4);
     *static_cast<cl_uint *>(mapped) = 6;
     clm::enqueueUnmapMemObject(queue, to, mapped);
+    clm::enqueueMigrateMemObjects(queue, {from, to}, 0);
     clm::copy(queue, to, words.begin(), words.end());
     EXPECT(words == std::vector<cl_uint>({6, 9, 3, 204}), true);
     EXPECT(word_at(&device, parent(), 201), 6);

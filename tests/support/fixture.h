@@ -1,4 +1,4 @@
-/* What the tests of the support header share: a device, three kernels, and a parent of known bytes.
+/* What the tests of the support header share: a device, some kernels, and a parent of known bytes.
  * Include it after the OpenCL headers. It is C99 and C++11, like the header under test. */
 #ifndef FIXTURE_H
 #define FIXTURE_H
@@ -32,7 +32,8 @@ static inline struct fixture open_fixture(cl_uint device_count)
                        "__kernel void add(__global uint *raw, ulong n, ulong offset) { AT(raw, offset) += n; }\n"
                        "__kernel void look_up(__global uint *raw, __constant uint *table, ulong offset)\n"
                        "{ AT(raw, offset) = table[get_global_id(0)]; }\n"
-                       "__kernel void old(__global uint *words) { words[get_global_id(0)] = 7; }\n";
+                       "__kernel void old(__global uint *words) { words[get_global_id(0)] = 7; }\n"
+                       "__kernel void unseen(__global uint *words) { words[get_global_id(0)] += 2; }\n";
     struct fixture made;
     cl_platform_id platform;
     cl_device_id devices[2];
