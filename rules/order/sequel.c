@@ -7,7 +7,7 @@
  *     unmap;                          the calls, if there is an event */
 #include "order/sequel.h"
 
-#include "analysis/order/branch.h"
+#include "analysis/order/success.h"
 #include "edit/layout.h"
 #include "model/known_call.h"
 #include "model/token.h"

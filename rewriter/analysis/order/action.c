@@ -111,6 +111,12 @@ static bool is_of_library(const char *name)
            strstr(name, "printf") || g_str_has_prefix(name, "mem") || strcmp(name, "free") == 0;
 }
 
+bool call_is_rare_command(const struct node *call)
+{
+    const char *name = call->symbol ? call->symbol->qualified : span_text(call->name);
+    return g_str_has_prefix(name, "clEnqueue") || g_str_has_prefix(name, "cl::CommandQueue::enqueue");
+}
+
 static struct action call_action(struct ordering *ordering, const struct node *call)
 {
     const char *name = call->symbol ? call->symbol->qualified : span_text(call->name);
@@ -123,7 +129,8 @@ static struct action call_action(struct ordering *ordering, const struct node *c
     const GPtrArray *callees = flow_callees(ordering->project, NULL, call);
     if (callees && callees->len)
         return (struct action){.kind = ACTION_CALL};
-    return (struct action){.kind = !is_of_library(name) && is_given_handle(call) ? ACTION_FOREIGN : ACTION_NONE};
+    bool is_foreign = call_is_rare_command(call) || (!is_of_library(name) && is_given_handle(call));
+    return (struct action){.kind = is_foreign ? ACTION_FOREIGN : ACTION_NONE};
 }
 
 /* A store through a pointer counts only if what it stores is a pointer or a handle, not data. */

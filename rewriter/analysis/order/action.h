@@ -7,7 +7,7 @@
 enum action_kind {
     ACTION_NONE,
     ACTION_COMMAND, /* a known call */
-    ACTION_FOREIGN, /* a call of unseen code that is given a queue, a buffer or an event */
+    ACTION_FOREIGN, /* a call of unseen code that is given a queue, a buffer or an event; or a rarer command */
     ACTION_POLL,    /* a query of an event's status; the operand is the event */
     ACTION_SIGNAL,  /* a user event is set */
     ACTION_CALL,    /* of a function of the project */
@@ -35,6 +35,9 @@ unsigned conduct_of(struct ordering *ordering, const struct node *code);
 
 /* Whether a function spells an unmap or a wait that its tree lacks, which leaves its paths in doubt. */
 bool function_is_incomplete(struct ordering *ordering, const struct node *function);
+
+/* Whether a call is of OpenCL and enqueues something, though the table of known calls has no row for it. */
+bool call_is_rare_command(const struct node *call);
 
 bool type_is_queue(const struct type *type);
 bool type_is_event(const struct type *type);

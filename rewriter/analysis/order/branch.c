@@ -1,138 +1,50 @@
-/* Three judges in turn: success, the guards of the start, and doubt. */
+/* The guards of a start come first, then the grounds for doubt. `judge_branch`, at the end, weighs them. */
 #include "analysis/order/branch.h"
 
 #include "analysis/control/control.h"
-#include "analysis/link/link.h"
 #include "analysis/order/action.h"
 #include "analysis/order/ordering.h"
+#include "analysis/order/success.h"
 
 struct guard {
     struct moment condition;
     bool outcome;
     bool is_switch;
+    const GPtrArray *variables;
 };
 
-/* A condition as a comparison with a constant. */
-struct test {
-    struct node *subject;
-    int64_t constant;
-    bool holds_if_equal;
-    bool is_equality; /* else a sign test, which says the same about a status */
-};
-
-static struct test test_of(const struct node *condition)
+static bool is_variable(const struct node *node)
 {
-    struct test test = {.subject = node_bare(condition), .is_equality = true};
-    const struct node *node = test.subject;
-    bool is_equality = node->op == OP_EQUAL || node->op == OP_NOT_EQUAL;
-    if (node->kind == NODE_BINARY && (is_equality || node->op == OP_LESS || node->op == OP_GREATER_EQUAL)) {
-        bool is_left = node_bare(node->children[1])->has_value;
-        const struct node *other = node_bare(node->children[is_left]);
-        if (other->has_value && (is_equality || (is_left && other->value == 0)))
-            test = (struct test){node_bare(node->children[!is_left]), other->value,
-                                 node->op == OP_EQUAL || node->op == OP_GREATER_EQUAL, is_equality};
+    return node_variable(node) == node->symbol ? node->symbol && !node->has_value : node->kind == NODE_MEMBER;
+}
+
+/* The locations (struct location) that an expression reads. */
+static const GPtrArray *variables_of(struct ordering *ordering, struct moment expression)
+{
+    static const char question;
+    void **slot = remembered(ordering, (struct key){&question, expression.activation, expression.node, 0});
+    if (!*slot) {
+        *slot = arena_list(ordering->arena);
+        FOR_EACH_NODE (node, expression.node)
+            if (is_variable(node) && !node_is(node->parent, NODE_MEMBER))
+                list_add_once(*slot, location_of(ordering, moment_beside(expression, node)));
     }
-    while (test.subject->kind == NODE_ASSIGN && test.subject->op == OP_NONE)
-        test.subject = node_bare(test.subject->children[1]);
-    return test;
+    return *slot;
 }
 
-enum { MAX_STATUS_DEPTH = 4 };
-
-static bool is_status(struct ordering *ordering, const struct node *node, int depth);
-
-static bool receives_status(struct ordering *ordering, const struct node *reference, int depth)
+static bool is_decided(struct ordering *ordering, struct moment condition, bool *outcome)
 {
-    const struct node *user = node_user(reference);
-    if (node_is(user, NODE_ASSIGN) && node_target(user) == reference)
-        return is_status(ordering, user->children[1], depth);
-    const struct node *call = node_address_of(user) ? node_user(user) : NULL;
-    return call && node_bare(call_argument(call, ROLE_STATUS)) == user;
-}
-
-static bool holds_status(struct ordering *ordering, const struct node *name, int depth)
-{
-    const struct symbol *variable = name->symbol;
-    if (is_status(ordering, node_child(variable->definition, 0), depth))
-        return true;
-    FOR_EACH (struct node *, reference, link_references(ordering->project, name->unit, variable))
-        if (receives_status(ordering, reference, depth))
-            return true;
-    return false;
-}
-
-static bool returns_status(struct ordering *ordering, const struct node *call, int depth)
-{
-    if (call_known(call) ||
-        (call->symbol && call->symbol->is_system && g_str_has_prefix(call->symbol->qualified, "cl")))
-        return call->type->size == sizeof(int32_t) && call->type->is_signed;
-    FOR_EACH (struct node *, callee, link_callees(ordering->project, call))
-        FOR_EACH_NODE (node, callee)
-            if (node->kind == NODE_RETURN && is_status(ordering, node_child(node, 0), depth))
-                return true;
-    return false;
-}
-
-/* Whether an integer is what an OpenCL call returned. */
-static bool is_status(struct ordering *ordering, const struct node *node, int depth)
-{
-    node = node_bare(node);
-    if (!node || !node->type || type_referent(node->type)->kind != TYPE_INTEGER || depth++ > MAX_STATUS_DEPTH)
-        return false;
-    if (node->has_value)
-        return span_is(node->spelling, "CL_SUCCESS");
-    if (node->kind == NODE_CALL)
-        return returns_status(ordering, node, depth);
-    if (node->kind == NODE_CHOICE || (node->kind == NODE_BINARY && node->op == OP_BIT_OR))
-        return is_status(ordering, node->children[1], depth);
-    return (node->kind == NODE_NAME || node->kind == NODE_MEMBER) && node->symbol &&
-           holds_status(ordering, node, depth);
-}
-
-/* An event, a mapped pointer or an SVM pointer. */
-static bool is_made_by_success(struct ordering *ordering, const struct node *node)
-{
-    if (type_referent(node->type)->kind != TYPE_POINTER)
-        return false;
-    const GPtrArray *values = flow_values(ordering->project, NULL, node);
-    return type_is_event(node->type) || values_have(values, VALUE_MAPPING) || values_have(values, VALUE_SVM);
-}
-
-static bool names_success(const struct node *condition)
-{
-    return condition->kind == NODE_BINARY && (span_is(condition->children[0]->spelling, "CL_SUCCESS") ||
-                                              span_is(condition->children[1]->spelling, "CL_SUCCESS"));
-}
-
-static bool test_on_success(struct ordering *ordering, const struct node *condition, bool *outcome)
-{
-    struct test test = test_of(condition);
-    if (!test.subject->type || test.subject->has_value)
-        return false;
-    if (names_success(condition) || (test.constant <= 0 && is_status(ordering, test.subject, 0))) {
-        *outcome = test.holds_if_equal == (test.constant == 0);
+    struct test test = test_of(condition.node);
+    struct moment subject = moment_origin(ordering, moment_beside(condition, test.subject));
+    if (test.is_equality && (subject.node->has_value || node_address_of(subject.node))) {
+        *outcome = test.holds_if_equal == (subject.node->has_value && subject.node->value == test.constant);
         return true;
     }
-    *outcome = !test.holds_if_equal;
-    return test.is_equality && test.constant == 0 && is_made_by_success(ordering, test.subject);
-}
-
-bool outcome_on_success(struct ordering *ordering, const struct node *condition, bool *outcome)
-{
-    condition = node_unparen(condition);
-    if (condition->kind == NODE_UNARY && condition->op == OP_NOT) {
-        bool is_known = outcome_on_success(ordering, condition->children[0], outcome);
-        *outcome = is_known && !*outcome;
-        return is_known;
-    }
-    if (condition->kind != NODE_BINARY || (condition->op != OP_AND && condition->op != OP_OR))
-        return test_on_success(ordering, condition, outcome);
-    bool decisive = condition->op == OP_OR, left = false, right = false;
-    bool has_left = outcome_on_success(ordering, condition->children[0], &left);
-    bool has_right = outcome_on_success(ordering, condition->children[1], &right);
-    bool is_decided = (has_left && left == decisive) || (has_right && right == decisive);
-    *outcome = is_decided == decisive;
-    return is_decided || (has_left && has_right);
+    if (outcome_on_success(ordering, condition.node, outcome))
+        return true;
+    /* A checking function is given the status. */
+    *outcome = test.holds_if_equal;
+    return subject.activation != condition.activation && test.constant == 0 && node_is_status(ordering, subject.node);
 }
 
 static void add_guard(struct ordering *ordering, GPtrArray *guards, struct guard guard)
@@ -141,15 +53,16 @@ static void add_guard(struct ordering *ordering, GPtrArray *guards, struct guard
     bool ignored;
     if (node->kind == NODE_UNARY && node->op == OP_NOT) {
         add_guard(ordering, guards,
-                  (struct guard){moment_beside(guard.condition, node->children[0]), !guard.outcome, guard.is_switch});
+                  (struct guard){moment_beside(guard.condition, node->children[0]), !guard.outcome, .is_switch = guard.is_switch});
     } else if (node->kind == NODE_BINARY && node->op == (guard.outcome ? OP_AND : OP_OR)) {
         for (unsigned i = 0; i < 2; i++)
             add_guard(
                 ordering, guards,
-                (struct guard){moment_beside(guard.condition, node->children[i]), guard.outcome, guard.is_switch});
-    } else if (!node->has_value && !test_on_success(ordering, node, &ignored)) {
+                (struct guard){moment_beside(guard.condition, node->children[i]), guard.outcome, .is_switch = guard.is_switch});
+    } else if (!node->has_value && !outcome_on_success(ordering, node, &ignored)) {
         struct guard *copy = ARENA_NEW(ordering->arena, struct guard);
         *copy = guard;
+        copy->variables = variables_of(ordering, guard.condition);
         g_ptr_array_add(guards, copy);
     }
 }
@@ -174,12 +87,15 @@ GPtrArray *guards_of(struct ordering *ordering, struct moment start)
             if ((whole->kind == NODE_IF || whole->kind == NODE_CHOICE || whole->kind == NODE_SWITCH) &&
                 position > condition)
                 add_guard(ordering, guards,
-                          (struct guard){moment_beside(at, whole->children[condition]), position == condition + 1,
-                                         whole->kind == NODE_SWITCH});
+                          (struct guard){moment_beside(at, whole->children[condition]), position == condition + 1, .is_switch = whole->kind == NODE_SWITCH});
             else if (whole->kind == NODE_BLOCK)
                 add_early_exits(ordering, guards, moment_beside(at, part));
         }
     }
+    bool outcome;
+    FOR_EACH (struct guard *, guard, guards)
+        if (!guard->is_switch && guard->condition.node->type && is_decided(ordering, guard->condition, &outcome) && outcome != guard->outcome)
+            return NULL;
     return guards;
 }
 
@@ -216,21 +132,6 @@ static bool guard_decides(struct ordering *ordering, const struct guard *guard, 
     return is_equal || known.constant == asked.constant;
 }
 
-static bool is_variable(const struct node *node)
-{
-    return node_variable(node) == node->symbol ? node->symbol && !node->has_value : node->kind == NODE_MEMBER;
-}
-
-static bool share_variable(struct ordering *ordering, struct moment a, struct moment b)
-{
-    FOR_EACH_NODE (x, a.node)
-        FOR_EACH_NODE (y, is_variable(x) ? b.node : NULL)
-            if (is_variable(y) &&
-                location_of(ordering, moment_beside(a, x)) == location_of(ordering, moment_beside(b, y)))
-                return true;
-    return false;
-}
-
 /* The `if` or `?:` that a condition belongs to, or NULL. `outcome` becomes that of the whole condition. */
 static const struct node *choice_of(const struct node *condition, bool *outcome)
 {
@@ -257,11 +158,24 @@ static bool skips_commands(struct ordering *ordering, const struct node *arm)
     return false;
 }
 
+/* The `if` statements of a function that hold a command which orders others. */
+static const GPtrArray *ordering_choices(struct ordering *ordering, const struct node *function)
+{
+    static const char question;
+    void **slot = remembered(ordering, (struct key){&question, function, NULL, 0});
+    if (!*slot) {
+        *slot = arena_list(ordering->arena);
+        FOR_EACH_NODE (node, function)
+            if (node->kind == NODE_IF && conduct_of(ordering, node) & CONDUCT_ORDERS)
+                g_ptr_array_add(*slot, node);
+    }
+    return *slot;
+}
+
 static bool is_tested_again(struct ordering *ordering, struct moment condition, const struct node *choice)
 {
-    FOR_EACH_NODE (other, node_function(choice))
-        if (other->kind == NODE_IF && other != choice && conduct_of(ordering, other) & CONDUCT_ORDERS &&
-            share_variable(ordering, condition, moment_beside(condition, other->children[1])))
+    FOR_EACH (struct node *, other, ordering_choices(ordering, node_function(choice)))
+        if (other != choice && lists_meet(variables_of(ordering, condition), variables_of(ordering, moment_beside(condition, other->children[1]))))
             return true;
     return false;
 }
@@ -281,50 +195,48 @@ static bool may_record_state(struct ordering *ordering, struct moment condition,
     return false;
 }
 
-static bool is_doubtful(struct ordering *ordering, const GPtrArray *guards, struct moment condition, bool outcome)
+/* What can be said of an outcome wherever the walk began. */
+struct ruling {
+    enum verdict verdict;
+    bool matters; /* it is open, and leads to or past something that a walk sees */
+};
+
+static struct ruling rule_on(struct ordering *ordering, struct moment condition, bool outcome)
 {
+    bool decided;
+    if (is_decided(ordering, condition, &decided))
+        return (struct ruling){decided == outcome ? VERDICT_POSSIBLE : VERDICT_IMPOSSIBLE, false};
     const struct node *choice = choice_of(condition.node, &outcome);
     if (!choice)
-        return false;
+        return (struct ruling){VERDICT_POSSIBLE, false};
     unsigned conduct = conduct_of(ordering, choice);
     bool orders = conduct & CONDUCT_ORDERS;
     bool leaves = choice->kind == NODE_IF && skips_commands(ordering, choice->children[outcome ? 2 : 3]);
-    FOR_EACH (struct guard *, guard, conduct || skips_commands(ordering, choice) ? guards : NULL)
-        if (share_variable(ordering, condition, guard->condition))
-            return true;
-    return (orders || leaves) &&
-           (may_record_state(ordering, condition, orders) || is_tested_again(ordering, condition, choice));
-}
-
-static bool is_decided(struct ordering *ordering, const GPtrArray *guards, struct moment condition, bool *outcome)
-{
-    struct test test = test_of(condition.node);
-    struct moment subject = moment_origin(ordering, moment_beside(condition, test.subject));
-    if (test.is_equality && (subject.node->has_value || node_address_of(subject.node))) {
-        *outcome = test.holds_if_equal == (subject.node->has_value && subject.node->value == test.constant);
-        return true;
-    }
-    if (test_on_success(ordering, condition.node, outcome))
-        return true;
-    /* A checking function is given the status. */
-    if (subject.activation != condition.activation && test.constant == 0 && is_status(ordering, subject.node, 0)) {
-        *outcome = test.holds_if_equal;
-        return true;
-    }
-    FOR_EACH (struct guard *, guard, guards)
-        if (guard_decides(ordering, guard, condition, outcome))
-            return true;
-    return false;
+    bool is_doubtful = (orders || leaves) && (may_record_state(ordering, condition, orders) || is_tested_again(ordering, condition, choice));
+    return (struct ruling){is_doubtful ? VERDICT_DOUBTFUL : VERDICT_POSSIBLE, conduct || skips_commands(ordering, choice)};
 }
 
 enum verdict judge_branch(struct ordering *ordering, const GPtrArray *guards, struct moment condition, bool outcome)
 {
-    bool decided;
+    static const char question;
     if (!condition.node->type || condition.node->has_value)
         return VERDICT_POSSIBLE;
-    if (is_decided(ordering, guards, condition, &decided))
-        return decided == outcome ? VERDICT_POSSIBLE : VERDICT_IMPOSSIBLE;
-    return is_doubtful(ordering, guards, condition, outcome) ? VERDICT_DOUBTFUL : VERDICT_POSSIBLE;
+    struct ruling **ruling = (struct ruling **)remembered(ordering, (struct key){&question, condition.activation, condition.node, outcome});
+    if (!*ruling) {
+        *ruling = ARENA_NEW(ordering->arena, struct ruling);
+        **ruling = rule_on(ordering, condition, outcome);
+    }
+    enum verdict verdict = (*ruling)->verdict;
+    const GPtrArray *variables = (*ruling)->matters && guards->len ? variables_of(ordering, condition) : NULL;
+    FOR_EACH (struct guard *, guard, variables ? guards : NULL) {
+        bool decided;
+        if (!lists_meet(variables, guard->variables))
+            continue;
+        if (guard_decides(ordering, guard, condition, &decided))
+            return decided == outcome ? VERDICT_POSSIBLE : VERDICT_IMPOSSIBLE;
+        verdict = VERDICT_DOUBTFUL;
+    }
+    return verdict;
 }
 
 enum verdict judge_switch(struct ordering *ordering, const GPtrArray *guards, struct moment statement)

@@ -10,14 +10,14 @@
 
 enum verdict { VERDICT_IMPOSSIBLE, VERDICT_DOUBTFUL, VERDICT_POSSIBLE };
 
-/* The conditions (opaque) that a moment lies under, in its own function and its callers. */
+/* The conditions (opaque) that a moment lies under, in its own function and its callers. NULL if one of them
+ * cannot hold there, as when a caller passes the constant that rules the moment out. */
 GPtrArray *guards_of(struct ordering *ordering, struct moment start);
 
 /* Whether a condition, without its ! && and ||, can have an outcome. */
 enum verdict judge_branch(struct ordering *ordering, const GPtrArray *guards, struct moment condition, bool outcome);
 enum verdict judge_switch(struct ordering *ordering, const GPtrArray *guards, struct moment statement);
 
-/* Whether a whole condition has one outcome as long as OpenCL calls succeed, and which. */
-bool outcome_on_success(struct ordering *ordering, const struct node *condition, bool *outcome);
+
 
 #endif

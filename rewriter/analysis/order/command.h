@@ -12,11 +12,12 @@ enum queue_order {
 
 struct command {
     struct moment at;
-    enum call_kind kind;  /* CALL_NONE for unseen code that is given handles */
+    enum call_kind kind;  /* CALL_NONE for an ACTION_FOREIGN */
     struct object *queue; /* NULL if the call enqueues nothing */
     enum queue_order order;
     struct object *memory, *pointer; /* its ROLE_MEMORY and ROLE_POINTER, or NULL */
     struct node *event, *waits;      /* NULL unless given */
+    bool is_opaque; /* unseen code, which may wait or unmap */
     bool may_block;                  /* the host waits until it is complete */
 };
 

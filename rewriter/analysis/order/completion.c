@@ -127,7 +127,7 @@ static bool visit_command(struct completion *completion, const struct command *c
         return false;
     }
     /* Unseen code that is given the queue or an event may wait for it. */
-    path->is_obscure |= command->kind == CALL_NONE && (command->queue ? may_share_queue(completion, 0, command, path)
+    path->is_obscure |= command->is_opaque && (command->queue ? may_share_queue(completion, 0, command, path)
                                                                       : completion->first->event != NULL);
     if (enqueues(command))
         note_command(completion, command, hold, path);
@@ -152,7 +152,7 @@ void follow_to_completion(struct ordering *ordering, struct completion *completi
 {
     const struct command *first = completion->first;
     completion->walk =
-        (struct walk){.ordering = ordering, .start = first->at, .visit = visit, .leave = completion->walk.leave};
+        (struct walk){.ordering = ordering, .start = first->at, .visit = visit, .leave = completion->walk.leave, .is_thorough = completion->walk.is_thorough};
     completion->walk.watched[WATCH_MEMORY] = memory ? memory->location : NULL;
     completion->walk.watched[WATCH_QUEUE] = first->queue->location;
     completion->followers[0] = (struct follower_command){first, false};

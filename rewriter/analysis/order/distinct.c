@@ -97,7 +97,7 @@ static bool follow_mapped_slice(struct ordering *ordering, struct moment start, 
         !lists_meet(map->memory->values, family->members->values))
         return false;
     struct flags flags = flags_of(ordering->project, start.activation->frame, call_argument(start.node, ROLE_FLAGS));
-    struct mapped_slice mapped = {{ordering, start, .watched = {map->memory->location}, .visit = visit_mapped},
+    struct mapped_slice mapped = {{ordering, start, .is_thorough = true, .watched = {map->memory->location}, .visit = visit_mapped},
                                   family,
                                   map,
                                   NULL,
@@ -161,7 +161,7 @@ static bool follow_member(struct ordering *ordering, struct moment start, bool i
     (void)is_final;
     const struct command *command = command_at(ordering, start);
     struct concurrent concurrent = {
-        {.first = command, .trusts_unknown_queues = true, .on_command = judge_concurrent}, ordering->family, true};
+        {.walk.is_thorough = true, .first = command, .trusts_unknown_queues = true, .on_command = judge_concurrent}, ordering->family, true};
     struct family *family = concurrent.family;
     bool is_unmap = command->kind == CALL_UNMAP && lists_meet(command->memory->values, family->members->values) &&
                     values_have(command->memory->values, VALUE_SLICE);
@@ -231,6 +231,7 @@ static struct family *judge_family(struct ordering *ordering, const struct site 
         if (has_queues && kind >= CALL_LAUNCH && kind <= CALL_UNMAP)
             ask_in_each_context(ordering, call, follow_member);
     }
+    ordering->family = NULL;
     return family;
 }
 

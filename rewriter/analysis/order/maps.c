@@ -47,18 +47,6 @@ static bool is_through(struct ordering *ordering, const struct mapping *mapping,
     return false;
 }
 
-/* Whether an assignment puts something else where the pointer is kept, or moves the index that it is kept at. */
-static bool replaces_pointer(struct ordering *ordering, const struct mapping *mapping, struct moment at,
-                             const struct action *action)
-{
-    const struct location *target = location_written(ordering, moment_beside(at, action->operand));
-    bool is_own_store = node_within(moment_seen_from(mapping->map->at, at.activation).node, at.node);
-    FOR_EACH (struct object *, held, is_own_store ? NULL : mapping->pointers)
-        if (location_depends_on(held->location, target))
-            return true;
-    return false;
-}
-
 static bool may_end(struct ordering *ordering, const struct mapping *mapping, const struct command *unmap,
                     bool has_moved)
 {
@@ -140,7 +128,7 @@ static bool visit_mapped_command(struct lifetime *lifetime, const struct command
         return true;
     }
     judge_use(lifetime, command, path);
-    path->is_obscure |= command->kind == CALL_NONE &&
+    path->is_obscure |= command->is_opaque &&
                         usage_of(ordering, command, mapping->memory, has_moved).relation >= RELATION_MAYBE;
     return command->kind != CALL_SVM_FREE ||
            relate(ordering, mapping->memory, command->pointer, has_moved) < RELATION_MAYBE;
@@ -152,7 +140,7 @@ static bool visit_mapped(struct walk *walk, struct moment at, const struct actio
     const struct mapping *mapping = &lifetime->mapping;
     if (action->kind == ACTION_COMMAND || action->kind == ACTION_FOREIGN)
         return visit_mapped_command(lifetime, command_at(walk->ordering, at), path);
-    if (action->kind == ACTION_ASSIGN && replaces_pointer(walk->ordering, mapping, at, action))
+    if (action->kind == ACTION_ASSIGN && replaces_result(walk->ordering, mapping->map->at, mapping->pointers, at))
         path->phase |= PHASE_POINTER_MOVED;
     bool is_write = action->kind == ACTION_ACCESS && action->writes && mapping->is_read_only && !path->is_doubtful;
     if (is_write && lifetime->unmapping != UNMAPPED_UNSEEN &&
@@ -236,7 +224,7 @@ static bool judge_early_access(struct completion *completion, struct moment at, 
 {
     struct ordering *ordering = completion->walk.ordering;
     const struct mapping *mapping = &((struct pending_map *)completion)->mapping;
-    if (action->kind == ACTION_ASSIGN && replaces_pointer(ordering, mapping, at, action))
+    if (action->kind == ACTION_ASSIGN && replaces_result(ordering, mapping->map->at, mapping->pointers, at))
         path->phase |= PHASE_POINTER_MOVED;
     /* A transfer that is given the pointer is a command, which the queue may hold behind the map. */
     if (action->kind != ACTION_ACCESS || call_known(at.node->parent) ||

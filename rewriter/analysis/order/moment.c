@@ -4,7 +4,7 @@
 #include "analysis/order/ordering.h"
 #include "model/token.h"
 
-enum { MAX_DEPTH = 24 };
+enum { MAX_DEPTH = 24, MAX_TARGETS = 4 };
 
 static struct activation *intern(struct ordering *ordering, struct moment call, struct frame *frame)
 {
@@ -57,6 +57,11 @@ const GPtrArray *callees_at(struct ordering *ordering, struct moment call)
         return flow_callees(ordering->project, call.activation->frame, call.node);
     const GPtrArray *definitions = link_definitions(ordering->project, call.node->unit, call.node->symbol);
     return definitions && definitions->len ? flow_frames(ordering->project, definitions->pdata[0]) : NULL;
+}
+
+bool is_dispatch(const GPtrArray *callees)
+{
+    return callees && callees->len > MAX_TARGETS;
 }
 
 static void add_destructions(struct ordering *ordering, const struct node *function, const struct frame *destructor, GPtrArray *callers)

@@ -30,6 +30,9 @@ struct activation *activation_called_from(struct ordering *ordering, struct acti
 const GPtrArray *callees_at(struct ordering *ordering, struct moment call);
 const GPtrArray *callers_of(struct ordering *ordering, const struct frame *frame);
 
+/* Whether a call has so many targets, as in a table of tests or of commands, that which follows which is a guess. */
+bool is_dispatch(const GPtrArray *callees);
+
 struct moment moment_beside(struct moment moment, const struct node *node); /* in the same activation */
 struct moment moment_of_call(struct moment moment);                         /* the call that led to it; or no node */
 bool moment_is_within(struct moment moment, const struct node *function);   /* or within a call from it */

@@ -177,6 +177,16 @@ GPtrArray *objects_of_result(struct ordering *ordering, struct moment call)
     return objects;
 }
 
+bool replaces_result(struct ordering *ordering, struct moment call, const GPtrArray *objects, struct moment assignment)
+{
+    const struct location *target = location_written(ordering, moment_beside(assignment, node_target(assignment.node)));
+    bool is_own = node_within(moment_seen_from(call, assignment.activation).node, assignment.node);
+    FOR_EACH (struct object *, held, is_own ? NULL : objects)
+        if (location_depends_on(held->location, target))
+            return true;
+    return false;
+}
+
 bool is_coarse_grained(struct ordering *ordering, const struct object *memory)
 {
     FOR_EACH (struct value *, value, memory->values)

@@ -37,6 +37,10 @@ struct value *object_only_value(struct ordering *ordering, const struct object *
 /* The pointer that a call returns (struct object): by itself, then in each variable or field that it is put in. */
 GPtrArray *objects_of_result(struct ordering *ordering, struct moment call);
 
+/* Whether an assignment, other than the call's own, puts something else where one of those is kept, or moves the index
+ * that it is kept at. */
+bool replaces_result(struct ordering *ordering, struct moment call, const GPtrArray *objects, struct moment assignment);
+
 /* Whether it is surely an SVM allocation that the host may touch only while it is mapped. */
 bool is_coarse_grained(struct ordering *ordering, const struct object *memory);
 

@@ -12,7 +12,7 @@ static guint key_hash(const void *item)
     hash = hash * 0x9e3779b97f4a7c15U + (uintptr_t)key->first;
     hash = hash * 0x9e3779b97f4a7c15U + (uintptr_t)key->second;
     hash = hash * 0x9e3779b97f4a7c15U + (uint64_t)key->number;
-    return (guint)(hash ^ hash >> 32);
+    return (guint)(hash * 0x9e3779b97f4a7c15U >> 32);
 }
 
 static gboolean key_equal(const void *a, const void *b)
@@ -48,11 +48,20 @@ struct hazard *add_hazard(struct ordering *ordering, enum hazard_kind kind, stru
     return hazard;
 }
 
+/* A walk that came out of one entry of a table would go on into all the others. */
+static bool is_dispatched(struct ordering *ordering, const GPtrArray *callers)
+{
+    FOR_EACH (struct occurrence *, caller, callers)
+        if (!is_dispatch(flow_callees(ordering->project, caller->frame, caller->node)))
+            return false;
+    return !ordering->family;
+}
+
 static void ask(struct ordering *ordering, struct moment start, question_function *question, int *contexts)
 {
     const GPtrArray *callers = callers_of(ordering, activation_outermost(start.activation)->frame);
     int count = callers ? (int)callers->len : 0;
-    bool is_final = !count || count > *contexts || start.activation->depth >= MAX_CALLERS_DEEP;
+    bool is_final = !count || count > *contexts || start.activation->depth >= MAX_CALLERS_DEEP || is_dispatched(ordering, callers);
     unsigned before = ordering->hazards->len;
     if (!question(ordering, start, is_final) || is_final)
         return;

@@ -254,7 +254,7 @@ static bool visit_stay(struct walk *walk, struct moment at, const struct action 
 bool object_stays(struct project *project, const struct object *object, struct moment from, struct moment to)
 {
     struct stay stay = {
-        {project->ordering, from, .watched = {object->location}, .visit = visit_stay}, object, to, false};
+        {project->ordering, from, .is_thorough = true, .watched = {object->location}, .visit = visit_stay}, object, to, false};
     walk_paths(&stay.walk);
     return !stay.has_changed && !stay.walk.is_cut_short;
 }

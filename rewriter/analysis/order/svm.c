@@ -4,7 +4,7 @@
 #include "analysis/order/ordering.h"
 #include "analysis/order/usage.h"
 
-enum { PHASE_UNMAPPED, PHASE_MAPPED };
+enum { PHASE_MAPPED = 1, PHASE_POINTER_MOVED = 2 };
 
 struct coarse {
     struct walk walk;
@@ -20,7 +20,7 @@ static enum relation relate_to_allocation(const struct coarse *coarse, const str
     enum relation closest = RELATION_DISTINCT;
     FOR_EACH (struct object *, held, coarse->pointers) {
         enum relation relation =
-            relate(coarse->walk.ordering, held, pointer, path->has_moved[0] && location_is_indexed(held->location));
+            relate(coarse->walk.ordering, held, pointer, path->phase & PHASE_POINTER_MOVED);
         closest = MAX(closest, relation);
     }
     return closest;
@@ -33,7 +33,7 @@ static void judge_access(struct coarse *coarse, struct moment at, const struct a
     enum relation relation = relate_to_allocation(coarse, pointer, path);
     bool is_surely_it = relation == RELATION_SAME || (relation == RELATION_MAYBE && !coarse->is_mapped_somewhere &&
                                                       pointer->values->len == 1 && !pointer->may_be_unknown);
-    if (path->phase == PHASE_MAPPED && relation >= RELATION_MAYBE)
+    if (path->phase & PHASE_MAPPED && relation >= RELATION_MAYBE)
         list_add_once(coarse->inside, at.node);
     else if (is_surely_it && !(path->is_doubtful && coarse->is_mapped_somewhere)) {
         struct hazard *hazard = add_hazard(ordering, HAZARD_OUTSIDE_MAP, coarse->walk.start, at);
@@ -42,22 +42,35 @@ static void judge_access(struct coarse *coarse, struct moment at, const struct a
     }
 }
 
+/* A buffer that is made over SVM with CL_MEM_USE_HOST_PTR is that memory, and may be mapped in its place. */
+static bool may_map(const struct coarse *coarse, const struct command *command, const struct path *path)
+{
+    const struct object *allocation = coarse->pointers->pdata[0];
+    FOR_EACH (struct value *, buffer, command->kind == CALL_MAP ? command->memory->values : NULL)
+        if (buffer->kind == VALUE_SLICE || lists_meet(allocation->values, flow_made_from(coarse->walk.ordering->project, buffer, ROLE_POINTER)))
+            return true;
+    return command->kind == CALL_SVM_MAP && relate_to_allocation(coarse, command->pointer, path) >= RELATION_UNTOLD;
+}
+
 static bool visit_coarse(struct walk *walk, struct moment at, const struct action *action, struct path *path)
 {
     struct coarse *coarse = (struct coarse *)walk;
     if (action->kind == ACTION_ACCESS)
         judge_access(coarse, at, action, path);
+    if (action->kind == ACTION_ASSIGN && replaces_result(walk->ordering, walk->start, coarse->pointers, at))
+        path->phase |= PHASE_POINTER_MOVED;
     if (action->kind != ACTION_COMMAND && action->kind != ACTION_FOREIGN)
         return true;
     const struct command *command = command_at(walk->ordering, at);
     enum relation relation = relate_to_allocation(coarse, command->pointer, path);
-    if (command->kind == CALL_SVM_MAP && relation >= RELATION_UNTOLD)
-        path->phase = PHASE_MAPPED;
+    if (may_map(coarse, command, path))
+        path->phase |= PHASE_MAPPED;
     else if (command->kind == CALL_SVM_UNMAP && relation == RELATION_SAME)
-        path->phase = PHASE_UNMAPPED;
-    else if (command->kind == CALL_NONE)
+        path->phase &= ~PHASE_MAPPED;
+    else if (command->is_opaque)
         path->is_obscure |=
             usage_of(walk->ordering, command, coarse->pointers->pdata[0], true).relation >= RELATION_MAYBE;
+    
     return command->kind != CALL_SVM_FREE || relation < RELATION_SAME;
 }
 
@@ -67,10 +80,10 @@ static bool find_maps(struct ordering *ordering, struct coarse *coarse)
     bool is_unseen = false;
     FOR_EACH (struct node *, call, link_known_calls(ordering->project))
         FOR_EACH (struct frame *, frame,
-                  call_kind(call) == CALL_SVM_MAP && node_function(call) ? flow_frames(ordering->project, call)
+                  (call_kind(call) == CALL_SVM_MAP || call_kind(call) == CALL_MAP) && node_function(call) ? flow_frames(ordering->project, call)
                                                                          : NULL) {
             const struct command *map = command_at(ordering, (struct moment){activation_of(ordering, frame), call});
-            if (relate(ordering, coarse->pointers->pdata[0], map->pointer, true) < RELATION_UNTOLD)
+            if (!may_map(coarse, map, &(struct path){.phase = PHASE_POINTER_MOVED}))
                 continue;
             coarse->is_mapped_somewhere = true;
             is_unseen |=
@@ -85,10 +98,10 @@ static bool follow_allocation(struct ordering *ordering, struct moment start, bo
     g_autoptr(GPtrArray) outside = g_ptr_array_new();
     g_autoptr(GPtrArray) inside = g_ptr_array_new();
     struct coarse coarse = {
-        {ordering, start, .visit = visit_coarse}, objects_of_result(ordering, start), false, outside, inside};
+        {ordering, start, .visit = visit_coarse}, objects_of_result(ordering, start), .outside = outside, .inside = inside};
     if (!is_coarse_grained(ordering, coarse.pointers->pdata[0]) || find_maps(ordering, &coarse))
         return false;
-    coarse.walk.watched[0] = ((struct object *)coarse.pointers->pdata[coarse.pointers->len - 1])->location;
+    
     walk_paths(&coarse.walk);
     FOR_EACH (struct hazard *, hazard, outside)
         hazard->is_sometimes_safe = list_has(inside, hazard->effect.node);

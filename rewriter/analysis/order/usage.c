@@ -188,13 +188,23 @@ static void leave_backwards(struct walk *walk, const struct path *path)
         note_unfound(search, search->wanted & ~path->facts & ~((uint64_t)(path->phase != 0) << ANY_INDEX));
 }
 
+static const GPtrArray *setters_of(struct ordering *ordering, const struct object *kernel)
+{
+    static const char question;
+    void **slot = remembered(ordering, (struct key){&question, kernel, NULL, 0});
+    if (!*slot) {
+        *slot = arena_list(ordering->arena);
+        FOR_EACH (struct setter *, setter, all_setters(ordering))
+            if ((kernel->may_be_unknown && setter->kernel->may_be_unknown) || relate(ordering, kernel, setter->kernel, true) >= RELATION_MAYBE)
+                g_ptr_array_add(*slot, setter);
+    }
+    return *slot;
+}
+
 static void list_candidates(struct ordering *ordering, struct search *search)
 {
     uint64_t mixed = 0; /* indices that some setter gives anything else */
-    FOR_EACH (struct setter *, setter, all_setters(ordering)) {
-        if (relate(ordering, search->kernel, setter->kernel, true) < RELATION_MAYBE &&
-            !(search->kernel->may_be_unknown && setter->kernel->may_be_unknown))
-            continue;
+    FOR_EACH (struct setter *, setter, setters_of(ordering, search->kernel)) {
         enum relation relation = relate(ordering, search->memory, setter->given, true);
         bool is_open = relation == RELATION_UNTOLD && search->memory->may_be_unknown && setter->given->may_be_unknown;
         search->wanted |= (uint64_t)(relation >= RELATION_SIBLING || is_open) << setter->index;

@@ -63,7 +63,7 @@ static bool find_signal(struct ordering *ordering, struct moment at, bool needs_
 {
     if (!has_user_events(ordering->project, at.node->unit))
         return false;
-    struct signals signals = {{ordering, at, .visit = visit}, needs_wait, false};
+    struct signals signals = {{ordering, at, .is_thorough = true, .visit = visit}, needs_wait, false};
     walk_paths(&signals.walk);
     if (signals.is_found || signals.walk.is_cut_short || !signals.walk.has_left)
         return signals.is_found || signals.walk.is_cut_short;
@@ -91,8 +91,7 @@ bool signal_may_follow_wait(struct project *project, struct moment at)
 bool signal_may_follow_completion(struct project *project, struct moment command)
 {
     g_autoptr(GPtrArray) waits = g_ptr_array_new();
-    struct completion completion = {
-        .first = command_at(project->ordering, command), .trusts_unknown_queues = true, .waits = waits};
+    struct completion completion = {.walk.is_thorough = true, .first = command_at(project->ordering, command), .trusts_unknown_queues = true, .waits = waits};
     if (completion.first->may_block)
         return signal_may_follow(project, command);
     follow_to_completion(project->ordering, &completion, NULL);

@@ -5,7 +5,8 @@
 #include "analysis/order/branch.h"
 #include "analysis/order/ordering.h"
 
-enum { MAX_STATIONS = 40000, MAX_VARIANTS = 8 };
+/* Once all walks together have used up their allowance, each further one stays near its start. */
+enum { MAX_STATIONS = 40000, ALLOWANCE = 4000000, MAX_STATIONS_BEYOND = 1000, MAX_VARIANTS = 8 };
 
 /* A function's graph, with the action at each point. */
 struct chart {
@@ -74,7 +75,7 @@ static bool is_first_arrival(struct walker *walker, struct station *station)
 
 static void queue_station(struct walker *walker, struct station station)
 {
-    if (walker->pending->len >= MAX_STATIONS)
+    if (walker->pending->len >= (walker->walk->ordering->stations < ALLOWANCE ? MAX_STATIONS : MAX_STATIONS_BEYOND))
         walker->walk->is_cut_short = true;
     else if (is_first_arrival(walker, &station))
         g_array_append_val(walker->pending, station);
@@ -95,6 +96,10 @@ static bool enter_callees(struct walker *walker, struct station *station)
     struct walk *walk = walker->walk;
     struct moment call = {station->activation, station->point->node};
     const GPtrArray *frames = callees_at(walk->ordering, call);
+    if (is_dispatch(frames) && !walk->is_thorough) {
+        station->path.is_obscure |= conduct_of(walk->ordering, call.node) & CONDUCT_ORDERS;
+        frames = NULL;
+    }
     bool goes_on = !frames || !frames->len;
     FOR_EACH (struct frame *, frame, frames) {
         unsigned conduct = conduct_of(walk->ordering, frame->function);
@@ -133,23 +138,10 @@ static void leave_function(struct walker *walker, struct station station)
 
 static bool pass_condition(struct walker *walker, struct station *station)
 {
-    static const char question;
-    struct ordering *ordering = walker->walk->ordering;
-    const struct point *point = station->point;
-    struct key key = {&question, station->activation, point, 0};
-    struct judgement {
-        struct key key;
-        enum verdict verdict;
-    } *judgement = g_hash_table_lookup(walker->arrivals, &key);
-    if (!judgement) {
-        judgement = ARENA_NEW(walker->scratch, struct judgement);
-        judgement->key = key;
-        judgement->verdict = judge_branch(ordering, walker->guards, (struct moment){station->activation, point->node},
-                                          point->kind == POINT_TRUE);
-        g_hash_table_add(walker->arrivals, judgement);
-    }
-    station->path.is_doubtful |= judgement->verdict == VERDICT_DOUBTFUL;
-    return judgement->verdict != VERDICT_IMPOSSIBLE;
+    struct moment condition = {station->activation, station->point->node};
+    enum verdict verdict = judge_branch(walker->walk->ordering, walker->guards, condition, station->point->kind == POINT_TRUE);
+    station->path.is_doubtful |= verdict == VERDICT_DOUBTFUL;
+    return verdict != VERDICT_IMPOSSIBLE;
 }
 
 static bool is_conditional(const struct node *node)
@@ -232,9 +224,10 @@ void walk_paths(struct walk *walk)
     struct station first = {.activation = walk->start.activation};
     first.point = control_point(chart_of(walk->ordering, first.activation)->control, walk->start.node);
     first.path.is_obscure = function_is_incomplete(walk->ordering, first.activation->frame->function);
-    if (first.point && first.point->is_reachable)
+    if (walker.guards && first.point && first.point->is_reachable)
         g_array_append_val(pending, first);
     for (unsigned i = 0; i < pending->len; i++)
         advance(&walker, g_array_index(pending, struct station, i));
+    walk->ordering->stations += pending->len;
     arena_free(walker.scratch);
 }

@@ -24,6 +24,7 @@ struct walk {
     struct ordering *ordering;
     struct moment start;
     bool is_backward;
+    bool is_thorough; /* it enters every target of a dispatch, where others step over it */
     const struct location *watched[WALK_WATCHES];
 
     /* Called for each action but a call of the project's own. False ends the path. */
