@@ -9,8 +9,12 @@
 #include "analysis/order/ordering.h"
 #include "analysis/order/usage.h"
 
+static const char MAPPED_IN_USE[] =
+    "one slice is mapped while another part of its parent is in use, and a map covers a whole buffer";
+
 struct family {
     const struct object *members; /* the slices; a use of their parent counts as a use of them */
+    bool has_queues;              /* it may be used on several */
     const char *reason;
     struct step steps[2];
 };
@@ -18,7 +22,7 @@ struct family {
 static void note_conflict(struct family *family, const char *reason, struct step first, struct step second)
 {
     if (!family->reason)
-        *family = (struct family){family->members, reason, {first, second}};
+        *family = (struct family){family->members, family->has_queues, reason, {first, second}};
 }
 
 static struct step step_at(const struct command *command, const char *text)
@@ -45,9 +49,7 @@ struct mapped_slice {
 
 static void note_mapped_use(struct mapped_slice *mapped, const struct command *use)
 {
-    note_conflict(mapped->family,
-                  "one slice is mapped while another part of its parent is in use, and a map covers a whole buffer",
-                  step_at(mapped->map, "a slice is mapped here"),
+    note_conflict(mapped->family, MAPPED_IN_USE, step_at(mapped->map, "a slice is mapped here"),
                   step_at(use, "another part of its parent is used here, before the unmap"));
 }
 
@@ -97,11 +99,12 @@ static bool follow_mapped_slice(struct ordering *ordering, struct moment start, 
         !lists_meet(map->memory->values, family->members->values))
         return false;
     struct flags flags = flags_of(ordering->project, start.activation->frame, call_argument(start.node, ROLE_FLAGS));
-    struct mapped_slice mapped = {{ordering, start, .is_thorough = true, .watched = {map->memory->location}, .visit = visit_mapped},
-                                  family,
-                                  map,
-                                  NULL,
-                                  !flags_lack(flags, MAP_WRITES)};
+    struct mapped_slice mapped = {
+        {ordering, start, .is_thorough = true, .watched = {map->memory->location}, .visit = visit_mapped},
+        family,
+        map,
+        NULL,
+        !flags_lack(flags, MAP_WRITES)};
     walk_paths(&mapped.walk);
     if (mapped.walk.is_cut_short || (is_final && mapped.walk.has_left))
         note_conflict(
@@ -121,10 +124,16 @@ static enum response judge_concurrent(struct completion *completion, const struc
                                       struct path *path)
 {
     struct concurrent *concurrent = (struct concurrent *)completion;
+    struct ordering *ordering = completion->walk.ordering;
     bool writes;
-    if (hold != HOLD_STATED && is_on_other_queue(completion, command, path, true) &&
-        touches(completion->walk.ordering, command, concurrent->family->members, &writes) &&
-        (writes || concurrent->is_written))
+    if (hold == HOLD_NONE && command->kind == CALL_MAP && command->order == ORDER_OUT_OF_ORDER &&
+        completion->first->kind != CALL_UNMAP && values_have(command->memory->values, VALUE_SLICE) &&
+        touches(ordering, command, concurrent->family->members, &writes) && (writes || concurrent->is_written))
+        note_conflict(concurrent->family, MAPPED_IN_USE,
+                      step_at(completion->first, "a part is used here, on an out-of-order queue"),
+                      step_at(command, "a slice is mapped here, with nothing to make it wait"));
+    if (concurrent->family->has_queues && hold != HOLD_STATED && is_on_other_queue(completion, command, path, true) &&
+        touches(ordering, command, concurrent->family->members, &writes) && (writes || concurrent->is_written))
         note_conflict(concurrent->family,
                       "parts of its parent are used on several queues at once, and one of them is written",
                       step_at(completion->first, "a part is used on one queue here"),
@@ -152,7 +161,8 @@ static bool is_on_own_thread(struct ordering *ordering, const struct command *co
     bool is_one_of_many = location_is_indexed(command->queue->location);
     FOR_EACH (struct value *, queue, command->queue->values)
         is_one_of_many |= queue->origin && !has_own_context(queue->origin) &&
-                          (node_is_in_loop(queue->origin) || command->queue->values->len > 1 || runs_on_thread(ordering->project, queue->frame));
+                          (node_is_in_loop(queue->origin) || command->queue->values->len > 1 ||
+                           runs_on_thread(ordering->project, queue->frame));
     return is_one_of_many && runs_on_thread(ordering->project, command->at.activation->frame);
 }
 
@@ -161,14 +171,16 @@ static bool follow_member(struct ordering *ordering, struct moment start, bool i
     (void)is_final;
     const struct command *command = command_at(ordering, start);
     struct concurrent concurrent = {
-        {.walk.is_thorough = true, .first = command, .trusts_unknown_queues = true, .on_command = judge_concurrent}, ordering->family, true};
+        {.walk.is_thorough = true, .first = command, .trusts_unknown_queues = true, .on_command = judge_concurrent},
+        ordering->family,
+        true};
     struct family *family = concurrent.family;
     bool is_unmap = command->kind == CALL_UNMAP && lists_meet(command->memory->values, family->members->values) &&
                     values_have(command->memory->values, VALUE_SLICE);
-    if (family->reason || !command->queue ||
+    if (family->reason || !command->queue || !(family->has_queues || command->order == ORDER_OUT_OF_ORDER) ||
         !(is_unmap || touches(ordering, command, family->members, &concurrent.is_written)))
         return false;
-    if (concurrent.is_written && is_on_own_thread(ordering, command))
+    if (family->has_queues && concurrent.is_written && is_on_own_thread(ordering, command))
         note_conflict(family, "threads with a queue each may write parts of its parent at once",
                       step_at(command, "a part is written here"), (struct step){0});
     if (!command->may_block)
@@ -223,12 +235,12 @@ static struct family *judge_family(struct ordering *ordering, const struct site 
     struct family *family = ordering->family = ARENA_NEW(ordering->arena, struct family);
     family->members = members;
     g_ptr_array_add(ordering->families, family);
-    bool has_queues = may_have_several_queues(ordering, site);
+    family->has_queues = may_have_several_queues(ordering, site);
     FOR_EACH (struct node *, call, link_known_calls(ordering->project)) {
         enum call_kind kind = call_kind(call);
         if (kind == CALL_MAP)
             ask_in_each_context(ordering, call, follow_mapped_slice);
-        if (has_queues && kind >= CALL_LAUNCH && kind <= CALL_UNMAP)
+        if ((family->has_queues || ordering->has_mappings) && kind >= CALL_LAUNCH && kind <= CALL_UNMAP)
             ask_in_each_context(ordering, call, follow_member);
     }
     ordering->family = NULL;
