@@ -71,6 +71,37 @@ static void decode_escaped(struct decoder *decoder, char introducer)
     }
 }
 
+/* In a stringified argument only a written `\n` ends a line, which is how hosts get directives into one. The real line
+ * ends are kept for their layout, except inside such a directive. */
+static void decode_argument(struct decoder *decoder)
+{
+    struct span span = decoder->piece->span;
+    const char *bytes = span.source->bytes;
+    uint32_t done = span.begin;
+    bool is_in_directive = false;
+    FOR_EACH_TOKEN_IN (token, span) {
+        const char *at = bytes + token->span.begin;
+        if (token->span.begin < done)
+            continue;
+        if (is_in_directive && memchr(bytes + done, '\n', token->span.begin - done)) {
+            emit(decoder, done, token->span.begin, " ", 1);
+            done = token->span.begin;
+        }
+        bool ends_line = g_str_has_prefix(at, "\\n");
+        if (!ends_line && !is_in_directive)
+            continue;
+        uint32_t end = ends_line ? token->span.begin : token->span.end;
+        emit(decoder, done, end, bytes + done, end - done);
+        done = end;
+        if (ends_line) {
+            done += strlen("\\n");
+            emit(decoder, end, done, "\n", 1);
+            is_in_directive = bytes[done + strspn(bytes + done, " \t\r\n")] == '#';
+        }
+    }
+    emit(decoder, done, MAX(done, span.end), bytes + done, MAX(done, span.end) - done);
+}
+
 static void decode_bytes(struct decoder *decoder)
 {
     FOR_EACH_TOKEN_IN (token, decoder->piece->span) {
@@ -94,6 +125,8 @@ static void decode_piece(struct decoder *decoder)
     if (piece->style == PIECE_FIXED) {
         const char *value = piece->value ? piece->value : piece_mask(piece);
         emit(decoder, span.begin, span.end, value, strlen(value));
+    } else if (piece->style == PIECE_ARGUMENT) {
+        decode_argument(decoder);
     } else if (piece->style == PIECE_BYTES) {
         decode_bytes(decoder);
     } else if (piece->style == PIECE_QUOTED || piece->style == PIECE_FORMAT) {

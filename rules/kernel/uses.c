@@ -59,11 +59,10 @@ static bool is_for_other_variant(const struct project *project, const struct ker
 static void add_uses(struct pass *pass, const struct kernel *kernel, struct source *source, GPtrArray *uses)
 {
     const struct node *definition = kernel->definitions->len ? kernel->definitions->pdata[0] : NULL;
-    for (const char *at = source->bytes; (at = strstr(at, kernel->name)); at += strlen(kernel->name)) {
-        const struct token *name = token_from(source, at - source->bytes);
+    for (const struct token *name = word_from(source, 0, kernel->name); name;
+         name = word_from(source, name->span.end, kernel->name)) {
         struct outline outline;
-        if (!token_is(name, kernel->name) || name->span.begin != at - source->bytes ||
-            token_is(token_previous(name), "define") || token_is(token_previous(name), "##") ||
+        if (token_is_any(token_previous(name), "define ##") ||
             !outline_after_name(definition ? definition->unit : NULL, name, &outline))
             continue;
         bool is_head =

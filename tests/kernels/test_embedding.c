@@ -110,6 +110,8 @@ static void build_options_are_read(void **state)
         {"-cl-std=CL2.0 -DT=\"unsigned int\" -DF(x)=x", "-cl-std=CL2.0[T=unsigned int][F(x)=x]"},
         {"-DT=%s -DN=%zu -I%s -D%s", "[T=?][N=?]"},
         {" -DT=", "[T=?]"},
+        {"-cl-std=CL3.1", "-cl-std=CL3.0"},
+        {"-cl-std=CL1.1 -cl-std=CL%d.%d", ""},
         {"#define T float\n#pragma OPENCL EXTENSION all : enable\n#define N %d\n%s", "[T=float][N=?]"},
         {"#define T ", "[T=?]"},
         {"#define T float\nT half_of(T x);", ""},

@@ -66,11 +66,19 @@ static void set_value(struct build_options *options, const char *value, bool is_
     define->value = is_cut_off || !is_known_value(value) ? NULL : value;
 }
 
+/* The parser rejects versions that it does not know, and reads the first ones as 1.2 unasked. */
+static const char *nearest_standard(char major)
+{
+    if (major == '2')
+        return "-cl-std=CL2.0";
+    return major >= '3' && major <= '9' ? "-cl-std=CL3.0" : NULL;
+}
+
 static void read_flags(struct arena *arena, struct build_options *options, const char *cursor)
 {
     for (const char *word; (word = read_word(arena, &cursor));) {
-        if (g_str_has_prefix(word, "-cl-std=CL") && g_ascii_isdigit(word[strlen("-cl-std=CL")]) && is_known_value(word))
-            options->standard = word;
+        if (g_str_has_prefix(word, "-cl-std=CL") && nearest_standard(word[strlen("-cl-std=CL")]))
+            options->standard = nearest_standard(word[strlen("-cl-std=CL")]);
         if (!g_str_has_prefix(word, "-D") && !g_str_has_prefix(word, "-I"))
             continue;
         const char *operand = word[2] ? word + 2 : read_word(arena, &cursor), *rest;

@@ -13,7 +13,7 @@ struct define {
 struct build_options {
     GPtrArray *defines;
     GPtrArray *folders;   /* char *, as written after -I */
-    const char *standard; /* "-cl-std=CL2.0", or NULL */
+    const char *standard; /* "-cl-std=CL2.0", "-cl-std=CL3.0", or NULL */
 };
 
 /* Knows -D, -I and -cl-std among other words, and `#define` lines that a host puts before its kernels. A value that

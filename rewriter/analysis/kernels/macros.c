@@ -25,6 +25,16 @@ const char *token_name(const struct token *token)
     return g_intern_string(name);
 }
 
+const struct token *word_from(struct source *source, uint32_t offset, const char *word)
+{
+    for (const char *at = source->bytes + offset; *word && (at = strstr(at, word)); at++) {
+        const struct token *token = token_from(source, at - source->bytes);
+        if (token && token->span.begin == at - source->bytes && token_is(token, word))
+            return token;
+    }
+    return NULL;
+}
+
 bool token_is_any(const struct token *token, const char *words)
 {
     for (size_t size; token && (size = strcspn(words, " ")) > 0; words += size + (words[size] == ' '))

@@ -28,6 +28,9 @@ int macro_parameter(const struct macro *macro, const struct token *word, bool *i
 /* A token's text, interned. */
 const char *token_name(const struct token *token);
 
+/* The first token from an offset on that is this word, or NULL. It does not look at the tokens between. */
+const struct token *word_from(struct source *source, uint32_t offset, const char *word);
+
 /* Whether a token is one of some words, which spaces part: ("; { }"). Accepts NULL. */
 bool token_is_any(const struct token *token, const char *words);
 

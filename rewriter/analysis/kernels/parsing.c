@@ -168,7 +168,7 @@ static struct parse_request *request_for(const struct variant *variant)
     const char *standard = NULL;
     FOR_EACH (const struct build_options *, options, job->options)
         standard = standard ? standard : options->standard;
-    if (standard && strcmp(standard, "-cl-std=CL1.2") > 0)
+    if (standard)
         g_ptr_array_add(request->flags, (void *)standard);
     FOR_EACH (char *, flag, settings->kernel_flags)
         g_ptr_array_add(request->flags, flag);

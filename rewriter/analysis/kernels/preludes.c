@@ -16,25 +16,36 @@ static bool is_declarator(const struct token *word)
     return !(starts_declaration && token_is(after, "("));
 }
 
-static enum definition definition_in(struct source *source, const char *name)
+static GHashTable *index_definitions(struct arena *arena, struct source *source)
 {
+    GHashTable *names = arena_table(arena);
     struct nesting nesting = {0};
-    FOR_EACH_TOKEN (token, strstr(source->bytes, name) ? source : NULL) {
+    FOR_EACH_TOKEN (token, source) {
         nesting_step(&nesting, token);
-        if (!token_is(token, name))
-            continue;
-        if (token->in_directive ? directive_is(token_previous(token_previous(token)), "define")
-                                : nesting_is_file_scope(&nesting) && is_declarator(token))
-            return nesting.conditions > 0 ? DEFINED_UNDER_CONDITION : DEFINED;
+        bool defines = token->in_directive ? directive_is(token_previous(token_previous(token)), "define")
+                                           : nesting_is_file_scope(&nesting) && is_declarator(token);
+        if (defines && token->kind == TOKEN_WORD && !g_hash_table_contains(names, token_name(token)))
+            g_hash_table_insert(names, (void *)token_name(token),
+                                GINT_TO_POINTER(nesting.conditions > 0 ? DEFINED_UNDER_CONDITION : DEFINED));
     }
-    return NOT_DEFINED;
+    return names;
+}
+
+/* The name is interned. */
+static enum definition definition_in(struct search *search, struct source *source, const char *name)
+{
+    if (!strstr(source->bytes, name))
+        return NOT_DEFINED;
+    if (!g_hash_table_contains(search->definitions, source))
+        g_hash_table_insert(search->definitions, source, index_definitions(search->arena, source));
+    return GPOINTER_TO_INT(g_hash_table_lookup(g_hash_table_lookup(search->definitions, source), name));
 }
 
 bool defines_in_some_branch(const struct variant *variant, const char *name)
 {
     FOR_EACH (struct source *, source, variant->unit->sources)
         if (!list_has(variant->job->candidate->preludes, source) &&
-            definition_in(source, name) == DEFINED_UNDER_CONDITION)
+            definition_in(variant->job->search, source, name) == DEFINED_UNDER_CONDITION)
             return true;
     return false;
 }
@@ -54,7 +65,7 @@ static struct source *find_prelude(const struct job *job, const char *name)
         unsigned score = 1 + 1000 * (!other->literal == !own->literal) + 2 * closeness + (other->signatures->len == 0);
         bool may_meet = own->text.programs->len == 0 || lists_meet(own->text.programs, other->text.programs);
         if (score <= best_score || !may_meet || declares_same_kernels(own, other) ||
-            definition_in(other->text.source, name) == NOT_DEFINED)
+            definition_in(job->search, other->text.source, name) == NOT_DEFINED)
             continue;
         best = other;
         best_score = score;

@@ -27,6 +27,7 @@ struct search {
     GHashTable *mentions;      /* short literals (a list of each) by their last path component */
     GHashTable *host_programs; /* the programs (a list) that each host source is part of */
     GPtrArray *candidates;
+    GHashTable *definitions; /* by source, the names that it defines; filled on demand */
 };
 
 /* texts.c: fills the search, up to each candidate's source, signatures and carriers. */

@@ -64,8 +64,9 @@ bool is_type_anywhere(const struct token *use, const struct unit *unit)
 {
     const char *name = token_name(use);
     FOR_EACH (struct source *, source, unit->sources)
-        FOR_EACH_TOKEN (token, strstr(source->bytes, name) ? source : NULL)
-            if (token_is(token, name) && is_used_as_type(token))
+        for (const struct token *word = word_from(source, 0, name); word;
+             word = word_from(source, word->span.end, name))
+            if (is_used_as_type(word))
                 return true;
     return is_used_as_type(use);
 }

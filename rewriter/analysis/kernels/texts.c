@@ -199,6 +199,7 @@ void find_candidates(struct search *search)
     search->candidates = arena_list(arena);
     search->mentions = arena_text_table(arena);
     search->host_programs = arena_table(arena);
+    search->definitions = arena_table(arena);
     g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
     gather_sources(search, known);
 

@@ -158,11 +158,10 @@ static bool supply_name(struct variant *variant, const struct token *use)
 
 static const struct token *first_spelling(const struct unit *unit, const char *name)
 {
+    const struct token *word = NULL;
     FOR_EACH (struct source *, source, unit->sources)
-        FOR_EACH_TOKEN (token, strstr(source->bytes, name) ? source : NULL)
-            if (token_is(token, name))
-                return token;
-    return NULL;
+        word = word ? word : word_from(source, 0, name);
+    return word;
 }
 
 /* The word that a diagnostic calls unknown. One that is pasted together gets a token made for the purpose. */
