@@ -173,17 +173,26 @@ static void translate_embedded(struct round *round, struct ledger *ledger, struc
         enter_edit(round, ledger, edit);
 }
 
+static void refuse_path(struct round *round, const struct source *source, const GPtrArray *edits)
+{
+    struct arena *arena = round->project->arena;
+    const struct settings *settings = round->project->settings;
+    bool is_excluded = settings_excludes(settings, source->path);
+    const char *reason = arena_printf(arena, "it needs an edit in %s, which %s", source->name,
+                                      is_excluded ? "the configuration excludes" : "is outside the given paths");
+    const char *advice = is_excluded ? "take that file out of `exclude`"
+                         : path_is_within(settings->root, source->path)
+                             ? arena_printf(arena, "add %s to the paths", source->name)
+                             : "run on a folder that holds that file too";
+    FOR_EACH (const struct edit *, edit, edits)
+        refuse_edit(round, edit, "kept-path", reason, advice);
+}
+
 static void add_change(struct round *round, struct source *source, GPtrArray *edits)
 {
     struct project *project = round->project;
     if (!settings_may_write(project->settings, source->path)) {
-        const char *reason =
-            arena_printf(project->arena, "it needs an edit in %s, which is outside the given paths", source->name);
-        const char *advice = path_is_within(project->settings->root, source->path)
-                                 ? arena_printf(project->arena, "add %s to the paths", source->name)
-                                 : "run on a folder that holds that file too";
-        FOR_EACH (const struct edit *, edit, edits)
-            refuse_edit(round, edit, "kept-path", reason, advice);
+        refuse_path(round, source, edits);
         return;
     }
     settle_edits(round, edits);

@@ -2,11 +2,6 @@
 
 #include <string.h>
 
-bool node_is(const struct node *node, enum node_kind kind)
-{
-    return node && node->kind == kind;
-}
-
 struct node *node_child(const struct node *node, unsigned index)
 {
     return node && index < node->count ? node->children[index] : NULL;

@@ -4,6 +4,11 @@
 
 #include "model/tree.h"
 
+static inline bool node_is(const struct node *node, enum node_kind kind)
+{
+    return node && node->kind == kind;
+}
+
 /* Pre-order, without recursion. `node_after` steps over a node's children. */
 struct node *node_next(const struct node *node, const struct node *root);
 struct node *node_after(const struct node *node, const struct node *root);
@@ -18,7 +23,7 @@ struct node *node_function(const struct node *node);   /* the NODE_FUNCTION arou
 struct node *node_statement(const struct node *node);  /* the innermost statement that is or holds it */
 struct symbol *node_variable(const struct node *node); /* the variable that it names, bare, or NULL */
 struct node *node_address_of(const struct node *node); /* x for a bare &x, else NULL */
-bool node_is(const struct node *node, enum node_kind kind);
+
 bool node_is_statement(const struct node *node); /* by its position, so expressions too */
 bool node_is_null(const struct node *node);      /* the constant 0, under any casts */
 bool node_is_step(const struct node *node);      /* ++ or -- */

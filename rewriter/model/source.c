@@ -104,7 +104,8 @@ bool span_contains(struct span outer, struct span inner)
 bool span_is(struct span span, const char *text)
 {
     size_t size = span.end - span.begin;
-    return span.source && strlen(text) == size && memcmp(span.source->bytes + span.begin, text, size) == 0;
+    return span.source && (size == 0 || span.source->bytes[span.begin] == text[0]) && strlen(text) == size &&
+           memcmp(span.source->bytes + span.begin, text, size) == 0;
 }
 
 int span_compare(struct span a, struct span b)

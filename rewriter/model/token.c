@@ -54,11 +54,6 @@ const struct token *token_previous(const struct token *token)
     return neighbour(token, -1);
 }
 
-bool token_is(const struct token *token, const char *text)
-{
-    return token && span_is(token->span, text);
-}
-
 /* 1 for an opening bracket, -1 for a closing one. */
 static int nesting(const struct token *token)
 {

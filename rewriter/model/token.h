@@ -27,7 +27,11 @@ const struct token *token_before(struct source *source, uint32_t offset); /* the
 const struct token *token_next(const struct token *token);
 const struct token *token_previous(const struct token *token);
 const struct token *token_partner(const struct token *bracket); /* the matching ( [ { or ) ] } */
-bool token_is(const struct token *token, const char *text);
+
+static inline bool token_is(const struct token *token, const char *text)
+{
+    return token && span_is(token->span, text);
+}
 
 /* The spans (struct span) between the top-level commas of a bracketed list; NULL if it is not closed. Caller frees. */
 GArray *token_arguments(const struct token *open);

@@ -30,7 +30,7 @@ struct obstacle *obstacle_trace(struct project *project, struct obstacle *obstac
     return obstacle;
 }
 
-static const char *callee_name(const struct node *call)
+const char *callee_name(const struct node *call)
 {
     return call->symbol ? call->symbol->qualified : call->name.source ? span_text(call->name) : "a function pointer";
 }
@@ -225,54 +225,5 @@ struct obstacle *blocks_view_form(struct project *project, const struct pairing 
             return obstacle_new(project, "kept-uneditable", node_place(binding->call),
                                 "add the region's origin to that offset, and pass the parent",
                                 "the kernel's offset is set by hand, which would replace a view's");
-    return NULL;
-}
-
-static bool is_opencl_api(const struct node *call)
-{
-    const char *name = callee_name(call);
-    return g_str_has_prefix(name, "cl::") || (g_str_has_prefix(name, "cl") && g_ascii_isupper(name[2]));
-}
-
-static bool takes_buffer_or_queue(const struct node *call)
-{
-    for (unsigned i = 0; i < call_argument_count(call); i++) {
-        const struct type *type = call_argument_at(call, i)->type;
-        if (type_is_memory(type) || type_is_handle(type, "_cl_command_queue") ||
-            type_is_class(type, "cl::CommandQueue"))
-            return true;
-    }
-    return false;
-}
-
-/* The call that gives a kernel to unseen code, or its program together with something to run it on. */
-static const struct escape *lent_out(struct project *project, const struct value *object)
-{
-    FOR_EACH (const struct escape *, escape, object->kind == VALUE_UNKNOWN ? NULL : flow_escapes(project, object))
-        if (escape->kind == ESCAPE_CALL && !is_opencl_api(escape->call) &&
-            (object->kind == VALUE_KERNEL || takes_buffer_or_queue(escape->call)))
-            return escape;
-    FOR_EACH (const struct value *, program,
-              object->kind == VALUE_KERNEL ? flow_made_from(project, object, ROLE_PROGRAM) : NULL)
-        if (lent_out(project, program))
-            return lent_out(project, program);
-    return NULL;
-}
-
-/* Code that is not seen would set the buffer and leave its offset as it was. */
-struct obstacle *blocks_offset(struct project *project, const struct kernel_parameter *parameter)
-{
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    FOR_EACH (const struct binding *, binding, bindings_of(project, parameter)) {
-        FOR_EACH (struct value *, kernel,
-                  flow_values(project, binding->frame, call_argument(binding->call, ROLE_KERNEL))) {
-            const struct escape *escape = g_hash_table_add(seen, kernel) ? lent_out(project, kernel) : NULL;
-            if (escape && list_has(kernels_made_as(project, kernel), parameter->kernel))
-                return obstacle_new(
-                    project, "kept-library", node_place(escape->at.node), "add its source to the project",
-                    "`%s`, whose source is not in the project, may set the arguments of the kernel `%s`",
-                    callee_name(escape->call), parameter->kernel->name);
-        }
-    }
     return NULL;
 }

@@ -9,6 +9,7 @@ GPtrArray *gather_groups(struct project *project);
 GPtrArray *group_programs(struct project *project, const struct group *group);
 GPtrArray *group_holders(struct project *project, const struct group *group); /* struct symbol */
 
+const char *callee_name(const struct node *call);
 struct obstacle *obstacle_new(struct project *project, const char *rule, struct span at, const char *advice,
                               const char *format, ...) G_GNUC_PRINTF(5, 6);
 
@@ -19,7 +20,7 @@ struct obstacle *obstacle_trace(struct project *project, struct obstacle *obstac
 struct obstacle *blocks_every_form(struct project *project, const struct group *group);
 struct obstacle *blocks_direct_form(struct project *project, const struct group *group);
 struct obstacle *blocks_view_form(struct project *project, const struct pairing *pairing, const struct group *group);
-struct obstacle *blocks_offset(struct project *project, const struct kernel_parameter *parameter);
+GHashTable *find_lent_kernels(struct project *project); /* kernel -> obstacle */
 
 /* Code that no syntax tree shows: inactive branches, and files or statements that did not parse. */
 struct obstacle *hidden_use(struct project *project, const struct group *group);

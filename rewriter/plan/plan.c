@@ -20,7 +20,8 @@ struct plan_state {
     bool has_news;
 
     /* Facts, found once. */
-    GHashTable *programs; /* group -> programs */
+    GHashTable *programs;     /* group -> programs */
+    GHashTable *lent_kernels; /* kernel -> obstacle */
     struct pairing *pairing;
     GHashTable *compared; /* kept groups whose siblings are settled */
     GHashTable *groups;   /* site or binding -> group */
@@ -90,8 +91,7 @@ static void start_group(struct plan *plan, struct group *group)
         drop_group(plan, group, FORM_VIEW,
                    obstacle_new(project, "kept-form", (struct span){0}, NULL, "--form=view is given"));
     FOR_EACH (const struct kernel_parameter *, parameter, group->parameters)
-        if (!parameter->partner)
-            refuse_parameter(plan, parameter, blocks_offset(project, parameter));
+        refuse_parameter(plan, parameter, g_hash_table_lookup(plan->state->lent_kernels, parameter->kernel));
 }
 
 /* The obstacle of a binding whose every candidate is refused; in the direct form one is enough. */
@@ -288,6 +288,7 @@ struct plan *plan_groups(struct project *project)
         .refusals = arena_list(arena),
         .duty_refusals = arena_list(arena),
         .programs = arena_table(arena),
+        .lent_kernels = find_lent_kernels(project),
         .pairing = pairing_new(project),
         .compared = arena_table(arena),
         .groups = arena_table(arena),

@@ -36,7 +36,8 @@ static enum branch failing_branch(const struct outcome *outcome, const struct no
         return opposite(failing_branch(outcome, left));
     if (!node_is(condition, NODE_BINARY))
         return BRANCH_NONE;
-    enum branch found = failing_branch(outcome, left) ? failing_branch(outcome, left) : failing_branch(outcome, right);
+    enum branch found = failing_branch(outcome, left);
+    found = found ? found : failing_branch(outcome, right);
     return condition->op == OP_EQUAL && (node_is_null(left) || node_is_null(right)) ? opposite(found) : found;
 }
 
