@@ -89,6 +89,15 @@ struct finding *report_effect(struct pass *pass, const struct hazard *hazard, co
     return finding;
 }
 
+void report_mistakes(struct pass *pass, const struct mistake *mistake)
+{
+    FOR_EACH (GPtrArray *, hazards, hazards_by_caller(pass->arena, hazards_of(pass->project, mistake->kind))) {
+        const struct hazard *hazard = hazard_to_show(hazards);
+        const char *message = mistake->describe(pass, hazard);
+        report_effect(pass, hazard, message, mistake->at_effect, mistake->at_cause)->advice = mistake->advice;
+    }
+}
+
 static struct moment argument_as_given(struct moment expression, struct moment other)
 {
     while (expression.node && !moment_seen_from(other, expression.activation).node) {

@@ -17,6 +17,16 @@ GPtrArray *hazards_by_caller(struct arena *arena, const GPtrArray *hazards);
 struct finding *report_effect(struct pass *pass, const struct hazard *hazard, const char *message,
                               const char *at_effect, const char *at_cause);
 
+/* A mistake that is reported and not fixed. */
+struct mistake {
+    enum hazard_kind kind;
+    const char *(*describe)(struct pass *pass, const struct hazard *hazard);
+    const char *at_effect, *at_cause, *advice;
+};
+
+/* One finding for each group of hazards_by_caller. */
+void report_mistakes(struct pass *pass, const struct mistake *mistake);
+
 /* The first that is certain, else the first. */
 struct hazard *hazard_to_show(const GPtrArray *hazards);
 

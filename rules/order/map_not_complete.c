@@ -1,16 +1,22 @@
 /* A host access that does not wait for a non-blocking map. Each map is reported once, at the first. */
 #include "order/hazards.h"
 
+static const char *describe(struct pass *pass, const struct hazard *hazard)
+{
+    return arena_printf(pass->arena, "mapped memory is used through %s before its non-blocking map is complete",
+                        quote_accessed(pass, hazard->effect, hazard->cause));
+}
+
 static void apply(struct pass *pass)
 {
-    FOR_EACH (GPtrArray *, hazards, hazards_by_caller(pass->arena, hazards_of(pass->project, HAZARD_MAP_PENDING))) {
-        const struct hazard *hazard = hazard_to_show(hazards);
-        const char *message =
-            arena_printf(pass->arena, "mapped memory is used through %s before its non-blocking map is complete",
-                         quote_accessed(pass, hazard->effect, hazard->cause));
-        struct finding *finding = report_effect(pass, hazard, message, "the access is here", "this map does not block");
-        finding->advice = "make the map blocking, or wait for its event first";
-    }
+    static const struct mistake MISTAKE = {
+        .kind = HAZARD_MAP_PENDING,
+        .describe = describe,
+        .at_effect = "the access is here",
+        .at_cause = "this map does not block",
+        .advice = "make the map blocking, or wait for its event first",
+    };
+    report_mistakes(pass, &MISTAKE);
 }
 
 const struct rule map_not_complete = {

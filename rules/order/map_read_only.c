@@ -1,16 +1,22 @@
 /* A host write through a map that only reads. Each map is reported once, at the first. */
 #include "order/hazards.h"
 
+static const char *describe(struct pass *pass, const struct hazard *hazard)
+{
+    return arena_printf(pass->arena, "the host writes to %s, which is mapped read-only",
+                        quote_memory(pass, hazard->cause, hazard->effect));
+}
+
 static void apply(struct pass *pass)
 {
-    FOR_EACH (GPtrArray *, hazards, hazards_by_caller(pass->arena, hazards_of(pass->project, HAZARD_READ_ONLY))) {
-        const struct hazard *hazard = hazard_to_show(hazards);
-        const char *message = arena_printf(pass->arena, "the host writes to %s, which is mapped read-only",
-                                           quote_memory(pass, hazard->cause, hazard->effect));
-        struct finding *finding =
-            report_effect(pass, hazard, message, "the write is here", "it is mapped with CL_MAP_READ alone here");
-        finding->advice = "add CL_MAP_WRITE to the map's flags";
-    }
+    static const struct mistake MISTAKE = {
+        .kind = HAZARD_READ_ONLY,
+        .describe = describe,
+        .at_effect = "the write is here",
+        .at_cause = "it is mapped with CL_MAP_READ alone here",
+        .advice = "add CL_MAP_WRITE to the map's flags",
+    };
+    report_mistakes(pass, &MISTAKE);
 }
 
 const struct rule map_read_only = {

@@ -1,15 +1,22 @@
 /* A host access through a pointer that has been unmapped. Each unmap is reported once, at the first. */
 #include "order/hazards.h"
 
+static const char *describe(struct pass *pass, const struct hazard *hazard)
+{
+    return arena_printf(pass->arena, "mapped memory is used through %s after its unmap",
+                        quote_accessed(pass, hazard->effect, hazard->cause));
+}
+
 static void apply(struct pass *pass)
 {
-    FOR_EACH (GPtrArray *, hazards, hazards_by_caller(pass->arena, hazards_of(pass->project, HAZARD_AFTER_UNMAP))) {
-        const struct hazard *hazard = hazard_to_show(hazards);
-        const char *message = arena_printf(pass->arena, "mapped memory is used through %s after its unmap",
-                                           quote_accessed(pass, hazard->effect, hazard->cause));
-        struct finding *finding = report_effect(pass, hazard, message, "the access is here", "it is unmapped here");
-        finding->advice = "move the access above the unmap, or map the buffer again";
-    }
+    static const struct mistake MISTAKE = {
+        .kind = HAZARD_AFTER_UNMAP,
+        .describe = describe,
+        .at_effect = "the access is here",
+        .at_cause = "it is unmapped here",
+        .advice = "move the access above the unmap, or map the buffer again",
+    };
+    report_mistakes(pass, &MISTAKE);
 }
 
 const struct rule map_stale_pointer = {

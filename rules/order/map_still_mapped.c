@@ -1,17 +1,22 @@
 /* A command on memory that is still mapped. Each map is reported once, at the first such command. */
 #include "order/hazards.h"
 
+static const char *describe(struct pass *pass, const struct hazard *hazard)
+{
+    return arena_printf(pass->arena, "%s %s %s while it is still mapped", command_noun(hazard->effect.node),
+                        hazard->is_certain ? "uses" : "may use", quote_memory(pass, hazard->cause, hazard->effect));
+}
+
 static void apply(struct pass *pass)
 {
-    FOR_EACH (GPtrArray *, hazards, hazards_by_caller(pass->arena, hazards_of(pass->project, HAZARD_STILL_MAPPED))) {
-        const struct hazard *hazard = hazard_to_show(hazards);
-        const char *message =
-            arena_printf(pass->arena, "%s %s %s while it is still mapped", command_noun(hazard->effect.node),
-                         hazard->is_certain ? "uses" : "may use", quote_memory(pass, hazard->cause, hazard->effect));
-        struct finding *finding =
-            report_effect(pass, hazard, message, "the command is enqueued here", "it is mapped here");
-        finding->advice = "unmap it before this command, and map it again afterwards if the host still needs it";
-    }
+    static const struct mistake MISTAKE = {
+        .kind = HAZARD_STILL_MAPPED,
+        .describe = describe,
+        .at_effect = "the command is enqueued here",
+        .at_cause = "it is mapped here",
+        .advice = "unmap it before this command, and map it again afterwards if the host still needs it",
+    };
+    report_mistakes(pass, &MISTAKE);
 }
 
 const struct rule map_still_mapped = {

@@ -28,7 +28,8 @@ static bool has_commands(struct pass *pass, const struct node *code)
 /* The outermost statement around an access that holds no command: a whole loop, or the call of a helper. */
 static struct moment widest_statement(struct pass *pass, struct moment access)
 {
-    while (access.activation->caller && !access.activation->frame->function->symbol->is_destructor && !has_commands(pass, access.activation->frame->function))
+    while (access.activation->caller && !access.activation->frame->function->symbol->is_destructor &&
+           !has_commands(pass, access.activation->frame->function))
         access = moment_of_call(access);
     const struct node *statement = node_statement(access.node);
     for (const struct node *outer; (outer = node_statement(statement->parent)) && !has_commands(pass, outer) &&
@@ -119,7 +120,8 @@ static const struct object *queue_of_users(struct project *project, const struct
     struct ordering *ordering = project->ordering;
     const struct object *queue = NULL;
     FOR_EACH (struct node *, call, link_known_calls(project))
-        FOR_EACH (struct frame *, frame, node_function(call) && call_argument(call, ROLE_QUEUE) ? flow_frames(project, call) : NULL) {
+        FOR_EACH (struct frame *, frame,
+                  node_function(call) && call_argument(call, ROLE_QUEUE) ? flow_frames(project, call) : NULL) {
             const struct command *command = command_at(ordering, (struct moment){activation_of(ordering, frame), call});
             if (usage_of(ordering, command, allocation, true).relation < RELATION_MAYBE)
                 continue;
@@ -179,7 +181,8 @@ static bool fix(struct pass *pass, struct finding *finding, const struct stretch
     const struct object *memory = name_allocation(project, allocation, at, &pointer);
     const struct object *queue = only_queue(project, at.node->unit);
     queue = queue || !memory ? queue : queue_of_users(project, memory);
-    if (!size || !memory || !queue || !object_only_value(project->ordering, queue) || order_of_queue(project->ordering, queue) != ORDER_IN_ORDER)
+    if (!size || !memory || !queue || !object_only_value(project->ordering, queue) ||
+        order_of_queue(project->ordering, queue) != ORDER_IN_ORDER)
         return false;
     struct queue_text queue_text = queue_of_spelling(pass->arena, spell_queue(project, queue, at));
     if (!queue_text.text || !object_stays(project, queue, at, (struct moment){0}))
@@ -227,8 +230,8 @@ const struct rule svm_outside_map = {
         "CHECK(clEnqueueSVMUnmap(queue, balances, 0, NULL, NULL));  /* added */\n"
         "```\n"
         "\n"
-        "The pair is added where the place is plain: the memory is used on one in-order queue, there are no user events, the\n"
-        "queue, the pointer and the size can be named there, and the statements neither enqueue anything nor jump "
-        "away.\n",
+        "The pair is added where the place is plain: the memory is used on one in-order queue, there are no\n"
+        "user events, the queue, the pointer and the size can be named there, and the statements neither enqueue\n"
+        "anything nor jump away.\n",
     .apply = apply,
 };

@@ -5,11 +5,11 @@
  *     moment.h      a node in one chain of calls
  *     object.h      which queue, buffer or pointer an expression means there
  *     action.h      what a node does that matters to a walk
- *     walk.h        the walk; branch.h decides which ways it goes
+ *     walk.h        the walk; branch.h and success.h decide which ways it goes
  *     command.h     a command's queue, event and flags; usage.h tells the memory that it touches
  *     completion.h  what is ordered after a command, and when the host knows that it is complete
  *
- * unmaps.c, maps.c, svm.c and distinct.c ask the questions. */
+ * unmaps.c, maps.c, svm.c and distinct.c ask the questions. spelling.h and user_events.h serve the fixes. */
 #ifndef ANALYSIS_ORDER_H
 #define ANALYSIS_ORDER_H
 
