@@ -51,6 +51,7 @@ static void apply(struct pass *pass)
         [METHOD_LANE] = write_lane,
         [METHOD_RETYPE_POINTER] = write_retype,
         [METHOD_RETYPE_LVALUE] = write_retype,
+        [METHOD_PACK] = write_pack,
         [METHOD_CALL] = write_builtin,
     };
     struct definitions *definitions = definitions_new(pass);

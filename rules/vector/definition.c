@@ -21,12 +21,24 @@ struct definitions {
     struct pass *pass;
     GPtrArray *needs;
     GHashTable *numbered; /* the text that has each numbered name */
+    bool allows_static;
 };
+
+/* OpenCL C has had `static` since version 1.2. Kernels are never parsed as an older one, so the host's text is asked.
+ */
+static bool allows_static(const struct project *project)
+{
+    FOR_EACH (const struct source *, source, project->sources)
+        if (strstr(source->bytes, "-cl-std=CL1.0") || strstr(source->bytes, "-cl-std=CL1.1"))
+            return false;
+    return true;
+}
 
 struct definitions *definitions_new(struct pass *pass)
 {
     struct definitions *definitions = ARENA_NEW(pass->arena, struct definitions);
-    *definitions = (struct definitions){pass, arena_list(pass->arena), arena_text_table(pass->arena)};
+    *definitions = (struct definitions){pass, arena_list(pass->arena), arena_text_table(pass->arena),
+                                        allows_static(pass->project)};
     return definitions;
 }
 
@@ -138,20 +150,12 @@ const char *definition_require(const struct writer *writer, const char *name, co
     return name;
 }
 
-/* OpenCL C has had `static` since version 1.2. */
-static bool allows_static(const struct unit *unit)
-{
-    FOR_EACH (const char *, flag, unit->flags)
-        if (strcmp(flag, "-cl-std=CL1.0") == 0 || strcmp(flag, "-cl-std=CL1.1") == 0)
-            return false;
-    return true;
-}
-
-static GString *spell_out(const char *text, const char *name, const struct node *function)
+static GString *spell_out(const struct definitions *definitions, const char *text, const char *name,
+                          const struct node *function)
 {
     GString *spelled = g_string_new(text);
     g_string_replace(spelled, NAME, name, 0);
-    g_string_replace(spelled, INLINE, allows_static(function->unit) ? "static inline " : "", 0);
+    g_string_replace(spelled, INLINE, definitions->allows_static ? "static inline " : "", 0);
     g_string_replace(spelled, TAB, layout_unit(function->expansion.source), 0);
     return spelled;
 }
@@ -172,7 +176,7 @@ void definition_require_inside(const struct writer *writer, const char *name, co
         const struct token *brace = token_from(body.source, body.begin), *first = token_next(brace);
         if (span_has_word(body, name))
             continue;
-        g_autoptr(GString) line = spell_out(text, name, function);
+        g_autoptr(GString) line = spell_out(writer->definitions, text, name, function);
         const char *gap =
             layout_starts_line(first->span) ? layout_lines(brace->span, layout_indentation(first->span), "\n") : " ";
         const char *declaration = arena_printf(writer->pass->arena, "%s%s", gap, g_strchomp(line->str));
@@ -184,7 +188,7 @@ void definition_require_inside(const struct writer *writer, const char *name, co
 static const char *definition_text(const struct definitions *definitions, const struct need *need)
 {
     struct arena *arena = definitions->pass->arena;
-    g_autoptr(GString) text = spell_out(need->text, need->name, need->function);
+    g_autoptr(GString) text = spell_out(definitions, need->text, need->name, need->function);
     if (takes_guards(definitions->pass->project, need->anchor.source)) {
         g_autofree char *guard = g_ascii_strup(need->name, -1);
         /* The comment comes first, so the guard starts a line even if the text before this one lacks a line end. */

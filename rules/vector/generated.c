@@ -271,8 +271,7 @@ const char *generated_typedef(const struct writer *writer)
     struct arena *arena = writer->pass->arena;
     const char *varying = rewrite->varying_type, *type = varying ? varying : shape_name(arena, shape_of(rewrite->type));
     bool keeps_elements = rewrite->unit == type_scalar(rewrite->type)->size;
-    const char *alignment = varying && keeps_elements ? arena_printf(arena, "sizeof(%s) / vec_step(%s)", type, type)
-                                                      : arena_printf(arena, "%u", rewrite->unit);
+    const char *alignment = unit_alignment(arena, rewrite);
     const char *name =
         typedef_name(arena, keeps_elements ? "unaligned" : arena_printf(arena, "aligned%u", rewrite->unit), type);
     const char *text = arena_printf(arena, "typedef %s __attribute__((aligned(%s))) " NAME ";\n", type, alignment);

@@ -323,3 +323,13 @@ void write_retype(const struct writer *writer)
               arena_printf(arena, "%s(%s)%s", is_subscripted ? "(" : "", type, is_loose ? "(" : ""),
               arena_printf(arena, "%.*s", is_subscripted + is_loose, "))"));
 }
+
+void write_pack(const struct writer *writer)
+{
+    const struct rewrite *rewrite = writer->rewrite;
+    struct arena *arena = writer->pass->arena;
+    const char *record = arena_printf(arena, "struct __attribute__((packed, aligned(%s))) { %s value; }",
+                                      unit_alignment(arena, rewrite), rewrite->varying_type);
+    const char *pointer = pointer_name(arena, rewrite->type->space, is_always_const(rewrite), record);
+    edit_wrap(writer->finding, rewrite->target, arena_printf(arena, "((%s)&", pointer), ")->value");
+}

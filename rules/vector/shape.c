@@ -44,6 +44,14 @@ const char *pointer_name(struct arena *arena, enum address_space space, bool is_
     return arena_printf(arena, "%s%s%s *", qualifier, is_const ? "const " : "", pointee);
 }
 
+const char *unit_alignment(struct arena *arena, const struct rewrite *rewrite)
+{
+    const char *type = rewrite->varying_type;
+    bool is_element = rewrite->unit == type_scalar(rewrite->type)->size;
+    return type && is_element ? arena_printf(arena, "sizeof(%s) / vec_step(%s)", type, type)
+                              : arena_printf(arena, "%u", rewrite->unit);
+}
+
 bool binds_tightly(const struct node *node, struct span text)
 {
     /* A macro's parameter may stand for anything. */

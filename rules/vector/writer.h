@@ -31,12 +31,16 @@ const char *shape_name(struct arena *arena, struct shape shape);
 /* "__global const float *" */
 const char *pointer_name(struct arena *arena, enum address_space space, bool is_const, const char *pointee);
 
+/* The argument of the `aligned` attribute that gives a rewrite's type the alignment of its unit. */
+const char *unit_alignment(struct arena *arena, const struct rewrite *rewrite);
+
 /* Whether an operator may be put before or after the text of an expression without parentheses. */
 bool binds_tightly(const struct node *node, struct span text);
 
 void write_move(const struct writer *writer);
 void write_lane(const struct writer *writer);
 void write_retype(const struct writer *writer);
+void write_pack(const struct writer *writer);
 void write_builtin(const struct writer *writer);
 
 /* Each gives the name to write, and sees that it is defined. The moves have the parameters of vloadN and vstoreN,

@@ -66,6 +66,7 @@ enum method {
     METHOD_LANE,           /* one lane becomes a scalar lvalue */
     METHOD_RETYPE_POINTER, /* the pointer is cast to a less aligned typedef */
     METHOD_RETYPE_LVALUE,  /* the same for the lvalue's address, where a macro hides the pointer */
+    METHOD_PACK,           /* the lvalue becomes the member of a packed struct, where no typedef can be declared */
     METHOD_CALL,           /* a built-in call gets other arguments or another name */
 };
 

@@ -262,22 +262,44 @@ static bool try_retype_pointer(const struct chooser *chooser, struct rewrite *re
     return finish_retype(rewrite, written);
 }
 
+static bool serve_lvalues(const struct chooser *chooser, struct rewrite *rewrite, const struct node *spelled,
+                          bool varies)
+{
+    g_autoptr(GPtrArray) instances = spellings_instances(chooser->spellings, spelled);
+    FOR_EACH (const struct node *, instance, instances) {
+        const struct node *lvalue = node_unparen(instance), *pointer = lvalue_pointer(lvalue);
+        if (!pointer || lvalue->kind == NODE_SWIZZLE || !may_retype(rewrite, pointer->type->element, varies))
+            return false;
+        serve(chooser, rewrite, lvalue);
+    }
+    rewrite->target = spelled->spelling;
+    return true;
+}
+
 static bool try_retype_lvalue(const struct chooser *chooser, struct rewrite *rewrite)
 {
     const struct node *spelled = spelled_lvalue(rewrite->access->node);
     rewrite->method = METHOD_RETYPE_LVALUE;
-    if (!spelled || spelled->place == PLACE_MACRO || rewrite->access->node->kind == NODE_SWIZZLE)
+    if (!spelled || spelled->place == PLACE_MACRO)
         return false;
     struct written_type written = written_pointee(chooser->spellings, rewrite->access->pointer, spelled->spelling);
-    g_autoptr(GPtrArray) instances = spellings_instances(chooser->spellings, spelled);
-    FOR_EACH (const struct node *, instance, instances) {
-        const struct node *pointer = lvalue_pointer(node_unparen(instance));
-        if (!pointer || !may_retype(rewrite, pointer->type->element, written.varies))
-            return false;
-        serve(chooser, rewrite, node_unparen(instance));
-    }
-    rewrite->target = spelled->spelling;
-    return finish_retype(rewrite, written);
+    return serve_lvalues(chooser, rewrite, spelled, written.varies) && finish_retype(rewrite, written);
+}
+
+/* For a macro that is given the type, as in PUT(float4, p, x). */
+static bool try_pack(const struct chooser *chooser, struct rewrite *rewrite)
+{
+    const struct node *spelled = spelled_lvalue(rewrite->access->node);
+    rewrite->method = METHOD_PACK;
+    if (!spelled || spelled->place != PLACE_MACRO)
+        return false;
+    struct written_type written = written_pointee(chooser->spellings, rewrite->access->pointer, spelled->spelling);
+    if (!written.text || !span_contains(spelled->spelling, written.at) ||
+        !serve_lvalues(chooser, rewrite, spelled, true))
+        return false;
+    rewrite->varying_type = written.text;
+    rewrite->unit = unit_of(rewrite);
+    return list_has(rewrite->accesses, rewrite->access);
 }
 
 static bool try_call(const struct chooser *chooser, struct rewrite *rewrite)
@@ -320,7 +342,8 @@ static bool try_retype(const struct chooser *chooser, struct rewrite *rewrite)
 
 struct rewrite *choose_rewrite(const struct chooser *chooser, struct access *access)
 {
-    static attempt *const FOR_LVALUES[] = {try_lane, try_move, try_retype, try_retype_lvalue, try_retype_pointer, NULL};
+    static attempt *const FOR_LVALUES[] = {try_lane,           try_move, try_retype, try_retype_lvalue,
+                                           try_retype_pointer, try_pack, NULL};
     static attempt *const FOR_CALLS[] = {try_call, NULL};
     struct arena *arena = chooser->spellings->project->arena;
     struct rewrite *rewrite = ARENA_NEW(arena, struct rewrite);
@@ -342,7 +365,6 @@ struct rewrite *choose_rewrite(const struct chooser *chooser, struct access *acc
         return rewrite;
     }
     bool varies = written_pointee(chooser->spellings, access->pointer, access->at).varies;
-    access->obstacle =
-        varies ? "an access whose type depends on build options" : "an access in a macro that cannot be edited";
+    access->obstacle = varies ? "an access whose type depends on build options" : "an access that macros put together";
     return NULL;
 }

@@ -12,7 +12,7 @@ struct spellings {
     GPtrArray *units;      /* of all the kernel texts */
     GHashTable *instances; /* lists of nodes, by spelling */
     GHashTable *named;     /* lists of nodes, by the span of their name */
-    GHashTable *varying;   /* sets of words, by unit; see varying.h */
+    GHashTable *words;     /* by unit; private to varying.c */
 };
 
 struct spellings *spellings_new(struct project *project);

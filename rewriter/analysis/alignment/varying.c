@@ -10,6 +10,12 @@ struct alias {
     bool is_conditional;
 };
 
+/* The names that -D options, macros and typedefs give a unit. */
+struct words {
+    GHashTable *varying;
+    GHashTable *qualifiers; /* those that stand for `__global` or the like */
+};
+
 static bool holds(GHashTable *words, const struct token *token)
 {
     if (token->kind != TOKEN_WORD)
@@ -64,29 +70,51 @@ static void read_aliases(struct source *source, GArray *aliases)
     }
 }
 
-static GHashTable *varying_words(struct spellings *spellings, const struct unit *unit)
+static bool is_only_qualifiers(const struct words *words, const struct alias *alias)
 {
-    GHashTable *words = g_hash_table_lookup(spellings->varying, unit);
+    unsigned count = 0, qualifiers = 0;
+    FOR_EACH_TOKEN_IN (token, alias->body) {
+        count++;
+        qualifiers += holds(words->qualifiers, token) && !token_is(token, alias->name);
+    }
+    const unsigned leading = 3; /* # define NAME */
+    return qualifiers && count == qualifiers + leading;
+}
+
+static void spread_aliases(struct words *words, const GArray *aliases)
+{
+    for (bool grew = true; grew;) {
+        grew = false;
+        for (unsigned i = 0; i < aliases->len; i++) {
+            const struct alias *alias = &g_array_index(aliases, struct alias, i);
+            if (is_only_qualifiers(words, alias))
+                grew |= g_hash_table_add(words->qualifiers, (void *)alias->name);
+            else if (alias->is_conditional || mentions(words->varying, alias->body))
+                grew |= g_hash_table_add(words->varying, (void *)alias->name);
+        }
+    }
+}
+
+static const struct words *words_of(struct spellings *spellings, const struct unit *unit)
+{
+    static const char *const QUALIFIERS[] = {"const", "__global", "global", "__generic", "generic", "static", "inline"};
+    struct words *words = g_hash_table_lookup(spellings->words, unit);
     if (words)
         return words;
     struct arena *arena = spellings->project->arena;
-    words = arena_text_table(arena);
-    g_hash_table_insert(spellings->varying, (void *)unit, words);
+    words = ARENA_NEW(arena, struct words);
+    *words = (struct words){arena_text_table(arena), arena_text_table(arena)};
+    g_hash_table_insert(spellings->words, (void *)unit, words);
+    for (size_t i = 0; i < G_N_ELEMENTS(QUALIFIERS); i++)
+        g_hash_table_add(words->qualifiers, (void *)QUALIFIERS[i]);
     FOR_EACH (const char *, flag, unit->flags)
         if (g_str_has_prefix(flag, "-D"))
-            g_hash_table_add(words, arena_copy(arena, flag + 2, strcspn(flag + 2, "=(")));
+            g_hash_table_add(words->varying, arena_copy(arena, flag + 2, strcspn(flag + 2, "=(")));
 
     g_autoptr(GArray) aliases = g_array_new(FALSE, FALSE, sizeof(struct alias));
     FOR_EACH (struct source *, source, unit->sources)
         read_aliases(source, aliases);
-    for (unsigned known = G_MAXUINT; known != g_hash_table_size(words);) {
-        known = g_hash_table_size(words);
-        for (unsigned i = 0; i < aliases->len; i++) {
-            const struct alias *alias = &g_array_index(aliases, struct alias, i);
-            if (!g_hash_table_contains(words, alias->name) && (alias->is_conditional || mentions(words, alias->body)))
-                g_hash_table_add(words, (void *)alias->name);
-        }
-    }
+    spread_aliases(words, aliases);
     return words;
 }
 
@@ -165,15 +193,8 @@ static bool invocation_varies(GHashTable *words, const struct node *giver)
     return false;
 }
 
-static bool is_qualifier(const struct token *token)
-{
-    static const char *const QUALIFIERS[] = {"const",   "__global", "global", "__generic",
-                                             "generic", "static",   "inline", NULL};
-    return g_strv_contains(QUALIFIERS, span_text(token->span));
-}
-
 /* Reads the words before the first `*`. A built-in type's name among them settles the matter. */
-static void read_type(struct written_type *type, GHashTable *words, bool is_same_macro)
+static void read_type(struct written_type *type, const struct words *words, bool is_same_macro)
 {
     g_autoptr(GString) text = g_string_new("");
     bool is_builtin = false, has_star = false;
@@ -182,12 +203,13 @@ static void read_type(struct written_type *type, GHashTable *words, bool is_same
         if ((has_star = depth == 0 && token_is(token, "*")))
             break;
         depth += token_is(token, "(") - token_is(token, ")");
-        bool varies = holds(words, token) || (is_same_macro && is_macro_parameter(token));
+        if (holds(words->qualifiers, token))
+            continue;
+        bool varies = holds(words->varying, token) || (is_same_macro && is_macro_parameter(token));
         type->varies |= varies;
         is_builtin |= !varies && depth == 0 && builtin_type_size(token->span) && !token_is(token_next(token), "##");
         bool is_apart = text->len && token->span.begin > token_previous(token)->span.end;
-        if (!is_qualifier(token))
-            g_string_append_printf(text, "%s%s", is_apart ? " " : "", span_text(token->span));
+        g_string_append_printf(text, "%s%s", is_apart ? " " : "", span_text(token->span));
     }
     type->varies &= !is_builtin;
     if (type->varies && has_star)
@@ -204,7 +226,7 @@ static bool has_macro_parameter(struct span span)
 
 struct written_type written_pointee(struct spellings *spellings, const struct node *pointer, struct span place)
 {
-    GHashTable *words = varying_words(spellings, pointer->unit);
+    const struct words *words = words_of(spellings, pointer->unit);
     const struct node *giver = type_giver(pointer);
     struct written_type type = {.at = giver->kind == NODE_CAST ? cast_type_span(giver)
                                                                : declared_type_span(giver->symbol)};
@@ -212,6 +234,6 @@ struct written_type written_pointee(struct spellings *spellings, const struct no
     if (type.at.source && (is_same_macro || !has_macro_parameter(type.at)))
         read_type(&type, words, is_same_macro);
     else
-        type.varies = invocation_varies(words, giver) || (type.at.source && mentions(words, type.at));
+        type.varies = invocation_varies(words->varying, giver) || (type.at.source && mentions(words->varying, type.at));
     return type;
 }

@@ -2,6 +2,7 @@
 #define LOAD(T, p) (*(__global const T *)(p))
 #define STORE(p, i, v) ((__global float4 *)(p))[i] = (v)
 #define COPY(to, from, i) to[i] = from[i]
+#define PUT(T, p, x) *(__global T *)(p) = x
 #define DOUBLE(x) x = x + x
 
 __kernel void accessors(__global float *data)
@@ -11,6 +12,8 @@ __kernel void accessors(__global float *data)
     STORE(data, 2, 3);
     COPY(later, quads, 1);
     DOUBLE(quads[3]);
+    PUT(float4, data + 40, 4);
+    PUT(float2, data + 44, 5);
 }
 
 #define SCALE(width, T)                        \

@@ -1,3 +1,5 @@
+#define GLOBAL __global
+
 #ifdef INTEGERS
 typedef int4 quad;
 #else
@@ -9,7 +11,7 @@ __kernel void shift(__global quad *v)
     __local quad staged[2];
     v[0] = v[1] + 1;
     v[2].z = 5;
-    ((__global WIDE *)v)[2] = 6;
+    ((GLOBAL WIDE *)v)[2] = 6;
     event_t copied = async_work_group_copy(staged, v, 2, 0);
     wait_group_events(1, &copied);
     v[8] = staged[1];
