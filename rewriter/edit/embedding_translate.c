@@ -183,8 +183,9 @@ static const char *translate_edit(struct translation *translation, const struct 
     struct span part = segment_spelling(segment, span.begin, span.end);
     if (is_own_line(text, segment->piece, edit)) {
         const char *gap = new_literal(translation, segment->piece);
-        spelling =
-            arena_printf(translation->arena, "%s%s%s", gap, spelling, part.end < segment->piece->span.end ? gap : "");
+        bool is_last = part.end + strspn(part.source->bytes + part.end, " \t") >= segment->piece->span.end;
+        part = is_last ? span_finish(segment->piece->span) : part;
+        spelling = arena_printf(translation->arena, "%s%s%s", gap, spelling, is_last ? "" : gap);
     } else if (would_extend_escape(text, segment, edit)) {
         spelling = arena_printf(translation->arena, "\" \"%s", spelling);
     }

@@ -10,7 +10,8 @@ static bool spans_overlap(struct span a, struct span b)
 
 static bool holds_kernel(const struct node *node)
 {
-    return node->kind == NODE_STRING && (strstr(node->text, "__kernel void") || strstr(node->text, "kernel void "));
+    return node->kind == NODE_STRING && (strstr(node->text, "kernel void ") || strstr(node->text, "void kernel ") ||
+                                         strstr(node->text, "void __kernel "));
 }
 
 static bool carries(const struct node *node, const struct candidate *candidate)

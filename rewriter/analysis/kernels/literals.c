@@ -49,7 +49,8 @@ static void add_string(struct reader *reader, const struct token *token)
 
 static bool is_code(const char *text)
 {
-    return strpbrk(text, ";{}#") || (strchr(text, '*') && strstr(text, "global")) || strstr(text, "kernel void");
+    return strpbrk(text, ";{}#") || (strchr(text, '*') && strstr(text, "global")) ||
+           (strstr(text, "kernel") && strstr(text, "void"));
 }
 
 /* The argument that a word stands for, if it is a parameter. */

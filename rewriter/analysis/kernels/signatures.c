@@ -38,7 +38,7 @@ static bool has_kernel_keyword(struct span span)
 static bool is_kernel_keyword(const struct macros *macros, const struct token *word, bool *has_void)
 {
     *has_void = false;
-    if (token_is(word, "__kernel") || token_is(word, "kernel"))
+    if (token_is_any(word, "__kernel kernel __kernel_exec kernel_exec"))
         return true;
     const GPtrArray *definitions = macros_named(macros, word);
     FOR_EACH (const struct macro *, macro, definitions) {
@@ -57,6 +57,8 @@ static bool is_kernel_keyword(const struct macros *macros, const struct token *w
 static const struct token *find_void(const struct token *keyword)
 {
     const struct token *token = token_next(keyword);
+    if (token_is_any(keyword, "__kernel_exec kernel_exec"))
+        token = token_next(token_partner(token));
     for (int i = 0; i < MOST_SPECIFIERS && token && token->kind == TOKEN_WORD; i++) {
         if (token_is(token, "void"))
             return token;
@@ -123,6 +125,7 @@ static struct signature *read_signature(const struct macros *macros, const struc
     bool has_void;
     if (keyword->kind != TOKEN_WORD || !is_kernel_keyword(macros, keyword, &has_void))
         return NULL;
+    has_void |= token_is(token_previous(keyword), "void"); /* `void kernel f(` */
     const struct token *before_name = has_void ? keyword : find_void(keyword);
     bool is_cut_short = !token_next(keyword) && token_is(keyword, "__kernel");
     if ((!before_name && !is_cut_short) || token_is(token_previous(keyword), "define"))

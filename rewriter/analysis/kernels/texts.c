@@ -106,8 +106,9 @@ static bool is_kernel_file(const struct search *search, struct source *source)
 
 static bool looks_like_code(const char *text)
 {
-    return strstr(text, "__kernel") || strstr(text, "kernel void") || strstr(text, "#define ") ||
-           strstr(text, "#include ") || (strchr(text, ';') && (strchr(text, '(') || strstr(text, "typedef"))) ||
+    return strstr(text, "__kernel") || strstr(text, "kernel void") || strstr(text, "void kernel ") ||
+           strstr(text, "#define ") || strstr(text, "#include ") ||
+           (strchr(text, ';') && (strchr(text, '(') || strstr(text, "typedef"))) ||
            (g_ascii_isupper(*text) && text[strspn(text, G_CSET_A_2_Z G_CSET_DIGITS "_")] == '(');
 }
 
@@ -159,9 +160,11 @@ static void add_named_files(struct search *search, GHashTable *known, GPtrArray 
 
 static bool may_hold_kernels(const struct search *search, const struct candidate *candidate)
 {
-    if (candidate->signatures->len > 0)
+    bool has_kernel_ending = !candidate->literal && has_ending(candidate->home->path, KERNEL_ENDINGS);
+    /* Macros may hide the keyword from the tokens, but hardly every question about the work-item too. */
+    if (candidate->signatures->len > 0 || (has_kernel_ending && strstr(candidate->home->bytes, "get_global_id")))
         return true;
-    bool follows_includes = candidate->literal || has_ending(candidate->home->path, KERNEL_ENDINGS);
+    bool follows_includes = candidate->literal || has_kernel_ending;
     FOR_EACH_TOKEN (token, candidate->text.source) {
         const struct token *file = directive_is(token, "include") ? token_next(token_next(token)) : NULL;
         if ((follows_includes && file && file->kind == TOKEN_STRING) || is_stamping_macro(search->macros, token))
