@@ -55,6 +55,18 @@ static inline int clm_spans_devices(cl_mem buffer)
     return devices > 1;
 }
 
+//@ clm_is_watched
+static inline int clm_is_watched(void)
+{
+    enum { CLM_UNKNOWN, CLM_NO, CLM_YES };
+    static cl_ushort answer;
+#ifdef __linux__
+    if (CLM_PEEK(&answer) == CLM_UNKNOWN)
+        CLM_POKE(&answer, (cl_ushort)(getenv("CLMIGRATE_SHIM_VIEWS") ? CLM_YES : CLM_NO));
+#endif
+    return CLM_PEEK(&answer) == CLM_YES;
+}
+
 //@ clmCreateView
 static inline cl_mem CL_API_CALL clmCreateView(cl_mem buffer, cl_mem_flags flags, cl_buffer_create_type type,
                                                const void *info, cl_int *errcode_ret)
@@ -77,9 +89,7 @@ static inline cl_mem CL_API_CALL clmCreateView(cl_mem buffer, cl_mem_flags flags
         return NULL;
     }
     view->references = 1;
-#ifdef __linux__
-    view->watched = getenv("CLMIGRATE_SHIM_VIEWS") != NULL;
-#endif
+    view->watched = clm_is_watched();
     return (cl_mem)(void *)((char *)view + 1);
 }
 

@@ -149,6 +149,20 @@ static inline typename std::enable_if<!IsBuffer<T>::value, cl_int>::type setArg(
     return kernel.setArg(index, value);
 }
 
+//@ getKernelInfo
+/* For CL_KERNEL_NUM_ARGS, which leaves the offsets out. */
+template <typename T> static inline cl_int getKernelInfo(const cl::Kernel &kernel, cl_kernel_info name, T *value)
+{
+    return cl::detail::errHandler(clmGetKernelInfo(kernel(), name, sizeof *value, value, nullptr), "clGetKernelInfo");
+}
+
+template <cl_kernel_info name> static inline cl_uint getKernelInfo(const cl::Kernel &kernel, cl_int *err = nullptr)
+{
+    cl_uint count = 0;
+    clm_report(err, clm::getKernelInfo(kernel, name, &count));
+    return count;
+}
+
 //@ KernelFunctor
 /* A cl::KernelFunctor whose cl::Buffer parameters take views too. */
 template <typename... Ts> class KernelFunctor

@@ -167,6 +167,9 @@ bool rename_member(struct pass *pass, struct finding *finding, const struct toke
     struct edit *edit = edit_before(finding, receiver, opening);
     edit->side = EDIT_OPENING;
     edit->rank = (int)(open->span.end - receiver.begin);
-    edit_replace(finding, (struct span){receiver.source, receiver.end, open->span.end}, breaks ? "," : ", ");
+    edit_replace(finding, (struct span){receiver.source, receiver.end, open->span.end},
+                 token_is(token_next(open), ")") ? ""
+                 : breaks                        ? ","
+                                                 : ", ");
     return true;
 }

@@ -5,6 +5,9 @@
 #include "analysis/link/link.h"
 #include "view/relevance.h"
 
+static const char NOT_NAMED[] = "this call cannot be given its twin, as the function is not named in plain text";
+static const char NAME_IT[] = "call the OpenCL function by its own name";
+
 /* What the analysis knows of the calls that take their name from one token. */
 struct sighting {
     GPtrArray *calls, *bindings;
@@ -188,6 +191,13 @@ static void serve_functor(const struct search *search, const struct token *name)
     need_support(search->pass, whole, "KernelFunctor");
 }
 
+static void serve_argument_count(const struct search *search, const struct token *name)
+{
+    if (!rename_member(search->pass, report_twin(search, name, "clm::getKernelInfo"), name, "getKernelInfo"))
+        refuse(search, name->span, "the program counts a kernel's arguments, which offsets would change",
+               "ask with clGetKernelInfo, whose twin leaves the offsets out");
+}
+
 static void serve_token(const struct search *search, const struct token *token)
 {
     const char *text = token->span.source->bytes + token->span.begin;
@@ -200,8 +210,7 @@ static void serve_token(const struct search *search, const struct token *token)
     else if (token_is(token, "KernelFunctor") || token_is(token, "make_kernel"))
         serve_functor(search, token);
     else if (token_is(token, "getInfo") && asks_argument_count(token))
-        refuse(search, token->span, "the program counts a kernel's arguments, which offsets would change",
-               "ask with clGetKernelInfo, whose twin leaves the offsets out");
+        serve_argument_count(search, token);
 }
 
 /* A call through a pointer is served if the pointer only holds functions that were named, as those have twins now. */
@@ -209,7 +218,7 @@ static bool is_served(const struct search *search, const struct node *call)
 {
     if (call_is_twin(call) || sighting_at(search, name_of(call))->has_twin)
         return true;
-    if (call_is_binding(call))
+    if (call_is_binding(call) || call_kind(call) == CALL_FUNCTOR)
         return call_kind(call) != CALL_SET_ARGUMENT;
     const GPtrArray *targets = call->symbol ? NULL : flow_values(search->pass->project, NULL, node_child(call, 0));
     return values_have(targets, VALUE_FUNCTION) && !values_have(targets, VALUE_UNKNOWN);
@@ -217,17 +226,25 @@ static bool is_served(const struct search *search, const struct node *call)
 
 static void refuse_unserved(const struct search *search)
 {
-    static const char REASON[] = "this call cannot be given its twin, as the function is not named in plain text";
-    static const char ADVICE[] = "call the OpenCL function by its own name";
     struct plan *plan = search->pass->plan;
     FOR_EACH (struct group *, group, plan->groups)
         FOR_EACH (const struct use *, use, group->form == FORM_VIEW ? group->uses : NULL)
             if (use->known && use->known->kind != CALL_CREATE_SLICE && is_in_program(search, use->call) &&
                 !is_served(search, use->call))
-                plan_refuse_group(plan, group, view_obstacle(node_place(use->call), REASON, ADVICE));
+                plan_refuse_group(plan, group, view_obstacle(node_place(use->call), NOT_NAMED, NAME_IT));
     FOR_EACH (const struct binding *, binding, search->pass->project->bindings)
         if (is_in_program(search, binding->call) && must_be_twin(search, binding) && !is_served(search, binding->call))
-            refuse(search, node_place(binding->call), REASON, ADVICE);
+            refuse(search, node_place(binding->call), NOT_NAMED, NAME_IT);
+}
+
+/* CALL(ReleaseMemObject, buffer) pastes its name together. Where that was parsed, refuse_unserved has judged it. */
+static void refuse_pasted(const struct search *search, const struct unit *unit)
+{
+    FOR_EACH (const struct span *, skipped, unit->skipped)
+        FOR_EACH_TOKEN_IN (token, *skipped)
+            if (token->kind == TOKEN_WORD && token_is(token_previous(token), "(") && token_is(token_next(token), ",") &&
+                is_support_section(arena_printf(search->pass->arena, "clm%s", span_text(token->span))))
+                refuse(search, token->span, NOT_NAMED, NAME_IT);
 }
 
 static void apply(struct pass *pass)
@@ -243,6 +260,8 @@ static void apply(struct pass *pass)
                 if (token->kind == TOKEN_WORD)
                     serve_token(&search, token);
         refuse_unserved(&search);
+        FOR_EACH (const struct unit *, unit, program->units)
+            refuse_pasted(&search, unit);
     }
 }
 
