@@ -154,6 +154,12 @@ bool statement_holds(struct statement statement, const struct node *node)
                                                 node_position(node) <= node_position(statement.last)));
 }
 
+struct node *statement_step(struct statement statement, const struct node *node)
+{
+    struct node *next = node_next(node, statement.first->parent);
+    return statement_holds(statement, next) ? next : NULL;
+}
+
 bool statement_is_unbraced(struct statement statement)
 {
     return !node_is(with_labels(statement.first)->parent, NODE_BLOCK);

@@ -18,6 +18,7 @@ struct statement statement_in_definition(const struct node *node); /* or inside 
 struct statement statement_next(struct statement statement);       /* in the same block, with no directive between */
 struct statement statement_previous(struct statement statement);
 bool statement_holds(struct statement statement, const struct node *node);
+struct node *statement_step(struct statement statement, const struct node *node); /* its next node, in pre-order */
 bool statement_is_unbraced(struct statement statement); /* the whole body of an if, an else or a loop */
 
 /* Whether control never runs off the end of a statement node: it jumps, returns, throws or ends the program. */

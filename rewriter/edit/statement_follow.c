@@ -29,16 +29,10 @@ static const char *around_follower(const struct following *f, struct span outer)
                         f->follower.text, layout_copy_part((struct span){outer.source, inner.end, outer.end}, outer));
 }
 
-static const struct node *next_in(struct statement statement, const struct node *node)
-{
-    node = node_next(node, statement.first->parent);
-    return statement_holds(statement, node) ? node : NULL;
-}
-
 /* Whether a stretch, outside the call, does something that should not be done twice. */
 static bool has_other_effects(const struct following *f, struct span outer)
 {
-    for (const struct node *node = f->statement.first; node; node = next_in(f->statement, node))
+    for (const struct node *node = f->statement.first; node; node = statement_step(f->statement, node))
         if (node->spelling.source && span_contains(outer, node->spelling) &&
             (node->spelling.end <= f->follower.spelling.begin || node->spelling.begin >= f->follower.spelling.end) &&
             node->kind != NODE_ASSIGN && node_has_effects(node))
@@ -48,7 +42,7 @@ static bool has_other_effects(const struct following *f, struct span outer)
 
 static bool can_leave(struct statement statement)
 {
-    for (const struct node *node = statement.first; node; node = next_in(statement, node))
+    for (const struct node *node = statement.first; node; node = statement_step(statement, node))
         if (statement_leaves(node))
             return true;
     return false;
@@ -57,7 +51,7 @@ static bool can_leave(struct statement statement)
 /* A macro that declares a variable or label in the enclosing block cannot be invoked there again. */
 static bool can_repeat(struct statement statement)
 {
-    for (const struct node *node = statement.first; node; node = next_in(statement, node))
+    for (const struct node *node = statement.first; node; node = statement_step(statement, node))
         if (node->kind == NODE_LABEL || (node->kind == NODE_DECLARATION && node->parent == statement.first->parent))
             return false;
     return !span_has_directive(statement.span) || layout_in_directive(statement.span);
@@ -107,7 +101,7 @@ static bool follow_alike(const struct following *f)
         return false;
     if (!can_repeat(f->statement) || has_other_effects(f, f->statement.span))
         return false;
-    for (const struct node *node = f->statement.first; node; node = next_in(f->statement, node))
+    for (const struct node *node = f->statement.first; node; node = statement_step(f->statement, node))
         if (node_within(f->follower.call, node) && node->kind == NODE_RETURN)
             return false;
 
@@ -128,7 +122,7 @@ static bool is_check_of(struct statement statement, const struct symbol *variabl
     if (!statement.span.source || !variable || !is_invocation(statement) || !can_repeat(statement))
         return false;
     bool is_read = false;
-    for (const struct node *node = statement.first; node; node = next_in(statement, node)) {
+    for (const struct node *node = statement.first; node; node = statement_step(statement, node)) {
         bool is_argument = node != statement.first && node->spelling.source &&
                            span_contains(statement.span, node->spelling) &&
                            node->spelling.begin > statement.span.begin && node->kind != NODE_EMPTY;

@@ -24,12 +24,6 @@ struct sweep {
 
 static void sweep_block(struct sweep *sweep, const struct node *parent);
 
-static const struct node *next_in(struct statement statement, const struct node *node)
-{
-    node = node_next(node, statement.first->parent);
-    return statement_holds(statement, node) ? node : NULL;
-}
-
 static bool is_plain_local(struct project *project, const struct node *place)
 {
     const struct symbol *variable = node_is(place, NODE_VARIABLE) ? place->symbol : node_variable(place);
@@ -49,7 +43,7 @@ static void forget_written(struct project *project, GArray *facts, struct statem
     for (unsigned index = facts->len; index-- > 0;) {
         const struct node *place = g_array_index(facts, struct fact, index).place;
         bool is_lost = !is_plain_local(project, place) || span_has_directive(statement.span);
-        for (const struct node *node = statement.first; node && !is_lost; node = next_in(statement, node))
+        for (const struct node *node = statement.first; node && !is_lost; node = statement_step(statement, node))
             is_lost = node->kind == NODE_LABEL || node->kind == NODE_CASE ||
                       (node->kind == NODE_NAME && places_alike(place, node) && node_may_be_written(node));
         if (is_lost)
@@ -72,7 +66,7 @@ static bool acts_on(const struct sweep *sweep, struct statement statement, const
 static const struct node *checked_status(const struct sweep *sweep, struct statement statement)
 {
     const struct node *status = NULL, *test = NULL;
-    for (const struct node *node = statement.first; node; node = next_in(statement, node)) {
+    for (const struct node *node = statement.first; node; node = statement_step(statement, node)) {
         if (!status && node->kind == NODE_NAME && node_variable(node) && node->type->kind == TYPE_INTEGER &&
             !node_may_be_written(node))
             status = node;
