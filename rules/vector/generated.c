@@ -49,8 +49,8 @@ static const char *swizzle(struct arena *arena, const uint8_t *lanes, unsigned f
 /* Vectors of many small elements are moved as words: a compiler keeps those in fewer registers. */
 static struct shape words_of(struct shape shape)
 {
-    const uint32_t word = 4, most_plain_lanes = 4;
-    bool is_packed = shape.element < word && shape.lanes > most_plain_lanes;
+    const uint32_t word = 4, most_plain_lanes = 4, widest_move = 16;
+    bool is_packed = shape.element < word && shape.lanes > most_plain_lanes && shape_size(shape) <= widest_move;
     return is_packed ? shape_of_unit(word, shape_size(shape) / word) : shape;
 }
 
@@ -121,26 +121,46 @@ static const char *move_stem(const struct draft *draft)
                         draft->shape.lanes == 3 ? "padded_" : "", draft->shape.scalar);
 }
 
+/* Declares and fills `v`. */
+static void append_split_load(const struct draft *draft)
+{
+    g_string_append_printf(draft->text, TAB "%s v = 0;\n", shape_name(draft->arena, draft->shape));
+    append_switch(draft);
+}
+
+/* The branches meet as words, so that loads in a row need not wait for each other's unpacking. Bytes gain nothing
+ * from pieces, which cost too much to put together. */
 static void append_word_load(const struct draft *draft)
 {
     const struct shape words = words_of(draft->shape);
     const char *word_name = shape_name(draft->arena, words);
-    g_string_append_printf(draft->text,
-                           TAB "%s words;\n" TAB "if (((size_t)p & %u) == 0)\n" TAB TAB "words = ((%s)p)[i];\n" TAB
-                               "else if (((size_t)p & 3) == 0)\n" TAB TAB "words = vload%u(i, (%s)p);\n" TAB
-                               "else\n" TAB TAB "words = as_%s(vload%u(i, p));\n" TAB "return as_%s(words);\n",
-                           word_name, shape_size(words) - 1, pointer_to(draft, words), words.lanes,
-                           pointer_to(draft, shape_with(words, 1)), word_name, draft->shape.lanes,
-                           shape_name(draft->arena, draft->shape));
+    const bool is_bytes = draft->shape.element == 1;
+    g_string_append_printf(draft->text, TAB "%s words;\n" TAB "if (((size_t)p & %u) == 0)%s\n", word_name,
+                           shape_size(words) - 1, is_bytes ? "" : " {");
+    g_string_append_printf(draft->text, TAB TAB "words = ((%s)p)[i];\n", pointer_to(draft, words));
+    if (is_bytes) {
+        g_string_append_printf(draft->text,
+                               TAB "else if (((size_t)p & 3) == 0)\n" TAB TAB "words = vload%u(i, (%s)p);\n",
+                               words.lanes, pointer_to(draft, shape_with(words, 1)));
+        g_string_append_printf(draft->text, TAB "else\n" TAB TAB "words = as_%s(vload%u(i, p));\n", word_name,
+                               draft->shape.lanes);
+    } else {
+        g_autoptr(GString) block = g_string_new("\n");
+        append_split_load(&(struct draft){draft->arena, block, draft->shape, draft->space, true});
+        g_string_replace(block, "\n", "\n" TAB, 0);
+        g_string_append_printf(draft->text, TAB "} else {%s" TAB "words = as_%s(v);\n" TAB "}\n", block->str,
+                               word_name);
+    }
+    g_string_append_printf(draft->text, TAB "return as_%s(words);\n", shape_name(draft->arena, draft->shape));
 }
 
 const char *generated_load(const struct writer *writer, struct shape shape)
 {
     g_autoptr(GString) text = g_string_new("");
     const struct draft draft = begin_draft(writer, text, shape, true);
-    const char *vector = shape_name(draft.arena, shape);
     append_comment(&draft);
-    g_string_append_printf(text, INLINE "%s " NAME "(size_t i, %sp)\n{\n", vector, scalar_pointer(&draft));
+    g_string_append_printf(text, INLINE "%s " NAME "(size_t i, %sp)\n{\n", shape_name(draft.arena, shape),
+                           scalar_pointer(&draft));
     if (words_of(shape).lanes != shape.lanes) {
         append_word_load(&draft);
         return finish_draft(writer, &draft, move_stem(&draft));
@@ -148,8 +168,7 @@ const char *generated_load(const struct writer *writer, struct shape shape)
     g_string_append_printf(text, TAB "if (((size_t)p & %u) == 0)\n" TAB TAB "return ((%s)p)[i];\n",
                            shape_size(shape) - 1, pointer_to(&draft, shape));
     if (is_split(shape)) {
-        g_string_append_printf(text, TAB "%s v = 0;\n", vector);
-        append_switch(&draft);
+        append_split_load(&draft);
         g_string_append(text, TAB "return v;\n");
     } else {
         g_string_append_printf(text, TAB "return vload%u(%s);\n", shape.lanes, plain_address(shape));
