@@ -58,7 +58,7 @@ static bool concerns_given_paths(const struct settings *settings, const struct f
 {
     bool concerns = !finding->at.source || is_given(settings, finding->at) || finding->level == LEVEL_ERROR ||
                     finding->offset || finding->binding || finding->program ||
-                    selector_matches("input", finding->rule->name) ||
+                    selector_matches("input-unreadable", finding->rule->name) ||
                     (finding->group && has_given_part(settings, finding->group));
     FOR_EACH (const struct step *, step, finding->chain)
         concerns |= is_given(settings, step->at);

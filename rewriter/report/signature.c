@@ -51,7 +51,7 @@ static struct signatures from_names(const struct outcome *outcome, const struct 
 struct signatures kernel_signatures(const struct outcome *outcome, const struct kernel *kernel)
 {
     const struct token *name = kernel->at.source ? token_from(kernel->at.source, kernel->at.begin) : NULL;
-    const struct token *open = token_is(name, kernel->name) ? token_next(name) : NULL;
+    const struct token *open = name && token_is(name, kernel->name) ? token_next(name) : NULL;
     const struct token *close = token_is(open, "(") ? token_partner(open) : NULL;
     if (!close)
         return from_names(outcome, kernel);
