@@ -1,7 +1,8 @@
 /* Turns the syntax tree into the constraint graph.
  *
  * frames.c makes the copies of functions; expressions.c gives each expression its cell; calls.c joins arguments to
- * parameters. Calls with no body to look at are modelled by opencl_calls.c, standard_calls.c and foreign_calls.c. */
+ * parameters, and callbacks.c does so where the caller is not seen. Calls with no body to look at are modelled by
+ * opencl_calls.c, standard_calls.c and foreign_calls.c. */
 #ifndef ANALYSIS_FLOW_BUILDER_H
 #define ANALYSIS_FLOW_BUILDER_H
 
@@ -41,18 +42,33 @@ struct cell *evaluate(struct flow *flow, struct occurrence at);
 struct cell *locate(struct flow *flow, struct occurrence at); /* the addresses of an lvalue or temporary */
 struct cell *evaluate_as(struct flow *flow, struct occurrence at,
                          const struct type *target); /* located for a reference */
+struct cell *function_cell(struct flow *flow, struct node *function);
 struct cell *heap_block(struct flow *flow, struct occurrence at, struct cell *contents);
 
+struct activation *call_enter(struct flow *flow, struct node *function,
+                              struct occurrence call); /* NULL if done before */
+struct cell *parameter_cell(struct flow *flow, struct activation *callee, const struct node *parameter);
+bool call_is_standard(const struct node *call);
 struct cell *call_result(struct flow *flow, struct occurrence call);
 struct cell *call_receiver(struct flow *flow, struct occurrence call); /* its address */
 void call_function(struct flow *flow, struct node *function, struct occurrence call, unsigned first, struct cell *self,
                    struct cell *result);
 void call_value(struct flow *flow, const struct value *callee, struct edge edge);
+
+/* Gives whether the project has a constructor of that class for the arguments from `first` on. */
+bool call_constructors(struct flow *flow, const struct type *record, struct occurrence call, unsigned first,
+                       struct cell *self);
+
+bool type_is_closure(const struct type *type);
+struct cell *all_arguments(struct flow *flow, struct occurrence call, unsigned first, bool with_pointees);
 struct cell *offer_callbacks(struct flow *flow, struct occurrence call); /* what they get and give; NULL if none */
+void call_back(struct flow *flow, struct node *function, struct edge edge);
+void call_bound(struct flow *flow, const struct object *bound, struct edge edge);
 
 struct cell *model_opencl_call(struct flow *flow, struct occurrence call, const struct known_call *known);
 struct cell *model_binding_call(struct flow *flow, struct occurrence call);
 struct cell *model_standard_call(struct flow *flow, struct occurrence call);
+bool is_pointer_like(const struct type *type); /* iterators, spans and smart pointers too */
 struct cell *model_foreign_call(struct flow *flow, struct occurrence call);
 bool is_c_library(const char *name);
 struct cell *make_object(struct flow *flow, enum value_kind kind, struct occurrence call);

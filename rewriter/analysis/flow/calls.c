@@ -12,8 +12,7 @@ struct cell *call_receiver(struct flow *flow, struct occurrence call)
     return type_referent(receiver.node->type)->kind == TYPE_POINTER ? evaluate(flow, receiver) : locate(flow, receiver);
 }
 
-/* Gives the frame that the call enters, or NULL if the two are joined already. */
-static struct activation *enter(struct flow *flow, struct node *function, struct occurrence call)
+struct activation *call_enter(struct flow *flow, struct node *function, struct occurrence call)
 {
     GPtrArray *callees = table_list(flow->arena, activation_of(call.frame)->callees, call.node);
     FOR_EACH (const struct frame *, callee, callees)
@@ -27,7 +26,7 @@ static struct activation *enter(struct flow *flow, struct node *function, struct
     return callee;
 }
 
-static struct cell *parameter_cell(struct flow *flow, struct activation *callee, const struct node *parameter)
+struct cell *parameter_cell(struct flow *flow, struct activation *callee, const struct node *parameter)
 {
     return parameter->symbol ? symbol_cell(flow, &callee->frame, parameter->unit, parameter->symbol) : NULL;
 }
@@ -35,7 +34,7 @@ static struct cell *parameter_cell(struct flow *flow, struct activation *callee,
 void call_function(struct flow *flow, struct node *function, struct occurrence call, unsigned first, struct cell *self,
                    struct cell *result)
 {
-    struct activation *callee = enter(flow, function, call);
+    struct activation *callee = call_enter(flow, function, call);
     if (!callee)
         return;
     for (unsigned i = first; i < call_argument_count(call.node); i++) {
@@ -50,33 +49,26 @@ void call_function(struct flow *flow, struct node *function, struct occurrence c
     add_copy(flow, callee->result, result, call);
 }
 
-static bool is_standard(const struct node *call)
+bool call_constructors(struct flow *flow, const struct type *record, struct occurrence call, unsigned first,
+                       struct cell *self)
+{
+    unsigned count = call_argument_count(call.node) - first;
+    bool found = false;
+    FOR_EACH (struct node *, constructor, g_hash_table_lookup(flow->constructors, record->name)) {
+        const struct node *next = count < function_parameter_count(constructor) ? constructor->children[count] : NULL;
+        if (count <= function_parameter_count(constructor) && (!next || next->count) &&
+            lists_meet(constructor->unit->programs, call.node->unit->programs)) {
+            call_function(flow, constructor, call, first, self, NULL);
+            found = true;
+        }
+    }
+    return found;
+}
+
+bool call_is_standard(const struct node *call)
 {
     const char *name = call->symbol ? call->symbol->qualified : "";
     return g_str_has_prefix(name, "std::") || g_str_has_prefix(name, "__gnu_cxx::");
-}
-
-/* Unseen code may pass a callback any of the other arguments, or anything that they point at. */
-static void call_back(struct flow *flow, struct node *function, struct edge edge)
-{
-    struct activation *callee = enter(flow, function, edge.at);
-    for (unsigned i = 0; callee && i < function_parameter_count(function); i++) {
-        const struct node *parameter = function->children[i];
-        struct cell *target = parameter_cell(flow, callee, parameter);
-        if (!target)
-            continue;
-        bool is_reference = parameter->symbol->type->kind == TYPE_REFERENCE;
-        add_copy(flow, is_reference ? heap_block(flow, edge.at, edge.other) : edge.other, target, edge.at);
-        if (!is_standard(edge.at.node) && handle_kinds(parameter->symbol->type))
-            add_copy(flow, flow->unknown, target, edge.at);
-    }
-    if (!callee)
-        return;
-    if (!is_standard(edge.at.node))
-        add_exit(flow, (struct escape){ESCAPE_PUBLIC, {function, &callee->frame}, NULL}, callee->result, NULL);
-    /* What it returns may be stored where the arguments point, as by std::transform, or be the call's result. */
-    add_store(flow, callee->result, edge.other, edge.at);
-    add_copy(flow, callee->result, edge.other, edge.at);
 }
 
 /* A pointer that holds a function of the API makes its calls known ones. */
@@ -103,7 +95,9 @@ static void call_functor(struct flow *flow, struct edge edge)
 
 void call_value(struct flow *flow, const struct value *callee, struct edge edge)
 {
-    if (callee->kind == VALUE_FUNCTION && callee->origin->kind != NODE_FUNCTION)
+    if (callee->kind == VALUE_FUNCTION && callee->origin->kind == NODE_CALL)
+        call_bound(flow, (const struct object *)callee, edge);
+    else if (callee->kind == VALUE_FUNCTION && callee->origin->kind != NODE_FUNCTION)
         call_api(flow, callee->origin, edge);
     else if (callee->kind == VALUE_FUNCTION && edge.kind == EDGE_CALLBACK)
         call_back(flow, callee->origin, edge);
@@ -115,39 +109,6 @@ void call_value(struct flow *flow, const struct value *callee, struct edge edge)
         add_copy(flow, model_foreign_call(flow, edge.at), edge.other, edge.at);
 }
 
-static bool may_be_function(const struct node *argument)
-{
-    const struct type *type = type_referent(argument->type);
-    return node_is(node_bare(argument), NODE_LAMBDA) || type->kind == TYPE_FUNCTION ||
-           (type->kind == TYPE_POINTER && type->element && type->element->kind == TYPE_FUNCTION) ||
-           (type->kind == TYPE_RECORD &&
-            (strcmp(type->name, "std::function") == 0 || (!type->is_system && strchr(type->name, '('))));
-}
-
-static struct cell *all_arguments(struct flow *flow, struct occurrence call, bool with_pointees)
-{
-    struct cell *all = cell_new(flow, NULL);
-    for (unsigned i = 0; i < call_argument_count(call.node); i++) {
-        struct cell *value = evaluate(flow, beside(call, call_argument_at(call.node, i)));
-        add_copy(flow, value, all, call);
-        add_copy(flow, with_pointees ? cell_load(flow, value, call, NULL) : NULL, all, call);
-    }
-    return all;
-}
-
-struct cell *offer_callbacks(struct flow *flow, struct occurrence call)
-{
-    struct cell *passed = NULL;
-    for (unsigned i = 0; i < call_argument_count(call.node); i++) {
-        struct occurrence function = beside(call, call_argument_at(call.node, i));
-        if (!function.node->type || !may_be_function(function.node))
-            continue;
-        passed = passed ? passed : all_arguments(flow, call, is_standard(call.node));
-        add_edge(flow, evaluate(flow, function), (struct edge){EDGE_CALLBACK, passed, call, 0});
-    }
-    return passed;
-}
-
 /* A base class's or delegated constructor builds the object that the running constructor is building. */
 static void pass_to_self(struct flow *flow, struct occurrence call, struct cell *built)
 {
@@ -157,22 +118,41 @@ static void pass_to_self(struct flow *flow, struct occurrence call, struct cell 
 }
 
 /* The copy and assignment that the compiler writes have no body, and fields need no copying. */
-static bool is_implicit_member(const struct symbol *function)
+static bool is_implicit_member(const struct node *call)
 {
-    return function->is_method && function->owner && !function->owner->is_system &&
-           (function->is_constructor || function->is_destructor || strcmp(function->name, "operator=") == 0);
+    const struct symbol *function = call->symbol;
+    const struct type *owner = function->owner;
+    if (!function->is_method || !owner || owner->is_system ||
+        !(function->is_constructor || function->is_destructor || strcmp(function->name, "operator=") == 0))
+        return false;
+    for (unsigned i = call_has_receiver(call); i < call_argument_count(call); i++)
+        if (!type_is_class(call_argument_at(call, i)->type, owner->name) && !type_is_memory(owner))
+            return false;
+    return true;
+}
+
+/* An inherited constructor has no body either, and keeps its base's name. */
+static bool call_inherited(struct flow *flow, const struct type *record, struct occurrence call)
+{
+    FOR_EACH (const struct type *, base, record->bases)
+        if (g_str_has_suffix(base->name, call.node->symbol->name) ? call_constructors(flow, base, call, 0, NULL)
+                                                                  : call_inherited(flow, base, call))
+            return true;
+    return false;
 }
 
 static struct cell *model_bodiless(struct flow *flow, struct occurrence call)
 {
-    bool copies_own_kind = is_implicit_member(call.node->symbol);
-    for (unsigned i = 0; copies_own_kind && i < call_argument_count(call.node); i++)
-        copies_own_kind =
-            !type_is_memory(call_argument_at(call.node, i)->type) || type_is_memory(call.node->symbol->owner);
-    if (call_is_binding(call.node) || copies_own_kind || call_is_twin(call.node))
+    const struct symbol *function = call.node->symbol;
+    if (call_is_binding(call.node) || is_implicit_member(call.node) || call_is_twin(call.node))
         return model_binding_call(flow, call);
-    if (is_standard(call.node))
+    if (call_is_standard(call.node))
         return model_standard_call(flow, call);
+    /* A lambda that is turned into a pointer to a function. */
+    if (type_is_closure(function->owner) && g_str_has_prefix(function->name, "operator "))
+        return evaluate(flow, beside(call, call_argument_at(call.node, 0)));
+    if (function->is_constructor && function->owner && call_inherited(flow, function->owner, call))
+        return NULL;
     return model_foreign_call(flow, call);
 }
 

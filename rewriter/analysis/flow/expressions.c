@@ -165,13 +165,18 @@ static struct cell *evaluate_string(struct flow *flow, struct node *string)
                                  : flow->unknown;
 }
 
+struct cell *function_cell(struct flow *flow, struct node *function)
+{
+    return constant_cell(flow, function, VALUE_FUNCTION, function);
+}
+
 static struct cell *evaluate_function(struct flow *flow, struct occurrence at)
 {
     if (!at.node->symbol->is_method && known_call_named(at.node->symbol->qualified))
         return constant_cell(flow, at.node->symbol, VALUE_FUNCTION, at.node);
     struct cell *all = NULL;
     FOR_EACH (struct node *, function, link_definitions(flow->project, at.node->unit, at.node->symbol))
-        all = cell_join(flow, all, constant_cell(flow, function, VALUE_FUNCTION, function), at);
+        all = cell_join(flow, all, function_cell(flow, function), at);
     return all ? all : flow->unknown;
 }
 
@@ -211,11 +216,9 @@ static struct cell *evaluate_address(struct flow *flow, struct occurrence operan
         inner = node_unparen(node_child(inner, 0));
     if (!node_is(node_unparen(operand.node), NODE_MEMBER))
         return locate(flow, operand);
-    struct cell *memory = cell_new(flow, NULL);
-    memory->accepts = KIND_BIT(VALUE_MAPPING) | KIND_BIT(VALUE_SVM);
     struct occurrence object = beside(operand, inner);
-    add_copy(flow, node_is(inner, NODE_MEMBER) ? evaluate(flow, child(object, 0)) : locate(flow, object), memory,
-             operand);
+    struct cell *base = node_is(inner, NODE_MEMBER) ? evaluate(flow, child(object, 0)) : locate(flow, object);
+    struct cell *memory = cell_filter(flow, base, KIND_BIT(VALUE_MAPPING) | KIND_BIT(VALUE_SVM), operand);
     return cell_join(flow, locate(flow, operand), memory, operand);
 }
 
@@ -259,8 +262,8 @@ static struct cell *evaluate_assignment(struct flow *flow, struct occurrence at)
         add_copy(flow, evaluate_as(flow, child(at, 1), target->symbol->type), own_cell(flow, child(at, 0)), at);
         return NULL;
     }
-    bool is_character =
-        has_kind(target, TYPE_INTEGER) && strcmp(type_of(target)->name, "char") == 0 && target->kind == NODE_INDEX;
+    bool is_character = has_kind(target, TYPE_INTEGER) && strcmp(type_of(target)->name, "char") == 0 &&
+                        target->kind != NODE_NAME && target->kind != NODE_MEMBER;
     if (!is_character && !type_carries(type_of(target)))
         return NULL;
     struct cell *value = is_character ? flow->unknown : evaluate_as(flow, child(at, 1), type_of(target));
@@ -304,7 +307,7 @@ static void bind_range(struct flow *flow, struct occurrence at)
     if (!node_is(variable.node, NODE_VARIABLE))
         return;
     /* The project's own containers keep their elements in fields, which the loop reaches through unseen calls. */
-    struct cell *elements = locate(flow, range);
+    struct cell *elements = is_pointer_like(range.node->type) ? evaluate(flow, range) : locate(flow, range);
     FOR_EACH (const struct symbol *, field, has_kind(range.node, TYPE_RECORD) ? type_of(range.node)->fields : NULL) {
         struct cell *held = symbol_cell(flow, at.frame, at.node->unit, field);
         elements = cell_join(
@@ -334,6 +337,15 @@ static struct cell *evaluate_cast(struct flow *flow, struct occurrence at)
         handle_kinds(type_of(at.node)->element))
         return cell_address(flow, symbol_cell(flow, at.frame, at.node->unit, from->fields->pdata[0]));
     return value;
+}
+
+/* With no initialiser, the first operand is an array's length. */
+static struct cell *evaluate_new(struct flow *flow, struct occurrence at)
+{
+    struct occurrence first = child(at, 0);
+    const struct type *made = at.node->type->element;
+    bool is_length = has_kind(first.node, TYPE_INTEGER) && made && made->kind != TYPE_INTEGER;
+    return heap_block(flow, at, first.node && !is_length ? evaluate_as(flow, first, first.node->type) : NULL);
 }
 
 static struct cell *compute(struct flow *flow, struct occurrence at)
@@ -371,8 +383,7 @@ static struct cell *compute(struct flow *flow, struct occurrence at)
     case NODE_LIST:
         return evaluate_list(flow, at);
     case NODE_NEW:
-        return heap_block(flow, at,
-                          evaluate_as(flow, child(at, 0), node_child(node, 0) ? node_child(node, 0)->type : NULL));
+        return evaluate_new(flow, at);
     case NODE_VA_ARG:
         return cell_load(flow, locate_object(flow, child(at, 0)), at, node->type);
     case NODE_STATEMENTS:

@@ -4,8 +4,9 @@
 #include <string.h>
 
 enum effect {
-    EFFECT_NONE,     /* looks at its arguments and keeps nothing */
-    EFFECT_ALLOCATE, /* gives new memory, which may hold what the first argument pointed at */
+    EFFECT_NONE, /* looks at its arguments and keeps nothing */
+    EFFECT_ALLOCATE,
+    EFFECT_DUPLICATE, /* gives new memory, which may hold what the first argument pointed at */
     EFFECT_ALLOCATE_INTO,
     EFFECT_COPY,   /* the first argument's memory gets what the second's holds */
     EFFECT_FORMAT, /* the first argument's memory gets text made from the others */
@@ -22,12 +23,12 @@ struct c_function {
 static const struct c_function C_LIBRARY[] = {
     {"malloc", EFFECT_ALLOCATE},
     {"calloc", EFFECT_ALLOCATE},
-    {"realloc", EFFECT_ALLOCATE},
-    {"reallocarray", EFFECT_ALLOCATE},
+    {"realloc", EFFECT_DUPLICATE},
+    {"reallocarray", EFFECT_DUPLICATE},
     {"alloca", EFFECT_ALLOCATE},
     {"aligned_alloc", EFFECT_ALLOCATE},
     {"memalign", EFFECT_ALLOCATE},
-    {"strdup", EFFECT_ALLOCATE},
+    {"strdup", EFFECT_DUPLICATE},
     {"operator new", EFFECT_ALLOCATE},
     {"operator new[]", EFFECT_ALLOCATE},
     {"posix_memalign", EFFECT_ALLOCATE_INTO},
@@ -95,9 +96,8 @@ static struct cell *argument_value(struct flow *flow, struct occurrence call, un
 /* A literal is its own contents. */
 static struct cell *argument_contents(struct flow *flow, struct occurrence call, unsigned index)
 {
-    struct cell *pointer = argument_value(flow, call, index), *text = cell_new(flow, NULL);
-    text->accepts = KIND_BIT(VALUE_STRING);
-    add_copy(flow, pointer, text, call);
+    struct cell *pointer = argument_value(flow, call, index),
+                *text = cell_filter(flow, pointer, KIND_BIT(VALUE_STRING), call);
     return pointer ? cell_join(flow, cell_load(flow, pointer, call, NULL), text, call) : NULL;
 }
 
@@ -123,6 +123,8 @@ static struct cell *model_c_library(struct flow *flow, struct occurrence call, e
     case EFFECT_NONE:
         return NULL;
     case EFFECT_ALLOCATE:
+        return heap_block(flow, call, NULL);
+    case EFFECT_DUPLICATE:
         return heap_block(flow, call, argument_contents(flow, call, 0));
     case EFFECT_ALLOCATE_INTO:
         add_store(flow, heap_block(flow, call, formatted(flow, call)), argument_value(flow, call, 0), call);
@@ -162,6 +164,24 @@ static void lend_argument(struct flow *flow, struct occurrence call, unsigned in
         add_store(flow, flow->unknown, given, call);
 }
 
+/* The function may be an allocator, so what is stored in its result must be found again. A place for a buffer is the
+ * library's own, and it may read it. */
+static struct cell *foreign_result(struct flow *flow, struct occurrence call)
+{
+    const struct type *result = type_referent(call.node->type);
+    if (!type_carries(result))
+        return NULL;
+    const struct type *target =
+        result && result->kind == TYPE_POINTER && !handle_kinds(result) ? result->element : NULL;
+    bool may_hold_handles = target && (target->kind == TYPE_VOID || target->kind == TYPE_POINTER);
+    if (!may_hold_handles && !handle_kinds(result))
+        return flow->unknown;
+    struct cell *given = cell_holding(flow, VALUE_UNKNOWN, call, may_hold_handles ? cell_new(flow, NULL) : NULL);
+    if (type_is_memory(target))
+        add_exit(flow, (struct escape){ESCAPE_CALL, call, call.node}, cell_object(given)->contents, NULL);
+    return given;
+}
+
 struct cell *model_foreign_call(struct flow *flow, struct occurrence call)
 {
     const struct symbol *function = call.node->symbol;
@@ -171,13 +191,5 @@ struct cell *model_foreign_call(struct flow *flow, struct occurrence call)
     bool has_callback = offer_callbacks(flow, call) != NULL;
     for (unsigned i = 0; i < call_argument_count(call.node); i++)
         lend_argument(flow, call, i, has_callback);
-    const struct type *result = type_referent(call.node->type);
-    if (!type_carries(result))
-        return NULL;
-    /* It may be an allocator, so what is stored in its result must be found again. */
-    bool may_hold_handles = result && result->kind == TYPE_POINTER && !handle_kinds(result) && result->element &&
-                            (result->element->kind == TYPE_VOID || result->element->kind == TYPE_POINTER);
-    return may_hold_handles || handle_kinds(result)
-               ? cell_holding(flow, VALUE_UNKNOWN, call, may_hold_handles ? cell_new(flow, NULL) : NULL)
-               : flow->unknown;
+    return foreign_result(flow, call);
 }

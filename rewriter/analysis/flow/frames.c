@@ -222,6 +222,15 @@ bool function_is_dead(struct flow *flow, const struct node *function)
            link_hidden_mentions(flow->project, symbol->name)->len == 0;
 }
 
+static void index_method(struct flow *flow, struct node *method)
+{
+    const struct symbol *symbol = method->symbol;
+    if (symbol->is_constructor)
+        g_ptr_array_add(table_list(flow->arena, flow->constructors, symbol->owner->name), method);
+    else if (strcmp(symbol->name, "operator()") == 0 && !type_is_closure(symbol->owner))
+        g_ptr_array_add(table_list(flow->arena, flow->operators, symbol->owner->name), method);
+}
+
 static void index_project(struct flow *flow)
 {
     FOR_EACH (struct kernel_text *, text, flow->project->kernel_texts)
@@ -229,8 +238,8 @@ static void index_project(struct flow *flow)
             g_ptr_array_add(table_list(flow->arena, flow->carriers, carrier), text);
     FOR_EACH (const struct unit *, unit, flow->project->hosts)
         FOR_EACH (struct node *, root, unit->roots)
-            if (root->kind == NODE_FUNCTION && root->symbol->is_constructor && root->symbol->owner)
-                g_ptr_array_add(table_list(flow->arena, flow->constructors, root->symbol->owner->name), root);
+            if (root->kind == NODE_FUNCTION && root->symbol->owner)
+                index_method(flow, root);
     mark_callers_of_opencl(flow);
 }
 
@@ -268,6 +277,7 @@ void analyse_flow(struct project *project)
         .records = arena_table(arena),
         .carriers = arena_table(arena),
         .constructors = arena_table(arena),
+        .operators = arena_table(arena),
         .writes = arena_table(arena),
         .labels = arena_table(arena),
         .origins = arena_table(arena),
@@ -276,6 +286,7 @@ void analyse_flow(struct project *project)
         .slice_sites = arena_table(arena),
     };
     flow->unknown = cell_holding(flow, VALUE_UNKNOWN, (struct occurrence){0}, NULL);
+    flow->data = cell_object(cell_holding(flow, VALUE_UNKNOWN, (struct occurrence){0}, NULL));
     flow->numbers = cell_object(cell_holding(flow, VALUE_ADDRESS, (struct occurrence){0}, NULL));
     flow->crowd = cell_object(cell_address(flow, cell_new(flow, NULL)));
     index_project(flow);

@@ -118,7 +118,8 @@ static struct object *stand_in(struct flow *flow, struct object *object, struct 
 static void add_value(struct flow *flow, struct cell *cell, struct object *object)
 {
     enum value_kind kind = object->value.kind;
-    if (!(cell->accepts & KIND_BIT(kind)) || cell_holds(cell, &object->value))
+    if (!(cell->accepts & KIND_BIT(kind)) || cell_holds(cell, &object->value) ||
+        (object == flow->data && handle_kinds(cell->type)))
         return;
     bool is_address = kind == VALUE_ADDRESS || (kind == VALUE_UNKNOWN && object->contents);
     if (is_address && (cell->sole_address || cell->addresses >= ADDRESS_ROOM))
@@ -195,6 +196,14 @@ struct cell *cell_join(struct flow *flow, struct cell *a, struct cell *b, struct
     return both;
 }
 
+struct cell *cell_filter(struct flow *flow, struct cell *from, unsigned kinds, struct occurrence at)
+{
+    struct cell *chosen = cell_new(flow, NULL);
+    chosen->accepts = kinds;
+    add_copy(flow, from, chosen, at);
+    return chosen;
+}
+
 static void follow(struct flow *flow, struct edge edge, struct object *object)
 {
     enum value_kind kind = object->value.kind;
@@ -203,6 +212,9 @@ static void follow(struct flow *flow, struct edge edge, struct object *object)
         if (kind == VALUE_STRING)
             add_value(flow, edge.other, cell_object(flow->unknown));
         add_value(flow, edge.other, object);
+        break;
+    case EDGE_DATA:
+        add_value(flow, edge.other, kind == VALUE_UNKNOWN ? flow->data : object);
         break;
     case EDGE_COPY:
         add_value(flow, edge.other, object);

@@ -34,6 +34,7 @@ struct object {
 enum edge_kind {
     EDGE_COPY,     /* other gets the value */
     EDGE_ALTER,    /* the same, but a string is no longer the one that was written */
+    EDGE_DATA,     /* the same, but what is unknown is a number or a text, and no handle */
     EDGE_LOAD,     /* other gets what the value points at */
     EDGE_STORE,    /* what the value points at gets other's values */
     EDGE_CALL,     /* the value is called, with the arguments of `at` from `first` on */
@@ -58,6 +59,7 @@ struct flow {
     GHashTable *records;      /* name -> the address that stands for any record of that type */
     GHashTable *carriers;     /* host node -> kernel texts */
     GHashTable *constructors; /* class name -> NODE_FUNCTIONs */
+    GHashTable *operators;    /* class name -> the NODE_FUNCTIONs of its operator() */
     GHashTable *writes;       /* symbol -> nodes */
     GHashTable *labels;       /* NODE_FUNCTION -> nodes */
     GHashTable *escapes;      /* value -> struct escape; filled on demand */
@@ -66,10 +68,12 @@ struct flow {
     GHashTable *setters;      /* kernel parameter -> bindings */
     GHashTable *slice_sites;  /* value -> site */
     GPtrArray *frames, *exits;
+    GPtrArray *inactive_choices; /* filled on demand */
     unsigned frames_walked;
 
     struct frame *outside;  /* of the initialisers of globals */
     struct cell *unknown;   /* holds the one VALUE_UNKNOWN that has no origin */
+    struct object *data;    /* a VALUE_UNKNOWN that no handle's cell takes */
     struct object *numbers; /* stands for the address of any plain array of numbers */
     struct object *crowd;   /* stands for the addresses that a cell has no room for */
 };
@@ -80,6 +84,7 @@ struct cell *cell_holding(struct flow *flow, enum value_kind kind, struct occurr
 struct cell *cell_address(struct flow *flow, struct cell *cell);
 struct cell *cell_load(struct flow *flow, struct cell *pointer, struct occurrence at, const struct type *type);
 struct cell *cell_join(struct flow *flow, struct cell *a, struct cell *b, struct occurrence at);
+struct cell *cell_filter(struct flow *flow, struct cell *from, unsigned kinds, struct occurrence at); /* KIND_BITs */
 struct object *cell_object(const struct cell *cell); /* the value of one made by cell_holding */
 bool cell_holds(const struct cell *cell, const struct value *value);
 bool type_carries(const struct type *type); /* whether it can hold a value at all */

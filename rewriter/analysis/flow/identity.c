@@ -102,6 +102,21 @@ static void add_named(struct project *project, struct provenance provenance, con
                          : "neither the kernel's name nor its text was found");
 }
 
+static struct identity *identify_value(struct project *project, const struct value *kernel);
+
+/* Another configuration may use another kernel in this one's place, which then needs the same offsets. */
+static void add_rivals(struct project *project, struct provenance provenance, const struct value *kernel,
+                       const GPtrArray *names, struct identity *identity)
+{
+    provenance.is_open = true;
+    FOR_EACH (const struct rival *, rival, inactive_rivals(project, kernel, names)) {
+        if (rival->name)
+            add_kernels(project, &provenance, rival->name, identity->kernels);
+        else
+            list_merge(identity->kernels, identify_value(project, rival->kernel)->kernels);
+    }
+}
+
 static struct identity *identify_value(struct project *project, const struct value *kernel)
 {
     struct identity *identity = g_hash_table_lookup(project->flow->identities, kernel);
@@ -126,6 +141,7 @@ static struct identity *identify_value(struct project *project, const struct val
             mark_unseen(identity, kernel->origin, "the kernel's text is put together at run time");
     if (identity->is_guessed)
         add_named(project, provenance, kernel, NULL, identity);
+    add_rivals(project, provenance, kernel, names, identity);
     return identity;
 }
 
@@ -161,7 +177,19 @@ static bool is_asked_for(struct project *project, const struct value *kernel, st
     return false;
 }
 
-/* A cache holds every kernel, but a function that makes the named kernel when it lacks it gives no other. */
+/* Whether a kernel is one that the same function made for another of its calls. */
+static bool is_cached_beside(const struct value *other, const struct value *asked, struct occurrence call)
+{
+    const struct frame *own = asked->frame, *frame = other->kind == VALUE_KERNEL ? other->frame : NULL;
+    while (own->call != call.node || own->caller != call.frame)
+        own = own->caller;
+    while (frame && frame->function != own->function)
+        frame = frame->caller;
+    return frame && frame != own && other->origin == asked->origin;
+}
+
+/* A cache holds every kernel, but a function that makes the named kernel when it lacks it gives no other of its own
+ * making. One that it was given, or makes as a fallback, it may well give. */
 static const GPtrArray *handle_values(struct project *project, struct occurrence handle)
 {
     const GPtrArray *values = flow_values(project, handle.frame, handle.node);
@@ -169,11 +197,17 @@ static const GPtrArray *handle_values(struct project *project, struct occurrence
         values->len > 1 ? flow_trace(project, handle.frame, handle.node) : (struct occurrence){0};
     if (node_variable(source.node))
         source.node = node_bare(reaching_value(project->flow, source.node));
-    GPtrArray *asked = arena_list(project->arena);
-    FOR_EACH (struct value *, value, node_is(source.node, NODE_CALL) ? values : NULL)
-        if (is_asked_for(project, value, source))
-            g_ptr_array_add(asked, value);
-    return asked->len == 1 ? asked : values;
+    const struct value *asked = NULL;
+    FOR_EACH (const struct value *, value, node_is(source.node, NODE_CALL) ? values : NULL)
+        if (!asked && is_asked_for(project, value, source))
+            asked = value;
+    if (!asked)
+        return values;
+    GPtrArray *given = arena_list(project->arena);
+    FOR_EACH (struct value *, value, values)
+        if (value->kind == VALUE_KERNEL && !is_cached_beside(value, asked, source))
+            g_ptr_array_add(given, value);
+    return given;
 }
 
 static bool is_in_dead_code(struct project *project, const struct frame *frame)

@@ -2,6 +2,7 @@
  * or the steps of an argument counter. */
 #include "analysis/flow/builder.h"
 #include "analysis/link/link.h"
+#include "model/token.h"
 
 #include <string.h>
 
@@ -10,6 +11,7 @@ enum { TRACE_LIMIT = 64 };
 struct history {
     GPtrArray *writes; /* the names that may be written, in the order of the tree */
     bool is_captured;
+    bool has_hidden_write; /* in an inactive #if branch */
 };
 
 static bool is_method_call(const struct node *call, const struct node *receiver, const char *name)
@@ -28,6 +30,18 @@ static bool is_written(const struct node *name)
     return !(node_is(user, NODE_CALL) && call_is_twin(user)) && node_may_be_written(name);
 }
 
+static bool has_hidden_write(struct project *project, const struct node *function, const char *name)
+{
+    FOR_EACH (const struct span *, at, function ? link_hidden_mentions(project, name) : NULL) {
+        const struct token *token = span_contains(function->expansion, *at) ? token_from(at->source, at->begin) : NULL;
+        const struct token *before = token_previous(token), *after = token_next(token);
+        if (!token_is(before, ".") && !token_is(before, "->") &&
+            (token_is(before, "++") || token_is(after, "++") || token_is(after, "=") || token_is(after, "+=")))
+            return true;
+    }
+    return false;
+}
+
 static const struct history *history_of(struct flow *flow, const struct unit *unit, const struct symbol *symbol)
 {
     struct history *history = g_hash_table_lookup(flow->writes, symbol);
@@ -35,6 +49,8 @@ static const struct history *history_of(struct flow *flow, const struct unit *un
         return history;
     g_hash_table_insert(flow->writes, (void *)symbol, history = ARENA_NEW(flow->arena, struct history));
     const struct node *home = node_function(symbol->definition);
+    history->has_hidden_write =
+        symbol->type->kind == TYPE_INTEGER && has_hidden_write(flow->project, home, symbol->name);
     FOR_EACH (struct node *, name, link_references(flow->project, unit, symbol)) {
         history->is_captured |= node_function(name) != home;
         if (is_written(name)) {
@@ -205,6 +221,8 @@ static struct node *last_given(struct flow *flow, const struct node *use, int64_
     const GPtrArray *writes = history->writes;
     struct node *start = symbol->definition, *given = symbol->kind == SYMBOL_PARAMETER ? start : node_child(start, 0);
     int64_t step;
+    if (history->has_hidden_write)
+        return NULL;
     if (!writes || history->is_captured)
         return writes ? NULL : given;
     FOR_EACH (const struct node *, name, writes)

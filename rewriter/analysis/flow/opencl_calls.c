@@ -6,6 +6,7 @@
 struct cell *make_object(struct flow *flow, enum value_kind kind, struct occurrence call)
 {
     struct cell *cell = cell_holding(flow, kind, call, NULL);
+    cell->type = kind == VALUE_SLICE ? call.node->type : NULL;
     g_ptr_array_add(table_list(flow->arena, flow->origins, call.node), cell_object(cell));
     return cell;
 }

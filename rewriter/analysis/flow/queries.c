@@ -14,6 +14,12 @@ const GPtrArray *flow_frames(struct project *project, const struct node *node)
     return g_hash_table_lookup(flow->activations, function);
 }
 
+static const struct type *pointed_handle(const struct type *pointer)
+{
+    const struct type *target = pointer ? type_referent(pointer)->element : NULL;
+    return handle_kinds(target) & KIND_BIT(VALUE_KERNEL) ? target : NULL;
+}
+
 /* Asking may add cells for an expression that had no effect, but never changes what the others hold. */
 static struct cell *asked(struct flow *flow, const struct frame *frame, const struct node *node, bool pointees)
 {
@@ -23,7 +29,7 @@ static struct cell *asked(struct flow *flow, const struct frame *frame, const st
         return asked(flow, frame, variable, false);
     struct cell *cell = evaluate(flow, at);
     if (pointees || (node->kind == NODE_VARIABLE && node->symbol && node->symbol->type->kind == TYPE_REFERENCE))
-        cell = cell_load(flow, cell, at, NULL);
+        cell = cell_load(flow, cell, at, pointed_handle(node->type));
     solve(flow);
     return cell;
 }

@@ -8,17 +8,14 @@ static const char *const READERS[] = {"at",      "back",  "begin", "c_str", "cbe
                                       "count",   "data",  "empty", "end",   "erase",  "find", "front",   "length",
                                       "reserve", "rfind", "size",  "str",   "substr", NULL};
 static const char *const HEAP_MAKERS[] = {"make_shared", "make_unique", "allocate_shared", NULL};
-static const char *const WRITERS[] = {"swap",         "exchange",
-                                      "copy",         "copy_n",
-                                      "copy_if",      "copy_backward",
-                                      "fill",         "fill_n",
-                                      "move",         "move_backward",
-                                      "transform",    "replace",
-                                      "iter_swap",    "swap_ranges",
-                                      "reverse_copy", "uninitialized_copy",
-                                      "tie",          NULL};
+static const char *const WRITERS[] = {
+    "swap", "exchange",      "copy",      "copy_n",  "copy_if",   "copy_backward", "fill",         "fill_n",
+    "move", "move_backward", "transform", "replace", "iter_swap", "swap_ranges",   "reverse_copy", "uninitialized_copy",
+    NULL};
+static const char *const COUNTERS[] = {"capacity", "count",     "count_if", "distance", "index",     "length",
+                                       "max_size", "operator-", "size",     "ssize",    "use_count", NULL};
 
-static bool is_pointer_like(const struct type *type)
+bool is_pointer_like(const struct type *type)
 {
     type = type_referent(type);
     if (!type || type->kind != TYPE_RECORD)
@@ -41,15 +38,12 @@ static struct occurrence argument_at(struct occurrence call, unsigned index)
 /* An argument may be an element, or the start of a range of them. */
 static struct cell *contents_of_arguments(struct flow *flow, struct occurrence call, unsigned first)
 {
-    struct cell *all = cell_new(flow, NULL);
-    for (unsigned i = first; i < call_argument_count(call.node); i++) {
-        struct occurrence argument = argument_at(call, i);
-        struct cell *value = evaluate(flow, argument);
-        add_copy(flow, value, all, argument);
-        if (is_pointer_like(argument.node->type))
-            add_copy(flow, cell_load(flow, value, argument, NULL), all, argument);
-    }
-    return all;
+    return all_arguments(flow, call, first, true);
+}
+
+static bool is_thread(const struct type *type)
+{
+    return type_is_class(type, "std::thread") || type_is_class(type, "std::jthread");
 }
 
 static const struct type *last_record_argument(const struct type *type, unsigned *position)
@@ -65,14 +59,11 @@ static void construct_record(struct flow *flow, struct occurrence call, unsigned
                              struct cell *address)
 {
     unsigned count = call_argument_count(call.node) - first;
-    const GPtrArray *constructors = g_hash_table_lookup(flow->constructors, element->name);
-    FOR_EACH (struct node *, constructor, constructors) {
-        const struct node *next = count < function_parameter_count(constructor) ? constructor->children[count] : NULL;
-        if (count <= function_parameter_count(constructor) && (!next || next->count) &&
-            lists_meet(constructor->unit->programs, call.node->unit->programs))
-            call_function(flow, constructor, call, first, address, NULL);
+    if (g_hash_table_contains(flow->constructors, element->name)) {
+        call_constructors(flow, element, call, first, address);
+        return;
     }
-    for (unsigned i = 0; !constructors && element->fields && i < MIN(count, element->fields->len); i++)
+    for (unsigned i = 0; element->fields && i < MIN(count, element->fields->len); i++)
         add_copy(flow, evaluate(flow, argument_at(call, first + i)),
                  symbol_cell(flow, call.frame, call.node->unit, element->fields->pdata[i]), call);
 }
@@ -96,6 +87,8 @@ static void construct_in_place(struct flow *flow, struct occurrence call, unsign
     const struct node *leading = call_argument_at(call.node, first);
     if (!element->is_system)
         construct_record(flow, call, first, element, address);
+    else if (is_thread(element))
+        offer_callbacks(flow, call);
     else if (leading && type_is_class(leading->type, "cl::Program") && (handle_kinds(element) & KIND_BIT(VALUE_KERNEL)))
         add_store(flow, make_object(flow, VALUE_KERNEL, call), address, call);
     else if (leading && handle_kinds(element) && handle_kinds(element) != handle_kinds(type_referent(leading->type)))
@@ -116,7 +109,7 @@ static struct cell *model_constructor(struct flow *flow, struct occurrence call)
     const struct node *second = call_argument_at(call.node, 1);
     if (is_string(type) && second && second->kind != NODE_DEFAULT)
         add_copy(flow, flow->unknown, built, call);
-    if (type_is_class(type, "std::thread") || type_is_class(type, "std::jthread") || is_pointer_like(type))
+    if (is_thread(type) || is_pointer_like(type))
         offer_callbacks(flow, call);
     return built;
 }
@@ -137,6 +130,27 @@ static struct cell *model_pointer_method(struct flow *flow, struct occurrence ca
                         strcmp(name, "operator[]") != 0 && is_pointer_like(result) &&
                         result->element->kind == TYPE_RECORD;
     return gives_itself ? receiver : target;
+}
+
+/* Where the arguments are, for the functions that give one back or write to one. */
+static struct cell *places_of_arguments(struct flow *flow, struct occurrence call, bool follows_pointers)
+{
+    struct cell *places = NULL;
+    for (unsigned i = 0; i < call_argument_count(call.node); i++) {
+        struct occurrence argument = argument_at(call, i);
+        bool is_followed = follows_pointers && is_pointer_like(argument.node->type);
+        places = cell_join(flow, places, is_followed ? evaluate(flow, argument) : locate(flow, argument), call);
+    }
+    return places;
+}
+
+/* To assign to the result of std::tie is to assign to its arguments. */
+static void assign_tied(struct flow *flow, struct occurrence call)
+{
+    struct node *tie = node_bare(call_argument_at(call.node, 0));
+    if (node_is(tie, NODE_CALL) && tie->symbol && strcmp(tie->symbol->qualified, "std::tie") == 0)
+        add_store(flow, contents_of_arguments(flow, call, 1), places_of_arguments(flow, beside(call, tie), false),
+                  call);
 }
 
 static struct cell *model_container_method(struct flow *flow, struct occurrence call, struct cell *receiver)
@@ -170,7 +184,9 @@ static struct cell *model_method(struct flow *flow, struct occurrence call)
 {
     const struct symbol *method = call.node->symbol;
     struct cell *receiver = call_receiver(flow, call);
-    if (strcmp(method->name, "operator()") == 0 && type_is_class(method->owner, "std::function")) {
+    if (strcmp(method->name, "operator=") == 0)
+        assign_tied(flow, call);
+    if (strcmp(method->name, "operator()") == 0) {
         struct cell *result = cell_new(flow, NULL);
         add_edge(flow, cell_load(flow, receiver, call, NULL), (struct edge){EDGE_CALL, result, call, 1});
         return result;
@@ -181,16 +197,10 @@ static struct cell *model_method(struct flow *flow, struct occurrence call)
                                           : model_container_method(flow, call, receiver);
 }
 
-/* Where the arguments are, for the functions that give one back or write to one. */
-static struct cell *places_of_arguments(struct flow *flow, struct occurrence call, bool follows_pointers)
+static struct cell *model_bind(struct flow *flow, struct occurrence call)
 {
-    struct cell *places = NULL;
-    for (unsigned i = 0; i < call_argument_count(call.node); i++) {
-        struct occurrence argument = argument_at(call, i);
-        bool is_followed = follows_pointers && is_pointer_like(argument.node->type);
-        places = cell_join(flow, places, is_followed ? evaluate(flow, argument) : locate(flow, argument), call);
-    }
-    return places;
+    struct cell *passed = offer_callbacks(flow, call);
+    return passed ? cell_holding(flow, VALUE_FUNCTION, call, passed) : model_foreign_call(flow, call);
 }
 
 static struct cell *model_function(struct flow *flow, struct occurrence call)
@@ -232,7 +242,13 @@ struct cell *model_standard_call(struct flow *flow, struct occurrence call)
     const struct symbol *function = call.node->symbol;
     if (function->is_constructor)
         return model_constructor(flow, call);
+    if (call.node->type->kind == TYPE_INTEGER && g_strv_contains(COUNTERS, function->name)) {
+        offer_callbacks(flow, call);
+        return NULL;
+    }
     if (function->is_method)
         return model_method(flow, call);
+    if (strcmp(function->name, "bind") == 0 || strcmp(function->name, "mem_fn") == 0)
+        return model_bind(flow, call);
     return is_c_library(function->name) ? model_foreign_call(flow, call) : model_function(flow, call);
 }

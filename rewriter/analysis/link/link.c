@@ -99,23 +99,32 @@ const GPtrArray *link_callees(struct project *project, const struct node *call)
 /* Globals of one name that are each given a value belong to different programs, whatever code those share. */
 static const struct source *home_of(struct project *project, const struct unit *unit, const struct symbol *symbol)
 {
-    bool is_clear = symbol->kind == SYMBOL_GLOBAL && !g_hash_table_contains(project->link->ambiguous, symbol->key);
+    bool is_clear =
+        symbol->kind == SYMBOL_GLOBAL && symbol->key && !g_hash_table_contains(project->link->ambiguous, symbol->key);
     FOR_EACH (const struct node *, definition, is_clear ? link_definitions(project, unit, symbol) : NULL)
         if (definition->count)
             return definition->expansion.source;
     return component_of(project->link, unit)->source;
 }
 
+/* The key of the function that a static local is in, if that is in a header: all its copies share the variable. */
+static const char *inline_function_around(const struct symbol *symbol)
+{
+    const struct node *function = symbol->kind == SYMBOL_GLOBAL ? node_function(symbol->definition) : NULL;
+    return function && function->expansion.source != function->unit->source ? function->symbol->key : NULL;
+}
+
 struct symbol *link_identity(struct project *project, const struct unit *unit, const struct symbol *symbol)
 {
     struct link *link = project->link;
-    bool is_shared = symbol->kind == SYMBOL_FIELD || (symbol->kind == SYMBOL_GLOBAL && symbol->key);
+    const char *key = inline_function_around(symbol) ? inline_function_around(symbol) : symbol->key;
+    bool is_shared = symbol->kind == SYMBOL_FIELD || (symbol->kind == SYMBOL_GLOBAL && key);
     struct symbol *identity = is_shared ? g_hash_table_lookup(link->identities, symbol) : (struct symbol *)symbol;
     if (identity)
         return identity;
     /* C lets two files spell out the same struct, so a field goes by its name and not by its place. */
-    g_autofree char *name = g_strdup_printf("%s %s", home_of(project, unit, symbol)->path,
-                                            symbol->kind == SYMBOL_FIELD ? symbol->qualified : symbol->key);
+    g_autofree char *name = g_strdup_printf("%s %s %s", home_of(project, unit, symbol)->path,
+                                            symbol->kind == SYMBOL_FIELD ? symbol->qualified : key, symbol->name);
     const char *shared = g_intern_string(name);
     identity = g_hash_table_lookup(link->identities, shared);
     if (!identity)

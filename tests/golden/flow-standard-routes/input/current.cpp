@@ -1,0 +1,6 @@
+#include "closed.h"
+
+void run_current()
+{
+    closed_run(current());
+}
