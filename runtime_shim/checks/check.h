@@ -43,6 +43,8 @@
     X(launching_offset, const Kernel *kernel, int index)                                                      \
     /* For each memory that a command touches; `clock` is what the command follows. */                        \
     X(using_memory, const Command *command, const Use *use, const Clock *clock)                               \
+    /* For the target of a transfer that is given by its address. */                                          \
+    X(writing_to_host, const void *pointer, size_t size)                                                      \
     X(launch_inspected, const Inspection *inspection)                                                         \
     X(mapped, Map *map)                                                                                       \
     /* `map` is NULL if no open map has the pointer. */                                                       \

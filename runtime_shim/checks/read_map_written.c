@@ -36,6 +36,17 @@ static void using_memory(const Command *command, const Use *use, const Clock *cl
         map->host_only &= !ranges_overlap(map->range, use->range);
 }
 
+/* A map is the usual way to get pinned memory, and a download into it is no write by the host. */
+static void writing_to_host(const void *pointer, size_t size)
+{
+    Range written = {(uintptr_t)pointer, (uintptr_t)pointer + size};
+    for (const Memory *root = mapped_roots(); root; root = root->next_mapped)
+        for (Map *map = root->maps; map; map = map->next) {
+            uintptr_t start = (uintptr_t)map->pointer;
+            map->host_only &= !ranges_overlap((Range){start, start + range_size(map->range)}, written);
+        }
+}
+
 static void unmapping(const Memory *memory, Map *map)
 {
     if (!map)
@@ -56,5 +67,6 @@ const Check read_map_written_check = {
     .mapped = mapped,
     .host_waited = host_waited,
     .using_memory = using_memory,
+    .writing_to_host = writing_to_host,
     .unmapping = unmapping,
 };

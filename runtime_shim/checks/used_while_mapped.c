@@ -1,7 +1,8 @@
 /* A command on memory that the host has mapped.
  *
  * A map of any part of an object counts for the whole object, its parent and its children, but not
- * for a disjoint sibling. SVM has no such rule, so there only the mapped bytes count. */
+ * for a disjoint sibling. SVM has no such rule, so there only the mapped bytes count, and a transfer
+ * may take them for its host memory. */
 #include "checks/check.h"
 
 static bool conflicts(const Map *map, const Use *use)
@@ -21,7 +22,7 @@ static bool doubtful(const Command *command, const Map *map, const Use *use)
 static void using_memory(const Command *command, const Use *use, const Clock *clock)
 {
     const Map *map = use->memory->root->maps;
-    if (!map || use->access < ACCESS_READ || !memory_needs_map(use->memory) || clock_gated(clock))
+    if (!map || use->access < ACCESS_READ || use->as_host || !memory_needs_map(use->memory) || clock_gated(clock))
         return;
     for (; map; map = map->next) {
         if (!conflicts(map, use))

@@ -43,7 +43,11 @@ static void use_operand(Command *command, const Operand *operand)
     } else if (operand->pointer && (memory = svm_holding(operand->pointer))) {
         offset = (uintptr_t)operand->pointer - (uintptr_t)memory->object.handle;
     }
+    if (operand->pointer && operand->access == ACCESS_WRITE)
+        NOTIFY(writing_to_host, operand->pointer, operand->size);
     command_use(command, memory, offset, operand->size, operand->access, NO_ARGUMENT);
+    if (memory)
+        command->uses[command->use_count - 1].as_host = operand->as_host;
 }
 
 static Command *make_command(const Request *request, const Queue *queue, Clock *clock)
@@ -84,20 +88,27 @@ cl_event *enqueue_begin(Enqueue *enqueue, const Request *request)
     enqueue->stamp = (Stamp){0};
     enqueue->alone = false;
     enqueue->own_event = NULL;
+    /* Waiting inside a callback, or behind a user event, could be waiting for ourselves. The turn is taken first, so
+     * that no other thread can put such an event in the way once the clock has been read. */
+    bool has_turn = settings.serial && !inside_callback();
+    if (has_turn)
+        pthread_mutex_lock(&turn);
     enqueue->queue = lock_queue(request->queue);
     if (enqueue->queue) {
         enqueue->command = make_command(request, enqueue->queue, &enqueue->clock);
         check_command(enqueue->command, &enqueue->clock);
         if (request->checking)
             request->checking(enqueue);
-        /* Waiting behind a user event, or inside a callback, could be waiting for ourselves. */
-        enqueue->alone = settings.serial && !clock_gated(&enqueue->clock) && !inside_callback();
+        enqueue->alone = has_turn && !clock_gated(&enqueue->clock);
+        /* A blocking call is never submitted, yet what other threads enqueue meanwhile stands behind its gates. */
+        enqueue->queue->all.gates |= enqueue->clock.gates;
     }
     shim_unlock();
     enqueue->inspection = (Inspection){.command = enqueue->command};
+    if (has_turn && !enqueue->alone)
+        pthread_mutex_unlock(&turn);
     if (!enqueue->alone)
         return request->event;
-    pthread_mutex_lock(&turn);
     if (inspected(enqueue->command))
         inspect_before(&enqueue->inspection, request->queue, &enqueue->clock, request->waits, request->wait_list);
     return request->event ? request->event : &enqueue->own_event;

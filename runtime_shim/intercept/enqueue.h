@@ -14,6 +14,7 @@ typedef struct {
     const void *pointer;
     Access access;
     size_t offset, size;
+    bool as_host; /* the pointer is the host's side of a transfer */
 } Operand;
 
 typedef struct Enqueue Enqueue;

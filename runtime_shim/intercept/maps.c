@@ -73,7 +73,7 @@ INTERCEPT(void *, clEnqueueMapBuffer,
           (queue, buffer, blocking, flags, offset, size, WAITED, result))
 {
     Mapping mapping = {.site = site_here()};
-    Request request = {QUEUED, MAPS(&mapping), USING({buffer, NULL, access_of(flags), offset, size})};
+    Request request = {QUEUED, MAPS(&mapping), USING({buffer, NULL, access_of(flags), offset, size, false})};
     Enqueue enqueue;
     cl_int status = CL_SUCCESS;
     event = enqueue_begin(&enqueue, &request);

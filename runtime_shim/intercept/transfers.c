@@ -6,19 +6,21 @@
 #define WRITES(memory) {.object = (memory), .access = ACCESS_WRITE}
 #define READS_AT(address, bytes) {.pointer = (address), .access = ACCESS_READ, .size = (bytes)}
 #define WRITES_AT(address, bytes) {.pointer = (address), .access = ACCESS_WRITE, .size = (bytes)}
+#define READS_HOST(address, bytes) {.pointer = (address), .access = ACCESS_READ, .size = (bytes), .as_host = true}
+#define WRITES_HOST(address, bytes) {.pointer = (address), .access = ACCESS_WRITE, .size = (bytes), .as_host = true}
 /* clang-format on */
 
 INTERCEPT_ENQUEUE(clEnqueueReadBuffer,
                   (cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset, size_t size, void *host,
                    WAITING),
                   (queue, buffer, blocking, offset, size, host, WAITED), .blocking = blocking,
-                  USING(READS(buffer), WRITES_AT(host, size)))
+                  USING(READS(buffer), WRITES_HOST(host, size)))
 
 INTERCEPT_ENQUEUE(clEnqueueWriteBuffer,
                   (cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset, size_t size,
                    const void *host, WAITING),
                   (queue, buffer, blocking, offset, size, host, WAITED), .blocking = blocking,
-                  USING(WRITES(buffer), READS_AT(host, size)))
+                  USING(WRITES(buffer), READS_HOST(host, size)))
 
 INTERCEPT_ENQUEUE(clEnqueueCopyBuffer,
                   (cl_command_queue queue, cl_mem source, cl_mem target, size_t from, size_t to, size_t size, WAITING),
@@ -34,14 +36,14 @@ INTERCEPT_ENQUEUE(clEnqueueReadBufferRect,
                    const size_t *region, size_t row, size_t slice, size_t host_row, size_t host_slice, void *host,
                    WAITING),
                   (queue, buffer, blocking, from, to, region, row, slice, host_row, host_slice, host, WAITED),
-                  .blocking = blocking, USING(READS(buffer), WRITES_AT(host, 1)))
+                  .blocking = blocking, USING(READS(buffer), WRITES_HOST(host, 1)))
 
 INTERCEPT_ENQUEUE(clEnqueueWriteBufferRect,
                   (cl_command_queue queue, cl_mem buffer, cl_bool blocking, const size_t *to, const size_t *from,
                    const size_t *region, size_t row, size_t slice, size_t host_row, size_t host_slice, const void *host,
                    WAITING),
                   (queue, buffer, blocking, to, from, region, row, slice, host_row, host_slice, host, WAITED),
-                  .blocking = blocking, USING(WRITES(buffer), READS_AT(host, 1)))
+                  .blocking = blocking, USING(WRITES(buffer), READS_HOST(host, 1)))
 
 INTERCEPT_ENQUEUE(clEnqueueCopyBufferRect,
                   (cl_command_queue queue, cl_mem source, cl_mem target, const size_t *from, const size_t *to,
@@ -53,13 +55,13 @@ INTERCEPT_ENQUEUE(clEnqueueReadImage,
                   (cl_command_queue queue, cl_mem image, cl_bool blocking, const size_t *origin, const size_t *region,
                    size_t row, size_t slice, void *host, WAITING),
                   (queue, image, blocking, origin, region, row, slice, host, WAITED), .blocking = blocking,
-                  USING(READS(image), WRITES_AT(host, 1)))
+                  USING(READS(image), WRITES_HOST(host, 1)))
 
 INTERCEPT_ENQUEUE(clEnqueueWriteImage,
                   (cl_command_queue queue, cl_mem image, cl_bool blocking, const size_t *origin, const size_t *region,
                    size_t row, size_t slice, const void *host, WAITING),
                   (queue, image, blocking, origin, region, row, slice, host, WAITED), .blocking = blocking,
-                  USING(WRITES(image), READS_AT(host, 1)))
+                  USING(WRITES(image), READS_HOST(host, 1)))
 
 INTERCEPT_ENQUEUE(clEnqueueCopyImage,
                   (cl_command_queue queue, cl_mem source, cl_mem target, const size_t *from, const size_t *to,

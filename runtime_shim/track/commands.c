@@ -58,7 +58,7 @@ void command_use(Command *command, Memory *memory, uint64_t offset, uint64_t siz
     range.start += offset < range_size(range) ? offset : range_size(range);
     if (size && size < range_size(range))
         range.end = range.start + size;
-    command->uses[command->use_count++] = (Use){object_hold(memory), range, access, argument};
+    command->uses[command->use_count++] = (Use){object_hold(memory), range, access, argument, false};
 }
 
 static void take_arguments(Command *command, const Kernel *kernel)

@@ -22,6 +22,7 @@ typedef struct {
     Range range; /* the slice; it runs to the object's end where only its start is known */
     Access access;
     int argument; /* or NO_ARGUMENT */
+    bool as_host; /* SVM that a transfer takes for host memory */
 } Use;
 
 typedef struct Queue Queue;

@@ -75,6 +75,13 @@ class Checks(unittest.TestCase):
                 done = run_scenario(name, "fixed", "--fail-on=warning", *options)
                 self.assertEqual((done.report["findings"], done.returncode), ([], 0), done.stderr)
 
+    def test_correct_idioms_pass_also_when_commands_are_waited_for(self):
+        for name in ("download_into_pinned_buffer", "transfers_through_mapped_svm", "launch_behind_blocked_thread"):
+            for options in ([], ["--guard"]):
+                with self.subTest(name, options=options):
+                    done = run_scenario(name, "fixed", "--fail-on=warning", *options)
+                    self.assertEqual((done.report["findings"], done.returncode), ([], 0), done.stderr)
+
     def test_every_check_has_a_case_and_an_explanation(self):
         rules = [line.split()[0] for line in execute(BUILD / "lib/clmigrate/clmigrate-runtime", "explain").stdout.splitlines()]
         self.assertEqual(set(rules), {rule for rule, _, _ in CASES.values()})
