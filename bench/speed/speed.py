@@ -101,7 +101,7 @@ class Bench:
         heading("work", "clmigrate", "beside", "result")
         tree = opencl_tree(self.scratch / "small", MODULES)
         cold = self.cold(tree, "-j1")
-        if f"{MODULES} to migrate" not in cold.output:
+        if f"{MODULES} sites to migrate" not in cold.output:
             sys.exit(f"the generated tree was not migrated:\n{cold.output}")
         self.peers(tree, cold)
         self.again(tree, cold)

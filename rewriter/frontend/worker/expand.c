@@ -127,24 +127,25 @@ static void substitute(struct expander *expander, const struct call *call, struc
 static unsigned add_element(struct expander *expander, const struct call *call, struct slice body, unsigned at,
                             GArray *output)
 {
-    const struct lexeme *lexeme = &body.items[at], *next = at + 1 < body.count ? lexeme + 1 : NULL;
+    const struct lexeme *lexeme = &body.items[at], *next = lexeme + 1;
+    bool has_next = at + 1 < body.count;
     unsigned from = output->len, last = at;
     struct slice argument;
     bool is_parameter = argument_for(call, lexeme, &argument);
-    if (lexeme_is(lexeme, "__VA_OPT__") && lexeme_is(next, "(")) {
+    if (lexeme_is(lexeme, "__VA_OPT__") && has_next && lexeme_is(next, "(")) {
         last = closing(body, at + 1);
         if (has_variadic_arguments(call))
             substitute(expander, call, (struct slice){next + 1, last - at - 2}, output);
         return last;
     }
-    if (lexeme_is(lexeme, "#") && next && call->macro->is_function) {
+    if (lexeme_is(lexeme, "#") && has_next && call->macro->is_function) {
         add_made(output, "\"", call->name.site);
         last++;
     } else if (!is_parameter) {
         g_array_append_val(output, *lexeme);
         last_of(output)->site = call->name.site;
         last_of(output)->origin = NULL;
-    } else if (lexeme_is(next, "##") || (at && lexeme_is(lexeme - 1, "##"))) {
+    } else if ((has_next && lexeme_is(next, "##")) || (at && lexeme_is(lexeme - 1, "##"))) {
         g_array_append_vals(output, argument.items, argument.count);
     } else {
         call->macro->is_active = false;
@@ -251,12 +252,12 @@ static bool expand_last(struct expander *expander, struct slice input, unsigned 
         return false;
     }
     const struct lexeme *last = &call.name;
-    g_autoptr(GArray) arguments = NULL;
+
     if (is_pragma || call.macro->is_function) {
         unsigned close = has_list ? closing(input, *next) : input.count;
         if (close == input.count)
             return false;
-        call.arguments = arguments = is_pragma ? NULL : split_arguments(call.macro, input, *next, close);
+        call.arguments = is_pragma ? NULL : split_arguments(call.macro, input, *next, close);
         last = &input.items[close];
         *next = close + 1;
     }
@@ -264,6 +265,7 @@ static bool expand_last(struct expander *expander, struct slice input, unsigned 
     g_array_set_size(output, from);
     if (!is_pragma)
         replace(expander, &call, last, output);
+    g_clear_pointer(&call.arguments, g_array_unref);
     return output->len > from;
 }
 

@@ -157,7 +157,7 @@ struct node *lower_list(struct lowering *lowering, CXCursor whole, CXCursor brac
 {
     struct node *node = node_open(lowering, NODE_LIST, whole);
     g_autoptr(GArray) operands = cursor_operands(braces);
-    g_autofree struct item *all = g_new0(struct item, operands->len + 1);
+    struct item *all = ARENA_ARRAY(lowering->arena, struct item, operands->len + 1);
     struct items items = {all, operands->len, 0};
     for (unsigned i = 0; i < items.count; i++)
         all[i] = lower_item(lowering, cursor_at(operands, i));
