@@ -120,6 +120,19 @@ static void read_ending(struct signature *signature)
         signature->whole = span_join(signature->whole, last->span);
 }
 
+/* Metal spells `kernel void` too, but has its own address spaces and `[[attributes]]`. */
+static bool is_metal(const struct token *open)
+{
+    const struct token *close = token_partner(open);
+    for (const struct token *token = open; close && token != close; token = token_next(token)) {
+        const struct token *next = token_next(token);
+        bool is_space = token_is_any(token, "device threadgroup") && next->kind == TOKEN_WORD && !token->in_directive;
+        if (is_space || (token_is(token, "[") && token_is(next, "[")))
+            return true;
+    }
+    return false;
+}
+
 static struct signature *read_signature(const struct macros *macros, const struct token *keyword)
 {
     bool has_void;
@@ -132,7 +145,7 @@ static struct signature *read_signature(const struct macros *macros, const struc
         return NULL;
     struct signature found = {.keyword = keyword, .whole = keyword->span};
     read_name(&found, token_next(before_name));
-    if (!found.open && (keyword->in_directive || has_void))
+    if ((!found.open && (keyword->in_directive || has_void)) || is_metal(found.open))
         return NULL;
     read_ending(&found);
     return memcpy(ARENA_NEW(keyword->span.source->arena, struct signature), &found, sizeof found);

@@ -95,6 +95,8 @@ static bool spells_kernel(const struct search *search, struct source *source, bo
 /* A .cl file may be a C string for hosts to include, and a .c file may be a kernel. */
 static bool is_kernel_file(const struct search *search, struct source *source)
 {
+    if (g_str_has_suffix(source->path, ".metal"))
+        return false;
     if (spells_kernel(search, source, false))
         return !has_ending(source->path, HOST_ENDINGS) || !strstr(source->bytes, "clCreate");
     const struct token *first = token_from(source, 0);
