@@ -70,23 +70,32 @@ static void fix_in_place(struct finding *finding, const struct node *call, const
 static bool only_makes(const struct node *code, const struct node *call)
 {
     FOR_EACH_NODE (node, code) {
-        bool is_other_call = node->kind == NODE_CALL && node != call && (call_known(node) || (node->symbol && node->symbol->definition && !node_within(call, node)));
+        bool is_other_call =
+            node->kind == NODE_CALL && node != call &&
+            (call_known(node) || (node->symbol && node->symbol->definition && !node_within(call, node)));
         bool jumps = node->kind == NODE_GOTO || (node->kind == NODE_RETURN && node_user(call) != node);
-        if (is_other_call || jumps || (node_target(node) && node->kind != NODE_VARIABLE && !(code->kind != NODE_FUNCTION && node_within(node, call))))
+        if (is_other_call || jumps ||
+            (node_target(node) && node->kind != NODE_VARIABLE &&
+             !(code->kind != NODE_FUNCTION && node_within(node, call))))
             return false;
     }
     return true;
 }
 
-/* A macro or a function such as set_arg(kernel, 0, p) serves other arguments too, so this one use gives way to the call. */
-static void replace_use(struct finding *finding, const struct node *use, const struct node *kernel, const struct node *index, const char *pointer)
+/* A macro or a function such as set_arg(kernel, 0, p) serves other arguments too, so this one use gives way to the
+ * call. */
+static void replace_use(struct finding *finding, const struct node *use, const struct node *kernel,
+                        const struct node *index, const char *pointer)
 {
     struct statement statement = statement_of(use);
-    if (!is_spelled_out(kernel) || !is_spelled_out(index) || !type_is_handle(kernel->type, "_cl_kernel") || !statement.span.source)
+    if (!is_spelled_out(kernel) || !is_spelled_out(index) || !type_is_handle(kernel->type, "_cl_kernel") ||
+        !statement.span.source)
         return;
-    const char *text = arena_printf(finding->arena, "clSetKernelArgSVMPointer(%s, %s, %s)", layout_copy(kernel->spelling), layout_copy(index->spelling), pointer);
+    const char *text = arena_printf(finding->arena, "clSetKernelArgSVMPointer(%s, %s, %s)",
+                                    layout_copy(kernel->spelling), layout_copy(index->spelling), pointer);
     const char *checked = checked_like_neighbours(finding->arena, use, text);
-    bool is_alone = statement.first == use || (!is_spelled_out(use) && statement.first == statement.last && only_makes(statement.first, use));
+    bool is_alone = statement.first == use ||
+                    (!is_spelled_out(use) && statement.first == statement.last && only_makes(statement.first, use));
     if (is_spelled_out(use) && use->type->kind == TYPE_INTEGER)
         span_replace_keeping_comments(finding, use->spelling, text);
     else if (is_alone && !g_str_has_prefix(checked, text))
@@ -101,13 +110,16 @@ static const struct node *passed_on(const struct frame *frame, const struct node
     return is_plain ? call_argument_at(frame->call, parameter->index) : NULL;
 }
 
-static void fix_wrapper_call(struct finding *finding, const struct frame *frame, const struct node *setter, enum form_of_mistake mistake)
+static void fix_wrapper_call(struct finding *finding, const struct frame *frame, const struct node *setter,
+                             enum form_of_mistake mistake)
 {
     const struct node *value = passed_on(frame, setter, ROLE_VALUE);
     const char *pointer = value ? pointer_text(finding->arena, value, mistake) : NULL;
-    if (pointer && only_makes(frame->function, setter) && call_argument_count(frame->call) == call_argument_count(setter) &&
+    if (pointer && only_makes(frame->function, setter) &&
+        call_argument_count(frame->call) == call_argument_count(setter) &&
         !node_has_effects(passed_on(frame, setter, ROLE_SIZE)))
-        replace_use(finding, frame->call, passed_on(frame, setter, ROLE_KERNEL), passed_on(frame, setter, ROLE_INDEX), pointer);
+        replace_use(finding, frame->call, passed_on(frame, setter, ROLE_KERNEL), passed_on(frame, setter, ROLE_INDEX),
+                    pointer);
 }
 
 static void fix(struct finding *finding, const struct node *call, enum form_of_mistake mistake)
@@ -178,6 +190,6 @@ const struct rule svm_set_arg = {
         "```\n"
         "\n"
         "Where a macro or a wrapper serves other arguments too, only its use for this pointer is replaced. One\n"
- "that does more than set the argument is reported and left as it is.\n",
+        "that does more than set the argument is reported and left as it is.\n",
     .apply = apply,
 };

@@ -10,11 +10,11 @@
 #include "model/project.h"
 
 enum point_kind {
-    POINT_NODE,  /* the node is complete; for a jump, it is about to be taken */
-    POINT_TRUE,  /* the node, a condition without its ! && || and parentheses, held */
-    POINT_FALSE, /* it did not */
+    POINT_NODE,    /* the node is complete; for a jump, it is about to be taken */
+    POINT_TRUE,    /* the node, a condition without its ! && || and parentheses, held */
+    POINT_FALSE,   /* it did not */
     POINT_DESTROY, /* a local is destroyed; the node is a NODE_CALL that is made up for it, and is no one's child */
-    POINT_JOIN, /* paths meet or part; no node */
+    POINT_JOIN,    /* paths meet or part; no node */
 };
 
 struct edge {

@@ -10,7 +10,8 @@ struct symbol *destructor_of(const struct node *declarator)
     /* Instances of a template share a name, so the very type comes first. */
     struct symbol *found = NULL;
     FOR_EACH (struct symbol *, symbol, declarator->unit->symbols)
-        if (symbol->is_destructor && symbol->owner && symbol->owner->name == type->name && (!found || symbol->owner == type))
+        if (symbol->is_destructor && symbol->owner && symbol->owner->name == type->name &&
+            (!found || symbol->owner == type))
             found = symbol;
     return found;
 }
@@ -19,7 +20,8 @@ struct node *destructor_call(struct arena *arena, const struct node *declarator,
 {
     struct node *call = ARENA_ARRAY(arena, struct node, 3), *callee = call + 1, *object = call + 2;
     struct symbol *destructor = destructor_of(declarator);
-    const struct node common = {.kind = NODE_NAME, .expansion = node_place(declarator), .parent = call, .unit = declarator->unit};
+    const struct node common = {
+        .kind = NODE_NAME, .expansion = node_place(declarator), .parent = call, .unit = declarator->unit};
     *call = *callee = *object = common;
     call->kind = NODE_CALL;
     call->symbol = callee->symbol = destructor;

@@ -20,7 +20,7 @@ struct builder {
     struct control *control;
     struct point *at;
     struct targets targets;
-    GPtrArray *live; /* NODE_VARIABLE: the locals in scope that have a destructor */
+    GPtrArray *live;         /* NODE_VARIABLE: the locals in scope that have a destructor */
     GHashTable *labels;      /* struct symbol -> struct point */
     struct point *any_label; /* where a computed goto leads */
 };
@@ -297,7 +297,8 @@ static bool evaluate_transfer(struct builder *builder, struct node *node)
         evaluate_jump(builder, node, builder->control->exit, 0);
         return true;
     case NODE_THROW:
-        evaluate_jump(builder, node, targets->on_throw ? targets->on_throw : builder->control->abandoned, builder->live->len);
+        evaluate_jump(builder, node, targets->on_throw ? targets->on_throw : builder->control->abandoned,
+                      builder->live->len);
         return true;
     default:
         return false;

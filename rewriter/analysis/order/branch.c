@@ -53,12 +53,13 @@ static void add_guard(struct ordering *ordering, GPtrArray *guards, struct guard
     bool ignored;
     if (node->kind == NODE_UNARY && node->op == OP_NOT) {
         add_guard(ordering, guards,
-                  (struct guard){moment_beside(guard.condition, node->children[0]), !guard.outcome, .is_switch = guard.is_switch});
+                  (struct guard){moment_beside(guard.condition, node->children[0]), !guard.outcome,
+                                 .is_switch = guard.is_switch});
     } else if (node->kind == NODE_BINARY && node->op == (guard.outcome ? OP_AND : OP_OR)) {
         for (unsigned i = 0; i < 2; i++)
-            add_guard(
-                ordering, guards,
-                (struct guard){moment_beside(guard.condition, node->children[i]), guard.outcome, .is_switch = guard.is_switch});
+            add_guard(ordering, guards,
+                      (struct guard){moment_beside(guard.condition, node->children[i]), guard.outcome,
+                                     .is_switch = guard.is_switch});
     } else if (!node->has_value && !outcome_on_success(ordering, node, &ignored)) {
         struct guard *copy = ARENA_NEW(ordering->arena, struct guard);
         *copy = guard;
@@ -87,14 +88,16 @@ GPtrArray *guards_of(struct ordering *ordering, struct moment start)
             if ((whole->kind == NODE_IF || whole->kind == NODE_CHOICE || whole->kind == NODE_SWITCH) &&
                 position > condition)
                 add_guard(ordering, guards,
-                          (struct guard){moment_beside(at, whole->children[condition]), position == condition + 1, .is_switch = whole->kind == NODE_SWITCH});
+                          (struct guard){moment_beside(at, whole->children[condition]), position == condition + 1,
+                                         .is_switch = whole->kind == NODE_SWITCH});
             else if (whole->kind == NODE_BLOCK)
                 add_early_exits(ordering, guards, moment_beside(at, part));
         }
     }
     bool outcome;
     FOR_EACH (struct guard *, guard, guards)
-        if (!guard->is_switch && guard->condition.node->type && is_decided(ordering, guard->condition, &outcome) && outcome != guard->outcome)
+        if (!guard->is_switch && guard->condition.node->type && is_decided(ordering, guard->condition, &outcome) &&
+            outcome != guard->outcome)
             return NULL;
     return guards;
 }
@@ -175,7 +178,8 @@ static const GPtrArray *ordering_choices(struct ordering *ordering, const struct
 static bool is_tested_again(struct ordering *ordering, struct moment condition, const struct node *choice)
 {
     FOR_EACH (struct node *, other, ordering_choices(ordering, node_function(choice)))
-        if (other != choice && lists_meet(variables_of(ordering, condition), variables_of(ordering, moment_beside(condition, other->children[1]))))
+        if (other != choice && lists_meet(variables_of(ordering, condition),
+                                          variables_of(ordering, moment_beside(condition, other->children[1]))))
             return true;
     return false;
 }
@@ -212,8 +216,10 @@ static struct ruling rule_on(struct ordering *ordering, struct moment condition,
     unsigned conduct = conduct_of(ordering, choice);
     bool orders = conduct & CONDUCT_ORDERS;
     bool leaves = choice->kind == NODE_IF && skips_commands(ordering, choice->children[outcome ? 2 : 3]);
-    bool is_doubtful = (orders || leaves) && (may_record_state(ordering, condition, orders) || is_tested_again(ordering, condition, choice));
-    return (struct ruling){is_doubtful ? VERDICT_DOUBTFUL : VERDICT_POSSIBLE, conduct || skips_commands(ordering, choice)};
+    bool is_doubtful = (orders || leaves) &&
+                       (may_record_state(ordering, condition, orders) || is_tested_again(ordering, condition, choice));
+    return (struct ruling){is_doubtful ? VERDICT_DOUBTFUL : VERDICT_POSSIBLE,
+                           conduct || skips_commands(ordering, choice)};
 }
 
 enum verdict judge_branch(struct ordering *ordering, const GPtrArray *guards, struct moment condition, bool outcome)
@@ -221,7 +227,8 @@ enum verdict judge_branch(struct ordering *ordering, const GPtrArray *guards, st
     static const char question;
     if (!condition.node->type || condition.node->has_value)
         return VERDICT_POSSIBLE;
-    struct ruling **ruling = (struct ruling **)remembered(ordering, (struct key){&question, condition.activation, condition.node, outcome});
+    struct ruling **ruling =
+        (struct ruling **)remembered(ordering, (struct key){&question, condition.activation, condition.node, outcome});
     if (!*ruling) {
         *ruling = ARENA_NEW(ordering->arena, struct ruling);
         **ruling = rule_on(ordering, condition, outcome);

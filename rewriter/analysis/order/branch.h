@@ -18,6 +18,4 @@ GPtrArray *guards_of(struct ordering *ordering, struct moment start);
 enum verdict judge_branch(struct ordering *ordering, const GPtrArray *guards, struct moment condition, bool outcome);
 enum verdict judge_switch(struct ordering *ordering, const GPtrArray *guards, struct moment statement);
 
-
-
 #endif

@@ -109,9 +109,11 @@ static void read_foreign(struct ordering *ordering, struct command *command)
     command->is_opaque = !call_is_rare_command(command->at.node);
     for (unsigned i = 0; i < call_argument_count(command->at.node); i++) {
         struct moment argument = moment_beside(command->at, call_argument_at(command->at.node, i));
-        const struct type *type = type_referent(argument.node->type), *formal = call_parameter_type(command->at.node, i);
+        const struct type *type = type_referent(argument.node->type),
+                          *formal = call_parameter_type(command->at.node, i);
         if (formal && formal->kind == TYPE_POINTER && formal->element && holds_events(formal->element))
-            *(formal->element->is_const ? &command->waits : &command->event) = unless_null(ordering, command->at, argument.node);
+            *(formal->element->is_const ? &command->waits : &command->event) =
+                unless_null(ordering, command->at, argument.node);
         else if (type_is_queue(type))
             command->queue = object_at(ordering, argument);
         else if (type->kind == TYPE_POINTER && type_is_queue(type->element))

@@ -17,7 +17,7 @@ struct command {
     enum queue_order order;
     struct object *memory, *pointer; /* its ROLE_MEMORY and ROLE_POINTER, or NULL */
     struct node *event, *waits;      /* NULL unless given */
-    bool is_opaque; /* unseen code, which may wait or unmap */
+    bool is_opaque;                  /* unseen code, which may wait or unmap */
     bool may_block;                  /* the host waits until it is complete */
 };
 

@@ -128,7 +128,7 @@ static bool visit_command(struct completion *completion, const struct command *c
     }
     /* Unseen code that is given the queue or an event may wait for it. */
     path->is_obscure |= command->is_opaque && (command->queue ? may_share_queue(completion, 0, command, path)
-                                                                      : completion->first->event != NULL);
+                                                              : completion->first->event != NULL);
     if (enqueues(command))
         note_command(completion, command, hold, path);
     return true;
@@ -151,8 +151,11 @@ static bool visit(struct walk *walk, struct moment at, const struct action *acti
 void follow_to_completion(struct ordering *ordering, struct completion *completion, const struct object *memory)
 {
     const struct command *first = completion->first;
-    completion->walk =
-        (struct walk){.ordering = ordering, .start = first->at, .visit = visit, .leave = completion->walk.leave, .is_thorough = completion->walk.is_thorough};
+    completion->walk = (struct walk){.ordering = ordering,
+                                     .start = first->at,
+                                     .visit = visit,
+                                     .leave = completion->walk.leave,
+                                     .is_thorough = completion->walk.is_thorough};
     completion->walk.watched[WATCH_MEMORY] = memory ? memory->location : NULL;
     completion->walk.watched[WATCH_QUEUE] = first->queue->location;
     completion->followers[0] = (struct follower_command){first, false};

@@ -128,8 +128,8 @@ static bool visit_mapped_command(struct lifetime *lifetime, const struct command
         return true;
     }
     judge_use(lifetime, command, path);
-    path->is_obscure |= command->is_opaque &&
-                        usage_of(ordering, command, mapping->memory, has_moved).relation >= RELATION_MAYBE;
+    path->is_obscure |=
+        command->is_opaque && usage_of(ordering, command, mapping->memory, has_moved).relation >= RELATION_MAYBE;
     return command->kind != CALL_SVM_FREE ||
            relate(ordering, mapping->memory, command->pointer, has_moved) < RELATION_MAYBE;
 }

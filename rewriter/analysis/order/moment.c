@@ -64,11 +64,14 @@ bool is_dispatch(const GPtrArray *callees)
     return callees && callees->len > MAX_TARGETS;
 }
 
-static void add_destructions(struct ordering *ordering, const struct node *function, const struct frame *destructor, GPtrArray *callers)
+static void add_destructions(struct ordering *ordering, const struct node *function, const struct frame *destructor,
+                             GPtrArray *callers)
 {
     FOR_EACH (struct point *, point, control_of(ordering->project, function)->points)
-        FOR_EACH (struct frame *, frame, point->kind == POINT_DESTROY && point->is_reachable ? flow_frames(ordering->project, function) : NULL)
-            if (list_has(callees_at(ordering, (struct moment){activation_of(ordering, frame), point->node}), destructor)) {
+        FOR_EACH (struct frame *, frame,
+                  point->kind == POINT_DESTROY && point->is_reachable ? flow_frames(ordering->project, function) : NULL)
+            if (list_has(callees_at(ordering, (struct moment){activation_of(ordering, frame), point->node}),
+                         destructor)) {
                 struct occurrence *caller = ARENA_NEW(ordering->arena, struct occurrence);
                 *caller = (struct occurrence){point->node, frame};
                 g_ptr_array_add(callers, caller);
@@ -135,7 +138,8 @@ struct moment moment_seen_with(struct moment moment, struct moment other)
 struct moment moment_argument(const struct activation *activation, const struct symbol *parameter)
 {
     const struct node *call = activation->call;
-    if (!parameter && node_is(call, NODE_CALL) && call->symbol && call->symbol->is_constructor && node_is(call->parent, NODE_VARIABLE))
+    if (!parameter && node_is(call, NODE_CALL) && call->symbol && call->symbol->is_constructor &&
+        node_is(call->parent, NODE_VARIABLE))
         return (struct moment){activation->caller, call->parent};
     if (!node_is(call, NODE_CALL) || (!parameter && !call_has_receiver(call)))
         return (struct moment){0};
@@ -208,7 +212,8 @@ static bool is_run_unseen(struct project *project, const struct frame *frame)
 static bool has_several_callers(struct project *project, const struct frame *frame)
 {
     const GPtrArray *calls = link_callers(project, frame->function);
-    return (calls && calls->len > 1) || frame->function->symbol->is_destructor || link_is_address_taken(project, frame->function);
+    return (calls && calls->len > 1) || frame->function->symbol->is_destructor ||
+           link_is_address_taken(project, frame->function);
 }
 
 bool is_called_from_one_place(struct project *project, const struct activation *activation)

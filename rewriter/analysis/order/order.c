@@ -61,7 +61,8 @@ static void ask(struct ordering *ordering, struct moment start, question_functio
 {
     const GPtrArray *callers = callers_of(ordering, activation_outermost(start.activation)->frame);
     int count = callers ? (int)callers->len : 0;
-    bool is_final = !count || count > *contexts || start.activation->depth >= MAX_CALLERS_DEEP || is_dispatched(ordering, callers);
+    bool is_final =
+        !count || count > *contexts || start.activation->depth >= MAX_CALLERS_DEEP || is_dispatched(ordering, callers);
     unsigned before = ordering->hazards->len;
     if (!question(ordering, start, is_final) || is_final)
         return;

@@ -14,7 +14,7 @@ struct ordering {
     GPtrArray *setters;    /* filled by usage.c on demand */
     GPtrArray *families;   /* those that distinct.c has judged */
     struct family *family; /* the one that it is judging, or NULL */
-    uint64_t stations; /* the work of all walks so far */
+    uint64_t stations;     /* the work of all walks so far */
     bool has_mappings;     /* the project maps memory or allocates SVM */
 };
 

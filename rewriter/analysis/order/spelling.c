@@ -177,7 +177,8 @@ static bool is_settled(struct ordering *ordering, const struct node *name)
 {
     FOR_EACH (struct node *, reference, link_references(ordering->project, name->unit, name->symbol))
         if (reference->kind != NODE_ENTRY && node_may_be_written(reference) &&
-            (node_function(reference) != node_function(name) || node_is_in_loop(reference) || reference->expansion.begin > name->expansion.begin))
+            (node_function(reference) != node_function(name) || node_is_in_loop(reference) ||
+             reference->expansion.begin > name->expansion.begin))
             return false;
     return true;
 }
@@ -190,7 +191,8 @@ static const char *spell_operand(const struct speller *speller, struct moment op
     struct ordering *ordering = speller->ordering;
     const struct node *name = operand.node;
     if (name->symbol->kind == SYMBOL_ENUMERATOR)
-        return !is_hidden(speller, name->symbol) && name->unit == speller->at.node->unit ? span_text(name->spelling) : NULL;
+        return !is_hidden(speller, name->symbol) && name->unit == speller->at.node->unit ? span_text(name->spelling)
+                                                                                         : NULL;
     if (node_is_evaluated(name) && !is_settled(ordering, name))
         return NULL;
     if (operand.activation == speller->at.activation && list_has(speller->variables, name->symbol->definition))
@@ -220,7 +222,8 @@ static const char *spell_sum(const struct speller *speller, struct moment expres
         if (!operand || (is_name && !span_contains(span, part->spelling) && strcmp(operand, part->symbol->name) != 0))
             return NULL;
         if (is_name && span_contains(span, part->spelling)) {
-            g_string_append_printf(text, "%s%s", span_text((struct span){span.source, span.begin, part->spelling.begin}), operand);
+            g_string_append_printf(text, "%s%s",
+                                   span_text((struct span){span.source, span.begin, part->spelling.begin}), operand);
             span.begin = part->spelling.end;
         }
     }
@@ -254,7 +257,10 @@ static bool visit_stay(struct walk *walk, struct moment at, const struct action 
 bool object_stays(struct project *project, const struct object *object, struct moment from, struct moment to)
 {
     struct stay stay = {
-        {project->ordering, from, .is_thorough = true, .watched = {object->location}, .visit = visit_stay}, object, to, false};
+        {project->ordering, from, .is_thorough = true, .watched = {object->location}, .visit = visit_stay},
+        object,
+        to,
+        false};
     walk_paths(&stay.walk);
     return !stay.has_changed && !stay.walk.is_cut_short;
 }

@@ -129,4 +129,3 @@ bool outcome_on_success(struct ordering *ordering, const struct node *condition,
     *outcome = is_decided == decisive;
     return is_decided || (has_left && has_right);
 }
-

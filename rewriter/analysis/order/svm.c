@@ -19,8 +19,7 @@ static enum relation relate_to_allocation(const struct coarse *coarse, const str
 {
     enum relation closest = RELATION_DISTINCT;
     FOR_EACH (struct object *, held, coarse->pointers) {
-        enum relation relation =
-            relate(coarse->walk.ordering, held, pointer, path->phase & PHASE_POINTER_MOVED);
+        enum relation relation = relate(coarse->walk.ordering, held, pointer, path->phase & PHASE_POINTER_MOVED);
         closest = MAX(closest, relation);
     }
     return closest;
@@ -47,7 +46,8 @@ static bool may_map(const struct coarse *coarse, const struct command *command, 
 {
     const struct object *allocation = coarse->pointers->pdata[0];
     FOR_EACH (struct value *, buffer, command->kind == CALL_MAP ? command->memory->values : NULL)
-        if (buffer->kind == VALUE_SLICE || lists_meet(allocation->values, flow_made_from(coarse->walk.ordering->project, buffer, ROLE_POINTER)))
+        if (buffer->kind == VALUE_SLICE ||
+            lists_meet(allocation->values, flow_made_from(coarse->walk.ordering->project, buffer, ROLE_POINTER)))
             return true;
     return command->kind == CALL_SVM_MAP && relate_to_allocation(coarse, command->pointer, path) >= RELATION_UNTOLD;
 }
@@ -70,7 +70,7 @@ static bool visit_coarse(struct walk *walk, struct moment at, const struct actio
     else if (command->is_opaque)
         path->is_obscure |=
             usage_of(walk->ordering, command, coarse->pointers->pdata[0], true).relation >= RELATION_MAYBE;
-    
+
     return command->kind != CALL_SVM_FREE || relation < RELATION_SAME;
 }
 
@@ -80,8 +80,9 @@ static bool find_maps(struct ordering *ordering, struct coarse *coarse)
     bool is_unseen = false;
     FOR_EACH (struct node *, call, link_known_calls(ordering->project))
         FOR_EACH (struct frame *, frame,
-                  (call_kind(call) == CALL_SVM_MAP || call_kind(call) == CALL_MAP) && node_function(call) ? flow_frames(ordering->project, call)
-                                                                         : NULL) {
+                  (call_kind(call) == CALL_SVM_MAP || call_kind(call) == CALL_MAP) && node_function(call)
+                      ? flow_frames(ordering->project, call)
+                      : NULL) {
             const struct command *map = command_at(ordering, (struct moment){activation_of(ordering, frame), call});
             if (!may_map(coarse, map, &(struct path){.phase = PHASE_POINTER_MOVED}))
                 continue;
@@ -97,11 +98,13 @@ static bool follow_allocation(struct ordering *ordering, struct moment start, bo
     (void)is_final;
     g_autoptr(GPtrArray) outside = g_ptr_array_new();
     g_autoptr(GPtrArray) inside = g_ptr_array_new();
-    struct coarse coarse = {
-        {ordering, start, .visit = visit_coarse}, objects_of_result(ordering, start), .outside = outside, .inside = inside};
+    struct coarse coarse = {{ordering, start, .visit = visit_coarse},
+                            objects_of_result(ordering, start),
+                            .outside = outside,
+                            .inside = inside};
     if (!is_coarse_grained(ordering, coarse.pointers->pdata[0]) || find_maps(ordering, &coarse))
         return false;
-    
+
     walk_paths(&coarse.walk);
     FOR_EACH (struct hazard *, hazard, outside)
         hazard->is_sometimes_safe = list_has(inside, hazard->effect.node);

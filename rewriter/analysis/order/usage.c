@@ -195,7 +195,8 @@ static const GPtrArray *setters_of(struct ordering *ordering, const struct objec
     if (!*slot) {
         *slot = arena_list(ordering->arena);
         FOR_EACH (struct setter *, setter, all_setters(ordering))
-            if ((kernel->may_be_unknown && setter->kernel->may_be_unknown) || relate(ordering, kernel, setter->kernel, true) >= RELATION_MAYBE)
+            if ((kernel->may_be_unknown && setter->kernel->may_be_unknown) ||
+                relate(ordering, kernel, setter->kernel, true) >= RELATION_MAYBE)
                 g_ptr_array_add(*slot, setter);
     }
     return *slot;

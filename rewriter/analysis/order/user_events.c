@@ -91,7 +91,10 @@ bool signal_may_follow_wait(struct project *project, struct moment at)
 bool signal_may_follow_completion(struct project *project, struct moment command)
 {
     g_autoptr(GPtrArray) waits = g_ptr_array_new();
-    struct completion completion = {.walk.is_thorough = true, .first = command_at(project->ordering, command), .trusts_unknown_queues = true, .waits = waits};
+    struct completion completion = {.walk.is_thorough = true,
+                                    .first = command_at(project->ordering, command),
+                                    .trusts_unknown_queues = true,
+                                    .waits = waits};
     if (completion.first->may_block)
         return signal_may_follow(project, command);
     follow_to_completion(project->ordering, &completion, NULL);

@@ -139,7 +139,8 @@ static void leave_function(struct walker *walker, struct station station)
 static bool pass_condition(struct walker *walker, struct station *station)
 {
     struct moment condition = {station->activation, station->point->node};
-    enum verdict verdict = judge_branch(walker->walk->ordering, walker->guards, condition, station->point->kind == POINT_TRUE);
+    enum verdict verdict =
+        judge_branch(walker->walk->ordering, walker->guards, condition, station->point->kind == POINT_TRUE);
     station->path.is_doubtful |= verdict == VERDICT_DOUBTFUL;
     return verdict != VERDICT_IMPOSSIBLE;
 }
