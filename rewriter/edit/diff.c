@@ -70,7 +70,7 @@ static void keep_common_lines(struct side *old, struct side *new, struct stretch
     size_t rows = at.old_end - at.old_begin, columns = at.new_end - at.new_begin, width = columns + 1;
     if (!rows || !columns || rows * columns > LARGEST_TABLE)
         return;
-    g_autofree uint16_t *common = g_new0(uint16_t, (rows + 1) * width);
+    uint16_t *common = g_new0(uint16_t, (rows + 1) * width);
     for (size_t i = rows; i-- > 0;)
         for (size_t j = columns; j-- > 0;)
             common[i * width + j] = lines_equal(old, at.old_begin + i, new, at.new_begin + j)
@@ -84,6 +84,7 @@ static void keep_common_lines(struct side *old, struct side *new, struct stretch
         else
             j++;
     }
+    g_free(common);
 }
 
 static void compare_stretch(struct side *old, struct side *new, struct stretch at)
