@@ -253,7 +253,8 @@ static bool has_own_lines(struct statement statement)
 static const char *head_indentation(struct statement statement)
 {
     const struct token *head = token_before(statement.span.source, statement.span.begin);
-    return layout_indentation((token_is(head, ")") && token_partner(head) ? token_partner(head) : head)->span);
+    const struct token *open = token_is(head, ")") ? token_partner(head) : NULL;
+    return layout_indentation(open ? open->span : head ? head->span : statement.span);
 }
 
 static const char *indentation_of(struct statement statement)

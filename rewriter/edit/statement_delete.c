@@ -130,21 +130,24 @@ static struct span declarator_of(const struct node *variable)
 
 bool declarators_delete(struct finding *finding, const struct node *declaration, const GPtrArray *variables)
 {
-    for (unsigned index = 0; index < declaration->count; index++)
-        if (declaration->place != PLACE_FILE || !declarator_of(declaration->children[index]).source)
+    struct span *declarators = ARENA_ARRAY(finding->arena, struct span, declaration->count);
+    for (unsigned index = 0; index < declaration->count; index++) {
+        declarators[index] = declarator_of(declaration->children[index]);
+        if (declaration->place != PLACE_FILE || !declarators[index].source)
             return false;
+    }
 
     bool follows_survivor = false;
     for (unsigned index = 0; index < declaration->count; index++) {
-        struct span span = declarator_of(declaration->children[index]);
+        struct span span = declarators[index];
         if (!list_has(variables, declaration->children[index])) {
             follows_survivor = true;
             continue;
         }
         if (follows_survivor)
-            span.begin = declarator_of(declaration->children[index - 1]).end;
+            span.begin = declarators[index - 1].end;
         else
-            span.end = declarator_of(declaration->children[index + 1]).begin;
+            span.end = declarators[index + 1].begin;
         span_replace_keeping_comments(finding, span, "");
     }
     return true;

@@ -170,7 +170,7 @@ static struct known enter(struct run *run, const struct node *call)
     const GPtrArray *callees = link_callees(run->project, call);
     const struct node *function = callees && callees->len == 1 ? callees->pdata[0] : NULL;
     unsigned receiver = call_has_receiver(call);
-    if (!function_body(function) || run->depth == DEEPEST_CALL || function->symbol->is_constructor)
+    if (!function || !function_body(function) || run->depth == DEEPEST_CALL || function->symbol->is_constructor)
         return stop(run, OUTCOME_EFFECT);
     for (unsigned index = 0; index < call_argument_count(call); index++) {
         struct known argument = evaluate(run, call_argument_at(call, index));
