@@ -35,7 +35,8 @@ const struct rule map_still_mapped = {
         "clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, NULL, 0, NULL, NULL);\n"
         "```\n"
         "\n"
-        "The same holds for coarse-grained SVM. The rule only reports: where the host is done with the pointer is\n"
+        "The same holds for a kernel on coarse-grained SVM. The rule only reports: where the host is done with the "
+        "pointer is\n"
         "the author's to say.\n",
     .apply = apply,
 };

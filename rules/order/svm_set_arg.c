@@ -55,7 +55,8 @@ static const char *pointer_text(struct arena *arena, const struct node *value, e
     const struct node *pointer = mistake == MISTAKE_BY_ADDRESS ? node_address_of(value) : value;
     if (pointer)
         return is_spelled_out(pointer) ? layout_copy(pointer->spelling) : NULL;
-    return is_spelled_out(value) ? arena_printf(arena, "*(void *const *)(%s)", layout_copy(value->spelling)) : NULL;
+    return value && is_spelled_out(value) ? arena_printf(arena, "*(void *const *)(%s)", layout_copy(value->spelling))
+                                          : NULL;
 }
 
 static void fix_in_place(struct finding *finding, const struct node *call, const char *pointer)

@@ -389,7 +389,8 @@ static void build(struct project *project, struct control *control)
 {
     g_autoptr(GHashTable) labels = g_hash_table_new(NULL, NULL);
     struct builder builder = {.project = project, .control = control, .at = control->entry, .labels = labels};
-    g_autoptr(GPtrArray) live = builder.live = g_ptr_array_new();
+    g_autoptr(GPtrArray) live = g_ptr_array_new();
+    builder.live = live;
     builder.any_label = add_join(&builder);
     evaluate(&builder, function_body(control->function));
     go_on(&builder, control->exit);

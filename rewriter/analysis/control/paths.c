@@ -76,12 +76,13 @@ GPtrArray *control_between(const struct control *control, const struct node *fro
     const struct point *end = to ? control_point(control, to) : control->exit;
     if (!start || !end)
         return nodes;
-    g_autofree uint8_t *marks = g_new0(uint8_t, control->points->len);
+    uint8_t *marks = g_new0(uint8_t, control->points->len);
     marks[start->index] = MARK_AVOIDED;
     flood(start, MARK_AHEAD, marks);
     flood(end, MARK_BEHIND, marks);
     FOR_EACH (struct point *, point, control->points)
         if (point->kind == POINT_NODE && marks[point->index] == (MARK_AHEAD | MARK_BEHIND))
             g_ptr_array_add(nodes, point->node);
+    g_free(marks);
     return nodes;
 }

@@ -54,7 +54,7 @@ static struct action dereference_of(struct ordering *ordering, const struct node
 {
     bool selects = node->kind == NODE_INDEX || node->kind == NODE_MEMBER ||
                    (node->kind == NODE_UNARY && node->op == OP_DEREFERENCE);
-    if (!selects || !may_be_mapped(ordering, node_child(node, 0)))
+    if (!selects || !node->type || !may_be_mapped(ordering, node_child(node, 0)))
         return (struct action){0};
     const struct node *whole = node;
     while (selects_part(whole->parent, whole))

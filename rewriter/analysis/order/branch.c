@@ -108,7 +108,7 @@ static bool is_steady(struct ordering *ordering, struct moment at)
     FOR_EACH_NODE (node, at.node) {
         const struct node *origin = node_variable(node) ? moment_origin(ordering, moment_beside(at, node)).node : NULL;
         const struct symbol *variable = node_variable(origin);
-        bool is_local = variable && variable->kind != SYMBOL_GLOBAL;
+        bool is_local = origin && variable && variable->kind != SYMBOL_GLOBAL;
         FOR_EACH (struct node *, writer, is_local ? variable_writers(ordering, variable) : NULL)
             if (node_is_in_loop(writer) || writer->expansion.begin > origin->expansion.begin)
                 return false;

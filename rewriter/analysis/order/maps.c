@@ -107,8 +107,10 @@ static void judge_use(struct lifetime *lifetime, const struct command *command, 
     if (command_is_map(command) || !command->queue || usage.relation != RELATION_SAME || path->is_doubtful ||
         (mapping->is_read_only && usage.writing == WRITES_NOT) || lifetime->unmapping == UNMAPPED_UNSEEN)
         return;
-    /* Fine-grained memory needs no map, and of coarse-grained memory only the mapped part is the host's. */
-    if (mapping->map->kind == CALL_SVM_MAP && !is_coarse_grained(ordering, mapping->memory))
+    /* Fine-grained SVM needs no map. Of coarse-grained SVM only the mapped part is the host's, and a copy may be of
+     * another. */
+    bool is_launch = command->kind == CALL_LAUNCH || command->kind == CALL_FUNCTOR;
+    if (mapping->map->kind == CALL_SVM_MAP && !(is_launch && is_coarse_grained(ordering, mapping->memory)))
         return;
     add_hazard(ordering, HAZARD_STILL_MAPPED, mapping->map->at, command->at)->is_certain =
         !path->is_obscure && (!mapping->is_read_only || usage.writing == WRITES_SURELY) && command->kind != CALL_NONE &&

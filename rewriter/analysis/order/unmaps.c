@@ -85,6 +85,15 @@ static void note_end(struct walk *walk, const struct path *path)
     consumers->is_unheld_at_end |= !is_held && !path->is_obscure;
 }
 
+static bool is_kept_in_local(const struct location *location)
+{
+    while (location->parent)
+        location = location->parent;
+    const struct symbol *variable = location->kind == LOCATION_VARIABLE ? location->symbol : NULL;
+    return variable && variable->kind == SYMBOL_LOCAL &&
+           (variable->type->kind == TYPE_RECORD || variable->type->kind == TYPE_ARRAY);
+}
+
 /* Where a function of a library returns, its caller may go on with any of the others. A caller that is given the
  * unmap's event is left to use it. */
 static void find_outside_consumers(struct ordering *ordering, struct consumers *consumers)
@@ -123,7 +132,8 @@ static bool find_consumers(struct ordering *ordering, struct moment start, bool 
     consumers.completion.trusts_unknown_queues = unmap->kind == CALL_SVM_UNMAP;
     follow_to_completion(ordering, &consumers.completion, consumers.memory);
     const struct walk *walk = &consumers.completion.walk;
-    if (is_final && walk->has_left && consumers.is_unheld_at_end && unmap->kind == CALL_UNMAP)
+    if (is_final && walk->has_left && consumers.is_unheld_at_end && unmap->kind == CALL_UNMAP &&
+        !is_kept_in_local(unmap->memory->location))
         find_outside_consumers(ordering, &consumers);
     return walk->has_left;
 }

@@ -92,7 +92,7 @@ static bool is_stored_through(const struct kernel_parameter *parameter)
             const struct node *part = node->kind == NODE_VARIABLE ? NULL : node_target(node), *target = part;
             while (part && part->count && part->kind != NODE_CALL)
                 part = part->children[0];
-            if (part != target && part->symbol && strcmp(part->symbol->name, parameter->name) == 0)
+            if (part && part != target && part->symbol && strcmp(part->symbol->name, parameter->name) == 0)
                 return true;
         }
     return false;
