@@ -55,11 +55,11 @@ struct node *node_close(struct lowering *lowering, struct node *node)
 void node_add(struct lowering *lowering, struct node *parent, struct node *child)
 {
     struct draft *draft = draft_of(parent);
-    if (parent->count == draft->capacity) {
+    if (!parent->children || parent->count == draft->capacity) {
         draft->capacity = MAX(2, draft->capacity * 2);
         struct node **children = ARENA_ARRAY(lowering->arena, struct node *, draft->capacity);
-        for (unsigned i = 0; i < parent->count; i++)
-            children[i] = parent->children[i];
+        if (parent->children)
+            memcpy((void *)children, (void *)parent->children, parent->count * sizeof *children);
         parent->children = children;
     }
     parent->children[parent->count++] = child ? child : node_implicit(lowering, NODE_EMPTY, NULL);
