@@ -183,6 +183,9 @@ void flow_chain(struct project *project, const struct value *value, struct occur
         if (cell_holds(pointer->contents, value))
             goal = pointer->contents;
 
+    if (!goal)
+        return;
+
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) trails = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(trails,
