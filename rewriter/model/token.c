@@ -100,11 +100,20 @@ GArray *token_arguments(const struct token *open)
     return arguments;
 }
 
+/* Searches the bytes first, since the span may be a whole file. */
 bool span_has_word(struct span span, const char *word)
 {
-    FOR_EACH_TOKEN_IN (token, span)
+    size_t size = strlen(word);
+    const char *bytes = span.source ? span.source->bytes : NULL;
+    for (uint32_t from = span.begin; bytes && size && from < span.end;) {
+        const char *found = memmem(bytes + from, span.end - from, word, size);
+        const struct token *token = found ? token_from(span.source, found - bytes) : NULL;
+        if (!token || token->span.begin >= span.end)
+            return false;
         if (token->kind == TOKEN_WORD && token_is(token, word))
             return true;
+        from = token->span.end;
+    }
     return false;
 }
 
