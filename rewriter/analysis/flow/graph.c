@@ -228,7 +228,7 @@ static void follow(struct flow *flow, struct edge edge, struct object *object)
         add_copy(flow, edge.other, object->contents, edge.at);
         if (object->exit)
             add_exit(flow, *object->exit, edge.other, NULL);
-        else if (!object->contents && kind != VALUE_STRING && type_is_memory(edge.other->type))
+        else if (!object->contents && kind != VALUE_STRING && edge.other && type_is_memory(edge.other->type))
             add_exit(flow, (struct escape){ESCAPE_SYNTAX, edge.at, NULL}, edge.other, NULL);
         break;
     case EDGE_CALL:
