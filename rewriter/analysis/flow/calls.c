@@ -117,12 +117,13 @@ static void pass_to_self(struct flow *flow, struct occurrence call, struct cell 
         add_store(flow, built, activation_of(call.frame)->self, call);
 }
 
-/* The copy and assignment that the compiler writes have no body, and fields need no copying. */
+/* The copy and assignment that the compiler writes have no body. The project's fields need no copying, and a
+ * system record, such as cl_image_desc, is one cell. */
 static bool is_implicit_member(const struct node *call)
 {
     const struct symbol *function = call->symbol;
     const struct type *owner = function->owner;
-    if (!function->is_method || !owner || owner->is_system ||
+    if (!function->is_method || !owner || call_is_standard(call) ||
         !(function->is_constructor || function->is_destructor || strcmp(function->name, "operator=") == 0))
         return false;
     for (unsigned i = call_has_receiver(call); i < call_argument_count(call); i++)
