@@ -2,9 +2,8 @@
 #include "analysis/link/link.h"
 #include "analysis/order/ordering.h"
 
-/* A helper with more chains of callers than this is judged, for the rest, without its callers. A long walk counts as
- * several. */
-enum { MAX_CONTEXTS = 96, STATIONS_PER_CONTEXT = 1000 };
+/* A helper with more chains of callers than this is judged, for the rest, without its callers. */
+enum { MAX_CONTEXTS = 96 };
 
 static guint key_hash(const void *item)
 {
@@ -65,10 +64,7 @@ static void ask(struct ordering *ordering, struct moment start, question_functio
     bool is_final =
         !count || count > *contexts || start.activation->depth >= MAX_CALLERS_DEEP || is_dispatched(ordering, callers);
     unsigned before = ordering->hazards->len;
-    uint64_t stations = ordering->stations;
-    bool has_left = question(ordering, start, is_final);
-    *contexts -= ordering->family ? 0 : (int)((ordering->stations - stations) / STATIONS_PER_CONTEXT);
-    if (!has_left || is_final)
+    if (!question(ordering, start, is_final) || is_final)
         return;
 
     g_ptr_array_set_size(ordering->hazards, (int)before);

@@ -5,8 +5,9 @@
 #include "analysis/order/branch.h"
 #include "analysis/order/ordering.h"
 
-/* Once all walks together have used up their allowance, each further one stays near its start. */
-enum { MAX_STATIONS = 40000, ALLOWANCE = 4000000, MAX_STATIONS_BEYOND = 1000, MAX_VARIANTS = 8 };
+/* A walk stays near its start if it goes backwards, as one does from every launch that another meets, and once all
+ * walks together have used up their allowance. */
+enum { MAX_STATIONS = 40000, ALLOWANCE = 4000000, MAX_STATIONS_NEAR = 1000, MAX_VARIANTS = 8 };
 
 /* A function's graph, with the action at each point. */
 struct chart {
@@ -75,7 +76,8 @@ static bool is_first_arrival(struct walker *walker, struct station *station)
 
 static void queue_station(struct walker *walker, struct station station)
 {
-    if (walker->pending->len >= (walker->walk->ordering->stations < ALLOWANCE ? MAX_STATIONS : MAX_STATIONS_BEYOND))
+    bool stays_near = walker->walk->is_backward || walker->walk->ordering->stations >= ALLOWANCE;
+    if (walker->pending->len >= (stays_near ? MAX_STATIONS_NEAR : MAX_STATIONS))
         walker->walk->is_cut_short = true;
     else if (is_first_arrival(walker, &station))
         g_array_append_val(walker->pending, station);
