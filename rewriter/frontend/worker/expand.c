@@ -130,7 +130,7 @@ static unsigned add_element(struct expander *expander, const struct call *call, 
     const struct lexeme *lexeme = &body.items[at], *next = lexeme + 1;
     bool has_next = at + 1 < body.count;
     unsigned from = output->len, last = at;
-    struct slice argument;
+    struct slice argument = {0};
     bool is_parameter = argument_for(call, lexeme, &argument);
     if (lexeme_is(lexeme, "__VA_OPT__") && has_next && lexeme_is(next, "(")) {
         last = closing(body, at + 1);
