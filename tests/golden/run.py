@@ -39,7 +39,7 @@ class Case:
         self.settings = json.loads(settings.read_text()) if settings.exists() else {}
         self.tree = scratch / "tree"
         shutil.copytree(self.folder / "input", self.tree, symlinks=True)
-        for header in ("fixture.h", "setup.h"):
+        for header in ("fixture.h", "rig.h", "setup.h"):
             is_included = any(header.encode() + b'"' in text for text in snapshot(self.tree).values())
             if is_included and not list(self.tree.rglob(header)):
                 shutil.copy(HERE / "common" / header, self.tree)

@@ -1,6 +1,8 @@
 /* Where values enter and leave the analysed code. */
 #include "analysis/flow/builder.h"
 #include "analysis/link/link.h"
+#include "model/path.h"
+#include "model/token.h"
 
 #include <string.h>
 
@@ -66,12 +68,30 @@ static void open_entry_point(struct flow *flow, struct activation *activation)
         add_copy(flow, flow->unknown, activation->extra_arguments, exit->at);
 }
 
+/* A library's own code may call a function that its users call too. Those are declared under `include`. */
+static bool is_published(struct flow *flow, const struct node *function)
+{
+    const struct symbol *symbol = function->symbol;
+    if (!symbol->key || symbol->is_method || !type_is_memory(symbol->type->element) ||
+        !is_only_in_libraries(function->unit))
+        return false;
+    FOR_EACH (struct source *, header, function->unit->sources)
+        if (header != function->expansion.source && path_is_within(flow->project->settings->root, header->path) &&
+            strstr(header->path + strlen(flow->project->settings->root), "/include/") &&
+            span_has_word((struct span){header, 0, header->size}, symbol->name))
+            return true;
+    return false;
+}
+
 void open_entry_points(struct flow *flow)
 {
     for (unsigned i = 0, count = flow->frames->len; i < count; i++) {
         struct activation *activation = flow->frames->pdata[i];
-        if (activation->frame.function && activation->callers->len == 0)
+        struct occurrence at = {activation->frame.function, &activation->frame};
+        if (at.node && activation->callers->len == 0)
             open_entry_point(flow, activation);
+        else if (at.node && is_published(flow, at.node))
+            add_exit(flow, (struct escape){ESCAPE_PUBLIC, at, NULL}, activation->result, NULL);
     }
 }
 
