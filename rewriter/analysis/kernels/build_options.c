@@ -1,5 +1,6 @@
 #include "analysis/kernels/build_options.h"
 
+#include "analysis/kernels/signatures.h"
 #include "edit/embedding_map.h"
 
 #include <string.h>
@@ -9,7 +10,7 @@
 struct define *define_new(struct arena *arena, const char *name, const char *value)
 {
     struct define *define = ARENA_NEW(arena, struct define);
-    *define = (struct define){g_intern_string(name), "", value};
+    *define = (struct define){g_intern_string(name), "", value, NULL};
     return define;
 }
 
@@ -64,6 +65,9 @@ static void set_value(struct build_options *options, const char *value, bool is_
 {
     struct define *define = options->defines->pdata[options->defines->len - 1];
     define->value = is_cut_off || !is_known_value(value) ? NULL : value;
+    g_autofree char *start = g_strndup(value, strcspn(value, "%{"));
+    if (is_scalar_name(start) && g_regex_match_simple("^(%[lz]*[dius]|\\{\\})$", value + strlen(start), G_REGEX_RAW, 0))
+        define->scalar = g_intern_string(start);
 }
 
 /* The parser rejects versions that it does not know, and reads the first ones as 1.2 unasked. */

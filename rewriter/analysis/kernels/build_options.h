@@ -8,6 +8,7 @@ struct define {
     const char *name;       /* interned */
     const char *parameters; /* "(x, y)" of a function-like macro, else "" */
     const char *value;      /* NULL if the host works it out at run time */
+    const char *scalar;     /* "float" if only the width is worked out, as in float%d; else NULL */
 };
 
 struct build_options {

@@ -30,6 +30,14 @@ void variant_define(struct variant *variant, const struct define *define)
     g_ptr_array_add(variant->defines, (void *)define);
 }
 
+void offer_define(struct job *job, struct define *define)
+{
+    struct build_options *options = ARENA_NEW(job->search->arena, struct build_options);
+    *options = (struct build_options){arena_list(job->search->arena), arena_list(job->search->arena), NULL};
+    g_ptr_array_add(options->defines, define);
+    g_ptr_array_add(job->options, options);
+}
+
 const struct define *offered_define(const struct job *job, const char *name)
 {
     FOR_EACH (const struct build_options *, options, job->options) {
@@ -55,6 +63,20 @@ struct offer {
     const char *file;
 };
 
+/* "-DT=float" + std::to_string(width) says what "-DT=float%d" says. */
+static const char *with_appended_width(struct arena *arena, const struct literal *literal)
+{
+    const struct token *sign = token_from(literal->extent.source, literal->extent.end);
+    const char *value = strrchr(literal->bytes, '=');
+    if (!value || !is_scalar_name(value + 1) || !token_is_any(sign, "+ <<"))
+        return literal->bytes;
+    const struct token *operand = token_next(sign);
+    if (token_is(sign, "+") && token_is(operand, "std"))
+        operand = token_next(token_next(operand));
+    bool is_number = token_is(sign, "+") ? token_is(operand, "to_string") : operand && operand->kind == TOKEN_WORD;
+    return is_number ? arena_printf(arena, "%s%%d", literal->bytes) : literal->bytes;
+}
+
 static GPtrArray *find_offers(struct search *search)
 {
     g_autoptr(GHashTable) files = g_hash_table_new(NULL, NULL);
@@ -67,7 +89,7 @@ static GPtrArray *find_offers(struct search *search)
     }
     GPtrArray *offers = arena_list(search->arena);
     FOR_EACH (const struct literal *, literal, search->literals) {
-        struct build_options *options = build_options_read(search->arena, literal->bytes);
+        struct build_options *options = build_options_read(search->arena, with_appended_width(search->arena, literal));
         if (!options)
             continue;
         struct offer *offer = ARENA_NEW(search->arena, struct offer);
@@ -115,6 +137,7 @@ static struct job *job_new(struct search *search, struct candidate *candidate, c
                         .variants = arena_list(arena),
                         .conditional_names = arena_list(arena),
                         .guessed_names = arena_list(arena),
+                        .defaulted_names = arena_list(arena),
                         .tried = arena_list(arena)};
     FOR_EACH (const struct offer *, offer, offers)
         if (serves_programs(search, offer->host, candidate->text.programs) && is_meant_for(offer, candidate))
@@ -154,6 +177,23 @@ static void add_include(struct parse_request *request, struct source *source, bo
         g_ptr_array_add(request->extras, source);
 }
 
+static void add_macro_flags(const struct variant *variant, struct parse_request *request)
+{
+    struct arena *arena = variant->job->search->arena;
+    const struct settings *settings = variant->job->search->project->settings;
+    /* A driver defines this, and headers that the host shares test it. */
+    if (!is_configured(settings, "__OPENCL_VERSION__"))
+        g_ptr_array_add(request->flags, "-D__OPENCL_VERSION__=__OPENCL_C_VERSION__");
+    FOR_EACH (const struct define *, define, variant->defines)
+        if (!is_configured(settings, define->name))
+            g_ptr_array_add(request->flags,
+                            arena_printf(arena, "-D%s%s=%s", define->name, define->parameters, define->value));
+    /* The parser has every extension, and a device may not. */
+    FOR_EACH (const char *, name, variant->undefined)
+        if (g_str_has_prefix(name, "cl_") && !is_configured(settings, name))
+            g_ptr_array_add(request->flags, arena_printf(arena, "-U%s", name));
+}
+
 static struct parse_request *request_for(const struct variant *variant)
 {
     const struct job *job = variant->job;
@@ -174,10 +214,7 @@ static struct parse_request *request_for(const struct variant *variant)
         g_ptr_array_add(request->flags, flag);
     FOR_EACH (const char *, folder, job->folders)
         g_ptr_array_add(request->flags, arena_printf(arena, "-I%s", folder));
-    FOR_EACH (const struct define *, define, variant->defines)
-        if (!is_configured(settings, define->name))
-            g_ptr_array_add(request->flags,
-                            arena_printf(arena, "-D%s%s=%s", define->name, define->parameters, define->value));
+    add_macro_flags(variant, request);
     if (variant->stand_ins->len > 0)
         add_include(request, write_stand_ins(variant), true);
     FOR_EACH (struct source *, prelude, job->candidate->preludes)

@@ -4,15 +4,21 @@
 
 enum { MOST_SPECIFIERS = 4 };
 
+static const char *const SCALARS[] = {"char", "uchar", "short", "ushort", "int",    "uint",
+                                      "long", "ulong", "half",  "float",  "double", NULL};
+
+bool is_scalar_name(const char *name)
+{
+    return g_strv_contains(SCALARS, name);
+}
+
 bool is_type_name(const char *name)
 {
-    static const char *const scalars[] = {"char", "uchar", "short", "ushort", "int",   "uint",
-                                          "long", "ulong", "half",  "float",  "double"};
     static const char *const lanes[] = {"", "2", "3", "4", "8", "16", NULL};
     if (g_str_has_prefix(name, "unsigned "))
         name += strlen("unsigned ");
-    for (size_t i = 0; i < G_N_ELEMENTS(scalars); i++)
-        if (g_str_has_prefix(name, scalars[i]) && g_strv_contains(lanes, name + strlen(scalars[i])))
+    for (size_t i = 0; SCALARS[i]; i++)
+        if (g_str_has_prefix(name, SCALARS[i]) && g_strv_contains(lanes, name + strlen(SCALARS[i])))
             return true;
     return strcmp(name, "size_t") == 0 || strcmp(name, "bool") == 0 || strcmp(name, "unsigned") == 0;
 }
@@ -124,7 +130,7 @@ static void read_ending(struct signature *signature)
 static bool is_metal(const struct token *open)
 {
     const struct token *close = token_partner(open);
-    for (const struct token *token = open; close && token != close; token = token_next(token)) {
+    for (const struct token *token = close ? open : NULL; token && token != close; token = token_next(token)) {
         const struct token *next = token_next(token);
         bool is_space = token_is_any(token, "device threadgroup") && next->kind == TOKEN_WORD && !token->in_directive;
         if (is_space || (token_is(token, "[") && token_is(next, "[")))

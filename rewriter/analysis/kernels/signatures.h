@@ -32,6 +32,7 @@ bool is_stamping_macro(const struct macros *macros, const struct token *word);
 /* The first token from here on that is no part of an `__attribute__((...))`. */
 const struct token *skip_attributes(const struct token *token);
 
+bool is_scalar_name(const char *name);           /* of a type that has vectors */
 bool is_type_keyword(const struct token *token); /* a built-in scalar or vector type of OpenCL C */
 bool is_type_name(const char *name);
 

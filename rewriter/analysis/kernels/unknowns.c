@@ -3,7 +3,7 @@
  *   1. its value in the build options;
  *   2. the text that defines it, which the host must put before this one;
  *   3. a host macro of that name;
- *   4. for a type that the host chooses at run time, each scalar type among the host's strings;
+ *   4. for a type that the host chooses at run time, each guess that guesses.c makes;
  *   5. a stand-in. */
 #include "analysis/kernels/branches.h"
 #include "analysis/kernels/variant.h"
@@ -37,14 +37,6 @@ static bool supply_folders(struct variant *variant)
         has_grown |= folder && list_add_once(variant->job->folders, folder);
     }
     return has_grown;
-}
-
-static void offer(struct job *job, struct define *define)
-{
-    struct build_options *options = ARENA_NEW(job->search->arena, struct build_options);
-    *options = (struct build_options){arena_list(job->search->arena), arena_list(job->search->arena), NULL};
-    g_ptr_array_add(options->defines, define);
-    g_ptr_array_add(job->options, options);
 }
 
 static const char *one_line(struct arena *arena, struct span span)
@@ -84,30 +76,7 @@ static void offer_host_macros(struct job *job, const struct token *use)
             !serves_programs(search, home, job->candidate->text.programs) ||
             branch_is_never_taken(branch_around(source_branches(home), macro->whole)))
             continue;
-        offer(job, define_like(search->arena, macro));
-    }
-}
-
-/* A guess that names a vector could have its accesses rewritten, which would be wrong for any other type. */
-static void offer_type_names(struct job *job, const char *name)
-{
-    struct search *search = job->search;
-    g_autoptr(GPtrArray) types = g_ptr_array_new();
-    bool is_mask = g_str_has_prefix(name, MASK_PREFIX) && strlen(name) <= strlen(MASK_PREFIX "01234567");
-    bool is_chosen_by_host = is_mask || is_mentioned_option(job, name);
-    FOR_EACH (const struct literal *, literal, search->literals) {
-        if (!serves_programs(search, literal->extent.source, job->candidate->text.programs))
-            continue;
-        is_chosen_by_host |= strcmp(literal->bytes, name) == 0;
-        if (!is_type_name(literal->bytes))
-            continue;
-        if (strpbrk(literal->bytes, G_CSET_DIGITS))
-            return;
-        list_add_once(types, g_intern_string(literal->bytes));
-    }
-    FOR_EACH (const char *, type, is_chosen_by_host ? types : NULL) {
-        offer(job, define_new(search->arena, name, type));
-        list_add_once(job->guessed_names, name);
+        offer_define(job, define_like(search->arena, macro));
     }
 }
 
@@ -146,7 +115,7 @@ static bool supply_name(struct variant *variant, const struct token *use)
     bool is_type;
     const char *declaration = stand_in_for(job->search->arena, use, variant->unit, &is_type);
     if (is_type && !list_has(variant->undefined, name)) {
-        offer_type_names(job, name);
+        guess_type(job, use);
         if (supply_define(variant, name))
             return true;
     }
@@ -156,7 +125,7 @@ static bool supply_name(struct variant *variant, const struct token *use)
     return true;
 }
 
-static const struct token *first_spelling(const struct unit *unit, const char *name)
+const struct token *first_spelling(const struct unit *unit, const char *name)
 {
     const struct token *word = NULL;
     FOR_EACH (struct source *, source, unit->sources)
@@ -203,9 +172,23 @@ static bool supply_macros_near(struct variant *variant, struct span at)
     return has_grown;
 }
 
+/* One at a time, as it may explain all the other errors. */
+static bool supply_width(struct variant *variant)
+{
+    FOR_EACH (const struct diagnostic *, diagnostic, variant->unit->diagnostics) {
+        const struct token *word = unknown_word(variant->job->search->arena, variant->unit, diagnostic);
+        const struct define *width = word ? guess_width(variant, token_name(word)) : NULL;
+        if (width) {
+            variant_define(variant, width);
+            return true;
+        }
+    }
+    return false;
+}
+
 bool supply_unknowns(struct variant *variant)
 {
-    if (supply_folders(variant))
+    if (supply_folders(variant) || supply_width(variant))
         return true;
     bool has_grown = false;
     unsigned preludes = variant->job->candidate->preludes->len;

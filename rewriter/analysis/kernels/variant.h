@@ -1,4 +1,4 @@
-/* One text on its way through the parser: what parsing.c, unknowns.c and variants.c share. */
+/* One text on its way through the parser: what the files that parse it share. */
 #ifndef KERNELS_VARIANT_H
 #define KERNELS_VARIANT_H
 
@@ -23,11 +23,24 @@ struct job {
     GPtrArray *variants;
     GPtrArray *conditional_names; /* have a stand-in in some variants, and may be declared by the text in others */
     GPtrArray *guessed_names;     /* types whose values are guesses already */
+    GPtrArray *defaulted_names;   /* those of them that the first parse took from the text */
     GPtrArray *tried;             /* the directives of the branches that have had their variant */
 };
 
 /* unknowns.c: defines what the unit's errors miss. Says whether another parse is worth while. */
 bool supply_unknowns(struct variant *variant);
+
+/* unknowns.c: the first token in a unit's sources that spells a name, or NULL. */
+const struct token *first_spelling(const struct unit *unit, const char *name);
+
+/* guesses.c: offers the values that the host may give a type at run time. */
+void guess_type(struct job *job, const struct token *use);
+
+/* guesses.c: the same for the options that a parse did not miss, because the text has a default for them. */
+void guess_defaulted_types(struct job *job, const struct unit *unit);
+
+/* guesses.c: a value for the option that an unknown type is pasted from or chosen by; NULL if there is none. */
+const struct define *guess_width(const struct variant *variant, const char *type);
 
 /* preludes.c: puts the text that defines a name before the job's. Says whether another parse is worth while. */
 bool supply_prelude(struct variant *variant, const struct token *use, const char *name);
@@ -52,6 +65,7 @@ void add_variants(struct job *job);
 
 struct variant *variant_new(struct job *job, const struct variant *model); /* the model may be NULL */
 void variant_define(struct variant *variant, const struct define *define);
+void offer_define(struct job *job, struct define *define); /* as a set of build options of its own */
 
 /* The first value that any of the job's options gives a name; and whether any of them mentions it at all. */
 const struct define *offered_define(const struct job *job, const char *name);

@@ -15,7 +15,7 @@ static bool is_used(const struct job *job, const char *name)
     FOR_EACH (const struct variant *, variant, job->variants)
         if (define_named(variant->defines, name))
             return true;
-    return false;
+    return list_has(job->defaulted_names, name);
 }
 
 static bool has_values(const struct variant *variant, const GPtrArray *defines)
@@ -162,12 +162,13 @@ static void wish_for(struct job *job, const struct branch *branch, const struct 
 {
     struct arena *arena = job->search->arena;
     GPtrArray *wishes = arena_list(arena);
+    const bool is_code = holds_code(branch);
     for (const struct branch *level = branch; level; level = level->parent) {
         add_wishes(job, level, true, wishes);
         for (const struct branch *earlier = level->earlier; earlier; earlier = earlier->earlier)
             add_wishes(job, earlier, false, wishes);
     }
-    if (wishes->len == 0 || !(holds_code(branch) || host_chooses(job, wishes)))
+    if (wishes->len == 0 || !(is_code || host_chooses(job, wishes)))
         return;
     FOR_EACH (struct draft *, draft, drafts) {
         if (draft->model == model && agrees(draft->wishes, wishes)) {
@@ -246,6 +247,7 @@ void add_variants(struct job *job)
             return;
         list_merge(sources, variant->unit->sources);
     }
+    guess_defaulted_types(job, ((struct variant *)job->variants->pdata[0])->unit);
     FOR_EACH (const struct build_options *, options, job->options)
         if (job->variants->len < MOST_VARIANTS / 2)
             add_option_variant(job, options);
