@@ -54,12 +54,15 @@ static void apply(struct pass *pass)
         [METHOD_PACK] = write_pack,
         [METHOD_CALL] = write_builtin,
     };
+    const struct project *project = pass->project;
+    const bool avoids_vload = project->alignment->rewrites->len > 0 && project->settings->vectors != VECTORS_VLOAD &&
+                              may_build_as_2_0(project);
     struct definitions *definitions = definitions_new(pass);
     FOR_EACH (const struct rewrite *, rewrite, pass->project->alignment->rewrites) {
         const struct offset *dependent = NULL;
         if (!is_due(pass, rewrite, &dependent))
             continue;
-        struct writer writer = {pass, definitions, rewrite, report_rewrite(pass, rewrite)};
+        struct writer writer = {pass, definitions, rewrite, report_rewrite(pass, rewrite), avoids_vload};
         writer.finding->offset = dependent;
         WRITERS[rewrite->method](&writer);
     }

@@ -24,16 +24,6 @@ struct definitions {
     bool allows_static;
 };
 
-/* OpenCL C has had `static` since version 1.2. Kernels are never parsed as an older one, so the host's text is asked.
- */
-static bool allows_static(const struct project *project)
-{
-    FOR_EACH (const struct source *, source, project->sources)
-        if (strstr(source->bytes, "-cl-std=CL1.0") || strstr(source->bytes, "-cl-std=CL1.1"))
-            return false;
-    return true;
-}
-
 struct definitions *definitions_new(struct pass *pass)
 {
     struct definitions *definitions = ARENA_NEW(pass->arena, struct definitions);

@@ -13,17 +13,22 @@ struct draft {
     struct shape shape;
     enum address_space space;
     bool is_load;
+    GPtrArray *typedefs; /* the lines that open its body; NULL if it may call vloadN instead */
 };
 
 static struct draft begin_draft(const struct writer *writer, GString *text, struct shape shape, bool is_load)
 {
-    return (struct draft){writer->pass->arena, text, shape, writer->rewrite->type->space, is_load};
+    struct arena *arena = writer->pass->arena;
+    return (struct draft){
+        arena, text, shape, writer->rewrite->type->space, is_load, writer->avoids_vload ? arena_list(arena) : NULL};
 }
 
 static const char *finish_draft(const struct writer *writer, const struct draft *draft, const char *stem)
 {
     const char *name =
         arena_printf(draft->arena, GENERATED_PREFIX "%s%s", stem, draft->space == SPACE_GLOBAL ? "" : "_generic");
+    FOR_EACH (const char *, line, draft->typedefs)
+        g_string_insert(draft->text, strstr(draft->text->str, "{\n") + 2 - draft->text->str, line);
     return definition_require(writer, name, arena_printf(draft->arena, "%s}\n", draft->text->str));
 }
 
@@ -35,6 +40,37 @@ static const char *pointer_to(const struct draft *draft, struct shape shape)
 static const char *scalar_pointer(const struct draft *draft)
 {
     return pointer_to(draft, shape_with(draft->shape, 1));
+}
+
+/* The vector at an index from `p`, as an lvalue that is only aligned to an element. */
+static const char *unaligned_vector(const struct draft *draft, struct shape shape, const char *index)
+{
+    const char *type = shape_name(draft->arena, shape);
+    const char *name = arena_printf(draft->arena, GENERATED_PREFIX "loose_%s", type);
+    const char *line =
+        arena_printf(draft->arena, TAB "typedef %s __attribute__((aligned(%u))) %s;\n", type, shape.element, name);
+    list_add_once(draft->typedefs, g_intern_string(line));
+    return arena_printf(draft->arena, "((%s)p)[%s]", pointer_name(draft->arena, draft->space, draft->is_load, name),
+                        index);
+}
+
+static const char *plain_address(const struct draft *draft, const char *index)
+{
+    return arena_printf(draft->arena, draft->shape.lanes == 3 ? "0, p + 4 * %s" : "%s, p", index);
+}
+
+/* The moves that are right at any element. */
+static const char *plain_load(const struct draft *draft, const char *index)
+{
+    return draft->typedefs ? unaligned_vector(draft, draft->shape, index)
+                           : arena_printf(draft->arena, "vload%u(%s)", draft->shape.lanes, plain_address(draft, index));
+}
+
+static const char *plain_store(const struct draft *draft, const char *index)
+{
+    return draft->typedefs
+               ? arena_printf(draft->arena, "%s = v", unaligned_vector(draft, draft->shape, index))
+               : arena_printf(draft->arena, "vstore%u(v, %s)", draft->shape.lanes, plain_address(draft, index));
 }
 
 static const char *swizzle(struct arena *arena, const uint8_t *lanes, unsigned first, unsigned count)
@@ -95,13 +131,9 @@ static void append_switch(const struct draft *draft)
         append_pieces(draft, skew);
     }
     g_string_append(draft->text, TAB "default:\n" TAB TAB);
-    g_string_append_printf(draft->text, draft->is_load ? "v = vload%u(0, p);\n" : "vstore%u(v, 0, p);\n", lanes);
+    g_string_append_printf(draft->text, draft->is_load ? "v = %s;\n" : "%s;\n",
+                           draft->is_load ? plain_load(draft, "0") : plain_store(draft, "0"));
     g_string_append(draft->text, TAB "}\n");
-}
-
-static const char *plain_address(struct shape shape)
-{
-    return shape.lanes == 3 ? "0, p + 4 * i" : "i, p";
 }
 
 static void append_comment(const struct draft *draft)
@@ -139,14 +171,15 @@ static void append_word_load(const struct draft *draft)
                            shape_size(words) - 1, is_bytes ? "" : " {");
     g_string_append_printf(draft->text, TAB TAB "words = ((%s)p)[i];\n", pointer_to(draft, words));
     if (is_bytes) {
-        g_string_append_printf(draft->text,
-                               TAB "else if (((size_t)p & 3) == 0)\n" TAB TAB "words = vload%u(i, (%s)p);\n",
-                               words.lanes, pointer_to(draft, shape_with(words, 1)));
-        g_string_append_printf(draft->text, TAB "else\n" TAB TAB "words = as_%s(vload%u(i, p));\n", word_name,
-                               draft->shape.lanes);
+        const char *by_words = draft->typedefs ? unaligned_vector(draft, words, "i")
+                                               : arena_printf(draft->arena, "vload%u(i, (%s)p)", words.lanes,
+                                                              pointer_to(draft, shape_with(words, 1)));
+        g_string_append_printf(draft->text, TAB "else if (((size_t)p & 3) == 0)\n" TAB TAB "words = %s;\n", by_words);
+        g_string_append_printf(draft->text, TAB "else\n" TAB TAB "words = as_%s(%s);\n", word_name,
+                               plain_load(draft, "i"));
     } else {
         g_autoptr(GString) block = g_string_new("\n");
-        append_split_load(&(struct draft){draft->arena, block, draft->shape, draft->space, true});
+        append_split_load(&(struct draft){draft->arena, block, draft->shape, draft->space, true, draft->typedefs});
         g_string_replace(block, "\n", "\n" TAB, 0);
         g_string_append_printf(draft->text, TAB "} else {%s" TAB "words = as_%s(v);\n" TAB "}\n", block->str,
                                word_name);
@@ -171,7 +204,7 @@ const char *generated_load(const struct writer *writer, struct shape shape)
         append_split_load(&draft);
         g_string_append(text, TAB "return v;\n");
     } else {
-        g_string_append_printf(text, TAB "return vload%u(%s);\n", shape.lanes, plain_address(shape));
+        g_string_append_printf(text, TAB "return %s;\n", plain_load(&draft, "i"));
     }
     return finish_draft(writer, &draft, move_stem(&draft));
 }
@@ -192,7 +225,7 @@ const char *generated_store(const struct writer *writer, struct shape shape)
     if (is_split(shape))
         append_switch(&draft);
     else
-        g_string_append_printf(text, TAB "vstore%u(v, %s);\n", shape.lanes, plain_address(shape));
+        g_string_append_printf(text, TAB "%s;\n", plain_store(&draft, "i"));
     return finish_draft(writer, &draft, move_stem(&draft));
 }
 
@@ -243,8 +276,11 @@ const char *generated_result_call(const struct writer *writer, const struct node
     g_string_append_printf(text, "%sp)\n{\n" TAB "%s second;\n" TAB "const %s first = %s(%s, &second);\n",
                            pointer_to(&draft, draft.shape), shape_name(draft.arena, draft.shape), value, builtin,
                            operands);
-    g_string_append_printf(text, TAB "vstore%u(second, 0, (%s)p);\n" TAB "return first;\n", draft.shape.lanes,
-                           scalar_pointer(&draft));
+    if (draft.typedefs)
+        g_string_append_printf(text, TAB "%s = second;\n", unaligned_vector(&draft, draft.shape, "0"));
+    else
+        g_string_append_printf(text, TAB "vstore%u(second, 0, (%s)p);\n", draft.shape.lanes, scalar_pointer(&draft));
+    g_string_append(text, TAB "return first;\n");
     return finish_draft(writer, &draft, arena_printf(draft.arena, "result_%s_%s", builtin, value));
 }
 

@@ -18,13 +18,15 @@ struct address {
     const char *index, *pointer;
 };
 
-static struct move move_of(const struct rewrite *rewrite)
+static struct move move_of(const struct writer *writer)
 {
+    const struct rewrite *rewrite = writer->rewrite;
     const struct access *access = rewrite->access;
     struct move move = {.value = shape_of(rewrite->type), .is_whole = !rewrite->selects_lanes};
     if (rewrite->selects_lanes) {
         move.value.lanes = access->lane_count;
-        move.is_scattered = !lanes_are_adjacent(access);
+        /* The generated move of three lanes would cover a fourth. */
+        move.is_scattered = !lanes_are_adjacent(access) || (writer->avoids_vload && access->lane_count == 3);
         move.first = move.is_scattered ? 0 : access->lanes[0] * move.value.element / rewrite->unit;
     }
     bool is_carried = rewrite->unit < move.value.element;
@@ -57,6 +59,8 @@ static bool loads_often(const struct writer *writer)
 static bool is_generated_move(const struct writer *writer, struct move move, bool is_load)
 {
     const unsigned most_plain_lanes = 4, most_plain_bytes = 16;
+    if (writer->avoids_vload)
+        return true;
     if (writer->pass->project->settings->vectors == VECTORS_VLOAD || (!move.is_whole && move.carrier.lanes == 3))
         return false;
     if (move.carrier.lanes > most_plain_lanes || shape_size(move.carrier) > most_plain_bytes)
@@ -254,9 +258,9 @@ static void write_store(const struct writer *writer, struct move move)
 void write_move(const struct writer *writer)
 {
     if (writer->rewrite->access->use == USE_LOAD)
-        write_load(writer, move_of(writer->rewrite));
+        write_load(writer, move_of(writer));
     else
-        write_store(writer, move_of(writer->rewrite));
+        write_store(writer, move_of(writer));
 }
 
 static bool is_always_const(const struct rewrite *rewrite)

@@ -13,7 +13,12 @@ struct writer {
     struct definitions *definitions;
     const struct rewrite *rewrite;
     struct finding *finding;
+    bool avoids_vload; /* PoCL 3.1 has no vloadN or vstoreN for global memory in OpenCL C 2.0 */
 };
+
+/* language.c: what the versions of OpenCL C that the hosts ask for allow. */
+bool allows_static(const struct project *project);
+bool may_build_as_2_0(const struct project *project);
 
 /* A scalar or vector type of OpenCL C. */
 struct shape {
