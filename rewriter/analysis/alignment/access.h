@@ -95,6 +95,7 @@ struct alignment {
     GHashTable *base_of;                    /* by struct kernel_parameter */
     GHashTable *origins;                    /* the multiple of each slice; made on demand */
     GHashTable *writes;                     /* the lists of nodes that write each variable; made on demand */
+    GHashTable *unsettled;                  /* the host constants that an #if may change; made on demand */
     struct trust trust;
 };
 

@@ -203,6 +203,7 @@ void analyse_alignment(struct project *project)
                                     arena_table(arena),
                                     arena_table(arena),
                                     arena_table(arena),
+                                    NULL,
                                     {0}};
     find_bases(project);
 

@@ -1,4 +1,5 @@
 /* Multiples of expressions. Each rule holds modulo 2^n, so overflow does not disturb it. */
+#include "analysis/alignment/constants.h"
 #include "analysis/alignment/proof.h"
 #include "analysis/link/link.h"
 #include "model/token.h"
@@ -104,10 +105,12 @@ static uint32_t prove_quotient(uint32_t left, int64_t divisor)
     return divisor > 0 && left % divisor == 0 ? (uint32_t)(left / divisor) : 1;
 }
 
-static int64_t power_of_two(const struct node *exponent)
+static int64_t power_of_two(struct proof *proof, const struct node *exponent)
 {
     const int64_t most = 32;
-    return exponent->has_value && exponent->value >= 0 ? (int64_t)1 << MIN(exponent->value, most) : 0;
+    return constant_is_settled(proof->project, exponent) && exponent->value >= 0
+               ? (int64_t)1 << MIN(exponent->value, most)
+               : 0;
 }
 
 uint32_t prove_operation(struct proof *proof, const struct frame *frame, const struct node *operation, uint32_t left)
@@ -125,11 +128,13 @@ uint32_t prove_operation(struct proof *proof, const struct frame *frame, const s
     case OP_MULTIPLY:
         return multiple_of_product(left, right);
     case OP_SHIFT_LEFT:
-        return power_of_two(second) ? multiple_of_product(left, multiple_of_constant(power_of_two(second))) : left;
+        return power_of_two(proof, second)
+                   ? multiple_of_product(left, multiple_of_constant(power_of_two(proof, second)))
+                   : left;
     case OP_DIVIDE:
-        return prove_quotient(left, second->has_value ? second->value : 0);
+        return prove_quotient(left, constant_is_settled(proof->project, second) ? second->value : 0);
     case OP_SHIFT_RIGHT:
-        return prove_quotient(left, power_of_two(second));
+        return prove_quotient(left, power_of_two(proof, second));
     case OP_BIT_AND:
         return MAX(left, right);
     case OP_BIT_OR:
@@ -274,8 +279,12 @@ static uint32_t prove_part(struct proof *proof, const struct frame *frame, const
 static uint32_t prove_by_kind(struct proof *proof, const struct frame *frame, const struct node *node)
 {
     switch (node->kind) {
-    case NODE_PAREN:
     case NODE_CAST:
+        /* What is assumed of an unknown pointer must not prove a number, as the distance between two addresses. */
+        if (is_address(node_child(node, 0)) && !is_address(node))
+            return 1;
+        return prove_expression(proof, frame, node_child(node, 0));
+    case NODE_PAREN:
         return prove_expression(proof, frame, node_child(node, 0));
     case NODE_NAME:
         return prove_stored(proof, frame, node);
@@ -308,7 +317,7 @@ static bool keeps_low_bits(const struct node *node)
 
 uint32_t prove_expression(struct proof *proof, const struct frame *frame, const struct node *node)
 {
-    if (node && node->has_value)
+    if (node && constant_is_settled(proof->project, node))
         return multiple_of_constant(node->value);
     if (!node || !keeps_low_bits(node))
         return 1;
