@@ -186,7 +186,9 @@ struct obstacle *blocks_direct_form(struct project *project, const struct group 
 static const struct node *several_devices(struct project *project, const struct value *context)
 {
     int64_t count;
-    const struct node *call = context->kind == VALUE_CONTEXT ? context->origin : NULL;
+    const struct node *call = context->origin;
+    if (context->kind != VALUE_CONTEXT)
+        return NULL;
     if (flow_constant(project, context->frame, call_argument(call, ROLE_COUNT), &count))
         return count > 1 ? call : NULL;
     /* A device is partitioned in order to have several. */
