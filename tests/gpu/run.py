@@ -85,7 +85,8 @@ def execute(tool, program, tree, settings):
         commands.append([tool, "run", "--fail-on=error", "--", *commands[-1]])
     devices = set()
     for command in commands:
-        said = run(command, tree, settings.get("env"))
+        # A sanitized shim brings the leak checker into the program, where it would report the driver's own leaks.
+        said = run(command, tree, {"ASAN_OPTIONS": "detect_leaks=0", **settings.get("env", {})})
         if "PASS" not in said:
             raise Failure(f"{' '.join(map(str, command))}: no PASS\n{said}")
         devices.update(re.findall(r"^device: (.*)$", said, re.M))
