@@ -146,7 +146,10 @@ bool stretch_operation(struct rewrite *rewrite)
     const struct token *start = token_next(sign);
     bool follows = start && value->place != PLACE_NONE && span_contains(value->spelling, start->span);
     rewrite->value = sign->in_directive ? value_in_macro(sign) : follows ? value->spelling : (struct span){0};
-    return rewrite->value.source && !span_has_directive(rewrite->value) &&
+    /* An #if right after the value may hold more of it. */
+    const struct token *after = rewrite->value.source ? token_next(last_token(rewrite->value)) : NULL;
+    bool may_go_on = after && after->starts_directive && !sign->in_directive;
+    return rewrite->value.source && !may_go_on && !span_has_directive(rewrite->value) &&
            stretch_is_plain(span_join(rewrite->selection, sign->span));
 }
 

@@ -81,6 +81,19 @@ static bool is_only_qualifiers(const struct words *words, const struct alias *al
     return qualifiers && count == qualifiers + leading;
 }
 
+/* A header that is included once for each type has the macro for it defined anew in between. */
+static void mark_redefined(GArray *aliases)
+{
+    g_autoptr(GHashTable) bodies = g_hash_table_new(g_str_hash, g_str_equal);
+    for (unsigned i = 0; i < aliases->len; i++) {
+        struct alias *alias = &g_array_index(aliases, struct alias, i);
+        const struct span *earlier = g_hash_table_lookup(bodies, alias->name);
+        if (earlier && !span_is(alias->body, span_text(*earlier)))
+            alias->is_conditional = true;
+        g_hash_table_insert(bodies, (void *)alias->name, &alias->body);
+    }
+}
+
 static void spread_aliases(struct words *words, const GArray *aliases)
 {
     for (bool grew = true; grew;) {
@@ -114,6 +127,7 @@ static const struct words *words_of(struct spellings *spellings, const struct un
     g_autoptr(GArray) aliases = g_array_new(FALSE, FALSE, sizeof(struct alias));
     FOR_EACH (struct source *, source, unit->sources)
         read_aliases(source, aliases);
+    mark_redefined(aliases);
     spread_aliases(words, aliases);
     return words;
 }

@@ -177,6 +177,13 @@ static void add_include(struct parse_request *request, struct source *source, bo
         g_ptr_array_add(request->extras, source);
 }
 
+/* The parser defines these, and a device may not. */
+static bool is_device_macro(const char *name)
+{
+    return g_str_has_prefix(name, "cl_") || strcmp(name, "__ENDIAN_LITTLE__") == 0 ||
+           strcmp(name, "__IMAGE_SUPPORT__") == 0;
+}
+
 static void add_macro_flags(const struct variant *variant, struct parse_request *request)
 {
     struct arena *arena = variant->job->search->arena;
@@ -188,9 +195,8 @@ static void add_macro_flags(const struct variant *variant, struct parse_request 
         if (!is_configured(settings, define->name))
             g_ptr_array_add(request->flags,
                             arena_printf(arena, "-D%s%s=%s", define->name, define->parameters, define->value));
-    /* The parser has every extension, and a device may not. */
     FOR_EACH (const char *, name, variant->undefined)
-        if (g_str_has_prefix(name, "cl_") && !is_configured(settings, name))
+        if (is_device_macro(name) && !is_configured(settings, name))
             g_ptr_array_add(request->flags, arena_printf(arena, "-U%s", name));
 }
 
