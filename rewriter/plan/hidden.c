@@ -26,6 +26,13 @@ static const struct diagnostic *first_error(const struct unit *unit, const struc
     return first;
 }
 
+static const char *advice_for(const struct diagnostic *error)
+{
+    if (g_str_has_suffix(error->message, "file not found"))
+        return "install that header, or give its folder with -I";
+    return "mend the error, or give the missing -I and -D options";
+}
+
 struct obstacle *unparsed_site(struct project *project, const struct site *site)
 {
     const struct unit *unit = unit_reading(project, site->at.source);
@@ -46,8 +53,7 @@ struct obstacle *unparsed_site(struct project *project, const struct site *site)
         return obstacle_new(project, "kept-uneditable", nowhere, "call clCreateSubBuffer by its own name",
                             "the function is called through a pointer");
     if (error)
-        return obstacle_new(project, "kept-unparsed", error->at,
-                            "mend the error, or give the missing -I and -D options", "its file does not parse: %s",
+        return obstacle_new(project, "kept-unparsed", error->at, advice_for(error), "its file does not parse: %s",
                             error->message);
     return obstacle_new(project, "kept-unparsed", nowhere, "remove it, or use it", "it is in a %s that nothing uses",
                         name->in_directive ? "macro" : "template");
@@ -136,8 +142,7 @@ static struct obstacle *deleted_use(struct project *project, const GPtrArray *ho
         FOR_EACH_TOKEN_IN (token, function->expansion)
             if (token_is(token, holder->name) && may_mean(holder, token) && !token->in_directive &&
                 !link_covers(project, token->span) && !unit_skips(function->unit, token->span))
-                return obstacle_new(project, "kept-unparsed", error->at,
-                                    "mend the error, or give the missing -I and -D options",
+                return obstacle_new(project, "kept-unparsed", error->at, advice_for(error),
                                     "a statement that uses `%s` does not parse: %s", holder->name, error->message);
     }
     return NULL;
