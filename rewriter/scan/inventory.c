@@ -97,6 +97,8 @@ static const char *describe_fault(struct arena *arena, enum reading reading)
     switch (reading) {
     case READ_WIDE:
         return "it is saved as UTF-16 or UTF-32; save it as UTF-8";
+    case READ_BARE_CR:
+        return "its lines end in CR alone; save it with LF or CRLF";
     case READ_BINARY:
         return "it is a binary file";
     case READ_TOO_LARGE:

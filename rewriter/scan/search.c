@@ -59,8 +59,11 @@ enum reading search_read(GString *buffer, const char *path)
         return READ_FAILED;
     enum reading reading = read_all(buffer, descriptor);
     close(descriptor);
-    if (reading != READ_TEXT || !memchr(buffer->str, 0, MIN(buffer->len - (buffer->len > 0), SAMPLE)))
+    if (reading != READ_TEXT)
         return reading;
+    if (!memchr(buffer->str, 0, MIN(buffer->len - (buffer->len > 0), SAMPLE)))
+        return memchr(buffer->str, '\n', buffer->len) || !memchr(buffer->str, '\r', buffer->len) ? READ_TEXT
+                                                                                                 : READ_BARE_CR;
     if (!is_wide(buffer))
         return READ_BINARY;
     drop_zeros(buffer);

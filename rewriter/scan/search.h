@@ -9,6 +9,7 @@ enum { LARGEST_FILE_MIB = 32 };
 enum reading {
     READ_TEXT,
     READ_WIDE,      /* UTF-16 or UTF-32; the buffer holds it without its zero bytes, which is enough to search it */
+    READ_BARE_CR,   /* its lines end in CR alone; the buffer holds it */
     READ_BINARY,    /* the buffer holds it */
     READ_TOO_LARGE, /* the buffer holds its beginning */
     READ_FAILED,    /* errno says why */

@@ -61,6 +61,10 @@ class NamedCause(TreeTest):
             self.assert_refused({"host.c": HOST.encode(encoding)}, r"host\.c:1:1: warning: .*UTF-16")
         self.assert_refused({"scale.cl": KERNEL.encode("utf-16")}, r"scale\.cl:1:1: warning: .*UTF-16")
 
+    def test_lines_that_end_in_cr_alone(self):
+        self.assert_refused({"host.c": HOST.replace("\n", "\r").encode()}, r"host\.c:1:1: warning: .*CR alone")
+        self.assert_refused({"scale.cl": KERNEL.replace("\n", "\r").encode()}, r"scale\.cl:1:1: warning: .*CR alone")
+
     def test_an_unreadable_setter_keeps_the_group(self):
         setter = 'void f(void) { clSetKernelArg(clCreateKernel(program, "scale", 0), 0, 8, &whole); }'
         self.assert_refused({"more.c": setter.encode("utf-16")}, r"more\.c.*\[kept-input\]")
