@@ -172,6 +172,18 @@ static void leave_mapped(struct walk *walk, const struct path *path)
         note_loss(lifetime, (struct moment){0}, path);
 }
 
+/* A test of the API maps wrongly on purpose, and then compares the status with one of the CL_INVALID_ codes. */
+static bool is_meant_to_fail(const struct node *map)
+{
+    enum { FIRST_INVALID = -30, LAST_INVALID = -72 };
+    const struct node *statement = node_statement(map);
+    const struct node *test = statement ? node_child(statement->parent, node_position(statement) + 1) : NULL;
+    FOR_EACH_NODE (node, node_is(test, NODE_IF) ? node_child(test, 1) : NULL)
+        if (node->has_value && node->value <= FIRST_INVALID && node->value >= LAST_INVALID)
+            return true;
+    return false;
+}
+
 static void report_loss(struct ordering *ordering, const struct lifetime *lifetime)
 {
     const struct hazard *loss = &lifetime->loss;
@@ -187,7 +199,7 @@ static void report_loss(struct ordering *ordering, const struct lifetime *lifeti
         hazard->owner = holder->activation;
     hazard->is_sometimes_safe = !has_no_unmap;
     hazard->is_certain = lifetime->is_kept_locally && (has_no_unmap || loss->is_certain) &&
-                         !is_handed_out(ordering, lifetime->mapping.value) &&
+                         !is_handed_out(ordering, lifetime->mapping.value) && !is_meant_to_fail(loss->cause.node) &&
                          !function_is_incomplete(ordering, node_function(loss->cause.node));
 }
 
