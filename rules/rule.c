@@ -1,5 +1,7 @@
 #include "rule.h"
 
+#include "facts/suppression/suppression.h"
+
 #include <string.h>
 
 #define RULE(identifier) extern const struct rule identifier;
@@ -21,6 +23,14 @@ const struct rule *rule_named(const char *name)
     return NULL;
 }
 
+bool selector_is_known(const char *selector)
+{
+    for (const struct rule *const *rule = all_rules; *rule; rule++)
+        if (selector_matches(selector, (*rule)->name))
+            return true;
+    return false;
+}
+
 struct finding *report(struct pass *pass, struct span at, const char *format, ...)
 {
     struct finding *finding = ARENA_NEW(pass->arena, struct finding);
@@ -36,32 +46,6 @@ struct finding *report(struct pass *pass, struct span at, const char *format, ..
     finding->arena = pass->arena;
     g_ptr_array_add(pass->findings, finding);
     return finding;
-}
-
-struct edit *edit_replace(struct finding *finding, struct span span, const char *text)
-{
-    struct edit *edit = ARENA_NEW(finding->arena, struct edit);
-    *edit = (struct edit){.span = span, .text = text, .side = EDIT_PLAIN, .finding = finding};
-    g_ptr_array_add(finding->edits, edit);
-    return edit;
-}
-
-struct edit *edit_before(struct finding *finding, struct span span, const char *text)
-{
-    return edit_replace(finding, span_start(span), text);
-}
-
-struct edit *edit_after(struct finding *finding, struct span span, const char *text)
-{
-    return edit_replace(finding, span_finish(span), text);
-}
-
-void edit_wrap(struct finding *finding, struct span span, const char *opening, const char *closing)
-{
-    struct edit *first = edit_before(finding, span, opening), *last = edit_after(finding, span, closing);
-    first->side = EDIT_OPENING;
-    last->side = EDIT_CLOSING;
-    first->rank = last->rank = (int)(span.end - span.begin);
 }
 
 static bool has_contents(const struct source *source, const char *contents)

@@ -46,6 +46,7 @@ _arguments -S \
     '--no-baseline[count the accepted findings too]' \
     '--form=[the form of migrated host code]:form:(auto direct view)' \
     '--barriers=[when to put a barrier after an unmap]:when:(always needed never)' \
+    '--budget=[scale what an analysis may spend]:percent:' \
     '--vectors=[how to rewrite vector accesses]:style:(fast vload)' \
     {-p+,--compile-commands=}'[the folder of compile_commands.json]:folder:_directories' \
     \*{-I+,--include=}'[search a folder for headers]:folder:_directories' \

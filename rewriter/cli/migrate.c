@@ -1,13 +1,14 @@
 /* `clmigrate PATH...` and `clmigrate abi PATH...`: run the pipeline, then write or print what it found. */
 #include "cli/commands.h"
 #include "cli/root.h"
+#include "driver/driver.h"
 #include "edit/embedding.h"
 #include "edit/write.h"
-#include "report/progress.h"
+#include "facts/suppression/baseline.h"
+#include "facts/suppression/suppression.h"
+#include "frontend/progress.h"
 #include "report/report.h"
-#include "scan/baseline.h"
 #include "scan/scan.h"
-#include "scan/suppression.h"
 
 #include <signal.h>
 #include <string.h>

@@ -11,7 +11,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_JOBS = 1024 };
+enum { MOST_JOBS = 1024, MOST_BUDGET = 10000 };
 
 /* X(identifier, long name, letter, operand, help) */
 #define OPTIONS(X)                                                                                       \
@@ -27,6 +27,7 @@ enum { MOST_JOBS = 1024 };
     X(FORM, "form", 0, "FORM", "auto, direct or view")                                                   \
     X(BARRIERS, "barriers", 0, "WHEN", "after an unmap: always, needed or never")                        \
     X(VECTORS, "vectors", 0, "STYLE", "for unproven vector accesses: fast or vload")                     \
+    X(BUDGET, "budget", 0, "PERCENT", "scale what an analysis may spend before it gives up")             \
     X(DATABASE, "compile-commands", 'p', "DIR", "the folder of compile_commands.json")                   \
     X(INCLUDE, "include", 'I', "DIR", "search a folder for headers")                                     \
     X(DEFINE, "define", 'D', "NAME[=VALUE]", "define a macro")                                           \
@@ -266,6 +267,9 @@ static void apply_to_settings(struct reader *reader, const struct given *given)
         break;
     case OPTION_EXCLUDE:
         settings_exclude(reader->arena, settings, given->operand);
+        break;
+    case OPTION_BUDGET:
+        settings->budget = read_number(reader, given, given->operand, MOST_BUDGET);
         break;
     case OPTION_FORM:
         settings->form = choose(reader, given, form_words);

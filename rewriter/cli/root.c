@@ -3,9 +3,9 @@
 #include "cli/root.h"
 
 #include "cli/configuration.h"
+#include "facts/suppression/baseline.h"
 #include "model/ignore.h"
 #include "model/path.h"
-#include "scan/baseline.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,7 +1,8 @@
 #include "cli/spelling.h"
 
+#include "facts/suppression/suppression.h"
 #include "report/report.h"
-#include "scan/suppression.h"
+#include "rule.h"
 
 #include <string.h>
 

@@ -1,11 +1,11 @@
 /* The pipeline. A round plans, edits and analyses its result. One fix can call for another, as a new twin does for a
  * longer support header, so rounds follow each other until one has nothing to do. */
-#include "analysis/alignment/alignment.h"
-#include "analysis/kernels/kernels.h"
-#include "analysis/link/link.h"
-#include "analysis/order/order.h"
 #include "driver/stages.h"
 #include "edit/embedding.h"
+#include "facts/link/link.h"
+#include "kernels/kernels.h"
+#include "proofs/alignment/alignment.h"
+#include "proofs/ordering/order.h"
 #include "scan/scan.h"
 
 #include <string.h>
@@ -50,6 +50,7 @@ static struct project *analyse(struct run *run, struct overlay *overlay)
     unsigned faults = project->faults->len, depth = 0;
     do {
         g_ptr_array_set_size(project->faults, (int)faults);
+        project->memory = NULL;
         link_hosts(project);
         find_kernels(project);
         analyse_flow(project);

@@ -3,8 +3,8 @@
 #include "edit/continuation.h"
 #include "edit/embedding.h"
 #include "edit/layout.h"
+#include "facts/suppression/suppression.h"
 #include "model/path.h"
-#include "scan/suppression.h"
 
 #include <string.h>
 
@@ -72,7 +72,9 @@ static void withhold_with(struct round *round, const struct program *program, co
 static void withhold_declined(struct round *round)
 {
     FOR_EACH (struct finding *, finding, g_hash_table_size(round->declined) ? round->findings : NULL) {
-        const char *why = finding->edits->len ? g_hash_table_lookup(round->declined, key_of(round, finding)) : NULL;
+        const char *why = finding->edits->len || finding->obstacle
+                              ? g_hash_table_lookup(round->declined, key_of(round, finding))
+                              : NULL;
         if (!why)
             continue;
         g_ptr_array_set_size(finding->edits, 0);
@@ -86,12 +88,16 @@ static void withhold_declined(struct round *round)
 void run_rules(struct round *round)
 {
     struct arena *arena = round->project->arena;
-    struct pass pass = {round->project, round->plan, arena, NULL, arena_list(arena), arena_table(arena)};
+    struct pass pass = {round->project,          round->plan,       arena, NULL, arena_list(arena),
+                        arena_text_table(arena), arena_table(arena)};
     for (const struct rule *const *rule = all_rules; *rule && !plan_is_refused(round->plan); rule++)
         if ((pass.rule = *rule)->apply)
             pass.rule->apply(&pass);
 
     round->has_failed = false;
+    FOR_EACH (struct finding *, finding, pass.findings)
+        if (finding->obstacle)
+            refuse_finding(round, finding, *finding->obstacle);
     round->findings = arena_list(arena);
     round->suppressed = arena_list(arena);
     FOR_EACH (struct finding *, finding, pass.findings) {

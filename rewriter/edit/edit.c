@@ -98,3 +98,29 @@ uint32_t edits_shift(const GPtrArray *edits, uint32_t offset)
     }
     return offset - removed + inserted->len;
 }
+
+struct edit *edit_replace(struct finding *finding, struct span span, const char *text)
+{
+    struct edit *edit = ARENA_NEW(finding->arena, struct edit);
+    *edit = (struct edit){.span = span, .text = text, .side = EDIT_PLAIN, .finding = finding};
+    g_ptr_array_add(finding->edits, edit);
+    return edit;
+}
+
+struct edit *edit_before(struct finding *finding, struct span span, const char *text)
+{
+    return edit_replace(finding, span_start(span), text);
+}
+
+struct edit *edit_after(struct finding *finding, struct span span, const char *text)
+{
+    return edit_replace(finding, span_finish(span), text);
+}
+
+void edit_wrap(struct finding *finding, struct span span, const char *opening, const char *closing)
+{
+    struct edit *first = edit_before(finding, span, opening), *last = edit_after(finding, span, closing);
+    first->side = EDIT_OPENING;
+    last->side = EDIT_CLOSING;
+    first->rank = last->rank = (int)(span.end - span.begin);
+}

@@ -2,7 +2,7 @@
 #ifndef EDIT_EDIT_H
 #define EDIT_EDIT_H
 
-#include "model/source.h"
+#include "model/finding.h"
 
 /* Insertions at one offset come out as: closings, inner first; plain ones by rank, then as they were made;
  * openings, outer first; and last the replacement that begins there. */
@@ -16,6 +16,18 @@ struct edit {
     struct finding *finding; /* NULL if it only lays out */
     bool is_verbatim;        /* its line ends are as they should be */
 };
+
+struct file_change {
+    struct source *before; /* is_new if the file is to be created */
+    struct source *after;
+    GPtrArray *edits; /* settled, in `before` */
+};
+
+/* These add to a finding. Texts are not copied. */
+struct edit *edit_replace(struct finding *finding, struct span span, const char *text);
+struct edit *edit_before(struct finding *finding, struct span span, const char *text);
+struct edit *edit_after(struct finding *finding, struct span span, const char *text);
+void edit_wrap(struct finding *finding, struct span span, const char *opening, const char *closing);
 
 /* Sorts the edits of one source and drops repeats: the same edit from another finding, as a header gets from each
  * includer. Edits that overlap are added to `conflicts`. */

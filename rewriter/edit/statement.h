@@ -5,7 +5,8 @@
 #ifndef EDIT_STATEMENT_H
 #define EDIT_STATEMENT_H
 
-#include "rule.h"
+#include "edit/edit.h"
+#include "model/project.h"
 
 /* A statement as it is written. A macro invocation is one, however many nodes it expands to. */
 struct statement {
@@ -60,12 +61,13 @@ struct follower {
 /* Writes the follower so that its failure reaches whoever checks the call: CHECK(call), err = call, err |= call,
  * return call, or a condition. A call inside a macro definition is followed there. Returns NULL, or a clause that says
  * why it cannot be done, and then makes no edit. */
-const char *statement_follow(struct pass *pass, struct finding *finding, struct follower follower);
+const char *statement_follow(GHashTable *names, struct finding *finding, struct follower follower);
 
 /* `wanted`, or that with a number, such that it means nothing yet in the function around a node. */
 const char *name_unused(const struct node *inside, const char *wanted);
 
-/* The same, and also unlike the names that other nodes of the function were given in this pass. */
-const char *name_fresh(struct pass *pass, const struct node *owner, const char *wanted);
+/* The same, and also unlike the names that other nodes of the function were given. `names` is a text table that
+ * remembers those, as "path:scope:name" with the owner's span. */
+const char *name_fresh(GHashTable *names, const struct node *owner, const char *wanted);
 
 #endif

@@ -14,7 +14,7 @@
 #include <string.h>
 
 struct following {
-    struct pass *pass;
+    GHashTable *names;
     struct finding *finding;
     struct follower follower;
     struct statement statement;
@@ -25,7 +25,7 @@ struct following {
 static const char *around_follower(const struct following *f, struct span outer)
 {
     struct span inner = f->follower.spelling;
-    return arena_printf(f->pass->arena, "%s%s%s", layout_copy((struct span){outer.source, outer.begin, inner.begin}),
+    return arena_printf(f->finding->arena, "%s%s%s", layout_copy((struct span){outer.source, outer.begin, inner.begin}),
                         f->follower.text, layout_copy_part((struct span){outer.source, inner.end, outer.end}, outer));
 }
 
@@ -84,7 +84,7 @@ static const struct node *stored_in(const struct following *f)
 static const char *if_good(const struct following *f, const char *status, const char *then)
 {
     const char *comparison = f->follower.success == SUCCESS_ZERO ? " == CL_SUCCESS" : "";
-    return arena_printf(f->pass->arena, "if (%s%s)\n%s%s", status, comparison, layout_unit(f->statement.span.source),
+    return arena_printf(f->finding->arena, "if (%s%s)\n%s%s", status, comparison, layout_unit(f->statement.span.source),
                         then);
 }
 
@@ -149,7 +149,7 @@ static bool follow_assignment(const struct following *f)
     if (!is_declared && (!target || !target->spelling.source || node_has_effects(target)))
         return false;
 
-    struct arena *arena = f->pass->arena;
+    struct arena *arena = f->finding->arena;
     const struct symbol *variable = is_declared ? user->symbol : node_variable(target);
     const char *status = is_declared ? variable->name : layout_copy(target->spelling);
     const char *assignment = arena_printf(arena, "%s = %s;", status, f->follower.text);
@@ -211,7 +211,7 @@ static bool follow_in_condition(const struct following *f)
                        parent->kind == NODE_PAREN || (parent->kind == NODE_BINARY && parent->op == joint);
     struct span span = test->spelling;
     struct span model = parent->kind == NODE_BINARY && is_enclosed && parent->spelling.source ? parent->spelling : span;
-    const char *more = arena_printf(f->pass->arena, " %s\n%s%s", joint == OP_AND ? "&&" : "||",
+    const char *more = arena_printf(f->finding->arena, " %s\n%s%s", joint == OP_AND ? "&&" : "||",
                                     around_follower(f, span), is_enclosed ? "" : ")");
     more = layout_lines(span, layout_padding(model, layout_column(model) + !is_enclosed), more);
     if (is_enclosed)
@@ -228,7 +228,7 @@ static bool follow_in_union(const struct following *f)
         f->follower.call->parent != f->user || !span_equal(f->follower.call->spelling, f->follower.spelling))
         return false;
     struct span span = f->follower.spelling;
-    const char *more = arena_printf(f->pass->arena, " |\n%s", f->follower.text);
+    const char *more = arena_printf(f->finding->arena, " |\n%s", f->follower.text);
     edit_after(f->finding, span, layout_lines(span, layout_padding(span, layout_column(span)), more));
     return true;
 }
@@ -248,24 +248,24 @@ static bool follow_held(const struct following *f)
         return false;
 
     struct span span = f->follower.spelling, head = {span.source, statement.span.begin, span.begin};
-    const char *status = name_fresh(f->pass, f->follower.call, "status");
+    const char *status = name_fresh(f->names, f->follower.call, "status");
     const char *tail = layout_copy((struct span){span.source, span.end, statement.span.end});
     if (strcmp(tail, ";") != 0)
         return false;
-    const char *second = if_good(f, status, arena_printf(f->pass->arena, "%s = %s;", status, f->follower.text));
+    const char *second = if_good(f, status, arena_printf(f->finding->arena, "%s = %s;", status, f->follower.text));
     statement_insert_after(f->finding, statement,
-                           arena_printf(f->pass->arena, "%s\n%s%s;", second, layout_copy(head), status));
-    span_replace_keeping_comments(f->finding, head, arena_printf(f->pass->arena, "cl_int %s = ", status));
+                           arena_printf(f->finding->arena, "%s\n%s%s;", second, layout_copy(head), status));
+    span_replace_keeping_comments(f->finding, head, arena_printf(f->finding->arena, "cl_int %s = ", status));
     return true;
 }
 
-const char *statement_follow(struct pass *pass, struct finding *finding, struct follower follower)
+const char *statement_follow(GHashTable *names, struct finding *finding, struct follower follower)
 {
     if (!follower.spelling.source)
         follower.spelling = follower.call->spelling;
     if (!follower.spelling.source)
         return "macros put the call together";
-    struct following f = {pass, finding, follower, .user = node_user(follower.call)};
+    struct following f = {names, finding, follower, .user = node_user(follower.call)};
     f.statement =
         layout_in_directive(follower.spelling) ? statement_in_definition(follower.call) : statement_of(follower.call);
     if (!f.statement.span.source || !span_contains(f.statement.span, follower.spelling))

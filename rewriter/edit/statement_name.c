@@ -63,21 +63,16 @@ const char *name_unused(const struct node *inside, const char *wanted)
     return candidate(inside, wanted, number);
 }
 
-const char *name_fresh(struct pass *pass, const struct node *owner, const char *wanted)
+const char *name_fresh(GHashTable *names, const struct node *owner, const char *wanted)
 {
-    static const char key;
-    GHashTable *owners = g_hash_table_lookup(pass->shared, &key); /* "path:scope:name" to the owner's span */
-    if (!owners)
-        g_hash_table_insert(pass->shared, (void *)&key, owners = arena_text_table(pass->arena));
-
     struct span scope = scope_of(owner);
     const struct span *place = owner->place == PLACE_ARGUMENT ? &owner->spelling : &owner->expansion;
     for (int number = 1;; number++) {
         const char *name = candidate(owner, wanted, number);
-        char *entry = arena_printf(pass->arena, "%s:%u:%s", scope.source->path, scope.begin, name);
-        const struct span *holder = g_hash_table_lookup(owners, entry);
+        char *entry = arena_printf(scope.source->arena, "%s:%u:%s", scope.source->path, scope.begin, name);
+        const struct span *holder = g_hash_table_lookup(names, entry);
         if (holder ? span_equal(*holder, *place) : !is_taken(owner, name)) {
-            g_hash_table_insert(owners, entry, (void *)place);
+            g_hash_table_insert(names, entry, (void *)place);
             return name;
         }
     }

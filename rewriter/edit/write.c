@@ -2,7 +2,7 @@
  * path from the journal's folder, so the tree may be moved before it is recovered. Its name tells its state. */
 #include "edit/write.h"
 
-#include "driver/driver.h"
+#include "edit/edit.h"
 #include "model/path.h"
 
 #include <errno.h>

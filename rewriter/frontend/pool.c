@@ -3,7 +3,7 @@
 #include "frontend/pool.h"
 
 #include "frontend/limits.h"
-#include "report/progress.h"
+#include "frontend/progress.h"
 
 #include <poll.h>
 #include <signal.h>

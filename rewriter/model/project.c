@@ -2,11 +2,41 @@
 
 #include <stdio.h>
 
-void chain_add(struct arena *arena, GPtrArray *chain, struct span at, const char *text)
+static guint memo_hash(const void *item)
 {
-    struct step *step = ARENA_NEW(arena, struct step);
-    *step = (struct step){at, text};
-    g_ptr_array_add(chain, step);
+    const struct memo_key *key = item;
+    uint64_t hash = (uintptr_t)key->question;
+    hash = hash * 0x9e3779b97f4a7c15U + (uintptr_t)key->first;
+    hash = hash * 0x9e3779b97f4a7c15U + (uintptr_t)key->second;
+    hash = hash * 0x9e3779b97f4a7c15U + (uint64_t)key->number;
+    return (guint)(hash * 0x9e3779b97f4a7c15U >> 32);
+}
+
+static gboolean memo_equal(const void *a, const void *b)
+{
+    const struct memo_key *x = a, *y = b;
+    return x->question == y->question && x->first == y->first && x->second == y->second && x->number == y->number;
+}
+
+GHashTable *memo_table_new(void)
+{
+    return g_hash_table_new(memo_hash, memo_equal);
+}
+
+void **project_memo(struct project *project, struct memo_key key)
+{
+    if (!project->memory)
+        project->memory = arena_adopt(project->arena, memo_table_new(), (GDestroyNotify)g_hash_table_unref);
+    struct memo {
+        struct memo_key key;
+        void *answer;
+    } *memo = g_hash_table_lookup(project->memory, &key);
+    if (!memo) {
+        memo = ARENA_NEW(project->arena, struct memo);
+        memo->key = key;
+        g_hash_table_add(project->memory, memo);
+    }
+    return &memo->answer;
 }
 
 void project_fault(struct project *project, struct span at, const char *cause)

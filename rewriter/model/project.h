@@ -2,7 +2,9 @@
 #ifndef MODEL_PROJECT_H
 #define MODEL_PROJECT_H
 
+#include "model/answer.h"
 #include "model/node.h"
+#include "model/obstacle.h"
 #include "model/settings.h"
 
 /* Units that are linked together: a `main` and what it reaches, or a library. */
@@ -30,29 +32,33 @@ struct project {
 
     GPtrArray *hosts; /* struct unit, by path */
 
-    /* analysis/link */
+    /* facts/link */
     GPtrArray *programs;
     struct link *link;
 
-    /* analysis/kernels */
+    /* kernels */
     GPtrArray *kernel_texts, *kernels;
 
-    /* analysis/flow */
+    /* facts/flow */
     struct flow *flow;
     GPtrArray *sites, *bindings;
 
-    struct alignment *alignment; /* analysis/alignment */
-    struct ordering *ordering;   /* analysis/order */
-    GHashTable *controls;        /* analysis/control; filled on demand */
+    struct alignment *alignment; /* proofs/alignment */
+    struct ordering *ordering;   /* proofs/ordering */
+    GHashTable *controls;        /* facts/control; filled on demand */
+    GHashTable *memory;          /* see project_memo */
 };
 
-/* One link in a chain of reasons. */
-struct step {
-    struct span at;
-    const char *text;
+/* Names one remembered answer. `question` is the address of something that belongs to whoever asks. */
+struct memo_key {
+    const void *question, *first, *second;
+    int64_t number;
 };
 
-void chain_add(struct arena *arena, GPtrArray *chain, struct span at, const char *text);
+/* Where an answer that is found on demand is kept; it holds NULL at first. */
+void **project_memo(struct project *project, struct memo_key key);
+GHashTable *memo_table_new(void); /* a set of anything that starts with a struct memo_key */
+
 void project_fault(struct project *project, struct span at, const char *cause);
 
 /* A line for --verbose: what was found, and why. */

@@ -56,9 +56,15 @@ struct settings *settings_new(struct arena *arena)
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         *lists[i] = arena_list(arena);
     settings->baseline = arena_text_table(arena);
+    settings->budget = 100;
     settings->jobs = g_get_num_processors();
     settings->use_cache = true;
     return settings;
+}
+
+unsigned settings_budget(const struct settings *settings, unsigned usual)
+{
+    return (unsigned)CLAMP((uint64_t)usual * settings->budget / 100, 1, INT32_MAX);
 }
 
 void settings_exclude(struct arena *arena, struct settings *settings, const char *pattern)

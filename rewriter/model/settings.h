@@ -4,7 +4,7 @@
 
 #include "model/source.h"
 
-enum form_choice { CHOOSE_AUTO, CHOOSE_DIRECT, CHOOSE_VIEW };
+enum form_choice { CHOOSE_AUTO, CHOOSE_DIRECT, CHOOSE_VIEW, CHOOSE_GUARDED };
 enum barrier_choice { BARRIERS_ALWAYS, BARRIERS_NEEDED, BARRIERS_NEVER };
 enum vector_choice { VECTORS_FAST, VECTORS_VLOAD };
 
@@ -51,6 +51,7 @@ struct settings {
     enum form_choice form;
     enum barrier_choice barriers;
     enum vector_choice vectors;
+    unsigned budget; /* percent; see settings_budget */
     unsigned jobs;
     bool use_cache, verbose, show_progress;
 
@@ -66,6 +67,10 @@ struct settings {
 
 /* The defaults, with empty lists and no root. */
 struct settings *settings_new(struct arena *arena);
+
+/* How many steps, levels or items an analysis may spend on one question, given its usual number; at least 1. Past that
+ * its answer is unknown. No question draws on another's budget, so unrelated code cannot change a verdict. */
+unsigned settings_budget(const struct settings *settings, unsigned usual);
 
 /* Adds a pattern, as in a .gitignore in the root. */
 void settings_exclude(struct arena *arena, struct settings *settings, const char *pattern);

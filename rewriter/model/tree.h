@@ -52,7 +52,7 @@ enum symbol_kind {
     SYMBOL_LABEL,
 };
 
-/* One per entity and unit. analysis/link joins those of different units. */
+/* One per entity and unit. facts/link joins those of different units. */
 struct symbol {
     enum symbol_kind kind;
     const char *name;      /* "setArg"; a constructor has its class's name */
@@ -225,7 +225,7 @@ struct unit {
     GPtrArray *skipped;                 /* struct span: inactive #if branches */
     GPtrArray *templates;               /* struct span: each project template, instantiated or not */
     GPtrArray *diagnostics;             /* errors anywhere; warnings in the project's files */
-    GPtrArray *programs;                /* struct program: those it is part of; filled by analysis/link */
+    GPtrArray *programs;                /* struct program: those it is part of; filled by facts/link */
 };
 
 #endif

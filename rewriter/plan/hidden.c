@@ -1,6 +1,6 @@
 /* Searches, by token, the code that no syntax tree shows. */
-#include "analysis/flow/builder.h"
-#include "analysis/link/link.h"
+#include "facts/flow/builder.h"
+#include "facts/link/link.h"
 
 #include "plan/obstacles.h"
 
@@ -41,22 +41,22 @@ struct obstacle *unparsed_site(struct project *project, const struct site *site)
     struct span nowhere = {0};
     FOR_EACH (const struct input_fault *, fault, project->faults)
         if (fault->at.source == site->at.source)
-            return obstacle_new(project, "kept-unparsed", fault->at, NULL, "its file could not be analysed: %s",
+            return obstacle_new(project->arena, "kept-unparsed", fault->at, NULL, "its file could not be analysed: %s",
                                 fault->cause);
     if (!unit || unit->failure)
-        return obstacle_new(project, "kept-unparsed", nowhere, NULL, "its file could not be analysed: %s",
+        return obstacle_new(project->arena, "kept-unparsed", nowhere, NULL, "its file could not be analysed: %s",
                             unit ? unit->failure : "no C or C++ file includes it");
     if (unit_skips(unit, site->at))
-        return obstacle_new(project, "kept-unparsed", nowhere, "give the -D options that switch the branch on",
+        return obstacle_new(project->arena, "kept-unparsed", nowhere, "give the -D options that switch the branch on",
                             "it is in an inactive #if branch");
     if (link_covers(project, site->at) && !token_is(token_next(name), "("))
-        return obstacle_new(project, "kept-uneditable", nowhere, "call clCreateSubBuffer by its own name",
+        return obstacle_new(project->arena, "kept-uneditable", nowhere, "call clCreateSubBuffer by its own name",
                             "the function is called through a pointer");
     if (error)
-        return obstacle_new(project, "kept-unparsed", error->at, advice_for(error), "its file does not parse: %s",
-                            error->message);
-    return obstacle_new(project, "kept-unparsed", nowhere, "remove it, or use it", "it is in a %s that nothing uses",
-                        name->in_directive ? "macro" : "template");
+        return obstacle_new(project->arena, "kept-unparsed", error->at, advice_for(error),
+                            "its file does not parse: %s", error->message);
+    return obstacle_new(project->arena, "kept-unparsed", nowhere, "remove it, or use it",
+                        "it is in a %s that nothing uses", name->in_directive ? "macro" : "template");
 }
 
 /* The name of the call whose arguments a token is among, or NULL. */
@@ -124,7 +124,8 @@ static struct obstacle *hidden_escape(struct project *project, const GPtrArray *
                 continue;
             own_names = own_names ? own_names : names_that_take_views(project);
             if (!g_hash_table_contains(own_names, span_text(callee->span)))
-                return obstacle_new(project, "kept-unparsed", *at, "give the -D options that switch the branch on",
+                return obstacle_new(project->arena, "kept-unparsed", *at,
+                                    "give the -D options that switch the branch on",
                                     "an inactive #if branch gives `%s` to `%s`", holder->name, span_text(callee->span));
         }
     }
@@ -142,7 +143,7 @@ static struct obstacle *deleted_use(struct project *project, const GPtrArray *ho
         FOR_EACH_TOKEN_IN (token, function->expansion)
             if (token_is(token, holder->name) && may_mean(holder, token) && !token->in_directive &&
                 !link_covers(project, token->span) && !unit_skips(function->unit, token->span))
-                return obstacle_new(project, "kept-unparsed", error->at, advice_for(error),
+                return obstacle_new(project->arena, "kept-unparsed", error->at, advice_for(error),
                                     "a statement that uses `%s` does not parse: %s", holder->name, error->message);
     }
     return NULL;

@@ -1,6 +1,6 @@
 /* Finds kernels whose handles leave the project. Code that is not seen would set a buffer and leave its offset stale.
  */
-#include "analysis/link/link.h"
+#include "facts/link/link.h"
 #include "plan/obstacles.h"
 
 static bool is_opencl_api(const struct node *call)
@@ -44,10 +44,10 @@ static struct obstacle *describe(struct project *project, const struct escape *e
 {
     struct span at = node_place(escape->at.node);
     if (escape->kind == ESCAPE_CALL)
-        return obstacle_new(project, "kept-library", at, "add its source to the project",
+        return obstacle_new(project->arena, "kept-library", at, "add its source to the project",
                             "`%s`, whose source is not in the project, may set the arguments of the kernel `%s`",
                             callee_name(escape->call), kernel->name);
-    return obstacle_new(project, "kept-public", at, "migrate it together with the code that gets the kernel",
+    return obstacle_new(project->arena, "kept-public", at, "migrate it together with the code that gets the kernel",
                         "the kernel `%s` is handed to code outside the project, which may set its arguments",
                         kernel->name);
 }

@@ -1,21 +1,9 @@
 /* The uses of a slice that only a real sub-buffer can serve. */
 #include "plan/obstacles.h"
 
-#include "analysis/flow/libraries.h"
-#include "analysis/link/link.h"
-#include "analysis/order/order.h"
-
-struct obstacle *obstacle_new(struct project *project, const char *rule, struct span at, const char *advice,
-                              const char *format, ...)
-{
-    struct obstacle *obstacle = ARENA_NEW(project->arena, struct obstacle);
-    va_list arguments;
-    va_start(arguments, format);
-    *obstacle = (struct obstacle){rule, at, arena_adopt(project->arena, g_strdup_vprintf(format, arguments), g_free),
-                                  advice, arena_list(project->arena)};
-    va_end(arguments);
-    return obstacle;
-}
+#include "facts/flow/libraries.h"
+#include "facts/link/link.h"
+#include "proofs/ordering/order.h"
 
 struct obstacle *obstacle_trace(struct project *project, struct obstacle *obstacle, const struct group *group,
                                 struct occurrence to)
@@ -40,20 +28,21 @@ static struct obstacle *describe_escape(struct project *project, const struct es
     struct span at = node_place(escape->at.node);
     switch (escape->kind) {
     case ESCAPE_CALL:
-        return obstacle_new(project, "kept-library", at,
+        return obstacle_new(project->arena, "kept-library", at,
                             "if it takes an offset, describe it under `libraries` in .clmigrate.yaml; else add its "
                             "source to the project",
                             "it is given to `%s`, whose source is not in the project", callee_name(escape->call));
     case ESCAPE_GLOBAL:
-        return obstacle_new(project, "kept-library", at, "add the file that defines it to the project",
+        return obstacle_new(project->arena, "kept-library", at, "add the file that defines it to the project",
                             "it is stored in `%s`, which is not defined in the project",
                             node_variable(escape->at.node)->name);
     case ESCAPE_PUBLIC:
-        return obstacle_new(project, "kept-public", at,
+        return obstacle_new(project->arena, "kept-public", at,
                             "make the function static, or migrate it together with its callers",
                             "`%s` hands it to code outside the project", escape->at.node->symbol->qualified);
     default:
-        return obstacle_new(project, "kept-unparsed", at, "keep the handle in a variable or field of type cl_mem",
+        return obstacle_new(project->arena, "kept-unparsed", at,
+                            "keep the handle in a variable or field of type cl_mem",
                             "it is used in a way that the analysis cannot follow");
     }
 }
@@ -73,13 +62,14 @@ static struct obstacle *blocking_use(struct project *project, const struct use *
     enum call_kind kind = use->known ? use->known->kind : CALL_NONE;
     struct span at = node_place(use->call);
     if (kind == CALL_CREATE_IMAGE)
-        return obstacle_new(project, "kept-image", at, "make the image from the parent, and offset its coordinates",
+        return obstacle_new(project->arena, "kept-image", at,
+                            "make the image from the parent, and offset its coordinates",
                             "an image is made from it, and images have no offset");
     if (kind == CALL_ON_DESTROY)
-        return obstacle_new(project, "kept-callback", at, "register the callback on the parent",
+        return obstacle_new(project->arena, "kept-callback", at, "register the callback on the parent",
                             "it has a destructor callback, which only an object of the driver can have");
     if (use->known && !known_call_named(use->known->name))
-        return obstacle_new(project, "kept-library", at, "add its source to the project",
+        return obstacle_new(project->arena, "kept-library", at, "add its source to the project",
                             "it is given to `%s`, whose source is not in the project", callee_name(use->call));
     return NULL;
 }
@@ -92,7 +82,7 @@ static struct obstacle *blocking_binding(struct project *project, const struct g
     if (binding->missing && binding->index >= 0 && binding->is_memory && group->parameters->len)
         return NULL;
     if (binding->unseen)
-        return obstacle_new(project, "kept-kernel", binding->unseen_at,
+        return obstacle_new(project->arena, "kept-kernel", binding->unseen_at,
                             "keep the kernel's text in the project, with its name and parameters written out", "%s",
                             binding->unseen);
     const struct kernel_parameter *other = NULL;
@@ -107,14 +97,14 @@ static struct obstacle *blocking_binding(struct project *project, const struct g
         values_have(binding->values, VALUE_BUFFER))
         return NULL;
     if (other && other->kind == PARAMETER_CONSTANT)
-        return obstacle_new(project, "kept-constant", other->at, "make the parameter `__global const`",
+        return obstacle_new(project->arena, "kept-constant", other->at, "make the parameter `__global const`",
                             "it reaches the __constant parameter `%s` of `%s`, where the whole parent would count "
                             "against the limit on constant memory",
                             other->name, other->kernel->name);
     /* A slice that only seems to reach a scalar or an image shares a field with other handles. */
     if (binding->is_exact && binding->is_memory &&
         (other ? other->kind != PARAMETER_IMAGE : binding->parameters->len == 0))
-        return obstacle_new(project, "kept-kernel", at,
+        return obstacle_new(project->arena, "kept-kernel", at,
                             "see that the host and the kernel agree, and pass the kernel's -D options with the host's",
                             "argument %d of `%s` is not a __global pointer", binding->index,
                             ((struct kernel *)binding->kernels->pdata[0])->name);
@@ -132,7 +122,7 @@ static struct obstacle *blocking_site(struct project *project, const struct grou
     const char *reason = needs_distinct_objects(project, site, chain);
     if (!reason)
         return NULL;
-    obstacle = obstacle_new(project, "kept-concurrent", (struct span){0},
+    obstacle = obstacle_new(project->arena, "kept-concurrent", (struct span){0},
                             "finish with one region before the next is used, on one queue", "%s", reason);
     obstacle->chain = chain;
     return obstacle;
@@ -162,22 +152,23 @@ struct obstacle *blocks_direct_form(struct project *project, const struct group 
 {
     FOR_EACH (const struct site *, site, group->sites)
         if (site->is_view)
-            return obstacle_new(project, "kept-form", site->at, NULL, "it shares its uses with a view");
+            return obstacle_new(project->arena, "kept-form", site->at, NULL, "it shares its uses with a view");
     FOR_EACH (const struct use *, use, group->uses)
         if (call_is_resolved(use->call))
-            return obstacle_new(project, "kept-form", node_place(use->call), NULL, "it is given to a function pointer");
+            return obstacle_new(project->arena, "kept-form", node_place(use->call), NULL,
+                                "it is given to a function pointer");
     FOR_EACH (const struct binding *, binding, group->bindings) {
         if (call_is_resolved(binding->call))
-            return obstacle_new(project, "kept-form", node_place(binding->call), NULL,
+            return obstacle_new(project->arena, "kept-form", node_place(binding->call), NULL,
                                 "it is given to a function pointer");
         if (binding->unseen)
-            return obstacle_new(project, "kept-kernel", binding->unseen_at, NULL, "%s", binding->unseen);
+            return obstacle_new(project->arena, "kept-kernel", binding->unseen_at, NULL, "%s", binding->unseen);
         if (binding->may_be_binary)
-            return obstacle_new(project, "kept-form", node_place(binding->call), NULL,
+            return obstacle_new(project->arena, "kept-form", node_place(binding->call), NULL,
                                 "the kernel may come from a stored binary that has no offset");
         FOR_EACH (const struct kernel_parameter *, parameter, binding->parameters)
             if (parameter->kind != PARAMETER_GLOBAL)
-                return obstacle_new(project, "kept-form", node_place(binding->call), NULL,
+                return obstacle_new(project->arena, "kept-form", node_place(binding->call), NULL,
                                     "the kernel and the argument's index are not both known here");
     }
     return NULL;
@@ -219,12 +210,13 @@ struct obstacle *blocks_view_form(struct project *project, const struct pairing 
 {
     const struct node *context = group->is_migrated ? NULL : shared_context(project, group);
     if (context)
-        return obstacle_new(project, "kept-concurrent", node_place(context), "give each device a context of its own",
+        return obstacle_new(project->arena, "kept-concurrent", node_place(context),
+                            "give each device a context of its own",
                             "its context has several devices, which only real sub-buffers can share");
     /* A generic launcher that is a twin already only seems to set the offsets, as its index could be any. */
     FOR_EACH (const struct binding *, binding, group->is_migrated ? NULL : group->bindings)
         if ((binding->index >= 0 || !call_is_twin(binding->call)) && pairing_sets_offset(pairing, binding))
-            return obstacle_new(project, "kept-uneditable", node_place(binding->call),
+            return obstacle_new(project->arena, "kept-uneditable", node_place(binding->call),
                                 "add the region's origin to that offset, and pass the parent",
                                 "the kernel's offset is set by hand, which would replace a view's");
     return NULL;

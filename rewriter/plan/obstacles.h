@@ -2,16 +2,14 @@
 #ifndef PLAN_OBSTACLES_H
 #define PLAN_OBSTACLES_H
 
-#include "analysis/offsets/pairing.h"
 #include "plan/plan.h"
+#include "proofs/offsets/pairing.h"
 
 GPtrArray *gather_groups(struct project *project);
 GPtrArray *group_programs(struct project *project, const struct group *group);
 GPtrArray *group_holders(struct project *project, const struct group *group); /* struct symbol */
 
 const char *callee_name(const struct node *call);
-struct obstacle *obstacle_new(struct project *project, const char *rule, struct span at, const char *advice,
-                              const char *format, ...) G_GNUC_PRINTF(5, 6);
 
 /* Adds the chain from a site of the group to a node that its slice reaches. */
 struct obstacle *obstacle_trace(struct project *project, struct obstacle *obstacle, const struct group *group,

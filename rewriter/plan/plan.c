@@ -1,8 +1,8 @@
 /* Settles each group's form, and derives the offsets, duties and view programs from the forms. Refusals only ever add
  * to the state, so planning again always ends. */
-#include "analysis/link/link.h"
+#include "facts/link/link.h"
+#include "facts/suppression/suppression.h"
 #include "plan/obstacles.h"
-#include "scan/suppression.h"
 
 struct refusal {
     struct group *group;
@@ -30,13 +30,6 @@ struct plan_state {
     GHashTable *offsets; /* parameter -> offset */
 };
 
-static struct obstacle *keep_obstacle(struct plan *plan, struct obstacle obstacle)
-{
-    struct obstacle *kept = ARENA_NEW(plan->project->arena, struct obstacle);
-    *kept = obstacle;
-    return kept;
-}
-
 static void drop_group(struct plan *plan, struct group *group, enum form next, struct obstacle *obstacle)
 {
     if (!obstacle || group->form >= next)
@@ -49,7 +42,7 @@ static void drop_group(struct plan *plan, struct group *group, enum form next, s
     group->form = next;
     group->obstacle = next == FORM_KEPT ? obstacle : NULL;
     if (next == FORM_VIEW && plan->project->settings->form == CHOOSE_DIRECT && !group->is_migrated) {
-        struct obstacle *asked = keep_obstacle(plan, *obstacle);
+        struct obstacle *asked = obstacle_copy(plan->project->arena, *obstacle);
         asked->rule = "kept-form";
         asked->advice = "run without --form=direct";
         drop_group(plan, group, FORM_KEPT, asked);
@@ -89,7 +82,7 @@ static void start_group(struct plan *plan, struct group *group)
     drop_group(plan, group, FORM_VIEW, blocks_direct_form(project, group));
     if (project->settings->form == CHOOSE_VIEW)
         drop_group(plan, group, FORM_VIEW,
-                   obstacle_new(project, "kept-form", (struct span){0}, NULL, "--form=view is given"));
+                   obstacle_new(project->arena, "kept-form", (struct span){0}, NULL, "--form=view is given"));
     FOR_EACH (const struct kernel_parameter *, parameter, group->parameters)
         refuse_parameter(plan, parameter, g_hash_table_lookup(plan->state->lent_kernels, parameter->kernel));
 }
@@ -213,7 +206,7 @@ static struct obstacle *views_refused(struct plan *plan, const struct binding *b
         lists_meet(binding->call->unit->programs, plan->state->migrated_programs))
         return why;
     const struct obstacle *not_direct = g_hash_table_lookup(plan->state->not_direct, binding);
-    return obstacle_new(plan->project, "kept-form", node_place(binding->call), "run without --form=direct", "%s",
+    return obstacle_new(plan->project->arena, "kept-form", node_place(binding->call), "run without --form=direct", "%s",
                         not_direct ? not_direct->reason
                                    : "the kernel may come from a stored binary that has no offset");
 }
@@ -350,7 +343,7 @@ bool plan_adds_views(const struct plan *plan, const struct program *program)
 static void add_refusal(struct plan *plan, struct group *group, enum form next, struct obstacle obstacle)
 {
     struct refusal *refusal = ARENA_NEW(plan->project->arena, struct refusal);
-    *refusal = (struct refusal){group, keep_obstacle(plan, obstacle), next};
+    *refusal = (struct refusal){group, obstacle_copy(plan->project->arena, obstacle), next};
     if (group->form < next)
         g_ptr_array_add(plan->state->refusals, refusal);
 }
@@ -367,7 +360,7 @@ void plan_keep_group(struct plan *plan, struct group *group, struct obstacle obs
 
 void plan_refuse_offset(struct plan *plan, const struct kernel_parameter *parameter, struct obstacle obstacle)
 {
-    refuse_parameter(plan, parameter, keep_obstacle(plan, obstacle));
+    refuse_parameter(plan, parameter, obstacle_copy(plan->project->arena, obstacle));
 }
 
 struct duty_refusal {
@@ -385,7 +378,7 @@ void plan_refuse_duty(struct plan *plan, const struct binding *binding, struct o
     }
     struct duty_refusal *refusal = ARENA_NEW(plan->project->arena, struct duty_refusal);
     *refusal =
-        (struct duty_refusal){binding, keep_obstacle(plan, obstacle),
+        (struct duty_refusal){binding, obstacle_copy(plan->project->arena, obstacle),
                               plan_duty(plan, binding) == DUTY_TWIN ? plan->state->no_duty : plan->state->not_direct};
     if (!g_hash_table_contains(refusal->table, binding))
         g_ptr_array_add(plan->state->duty_refusals, refusal);
@@ -394,7 +387,7 @@ void plan_refuse_duty(struct plan *plan, const struct binding *binding, struct o
 void plan_refuse_views(struct plan *plan, const struct program *program, struct obstacle obstacle)
 {
     if (!g_hash_table_contains(plan->state->no_views, program)) {
-        g_hash_table_insert(plan->state->no_views, (void *)program, keep_obstacle(plan, obstacle));
+        g_hash_table_insert(plan->state->no_views, (void *)program, obstacle_copy(plan->project->arena, obstacle));
         plan->state->has_news = true;
     }
 }

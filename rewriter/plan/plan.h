@@ -6,18 +6,9 @@
 #ifndef PLAN_PLAN_H
 #define PLAN_PLAN_H
 
-#include "analysis/flow/sites.h"
+#include "facts/flow/sites.h"
 
 enum form { FORM_DIRECT, FORM_VIEW, FORM_KEPT };
-
-/* Why something cannot be done. */
-struct obstacle {
-    const char *rule;   /* the name that a kept site is reported under: "kept-image" */
-    struct span at;     /* the blocking use */
-    const char *reason; /* a clause: "`tile` is stored in a field" */
-    const char *advice; /* what would unblock it, or NULL */
-    GPtrArray *chain;   /* struct step, from the creation on; or NULL */
-};
 
 /* Sites whose slices meet in one call take one form. */
 struct group {

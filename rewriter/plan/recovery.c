@@ -1,6 +1,6 @@
 /* Finds programs that have a way of their own around a failed creation, such as a copy of the region. That code would
  * become dead, and what it does is the maintainer's to judge. */
-#include "analysis/link/link.h"
+#include "facts/link/link.h"
 #include "plan/obstacles.h"
 
 enum branch { BRANCH_NONE, BRANCH_THEN, BRANCH_ELSE };
@@ -99,7 +99,7 @@ struct obstacle *recovers_from_failure(struct project *project, const struct sit
     FOR_EACH (const struct node *, call, site->calls) {
         const struct node *replacement = find_replacement(project, call);
         if (replacement)
-            return obstacle_new(project, "kept-recovery", node_place(replacement),
+            return obstacle_new(project->arena, "kept-recovery", node_place(replacement),
                                 "remove the fallback, which offsets make needless",
                                 "the program recovers from a failed creation in its own way");
     }

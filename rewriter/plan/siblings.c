@@ -78,7 +78,7 @@ struct obstacle *overlaps_kept(struct project *project, const struct group *grou
         FOR_EACH (const struct site *, sibling, site->calls->len ? kept->sites : NULL)
             if (sibling->calls->len ? share_parent(project, site, sibling) && may_coincide(project, site, sibling)
                                     : is_beside(site, sibling))
-                return obstacle_new(project, "kept-sibling", sibling->at, "migrate that one too",
+                return obstacle_new(project->arena, "kept-sibling", sibling->at, "migrate that one too",
                                     "another sub-buffer of its parent stays, and a parent may not be in use together "
                                     "with its sub-buffer");
     return NULL;

@@ -1,6 +1,6 @@
 /* `clmigrate abi`: what a host in any language must know to launch a migrated kernel. */
-#include "analysis/alignment/alignment.h"
 #include "edit/embedding.h"
+#include "proofs/alignment/alignment.h"
 #include "report/json_text.h"
 #include "report/report.h"
 

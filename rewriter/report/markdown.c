@@ -1,9 +1,9 @@
 /* A summary for the reviewer of a pull request: what needs a decision, then the kernels' signatures, then each group
  * with its share of the patch. Whatever comes from the user's files is escaped or fenced, so it stays text. */
 #include "edit/diff.h"
+#include "facts/suppression/suppression.h"
 #include "report/report.h"
 #include "report/signature.h"
-#include "scan/suppression.h"
 
 #include <string.h>
 

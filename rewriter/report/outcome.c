@@ -3,9 +3,9 @@
 
 #include "edit/diff.h"
 #include "edit/embedding.h"
+#include "facts/suppression/suppression.h"
 #include "model/file_name.h"
 #include "model/path.h"
-#include "scan/suppression.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef REPORT_REPORT_H
 #define REPORT_REPORT_H
 
-#include "driver/driver.h"
+#include "report/migration.h"
 
 /* A finding, placed in real files. Once the changes are written, places are those of the files as they are now. */
 struct message {

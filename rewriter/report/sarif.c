@@ -1,7 +1,7 @@
 /* SARIF 2.1.0. Results carry no `fixes`: applying one edit of a group alone would break the program. */
+#include "facts/suppression/baseline.h"
 #include "report/json_text.h"
 #include "report/report.h"
-#include "scan/baseline.h"
 
 #include <string.h>
 #include <xxhash.h>

@@ -4,9 +4,9 @@
  *     run(queue, kernel, image, items);     run(queue, kernel, image, 0, items);
  *
  * The calls and prototypes are found by token, so one in an inactive branch rules the function out. */
-#include "analysis/link/link.h"
 #include "direct/expression.h"
 #include "direct/slice.h"
+#include "facts/link/link.h"
 #include "model/token.h"
 
 static const struct node *call_named_by(struct project *project, const struct node *function, struct span name)

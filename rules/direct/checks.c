@@ -3,10 +3,10 @@
  * The statements of each block are rehearsed in order, carrying what is known of each status from one to the next. One
  * that has to do with a slice and does nothing goes. If a status that it set may still be read, it is set in its place.
  */
-#include "analysis/link/link.h"
 #include "direct/expression.h"
 #include "direct/rehearsal.h"
 #include "edit/layout.h"
+#include "facts/link/link.h"
 #include "model/token.h"
 
 /* A store that went with a statement. */

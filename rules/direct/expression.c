@@ -1,7 +1,7 @@
 #include "direct/expression.h"
 
-#include "analysis/link/link.h"
 #include "edit/layout.h"
+#include "facts/link/link.h"
 #include "model/token.h"
 
 static bool is_system_method(const struct node *node, const char *const *names)

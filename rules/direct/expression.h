@@ -2,7 +2,7 @@
 #ifndef DIRECT_EXPRESSION_H
 #define DIRECT_EXPRESSION_H
 
-#include "analysis/flow/flow.h"
+#include "facts/flow/flow.h"
 
 /* Down and up through what passes a handle on as it is: parentheses, casts, copies, and the bindings' `buffer()`. */
 struct node *handle_inside(const struct node *node);

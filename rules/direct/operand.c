@@ -1,9 +1,9 @@
 /* Gives the parent and the offset to every call that had the handle, and settles whatever else names it. */
-#include "analysis/alignment/alignment.h"
 #include "direct/expression.h"
 #include "direct/rules.h"
 #include "direct/slice.h"
 #include "model/token.h"
+#include "proofs/alignment/alignment.h"
 
 #include <string.h>
 

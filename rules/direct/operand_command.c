@@ -52,7 +52,7 @@ static bool shift_origin(const struct slice *slice, const struct operand *operan
         (statement.first->kind == NODE_DO && node_within(origin, statement.first->children[1])))
         return slice_refuse(slice, node_place(origin), "no shifted origin can be declared here");
     const struct symbol *carrier = operand->carriers->len ? operand->carriers->pdata[0] : NULL;
-    const char *name = name_fresh(slice->pass, origin,
+    const char *name = name_fresh(slice->pass->names, origin,
                                   arena_printf(arena, "%s_origin", carrier ? carrier->name : slice->handle->name));
     statement_insert_before(
         slice->finding, statement,

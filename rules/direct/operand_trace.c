@@ -2,10 +2,10 @@
  *
  * The edit is made as far out as the wrappers pass on what it needs. Any function beyond that carries the offset in a
  * new parameter. How far that is depends on the wrappers alone, so all their callers agree on it. */
-#include "analysis/flow/libraries.h"
-#include "analysis/link/link.h"
 #include "direct/expression.h"
 #include "direct/slice.h"
+#include "facts/flow/libraries.h"
+#include "facts/link/link.h"
 
 static bool is_on_way_to(const struct node *call, const struct node *end, const struct frame *frame)
 {

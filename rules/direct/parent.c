@@ -1,9 +1,9 @@
 /* The parent takes the handle's place, so it must be alive, and be named by the same words, wherever the handle was
  * used. */
-#include "analysis/link/link.h"
 #include "direct/expression.h"
 #include "direct/slice.h"
 #include "direct/writes.h"
+#include "facts/link/link.h"
 #include "model/token.h"
 
 /* The argument that names the parent. For `pointer->createSubBuffer` that is the pointer. */

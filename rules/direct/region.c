@@ -2,10 +2,10 @@
  *
  * A local region that serves only these creations becomes the offset variable itself. Any other stays, and its origin
  * is copied where the sub-buffer was created. */
-#include "analysis/link/link.h"
 #include "direct/expression.h"
 #include "direct/slice.h"
 #include "edit/layout.h"
+#include "facts/link/link.h"
 #include "model/token.h"
 
 #include <string.h>

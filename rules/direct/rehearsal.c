@@ -2,8 +2,8 @@
  * project's own checking functions are entered. Whatever it does not know counts as an effect, which ends the run. */
 #include "direct/rehearsal.h"
 
-#include "analysis/link/link.h"
 #include "direct/expression.h"
+#include "facts/link/link.h"
 
 enum { DEEPEST_CALL = 4 };
 

@@ -1,8 +1,8 @@
 #include "direct/removal.h"
 
-#include "analysis/link/link.h"
 #include "direct/expression.h"
 #include "edit/layout.h"
+#include "facts/link/link.h"
 #include "model/token.h"
 
 /* What becomes of one statement. */

@@ -4,6 +4,7 @@
 #define DIRECT_REMOVAL_H
 
 #include "edit/statement.h"
+#include "rule.h"
 
 struct removal;
 

@@ -1,8 +1,8 @@
 /* Sees a binding from the calls of the wrappers around it, to find where its kernel and index are known. */
 #include "direct/setter.h"
 
-#include "analysis/control/control.h"
 #include "direct/expression.h"
+#include "facts/control/control.h"
 #include "model/token.h"
 
 struct pairing *pass_pairing(struct pass *pass)

@@ -2,8 +2,9 @@
 #ifndef DIRECT_SETTER_H
 #define DIRECT_SETTER_H
 
-#include "analysis/offsets/pairing.h"
 #include "edit/statement.h"
+#include "rule.h"
+#include "proofs/offsets/pairing.h"
 
 /* A binding as one of the calls on its way sees it: the OpenCL call itself, or the call of a wrapper around it. */
 struct setter {

@@ -222,7 +222,7 @@ static const char *follow_plainly(const struct writing *w)
         return "the wrapper or macro that sets it can only set a buffer";
     if (yields_result(w) && setter->success != SUCCESS_UNKNOWN) {
         call = setter->success == SUCCESS_ZERO ? call : arena_printf(w->pass->arena, "(%s == CL_SUCCESS)", call);
-        return statement_follow(w->pass, w->finding,
+        return statement_follow(w->pass->names, w->finding,
                                 (struct follower){setter->call, call, w->outer, setter->success, true});
     }
     struct statement statement = whole_statement(w);
@@ -248,7 +248,7 @@ static const char *write_setter(const struct writing *w, bool launches)
     const struct setter *setter = w->setter;
     const char *call = launches ? NULL : repeated_call(w);
     if (call)
-        return statement_follow(w->pass, w->finding,
+        return statement_follow(w->pass->names, w->finding,
                                 (struct follower){setter->call, call, w->outer, setter->success, true});
     return launches ? precede(w) : follow_plainly(w);
 }

@@ -1,7 +1,7 @@
 /* Finds, by token, setters that no syntax tree holds. No offset can be written beside one, so it would go stale. */
-#include "analysis/link/link.h"
 #include "direct/expression.h"
 #include "direct/setter.h"
+#include "facts/link/link.h"
 #include "model/token.h"
 
 /* A function or macro that sets an argument. */

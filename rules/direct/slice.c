@@ -1,10 +1,10 @@
 /* Recognises groups as local variables. */
 #include "direct/slice.h"
 
-#include "analysis/alignment/alignment.h"
-#include "analysis/link/link.h"
 #include "direct/expression.h"
 #include "direct/rules.h"
+#include "facts/link/link.h"
+#include "proofs/alignment/alignment.h"
 
 bool slice_refuse(const struct slice *slice, struct span at, const char *format, ...)
 {

@@ -5,9 +5,9 @@
 #ifndef DIRECT_SLICE_H
 #define DIRECT_SLICE_H
 
-#include "analysis/control/control.h"
 #include "direct/removal.h"
 #include "direct/setter.h"
+#include "facts/control/control.h"
 
 /* The handle as an argument of a setter or a command. */
 struct operand {

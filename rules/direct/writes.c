@@ -4,8 +4,8 @@
  * type, so all stores of that type count. */
 #include "direct/writes.h"
 
-#include "analysis/link/link.h"
 #include "direct/expression.h"
+#include "facts/link/link.h"
 
 static bool is_indirect(const struct node *node)
 {

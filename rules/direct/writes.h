@@ -2,7 +2,7 @@
 #ifndef DIRECT_WRITES_H
 #define DIRECT_WRITES_H
 
-#include "analysis/offsets/pairing.h"
+#include "proofs/offsets/pairing.h"
 #include "rule.h"
 
 /* A set of the nodes that may do so, in any function, and of the calls that lead to them. */

@@ -1,7 +1,7 @@
 #include "rule.h"
 
+#include "facts/suppression/suppression.h"
 #include "model/token.h"
-#include "scan/suppression.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "rule.h"
 
-#include "scan/suppression.h"
+#include "facts/suppression/suppression.h"
 
 const struct rule sub_buffer = {
     .name = SITE_RULE,

@@ -2,7 +2,7 @@
  * so one is reported only when a call that a rule acts on has gone missing. */
 #include "rule.h"
 
-#include "analysis/link/link.h"
+#include "facts/link/link.h"
 #include "model/token.h"
 
 #include <string.h>

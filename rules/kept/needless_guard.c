@@ -1,5 +1,5 @@
 /* Points out the program's own care for the base alignment, once no sub-buffer is left that needs it. */
-#include "analysis/link/link.h"
+#include "facts/link/link.h"
 #include "rule.h"
 
 static bool has_program(const struct site *site, const struct program *program)

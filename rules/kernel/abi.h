@@ -2,7 +2,7 @@
 #ifndef KERNEL_ABI_H
 #define KERNEL_ABI_H
 
-#include "analysis/kernels/outline.h"
+#include "kernels/outline.h"
 #include "rule.h"
 
 /* names.c: what comes before `_raw` and `_offset` for a parameter, its copies and its variants. */

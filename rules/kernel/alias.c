@@ -4,9 +4,9 @@
  *
  * The type is copied from the parameter as its author wrote it, less `restrict` and attributes. Where it cannot be
  * copied, because a macro or the host supplies it, `__typeof__` names it. */
-#include "analysis/kernels/signatures.h"
 #include "edit/embedding.h"
 #include "kernel/abi.h"
+#include "kernels/signatures.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* Adds to a parameter list and to a body. Long lines are left to layout_tidy, and backslashes to the driver. */
-#include "analysis/kernels/branches.h"
-#include "analysis/kernels/macros.h"
 #include "edit/embedding.h"
 #include "edit/layout.h"
 #include "kernel/abi.h"
+#include "kernels/branches.h"
+#include "kernels/macros.h"
 
 #include <string.h>
 

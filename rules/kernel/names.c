@@ -1,6 +1,6 @@
 /* Chooses the names of a pair: `x_raw` and `x_offset`, or, if either is taken, `x_base_raw` and `x_base_offset`. */
-#include "analysis/kernels/macros.h"
 #include "kernel/abi.h"
+#include "kernels/macros.h"
 
 #include <string.h>
 

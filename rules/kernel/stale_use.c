@@ -1,6 +1,6 @@
 /* kernel-stale-use: a prototype of a migrated kernel, or a call to it, that leaves out its offsets. */
-#include "analysis/kernels/signatures.h"
 #include "kernel/abi.h"
+#include "kernels/signatures.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Finds the prototypes of a kernel and the calls to it. They are found by token, so those in macro definitions and in
  * inactive branches are not missed. */
-#include "analysis/kernels/signatures.h"
 #include "kernel/abi.h"
+#include "kernels/signatures.h"
 
 #include <string.h>
 

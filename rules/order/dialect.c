@@ -1,11 +1,11 @@
 #include "order/dialect.h"
 
-#include "analysis/link/link.h"
-#include "analysis/order/action.h"
-#include "analysis/order/command.h"
 #include "edit/layout.h"
 #include "edit/statement.h"
+#include "facts/link/link.h"
 #include "model/token.h"
+#include "proofs/ordering/action.h"
+#include "proofs/ordering/command.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef RULES_ORDER_DIALECT_H
 #define RULES_ORDER_DIALECT_H
 
-#include "analysis/order/spelling.h"
+#include "proofs/ordering/spelling.h"
 #include "rule.h"
 
 /* A queue as a call names it. `text` is NULL if it cannot be named. */

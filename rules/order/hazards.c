@@ -1,7 +1,7 @@
 #include "order/hazards.h"
 
-#include "analysis/order/action.h"
 #include "edit/layout.h"
+#include "proofs/ordering/action.h"
 
 enum { MAX_QUOTED = 40 };
 

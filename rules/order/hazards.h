@@ -1,8 +1,8 @@
-/* From the hazards of analysis/order to findings. */
+/* From the hazards of proofs/ordering to findings. */
 #ifndef RULES_ORDER_HAZARDS_H
 #define RULES_ORDER_HAZARDS_H
 
-#include "analysis/order/order.h"
+#include "proofs/ordering/order.h"
 #include "rule.h"
 
 /* Hazards whose cause, or whose effect, is written in one place: a header's code is met once for each includer, and a

@@ -7,11 +7,11 @@
  *     unmap;                          the calls, if there is an event */
 #include "order/sequel.h"
 
-#include "analysis/order/success.h"
 #include "edit/layout.h"
 #include "model/known_call.h"
 #include "model/token.h"
 #include "order/dialect.h"
+#include "proofs/ordering/success.h"
 
 struct sequel sequel_begin(struct pass *pass, struct finding *finding, const struct node *unmap)
 {
@@ -91,7 +91,8 @@ static bool is_unwanted(const struct node *event)
 static bool take_binding_event(struct sequel *sequel, const struct node *argument)
 {
     struct arena *arena = sequel->pass->arena;
-    const char *list = name_fresh(sequel->pass, sequel->unmap, "unmapped"), *event = arena_printf(arena, "%s[0]", list);
+    const char *list = name_fresh(sequel->pass->names, sequel->unmap, "unmapped"),
+               *event = arena_printf(arena, "%s[0]", list);
     bool is_declared;
     declare(sequel, arena_printf(arena, "std::vector<cl::Event> %s(1);", list), &is_declared);
     write_argument(sequel->finding, argument, arena_printf(arena, "&%s", event));
@@ -104,7 +105,7 @@ static bool take_binding_event(struct sequel *sequel, const struct node *argumen
 static bool make_event(struct sequel *sequel, const struct node *argument)
 {
     struct arena *arena = sequel->pass->arena;
-    const char *event = sequel->own_event = name_fresh(sequel->pass, sequel->unmap, "unmapped"),
+    const char *event = sequel->own_event = name_fresh(sequel->pass->names, sequel->unmap, "unmapped"),
                *null = null_pointer(argument);
     const char *release = arena_printf(arena, "clReleaseEvent(%s);", event);
     bool is_declared;
@@ -216,7 +217,7 @@ static bool write_with_held_status(const struct sequel *sequel)
 
     struct arena *arena = sequel->pass->arena;
     struct span head = {whole.source, whole.begin, call.begin}, tail = {whole.source, call.end, whole.end};
-    const char *status = name_fresh(sequel->pass, sequel->unmap, "status");
+    const char *status = name_fresh(sequel->pass->names, sequel->unmap, "status");
     statement_insert_after(
         sequel->finding, sequel->statement,
         arena_printf(arena, "%s\n%s%s%s", on_success(sequel, status), layout_copy(head), status, layout_copy(tail)));
@@ -266,7 +267,7 @@ bool sequel_is_checked(const struct sequel *sequel)
 static bool follow(const struct sequel *sequel, const char *call)
 {
     struct follower follower = {.call = sequel->unmap, .text = call, .success = SUCCESS_ZERO};
-    return is_spelled_out(sequel->unmap) && !statement_follow(sequel->pass, sequel->finding, follower);
+    return is_spelled_out(sequel->unmap) && !statement_follow(sequel->pass->names, sequel->finding, follower);
 }
 
 static bool write_alike(const struct sequel *sequel)

@@ -6,6 +6,7 @@
 #define RULES_ORDER_SEQUEL_H
 
 #include "edit/statement.h"
+#include "rule.h"
 
 enum { MAX_SEQUEL_CALLS = 8 };
 

@@ -1,12 +1,12 @@
 #include "order/svm.h"
 
-#include "analysis/control/destructors.h"
-#include "analysis/link/link.h"
-#include "analysis/order/action.h"
-#include "analysis/order/user_events.h"
 #include "edit/statement.h"
+#include "facts/control/destructors.h"
+#include "facts/link/link.h"
 #include "model/token.h"
 #include "order/dialect.h"
+#include "proofs/ordering/action.h"
+#include "proofs/ordering/user_events.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
 #ifndef RULES_ORDER_SVM_H
 #define RULES_ORDER_SVM_H
 
-#include "analysis/order/order.h"
-#include "analysis/order/spelling.h"
+#include "proofs/ordering/order.h"
+#include "proofs/ordering/spelling.h"
 #include "rule.h"
 
 /* The calls of clSVMAlloc (struct node), once for each place where one is written. */

@@ -2,16 +2,16 @@
  *
  * Accesses are gathered into stretches: runs of statements, in a function that enqueues commands, that hold no command
  * themselves. Each stretch is one finding, and gets one map and one unmap. */
-#include "analysis/link/link.h"
-#include "analysis/order/action.h"
-#include "analysis/order/command.h"
-#include "analysis/order/usage.h"
-#include "analysis/order/user_events.h"
 #include "edit/layout.h"
 #include "edit/statement.h"
+#include "facts/link/link.h"
 #include "order/dialect.h"
 #include "order/hazards.h"
 #include "order/svm.h"
+#include "proofs/ordering/action.h"
+#include "proofs/ordering/command.h"
+#include "proofs/ordering/usage.h"
+#include "proofs/ordering/user_events.h"
 
 struct stretch {
     const struct hazard *hazard; /* its first access */

@@ -1,7 +1,7 @@
 /* An SVM pointer that is set as if it were a buffer. The fix makes three small edits: name, size and `&`. */
-#include "analysis/link/link.h"
 #include "edit/layout.h"
 #include "edit/statement.h"
+#include "facts/link/link.h"
 #include "model/token.h"
 #include "order/dialect.h"
 #include "order/hazards.h"

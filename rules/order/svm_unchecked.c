@@ -1,5 +1,5 @@
 /* An allocation whose pointer is tested nowhere. Where the test stands is not judged. */
-#include "analysis/link/link.h"
+#include "facts/link/link.h"
 #include "model/token.h"
 #include "order/svm.h"
 

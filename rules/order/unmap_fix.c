@@ -2,12 +2,12 @@
  * from the one that holds least back to the one that holds most. A way that could deadlock does not apply. */
 #include "order/unmap_fix.h"
 
-#include "analysis/order/command.h"
-#include "analysis/order/success.h"
-#include "analysis/order/user_events.h"
 #include "edit/layout.h"
 #include "order/dialect.h"
 #include "order/sequel.h"
+#include "proofs/ordering/command.h"
+#include "proofs/ordering/success.h"
+#include "proofs/ordering/user_events.h"
 
 #include <string.h>
 

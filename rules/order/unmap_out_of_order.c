@@ -1,6 +1,6 @@
 /* An unmap that a later command on its own queue may overtake. unmap_fix.c chooses the fix. */
-#include "analysis/order/command.h"
 #include "order/unmap_fix.h"
+#include "proofs/ordering/command.h"
 
 static void apply(struct pass *pass)
 {

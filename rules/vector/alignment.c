@@ -1,5 +1,5 @@
-#include "analysis/alignment/alignment.h"
-#include "analysis/alignment/offsets.h"
+#include "proofs/alignment/alignment.h"
+#include "proofs/alignment/offsets.h"
 #include "vector/writer.h"
 
 static bool has_unknown_element(const struct kernel_parameter *parameter)

@@ -2,9 +2,9 @@
  *
  * Texts may be joined into one program at run time. So a definition has a guard; and where there can be no directive,
  * as in a stringify macro, its name has a number that no other text uses. */
-#include "analysis/alignment/spelling.h"
 #include "edit/embedding.h"
 #include "edit/layout.h"
+#include "proofs/alignment/spelling.h"
 #include "vector/writer.h"
 
 #include <string.h>

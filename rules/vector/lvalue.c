@@ -1,6 +1,6 @@
 /* The edits for an access through an lvalue: a call that moves it, a scalar lane, or a cast to a typedef. */
-#include "analysis/alignment/varying.h"
 #include "edit/embedding.h"
+#include "proofs/alignment/varying.h"
 #include "vector/writer.h"
 
 #include <string.h>

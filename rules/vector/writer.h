@@ -5,7 +5,7 @@
 #ifndef RULES_VECTOR_WRITER_H
 #define RULES_VECTOR_WRITER_H
 
-#include "analysis/alignment/access.h"
+#include "proofs/alignment/access.h"
 #include "rule.h"
 
 struct writer {

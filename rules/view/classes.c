@@ -2,7 +2,7 @@
  *
  * A view must never enter a cl::Buffer, whose code would hand it to the driver. A View does not convert to one, so
  * whatever the search below misses fails to compile, and the check of the result keeps the group. */
-#include "analysis/link/link.h"
+#include "facts/link/link.h"
 #include "view/type_graph.h"
 
 #include <string.h>

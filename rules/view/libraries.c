@@ -1,7 +1,7 @@
 /* Gives a library that takes offsets the parent of a view, and adds the view's offset to the one that it is given. */
-#include "analysis/flow/libraries.h"
-#include "analysis/link/link.h"
+#include "facts/flow/libraries.h"
 #include "edit/layout.h"
+#include "facts/link/link.h"
 #include "view/view.h"
 
 static bool is_repeatable(struct project *project, const struct node *expression, int depth);

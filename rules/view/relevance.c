@@ -1,6 +1,6 @@
 #include "view/relevance.h"
 
-#include "analysis/link/link.h"
+#include "facts/link/link.h"
 
 static bool makes_whole_buffer(const struct node *value)
 {

@@ -1,7 +1,7 @@
 /* The table that tells clmSetKernelArg which parameters are buffers and where their offsets go.
  * At run time a kernel is known only by its name and its number of arguments, so those must lead to one row. */
-#include "analysis/alignment/alignment.h"
 #include "edit/embedding.h"
+#include "proofs/alignment/alignment.h"
 #include "view/view.h"
 
 #include <string.h>

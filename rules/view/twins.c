@@ -2,7 +2,7 @@
  *
  * Calls are chosen by token, so macros, inactive branches and tables of function pointers are served too, and a
  * token is left alone only with a proof. Last, each call that the analysis saw a view reach must have been served. */
-#include "analysis/link/link.h"
+#include "facts/link/link.h"
 #include "view/relevance.h"
 
 static const char NOT_NAMED[] = "this call cannot be given its twin, as the function is not named in plain text";

@@ -1,6 +1,6 @@
 #include "view/type_graph.h"
 
-#include "analysis/link/link.h"
+#include "facts/link/link.h"
 #include "view/declarations.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Whatever a host's string holds, the options read from it can be handed to the parser as they are. */
-#include "analysis/kernels/build_options.h"
+#include "kernels/build_options.h"
 
 #include "fuzz.h"
 

@@ -1,8 +1,8 @@
 /* Tokens lie in order inside their source, and whatever reads them copes with any sequence. */
+#include "facts/suppression/baseline.h"
+#include "facts/suppression/suppression.h"
 #include "fuzz.h"
 #include "model/token.h"
-#include "scan/baseline.h"
-#include "scan/suppression.h"
 
 #include <string.h>
 

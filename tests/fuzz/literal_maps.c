@@ -1,9 +1,9 @@
 /* Every byte of a decoded text maps into its host file, and a word that is inserted through the map is read back in
  * the same place. */
-#include "analysis/kernels/branches.h"
-#include "analysis/kernels/literals.h"
-#include "analysis/kernels/signatures.h"
 #include "fuzz.h"
+#include "kernels/branches.h"
+#include "kernels/literals.h"
+#include "kernels/signatures.h"
 
 #include <string.h>
 

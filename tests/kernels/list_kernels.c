@@ -1,10 +1,10 @@
-/* Prints what analysis/kernels finds in a folder: `list-kernels FOLDER [--verbose]`.
+/* Prints what kernels finds in a folder: `list-kernels FOLDER [--verbose]`.
  *
  * A parameter is shown as NAME:KIND, then `=` and its partner's index, `*` and the number of parameters that it is
  * tied to, and the element sizes that its parses saw. */
-#include "analysis/kernels/kernels.h"
-#include "analysis/link/link.h"
 #include "edit/embedding.h"
+#include "facts/link/link.h"
+#include "kernels/kernels.h"
 #include "scan/scan.h"
 
 #include <stdio.h>

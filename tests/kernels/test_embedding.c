@@ -1,6 +1,6 @@
 /* Each row is a host file, an edit of the first text in it, and the file that must come of it. */
-#include "analysis/kernels/build_options.h"
-#include "analysis/kernels/literals.h"
+#include "kernels/build_options.h"
+#include "kernels/literals.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

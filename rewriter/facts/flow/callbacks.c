@@ -1,0 +1,119 @@
+/* Functions that are handed to code with no body here, which may pass them any of the other arguments, or anything
+ * that those point at. */
+#include "facts/flow/builder.h"
+
+#include <string.h>
+
+bool type_is_closure(const struct type *type)
+{
+    return type && type->kind == TYPE_RECORD && !type->is_system && strchr(type->name, '(');
+}
+
+static struct cell *call_operators(struct flow *flow, const struct type *type, struct occurrence at)
+{
+    struct cell *all = NULL;
+    if (!type || type->kind != TYPE_RECORD)
+        return NULL;
+    FOR_EACH (struct node *, method, g_hash_table_lookup(flow->operators, type->name))
+        if (lists_meet(method->unit->programs, at.node->unit->programs))
+            all = cell_join(flow, all, function_cell(flow, method), at);
+    FOR_EACH (const struct type *, base, type->bases)
+        all = cell_join(flow, all, call_operators(flow, base, at), at);
+    return all;
+}
+
+static bool is_data(const struct type *type)
+{
+    const struct type *element = type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY ? type->element : NULL;
+    return type->kind == TYPE_INTEGER || g_str_has_prefix(type->name, "std::basic_string") ||
+           (element && strcmp(element->name, "char") == 0);
+}
+
+/* A container holds its size and keys in one cell with its elements, so those are marked as data. */
+static struct cell *evaluate_argument(struct flow *flow, struct occurrence at, bool with_pointees)
+{
+    const struct type *type = type_referent(at.node->type);
+    struct cell *value = cell_join(flow, evaluate(flow, at), call_operators(flow, type, at), at);
+    if (with_pointees && is_pointer_like(type))
+        value = cell_join(flow, value, cell_load(flow, value, at, NULL), at);
+    if (!value || !type || !is_data(type))
+        return value;
+    struct cell *data = cell_new(flow, NULL);
+    add_edge(flow, value, (struct edge){EDGE_DATA, data, at, 0});
+    return data;
+}
+
+static bool names_method(const struct node *argument)
+{
+    const struct node *name = node_address_of(argument);
+    return name && name->symbol && name->symbol->is_method;
+}
+
+static bool may_be_function(struct flow *flow, struct occurrence argument)
+{
+    const struct type *type = type_referent(argument.node->type);
+    if (!type)
+        return false;
+    return node_is(node_bare(argument.node), NODE_LAMBDA) || type->kind == TYPE_FUNCTION ||
+           (type->kind == TYPE_POINTER && type->element && type->element->kind == TYPE_FUNCTION) ||
+           type_is_closure(type) || type_is_class(type, "std::function") || type_is_class(type, "std::_Bind") ||
+           names_method(argument.node) || call_operators(flow, type, argument);
+}
+
+struct cell *all_arguments(struct flow *flow, struct occurrence call, unsigned first, bool with_pointees)
+{
+    struct cell *all = cell_new(flow, NULL);
+    for (unsigned i = first; i < call_argument_count(call.node); i++) {
+        struct occurrence argument = beside(call, call_argument_at(call.node, i));
+        add_copy(flow, evaluate_argument(flow, argument, with_pointees), all, argument);
+    }
+    return all;
+}
+
+struct cell *offer_callbacks(struct flow *flow, struct occurrence call)
+{
+    struct cell *passed = NULL;
+    bool is_standard = call_is_standard(call.node);
+    for (unsigned i = 0; i < call_argument_count(call.node); i++) {
+        struct occurrence function = beside(call, call_argument_at(call.node, i));
+        if (!may_be_function(flow, function))
+            continue;
+        passed = passed ? passed : all_arguments(flow, call, is_standard && call_has_receiver(call.node), is_standard);
+        add_edge(flow, evaluate_argument(flow, function, false), (struct edge){EDGE_CALLBACK, passed, call, 0});
+    }
+    return passed;
+}
+
+void call_back(struct flow *flow, struct node *function, struct edge edge)
+{
+    struct activation *callee = call_enter(flow, function, edge.at);
+    if (!callee)
+        return;
+    bool is_standard = call_is_standard(edge.at.node);
+    struct cell *places = cell_filter(flow, edge.other, KIND_BIT(VALUE_ADDRESS), edge.at);
+    for (unsigned i = 0; i < function_parameter_count(function); i++) {
+        const struct node *parameter = function->children[i];
+        struct cell *target = parameter_cell(flow, callee, parameter);
+        const struct type *type = target ? parameter->symbol->type : NULL;
+        bool is_reference = type && type->kind == TYPE_REFERENCE;
+        add_copy(flow, is_reference ? heap_block(flow, edge.at, edge.other) : edge.other, target, edge.at);
+        /* It may be bound to an element of a range, and be written to. */
+        if (is_reference && !type->element->is_const && handle_kinds(type->element))
+            add_copy(flow, places, target, edge.at);
+        if (!is_standard && handle_kinds(type))
+            add_copy(flow, flow->unknown, target, edge.at);
+    }
+    if (!is_standard)
+        add_exit(flow, (struct escape){ESCAPE_PUBLIC, {function, &callee->frame}, NULL}, callee->result, NULL);
+    /* What it returns may be stored where the arguments point, as by std::transform, or be the call's result. */
+    add_store(flow, callee->result, places, edge.at);
+    add_copy(flow, callee->result, edge.other, edge.at);
+}
+
+/* The result of std::bind points at all that its function gets and gives. */
+void call_bound(struct flow *flow, const struct object *bound, struct edge edge)
+{
+    add_copy(flow, edge.kind == EDGE_CALLBACK ? edge.other : all_arguments(flow, edge.at, edge.first, false),
+             bound->contents, edge.at);
+    add_copy(flow, bound->contents, edge.other, edge.at);
+}

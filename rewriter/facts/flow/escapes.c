@@ -1,0 +1,174 @@
+/* Where values enter and leave the analysed code. */
+#include "facts/flow/builder.h"
+#include "facts/link/link.h"
+#include "model/path.h"
+#include "model/token.h"
+
+#include <string.h>
+
+struct exit {
+    struct escape escape;
+    struct cell *cell;
+    const struct type *type;
+};
+
+void add_exit(struct flow *flow, struct escape escape, struct cell *cell, const struct type *type)
+{
+    if (!cell && !type)
+        return;
+    struct exit *exit = ARENA_NEW(flow->arena, struct exit);
+    *exit = (struct exit){escape, cell, type};
+    g_ptr_array_add(flow->exits, exit);
+}
+
+static bool is_only_in_libraries(const struct unit *unit)
+{
+    FOR_EACH (const struct program *, program, unit->programs)
+        if (program->main)
+            return false;
+    return true;
+}
+
+static void open_parameter(struct flow *flow, struct activation *activation, struct node *parameter,
+                           struct escape *exit, bool is_dead)
+{
+    const struct type *type = parameter->symbol ? parameter->symbol->type : NULL;
+    bool is_result =
+        type && type->element && !handle_kinds(type) && !type->element->is_const && type_is_memory(type->element);
+    if (!type || (is_dead && !is_result))
+        return;
+    struct cell *given = flow->unknown;
+    if (is_result) {
+        given = cell_holding(flow, VALUE_UNKNOWN, (struct occurrence){parameter, &activation->frame}, NULL);
+        cell_object(given)->exit = exit;
+    }
+    add_copy(flow, given, symbol_cell(flow, &activation->frame, parameter->unit, parameter->symbol), exit->at);
+}
+
+/* Unseen code may call what no seen code calls. What looks dead is given nothing, so that it spoils no field, but a
+ * handle that it returns has escaped all the same: a closed library may be linked against it. */
+static void open_entry_point(struct flow *flow, struct activation *activation)
+{
+    struct node *function = activation->frame.function;
+    const struct symbol *symbol = function->symbol;
+    bool is_dead = function_is_dead(flow, function);
+    bool is_exported = symbol->key && function->expansion.source == function->unit->source;
+    bool is_library = is_only_in_libraries(function->unit);
+    struct escape *exit = ARENA_NEW(flow->arena, struct escape);
+    *exit = (struct escape){ESCAPE_PUBLIC, {function, &activation->frame}, NULL};
+    bool is_public = !symbol->is_instance && (is_library ? !is_dead : is_exported && !symbol->is_method);
+    if (is_public)
+        add_exit(flow, *exit, activation->result, is_library && !symbol->is_method ? symbol->type : NULL);
+    /* An unused constructor or operator of a program is not called from outside. */
+    if (!is_library && (symbol->is_constructor || strcmp(symbol->name, "operator=") == 0) && !symbol->is_instance)
+        return;
+    for (unsigned i = 0; i < function_parameter_count(function); i++)
+        open_parameter(flow, activation, function->children[i], exit, is_dead);
+    if (!is_dead)
+        add_copy(flow, flow->unknown, activation->extra_arguments, exit->at);
+}
+
+/* A library's own code may call a function that its users call too. Those are declared under `include`. */
+static bool is_published(struct flow *flow, const struct node *function)
+{
+    const struct symbol *symbol = function->symbol;
+    if (!symbol->key || symbol->is_method || !type_is_memory(symbol->type->element) ||
+        !is_only_in_libraries(function->unit))
+        return false;
+    FOR_EACH (struct source *, header, function->unit->sources)
+        if (header != function->expansion.source && path_is_within(flow->project->settings->root, header->path) &&
+            strstr(header->path + strlen(flow->project->settings->root), "/include/") &&
+            span_has_word((struct span){header, 0, header->size}, symbol->name))
+            return true;
+    return false;
+}
+
+void open_entry_points(struct flow *flow)
+{
+    for (unsigned i = 0, count = flow->frames->len; i < count; i++) {
+        struct activation *activation = flow->frames->pdata[i];
+        struct occurrence at = {activation->frame.function, &activation->frame};
+        if (at.node && activation->callers->len == 0)
+            open_entry_point(flow, activation);
+        else if (at.node && is_published(flow, at.node))
+            add_exit(flow, (struct escape){ESCAPE_PUBLIC, at, NULL}, activation->result, NULL);
+    }
+}
+
+static void collect_held(const struct cell *cell, GHashTable *seen, GPtrArray *values)
+{
+    FOR_EACH (struct object *, object, cell && g_hash_table_add(seen, (void *)cell) ? cell->values : NULL)
+        if (g_hash_table_add(seen, object))
+            g_ptr_array_add(values, object);
+}
+
+void collect_reachable(const struct cell *cell, GHashTable *seen, GPtrArray *values)
+{
+    unsigned next = values->len;
+    collect_held(cell, seen, values);
+    for (; next < values->len; next++)
+        collect_held(((struct object *)values->pdata[next])->contents, seen, values);
+}
+
+/* Unseen code can read the fields of a record only if a header shows them. */
+static void collect_fields(struct flow *flow, const struct unit *unit, const struct type *type, GHashTable *seen,
+                           GPtrArray *values)
+{
+    if (!type || !g_hash_table_add(seen, (void *)type))
+        return;
+    collect_fields(flow, unit, type->element, seen, values);
+    FOR_EACH (const struct type *, argument, type->arguments)
+        collect_fields(flow, unit, argument, seen, values);
+    FOR_EACH (const struct symbol *, field, type->fields) {
+        if (field->at.source == unit->source)
+            continue;
+        collect_reachable(g_hash_table_lookup(flow->shared, link_identity(flow->project, unit, field)), seen, values);
+        collect_fields(flow, unit, field->type, seen, values);
+    }
+}
+
+static void index_exit(struct flow *flow, struct exit *exit)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) values = g_ptr_array_new();
+    collect_reachable(exit->cell, seen, values);
+    collect_fields(flow, exit->escape.at.node->unit, exit->type, seen, values);
+    FOR_EACH (const struct value *, value, values)
+        if (value->kind != VALUE_UNKNOWN && value->kind < VALUE_STRING)
+            g_ptr_array_add(table_list(flow->arena, flow->escapes, value), &exit->escape);
+}
+
+const GPtrArray *flow_escapes(struct project *project, const struct value *value)
+{
+    struct flow *flow = project->flow;
+    if (!flow->escapes) {
+        flow->escapes = arena_table(flow->arena);
+        FOR_EACH (struct exit *, exit, flow->exits)
+            index_exit(flow, exit);
+    }
+    return table_list(flow->arena, flow->escapes, value);
+}
+
+static void add_loose_ends(struct project *project, const struct value *value, GPtrArray *names)
+{
+    FOR_EACH (const struct escape *, escape,
+              value->kind == VALUE_SLICE || value->kind == VALUE_KERNEL ? flow_escapes(project, value) : NULL) {
+        const struct symbol *symbol = escape->kind == ESCAPE_CALL     ? escape->call->symbol
+                                      : escape->kind == ESCAPE_SYNTAX ? NULL
+                                                                      : node_bare(escape->at.node)->symbol;
+        if (symbol && !symbol->is_system && !g_str_has_prefix(symbol->name, "operator"))
+            list_add_once(names, symbol->name);
+    }
+}
+
+GPtrArray *flow_loose_ends(struct project *project)
+{
+    GPtrArray *names = arena_list(project->arena);
+    bool has_slices = false;
+    FOR_EACH (const struct node *, call, link_known_calls(project))
+        has_slices |= call_kind(call) == CALL_CREATE_SLICE;
+    FOR_EACH (const struct node *, call, has_slices ? link_known_calls(project) : NULL)
+        FOR_EACH (const struct value *, value, g_hash_table_lookup(project->flow->origins, call))
+            add_loose_ends(project, value, names);
+    return names;
+}

@@ -1,0 +1,421 @@
+/* The cell of each expression. An array is one cell for all its elements; a reference is a pointer that is always
+ * followed; a record of a system header, such as std::pair or cl_image_desc, is one cell for all its fields. */
+#include "facts/flow/builder.h"
+#include "facts/link/link.h"
+
+#include <string.h>
+
+static const struct type *type_of(const struct node *node)
+{
+    return type_referent(node->type);
+}
+
+static bool has_kind(const struct node *node, enum type_kind kind)
+{
+    return node && node->type && type_of(node)->kind == kind;
+}
+
+static struct occurrence child(struct occurrence at, unsigned index)
+{
+    return beside(at, node_child(at.node, index));
+}
+
+struct cell *symbol_cell(struct flow *flow, struct frame *frame, const struct unit *unit, const struct symbol *symbol)
+{
+    if (symbol->kind == SYMBOL_FIELD && symbol->owner && symbol->owner->is_union && symbol->owner->fields &&
+        symbol->owner->fields->len)
+        symbol = symbol->owner->fields->pdata[0];
+    else if (!type_carries(symbol->type))
+        return NULL;
+    bool is_local =
+        (symbol->kind == SYMBOL_LOCAL || symbol->kind == SYMBOL_PARAMETER) && !is_captured(flow, unit, symbol);
+    GHashTable *cells = is_local ? activation_of(frame)->cells : flow->shared;
+    struct symbol *identity = link_identity(flow->project, unit, symbol);
+    struct cell *cell = g_hash_table_lookup(cells, identity);
+    if (!cell) {
+        /* One field serves every instantiation of its template, and every member of a union. */
+        bool is_untyped =
+            symbol->owner && (symbol->owner->is_union || (symbol->owner->arguments && symbol->owner->arguments->len));
+        cell = cell_new(flow, is_untyped ? NULL : symbol->type);
+        cell->symbol = identity;
+        cell->unit = unit;
+        g_hash_table_insert(cells, identity, cell);
+        g_ptr_array_add(flow->cells, cell);
+        if (symbol->kind == SYMBOL_GLOBAL && link_definitions(flow->project, unit, symbol)->len == 0)
+            add_copy(flow, flow->unknown, cell, (struct occurrence){0});
+    }
+    return cell;
+}
+
+static struct cell *own_cell(struct flow *flow, struct occurrence at)
+{
+    return at.node->symbol ? symbol_cell(flow, at.frame, at.node->unit, at.node->symbol) : flow->unknown;
+}
+
+struct cell *heap_block(struct flow *flow, struct occurrence at, struct cell *contents)
+{
+    struct cell *block = cell_new(flow, NULL);
+    add_copy(flow, contents, block, at);
+    return cell_holding(flow, VALUE_ADDRESS, at, block);
+}
+
+static bool is_collapsed(const struct symbol *field)
+{
+    return !field || field->is_system || (field->owner && field->owner->is_system);
+}
+
+static struct cell *locate_object(struct flow *flow, struct occurrence object)
+{
+    return has_kind(object.node, TYPE_POINTER) ? evaluate(flow, object) : locate(flow, object);
+}
+
+static struct cell *locate_symbol(struct flow *flow, struct occurrence at)
+{
+    const struct symbol *symbol = at.node->symbol;
+    if (!symbol || symbol->kind == SYMBOL_FUNCTION || symbol->kind == SYMBOL_ENUMERATOR)
+        return evaluate(flow, at);
+    struct cell *cell = own_cell(flow, at);
+    return symbol->type->kind == TYPE_REFERENCE ? cell : cell_address(flow, cell);
+}
+
+static bool returns_reference(const struct node *call)
+{
+    const struct type *function = call->symbol ? call->symbol->type : type_referent(call->children[0]->type);
+    if (function && function->kind == TYPE_POINTER)
+        function = function->element;
+    return function && function->element && function->element->kind == TYPE_REFERENCE;
+}
+
+struct cell *locate(struct flow *flow, struct occurrence at)
+{
+    const struct node *node = at.node;
+    switch (node ? node->kind : NODE_EMPTY) {
+    case NODE_EMPTY:
+        return NULL;
+    case NODE_PAREN:
+        return locate(flow, child(at, 0));
+    case NODE_NAME:
+        return locate_symbol(flow, at);
+    case NODE_MEMBER:
+        return is_collapsed(node->symbol) ? locate_object(flow, child(at, 0)) : locate_symbol(flow, at);
+    case NODE_INDEX:
+        return evaluate(flow, child(at, has_kind(node_child(node, 0), TYPE_INTEGER)));
+    case NODE_CHOICE:
+        return cell_join(flow, locate(flow, child(at, 1)), locate(flow, child(at, 2)), at);
+    case NODE_ASSIGN:
+        return locate(flow, child(at, 0));
+    case NODE_STRING:
+        return evaluate(flow, at);
+    case NODE_UNARY:
+        if (node->op == OP_DEREFERENCE)
+            return evaluate(flow, child(at, 0));
+        break;
+    case NODE_CAST:
+        if (has_kind(node, TYPE_RECORD) || node->type->kind == TYPE_REFERENCE)
+            return locate(flow, child(at, 0));
+        break;
+    case NODE_CALL:
+        if (returns_reference(node))
+            return call_result(flow, at);
+        break;
+    default:
+        break;
+    }
+    if (node->kind == NODE_LIST && has_kind(node, TYPE_ARRAY))
+        return evaluate(flow, at);
+    /* A temporary has its own cell, so that writing to it does not write to what it was copied from. */
+    struct cell *value = evaluate(flow, at);
+    return value ? heap_block(flow, at, value) : NULL;
+}
+
+struct cell *evaluate_as(struct flow *flow, struct occurrence at, const struct type *target)
+{
+    if (target && target->kind == TYPE_REFERENCE)
+        return type_carries(target->element) ? locate(flow, at) : NULL;
+    struct cell *value = evaluate(flow, at);
+    /* The elements of a braced list go into the array or container that it initialises. */
+    bool is_filled = target && (target->kind == TYPE_ARRAY || target->kind == TYPE_RECORD);
+    return is_filled && node_is(at.node, NODE_LIST) && has_kind(at.node, TYPE_ARRAY) ? cell_load(flow, value, at, NULL)
+                                                                                     : value;
+}
+
+static bool is_identifier(const struct node *string)
+{
+    return string->text_size > 0 &&
+           string->text_size == strspn(string->text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_");
+}
+
+static struct cell *constant_cell(struct flow *flow, const void *key, enum value_kind kind, struct node *origin)
+{
+    struct cell *cell = g_hash_table_lookup(flow->constants, key);
+    if (!cell)
+        g_hash_table_insert(flow->constants, (void *)key,
+                            cell = cell_holding(flow, kind, (struct occurrence){origin, NULL}, NULL));
+    return cell;
+}
+
+/* Only kernel text and what may be a kernel's name are told apart. */
+static struct cell *evaluate_string(struct flow *flow, struct node *string)
+{
+    if (g_hash_table_contains(flow->carriers, string))
+        return constant_cell(flow, string, VALUE_STRING, string);
+    if (string->text_size == 0)
+        return NULL;
+    return is_identifier(string) ? constant_cell(flow, g_intern_string(string->text), VALUE_STRING, string)
+                                 : flow->unknown;
+}
+
+struct cell *function_cell(struct flow *flow, struct node *function)
+{
+    return constant_cell(flow, function, VALUE_FUNCTION, function);
+}
+
+static struct cell *evaluate_function(struct flow *flow, struct occurrence at)
+{
+    if (!at.node->symbol->is_method && known_call_named(at.node->symbol->qualified))
+        return constant_cell(flow, at.node->symbol, VALUE_FUNCTION, at.node);
+    struct cell *all = NULL;
+    FOR_EACH (struct node *, function, link_definitions(flow->project, at.node->unit, at.node->symbol))
+        all = cell_join(flow, all, function_cell(flow, function), at);
+    return all ? all : flow->unknown;
+}
+
+static struct cell *evaluate_lvalue(struct flow *flow, struct occurrence at)
+{
+    const struct node *node = at.node;
+    if (has_kind(node, TYPE_FUNCTION))
+        return locate(flow, at);
+    if (!has_kind(node, TYPE_ARRAY))
+        return type_carries(type_of(node)) ? cell_load(flow, locate(flow, at), at, type_of(node)) : NULL;
+    return locate(flow, at);
+}
+
+static struct cell *evaluate_name(struct flow *flow, struct occurrence at)
+{
+    const struct symbol *symbol = at.node->symbol;
+    if (!symbol || symbol->kind == SYMBOL_ENUMERATOR)
+        return symbol ? NULL : flow->unknown;
+    if (symbol->kind == SYMBOL_FUNCTION)
+        return evaluate_function(flow, at);
+    /* One variable often serves one kernel after another. */
+    struct node *assigned = handle_kinds(symbol->type) ? reaching_value(flow, at.node) : NULL;
+    return assigned ? evaluate(flow, beside(at, assigned)) : evaluate_lvalue(flow, at);
+}
+
+static struct cell *alter(struct flow *flow, struct cell *from, struct cell *to, struct occurrence at)
+{
+    add_edge(flow, from, (struct edge){EDGE_ALTER, to, at, 0});
+    return from ? to : NULL;
+}
+
+/* A pointer to a field of mapped or shared memory is still a pointer into that memory. */
+static struct cell *evaluate_address(struct flow *flow, struct occurrence operand)
+{
+    struct node *inner = node_unparen(operand.node);
+    while (node_is(inner, NODE_MEMBER) && !has_kind(node_child(inner, 0), TYPE_POINTER))
+        inner = node_unparen(node_child(inner, 0));
+    if (!node_is(node_unparen(operand.node), NODE_MEMBER))
+        return locate(flow, operand);
+    struct occurrence object = beside(operand, inner);
+    struct cell *base = node_is(inner, NODE_MEMBER) ? evaluate(flow, child(object, 0)) : locate(flow, object);
+    struct cell *memory = cell_filter(flow, base, KIND_BIT(VALUE_MAPPING) | KIND_BIT(VALUE_SVM), operand);
+    return cell_join(flow, locate(flow, operand), memory, operand);
+}
+
+static struct cell *evaluate_unary(struct flow *flow, struct occurrence at)
+{
+    if (at.node->op == OP_ADDRESS)
+        return evaluate_address(flow, child(at, 0));
+    if (at.node->op == OP_DEREFERENCE)
+        return evaluate_lvalue(flow, at);
+    struct cell *operand = type_carries(at.node->type) ? evaluate(flow, child(at, 0)) : NULL;
+    if (node_is_step(at.node) && has_kind(at.node, TYPE_POINTER) && type_of(at.node)->element->size == 1)
+        add_store(flow, alter(flow, operand, cell_new(flow, NULL), at), locate(flow, child(at, 0)), at);
+    return operand;
+}
+
+static struct cell *evaluate_binary(struct flow *flow, struct occurrence at)
+{
+    const struct node *node = at.node;
+    bool left_is_number = has_kind(node_child(node, 0), TYPE_INTEGER),
+         right_is_number = has_kind(node_child(node, 1), TYPE_INTEGER);
+    if (node->op == OP_COMMA)
+        return evaluate(flow, child(at, 1));
+    if (node->op == OP_OTHER)
+        return flow->unknown;
+    if (has_kind(node, TYPE_POINTER))
+        return alter(flow, evaluate(flow, child(at, left_is_number)), cell_new(flow, node->type), at);
+    bool keeps_bits = node->op == OP_ADD || node->op == OP_SUBTRACT || node->op == OP_BIT_AND || node->op == OP_BIT_OR;
+    if (!keeps_bits || !left_is_number || !right_is_number || !type_carries(node->type))
+        return NULL;
+    return cell_join(flow, evaluate(flow, child(at, 0)), evaluate(flow, child(at, 1)), at);
+}
+
+static struct cell *evaluate_assignment(struct flow *flow, struct occurrence at)
+{
+    const struct node *target = node_child(at.node, 0);
+    /* A constructor's initialiser binds a reference field, where an assignment would write through it. */
+    const struct node *block = at.node->parent;
+    if (node_is(target, NODE_MEMBER) && target->symbol && node_is(block, NODE_BLOCK) &&
+        node_is(block->parent, NODE_FUNCTION) && block->parent->symbol->is_constructor &&
+        !is_collapsed(target->symbol)) {
+        add_copy(flow, evaluate_as(flow, child(at, 1), target->symbol->type), own_cell(flow, child(at, 0)), at);
+        return NULL;
+    }
+    bool is_character = has_kind(target, TYPE_INTEGER) && strcmp(type_of(target)->name, "char") == 0 &&
+                        target->kind != NODE_NAME && target->kind != NODE_MEMBER;
+    if (!is_character && !type_carries(type_of(target)))
+        return NULL;
+    struct cell *value = is_character ? flow->unknown : evaluate_as(flow, child(at, 1), type_of(target));
+    if (at.node->op != OP_NONE && has_kind(target, TYPE_POINTER))
+        value = alter(flow, evaluate(flow, child(at, 0)), cell_new(flow, NULL), at);
+    add_store(flow, value, locate(flow, child(at, 0)), at);
+    const struct symbol *global = node_variable(target);
+    if (global && global->kind == SYMBOL_GLOBAL && link_definitions(flow->project, target->unit, global)->len == 0)
+        add_exit(flow, (struct escape){ESCAPE_GLOBAL, child(at, 0), NULL}, value, NULL);
+    return is_character ? NULL : value;
+}
+
+static struct cell *evaluate_list(struct flow *flow, struct occurrence at)
+{
+    bool is_array = has_kind(at.node, TYPE_ARRAY);
+    struct cell *whole = cell_new(flow, is_array ? at.node->type : NULL);
+    if (g_hash_table_contains(flow->carriers, at.node))
+        add_copy(flow, constant_cell(flow, at.node, VALUE_STRING, at.node), whole, at);
+    for (unsigned i = 0; i < at.node->count; i++) {
+        struct occurrence part = child(at, i);
+        if (part.node->kind != NODE_ENTRY)
+            add_copy(flow, evaluate_as(flow, part, is_array ? type_of(at.node)->element : at.node->type), whole, part);
+        else
+            add_copy(flow, evaluate_as(flow, child(part, 0), part.node->symbol ? part.node->symbol->type : NULL),
+                     is_collapsed(part.node->symbol) ? whole : own_cell(flow, part), part);
+    }
+    return is_array ? cell_address(flow, whole) : whole;
+}
+
+static struct cell *evaluate_variable(struct flow *flow, struct occurrence at)
+{
+    struct cell *cell = own_cell(flow, at);
+    if (cell && at.node->symbol)
+        add_copy(flow, evaluate_as(flow, child(at, 0), at.node->symbol->type), cell, at);
+    return cell;
+}
+
+static void bind_range(struct flow *flow, struct occurrence at)
+{
+    struct occurrence variable = child(at, 0), range = child(at, 1);
+    if (!node_is(variable.node, NODE_VARIABLE))
+        return;
+    /* The project's own containers keep their elements in fields, which the loop reaches through unseen calls. */
+    struct cell *elements = is_pointer_like(range.node->type) ? evaluate(flow, range) : locate(flow, range);
+    FOR_EACH (const struct symbol *, field, has_kind(range.node, TYPE_RECORD) ? type_of(range.node)->fields : NULL) {
+        struct cell *held = symbol_cell(flow, at.frame, at.node->unit, field);
+        elements = cell_join(
+            flow, elements,
+            field->type->kind == TYPE_POINTER && !handle_kinds(field->type) ? held : cell_address(flow, held), at);
+    }
+    const struct type *type = variable.node->symbol->type;
+    add_copy(flow, type->kind == TYPE_REFERENCE ? elements : cell_load(flow, elements, at, type),
+             own_cell(flow, variable), variable);
+}
+
+static struct cell *evaluate_unknown(struct flow *flow, struct occurrence at)
+{
+    for (unsigned i = 0; i < at.node->count; i++)
+        if (node_child(at.node, i)->type)
+            add_exit(flow, (struct escape){ESCAPE_SYNTAX, child(at, i), NULL}, evaluate(flow, child(at, i)), NULL);
+    return flow->unknown;
+}
+
+static struct cell *evaluate_cast(struct flow *flow, struct occurrence at)
+{
+    struct cell *value = type_carries(at.node->type) ? evaluate(flow, child(at, 0)) : NULL;
+    /* A pointer to a record is also one to its first field. */
+    const struct node *operand = node_child(at.node, 0);
+    const struct type *from = has_kind(operand, TYPE_POINTER) ? type_of(operand)->element : NULL;
+    if (from && from->fields && from->fields->len && has_kind(at.node, TYPE_POINTER) &&
+        handle_kinds(type_of(at.node)->element))
+        return cell_address(flow, symbol_cell(flow, at.frame, at.node->unit, from->fields->pdata[0]));
+    return value;
+}
+
+/* With no initialiser, the first operand is an array's length. */
+static struct cell *evaluate_new(struct flow *flow, struct occurrence at)
+{
+    struct occurrence first = child(at, 0);
+    const struct type *made = at.node->type->element;
+    bool is_length = has_kind(first.node, TYPE_INTEGER) && made && made->kind != TYPE_INTEGER;
+    return heap_block(flow, at, first.node && !is_length ? evaluate_as(flow, first, first.node->type) : NULL);
+}
+
+static struct cell *compute(struct flow *flow, struct occurrence at)
+{
+    struct node *node = at.node;
+    switch (node->kind) {
+    case NODE_NAME:
+        return evaluate_name(flow, at);
+    case NODE_MEMBER:
+        return node->symbol && node->symbol->kind == SYMBOL_FUNCTION ? evaluate_function(flow, at)
+                                                                     : evaluate_lvalue(flow, at);
+    case NODE_INDEX:
+        return evaluate_lvalue(flow, at);
+    case NODE_THIS:
+        return activation_of(at.frame)->self;
+    case NODE_STRING:
+        return evaluate_string(flow, node);
+    case NODE_LAMBDA:
+        return node->symbol ? evaluate_function(flow, at) : flow->unknown;
+    case NODE_PAREN:
+    case NODE_ENTRY:
+        return evaluate(flow, child(at, 0));
+    case NODE_CAST:
+        return evaluate_cast(flow, at);
+    case NODE_UNARY:
+        return evaluate_unary(flow, at);
+    case NODE_BINARY:
+        return evaluate_binary(flow, at);
+    case NODE_ASSIGN:
+        return evaluate_assignment(flow, at);
+    case NODE_CHOICE:
+        return cell_join(flow, evaluate(flow, child(at, 1)), evaluate(flow, child(at, 2)), at);
+    case NODE_CALL:
+        return returns_reference(node) ? evaluate_lvalue(flow, at) : call_result(flow, at);
+    case NODE_LIST:
+        return evaluate_list(flow, at);
+    case NODE_NEW:
+        return evaluate_new(flow, at);
+    case NODE_VA_ARG:
+        return cell_load(flow, locate_object(flow, child(at, 0)), at, node->type);
+    case NODE_STATEMENTS:
+        return node->count ? evaluate(flow, child(child(at, 0), node->children[0]->count - 1)) : NULL;
+    case NODE_VARIABLE:
+        return evaluate_variable(flow, at);
+    case NODE_FOR_RANGE:
+        bind_range(flow, at);
+        return NULL;
+    case NODE_RETURN:
+        if (at.frame->function)
+            add_copy(flow, evaluate_as(flow, child(at, 0), at.frame->function->symbol->type->element),
+                     activation_of(at.frame)->result, at);
+        return NULL;
+    case NODE_THROW:
+    case NODE_UNKNOWN:
+        return evaluate_unknown(flow, at);
+    default:
+        return NULL;
+    }
+}
+
+struct cell *evaluate(struct flow *flow, struct occurrence at)
+{
+    if (!at.node || at.node->has_value)
+        return NULL;
+    GHashTable *cells = activation_of(at.frame)->cells;
+    void *cell;
+    if (!g_hash_table_lookup_extended(cells, at.node, NULL, &cell)) {
+        g_hash_table_insert(cells, at.node, NULL);
+        cell = compute(flow, at);
+        g_hash_table_insert(cells, at.node, cell);
+    }
+    return cell;
+}

@@ -1,0 +1,195 @@
+/* Functions with no body in the project: the C library by name, and anything else as an escape. */
+#include "facts/flow/builder.h"
+
+#include <string.h>
+
+enum effect {
+    EFFECT_NONE, /* looks at its arguments and keeps nothing */
+    EFFECT_ALLOCATE,
+    EFFECT_DUPLICATE, /* gives new memory, which may hold what the first argument pointed at */
+    EFFECT_ALLOCATE_INTO,
+    EFFECT_COPY,   /* the first argument's memory gets what the second's holds */
+    EFFECT_FORMAT, /* the first argument's memory gets text made from the others */
+    EFFECT_FIRST,  /* gives its first argument back, or a part of it */
+    EFFECT_START_ARGUMENTS,
+    EFFECT_CALL_BACK,
+};
+
+struct c_function {
+    const char *name;
+    enum effect effect;
+};
+
+static const struct c_function C_LIBRARY[] = {
+    {"malloc", EFFECT_ALLOCATE},
+    {"calloc", EFFECT_ALLOCATE},
+    {"realloc", EFFECT_DUPLICATE},
+    {"reallocarray", EFFECT_DUPLICATE},
+    {"alloca", EFFECT_ALLOCATE},
+    {"aligned_alloc", EFFECT_ALLOCATE},
+    {"memalign", EFFECT_ALLOCATE},
+    {"strdup", EFFECT_DUPLICATE},
+    {"operator new", EFFECT_ALLOCATE},
+    {"operator new[]", EFFECT_ALLOCATE},
+    {"posix_memalign", EFFECT_ALLOCATE_INTO},
+    {"asprintf", EFFECT_ALLOCATE_INTO},
+    {"memcpy", EFFECT_COPY},
+    {"memmove", EFFECT_COPY},
+    {"strcpy", EFFECT_COPY},
+    {"strncpy", EFFECT_COPY},
+    {"va_copy", EFFECT_COPY},
+    {"strcat", EFFECT_FORMAT},
+    {"strncat", EFFECT_FORMAT},
+    {"sprintf", EFFECT_FORMAT},
+    {"snprintf", EFFECT_FORMAT},
+    {"vsprintf", EFFECT_FORMAT},
+    {"vsnprintf", EFFECT_FORMAT},
+    {"fread", EFFECT_FORMAT},
+    {"fgets", EFFECT_FORMAT},
+    {"memset", EFFECT_FIRST},
+    {"expect", EFFECT_FIRST},
+    {"assume_aligned", EFFECT_FIRST},
+    {"va_start", EFFECT_START_ARGUMENTS},
+    {"pthread_create", EFFECT_CALL_BACK},
+    {"thrd_create", EFFECT_CALL_BACK},
+    {"qsort", EFFECT_CALL_BACK},
+    {"clSetEventCallback", EFFECT_CALL_BACK},
+    {"free", EFFECT_NONE},
+    {"operator delete", EFFECT_NONE},
+    {"operator delete[]", EFFECT_NONE},
+    {"printf", EFFECT_NONE},
+    {"fprintf", EFFECT_NONE},
+    {"vprintf", EFFECT_NONE},
+    {"vfprintf", EFFECT_NONE},
+    {"puts", EFFECT_NONE},
+    {"fputs", EFFECT_NONE},
+    {"fwrite", EFFECT_NONE},
+    {"memcmp", EFFECT_NONE},
+    {"strcmp", EFFECT_NONE},
+    {"strncmp", EFFECT_NONE},
+    {"strlen", EFFECT_NONE},
+    {"bzero", EFFECT_NONE},
+    {"va_end", EFFECT_NONE},
+    {"object_size", EFFECT_NONE},
+};
+
+static const struct c_function *c_function(const char *name)
+{
+    if (g_str_has_prefix(name, "__builtin_"))
+        name += strlen("__builtin_");
+    for (size_t i = 0; i < G_N_ELEMENTS(C_LIBRARY); i++)
+        if (C_LIBRARY[i].name[0] == name[0] && strcmp(C_LIBRARY[i].name, name) == 0)
+            return &C_LIBRARY[i];
+    return NULL;
+}
+
+bool is_c_library(const char *name)
+{
+    return c_function(name) != NULL;
+}
+
+static struct cell *argument_value(struct flow *flow, struct occurrence call, unsigned index)
+{
+    return evaluate(flow, beside(call, call_argument_at(call.node, index)));
+}
+
+/* A literal is its own contents. */
+static struct cell *argument_contents(struct flow *flow, struct occurrence call, unsigned index)
+{
+    struct cell *pointer = argument_value(flow, call, index),
+                *text = cell_filter(flow, pointer, KIND_BIT(VALUE_STRING), call);
+    return pointer ? cell_join(flow, cell_load(flow, pointer, call, NULL), text, call) : NULL;
+}
+
+static struct cell *formatted(struct flow *flow, struct occurrence call)
+{
+    struct cell *text = flow->unknown;
+    for (unsigned i = 1; i < call_argument_count(call.node); i++)
+        text = cell_join(flow, text, argument_contents(flow, call, i), call);
+    return text;
+}
+
+/* A va_list is an array on some machines and a record on others. */
+static struct cell *argument_list(struct flow *flow, struct occurrence call)
+{
+    const struct node *list = call_argument_at(call.node, 0);
+    return list && list->type->kind == TYPE_RECORD ? locate(flow, beside(call, (struct node *)list))
+                                                   : argument_value(flow, call, 0);
+}
+
+static struct cell *model_c_library(struct flow *flow, struct occurrence call, enum effect effect)
+{
+    switch (effect) {
+    case EFFECT_NONE:
+        return NULL;
+    case EFFECT_ALLOCATE:
+        return heap_block(flow, call, NULL);
+    case EFFECT_DUPLICATE:
+        return heap_block(flow, call, argument_contents(flow, call, 0));
+    case EFFECT_ALLOCATE_INTO:
+        add_store(flow, heap_block(flow, call, formatted(flow, call)), argument_value(flow, call, 0), call);
+        return NULL;
+    case EFFECT_COPY:
+        add_store(flow, argument_contents(flow, call, 1), argument_value(flow, call, 0), call);
+        break;
+    case EFFECT_FORMAT:
+        add_store(flow, formatted(flow, call), argument_value(flow, call, 0), call);
+        break;
+    case EFFECT_START_ARGUMENTS:
+        add_store(flow, activation_of(call.frame)->extra_arguments, argument_list(flow, call), call);
+        return NULL;
+    case EFFECT_CALL_BACK:
+        offer_callbacks(flow, call);
+        return NULL;
+    case EFFECT_FIRST:
+        break;
+    }
+    return type_carries(call.node->type) ? argument_value(flow, call, 0) : NULL;
+}
+
+static void lend_argument(struct flow *flow, struct occurrence call, unsigned index, bool has_callback)
+{
+    struct occurrence argument = beside(call, call_argument_at(call.node, index));
+    const struct type *parameter = call_parameter_type(call.node, index);
+    if (!argument.node->type || !type_carries(type_referent(argument.node->type)))
+        return;
+    struct cell *given = evaluate_as(flow, argument, parameter);
+    const struct type *lent = parameter ? parameter : argument.node->type;
+    /* A `void *` that comes with a callback is only handed back to it; any other may be cast to what it is. */
+    bool is_untyped = lent->kind == TYPE_POINTER && lent->element && lent->element->kind == TYPE_VOID;
+    add_exit(flow, (struct escape){ESCAPE_CALL, argument, call.node}, given,
+             is_untyped && !has_callback ? node_bare(argument.node)->type : lent);
+    if ((lent->kind == TYPE_POINTER || lent->kind == TYPE_REFERENCE || lent->kind == TYPE_ARRAY) && lent->element &&
+        !lent->element->is_const && !handle_kinds(lent))
+        add_store(flow, flow->unknown, given, call);
+}
+
+/* The function may be an allocator, so what is stored in its result must be found again. A place for a buffer is the
+ * library's own, and it may read it. */
+static struct cell *foreign_result(struct flow *flow, struct occurrence call)
+{
+    const struct type *result = type_referent(call.node->type);
+    if (!type_carries(result))
+        return NULL;
+    const struct type *target =
+        result && result->kind == TYPE_POINTER && !handle_kinds(result) ? result->element : NULL;
+    bool may_hold_handles = target && (target->kind == TYPE_VOID || target->kind == TYPE_POINTER);
+    if (!may_hold_handles && !handle_kinds(result))
+        return flow->unknown;
+    struct cell *given = cell_holding(flow, VALUE_UNKNOWN, call, may_hold_handles ? cell_new(flow, NULL) : NULL);
+    if (type_is_memory(target))
+        add_exit(flow, (struct escape){ESCAPE_CALL, call, call.node}, cell_object(given)->contents, NULL);
+    return given;
+}
+
+struct cell *model_foreign_call(struct flow *flow, struct occurrence call)
+{
+    const struct symbol *function = call.node->symbol;
+    const struct c_function *known = function && !function->is_method ? c_function(function->name) : NULL;
+    if (known)
+        return model_c_library(flow, call, known->effect);
+    bool has_callback = offer_callbacks(flow, call) != NULL;
+    for (unsigned i = 0; i < call_argument_count(call.node); i++)
+        lend_argument(flow, call, i, has_callback);
+    return foreign_result(flow, call);
+}

@@ -1,0 +1,298 @@
+/* Decides which functions get a frame for each call, and starts the analysis. */
+#include "facts/flow/builder.h"
+#include "facts/link/link.h"
+#include "model/kernel.h"
+
+#include <string.h>
+
+/* Sizes in nodes. Past them a function's calls share one frame, which costs precision only. The budget is for all the
+ * copies below one call in a shared frame, so what happens in one part of a project cannot spoil another. */
+enum { ACCESSOR_NODES = 40, FACTORY_NODES = 150, WRAPPER_NODES = 2000, CALL_DEPTH = 16, BUDGET_NODES = 12000 };
+
+struct traits {
+    size_t size;
+    bool leads_to_opencl;
+    bool makes_kernels, takes_index;
+    bool is_judged, deserves_copies;
+    struct frame *shared;
+};
+
+static struct traits *traits_of(struct flow *flow, const struct node *function)
+{
+    struct traits *traits = g_hash_table_lookup(flow->traits, function);
+    if (!traits) {
+        g_hash_table_insert(flow->traits, (void *)function, traits = ARENA_NEW(flow->arena, struct traits));
+        FOR_EACH_NODE (node, function)
+            traits->size++;
+    }
+    return traits;
+}
+
+static void mark_callers_of_opencl(struct flow *flow)
+{
+    g_autoptr(GPtrArray) calls = g_ptr_array_copy((GPtrArray *)link_known_calls(flow->project), NULL, NULL);
+    FOR_EACH (const struct node *, call, calls) {
+        const struct node *function = node_function(call);
+        if (function && call_kind(call) == CALL_CREATE_KERNEL)
+            traits_of(flow, function)->makes_kernels = true;
+        if (function && !traits_of(flow, function)->leads_to_opencl) {
+            traits_of(flow, function)->leads_to_opencl = true;
+            g_ptr_array_extend(calls, (GPtrArray *)link_callers(flow->project, function), NULL, NULL);
+        }
+    }
+}
+
+/* Whether a value of the type can differ between calls. The fields of the project's own records cannot. */
+static bool tells_calls_apart(const struct type *type)
+{
+    while (type && !handle_kinds(type) && type->element && type->kind != TYPE_FUNCTION)
+        type = type->element;
+    if (!type || type->kind == TYPE_RECORD)
+        return type && type->is_system;
+    return type->kind == TYPE_POINTER || type->kind == TYPE_VOID || type->size == 1;
+}
+
+static bool deserves_copies(struct flow *flow, const struct node *function);
+
+/* Of the numbers that OpenCL is given, only an index, flags and whether to block matter to an analysis. */
+static bool is_wrapped_call(struct flow *flow, const struct node *call, const struct node *name)
+{
+    if (call_known(call))
+        return name->type->kind != TYPE_INTEGER || node_within(name, call_argument(call, ROLE_INDEX)) ||
+               node_within(name, call_argument(call, ROLE_FLAGS)) ||
+               node_within(name, call_argument(call, ROLE_BLOCKING));
+    FOR_EACH (const struct node *, callee, link_callees(flow->project, call))
+        if (traits_of(flow, callee)->leads_to_opencl && deserves_copies(flow, callee))
+            return name->type->kind != TYPE_INTEGER || traits_of(flow, callee)->takes_index;
+    return false;
+}
+
+/* Whether a parameter goes on, by itself or through a local, to OpenCL or to a wrapper of it. */
+static bool is_passed_on(struct flow *flow, const struct node *variable, unsigned hops)
+{
+    FOR_EACH (const struct node *, name,
+              variable->symbol ? link_references(flow->project, variable->unit, variable->symbol) : NULL) {
+        for (const struct node *user = name->parent; user && user->kind != NODE_BLOCK; user = user->parent) {
+            if (user->kind == NODE_CALL && is_wrapped_call(flow, user, name))
+                return true;
+            if (user->kind == NODE_VARIABLE && hops &&
+                (name->type->kind != TYPE_INTEGER || user->type->kind == TYPE_INTEGER) &&
+                is_passed_on(flow, user, hops - 1))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool is_wrapper(struct flow *flow, const struct node *function, size_t size)
+{
+    const struct type *result = function->symbol->type->element;
+    bool gives = result && result->kind != TYPE_VOID && result->kind != TYPE_INTEGER && type_carries(result);
+    bool differs = function->symbol->is_variadic || (gives && (size <= FACTORY_NODES || tells_calls_apart(result)));
+    for (unsigned i = 0; i < function_parameter_count(function); i++) {
+        const struct node *parameter = function->children[i];
+        const struct type *type = parameter->type;
+        while (type && !handle_kinds(type) && type->element && type->kind != TYPE_FUNCTION)
+            type = type->element;
+        if (type && type_referent(parameter->type)->kind == TYPE_INTEGER)
+            traits_of(flow, function)->takes_index |= is_passed_on(flow, parameter, 2);
+        else
+            differs |= handle_kinds(type) || (tells_calls_apart(type) && is_passed_on(flow, parameter, 2));
+    }
+    return differs || traits_of(flow, function)->takes_index;
+}
+
+static bool deserves_copies(struct flow *flow, const struct node *function)
+{
+    struct traits *traits = traits_of(flow, function);
+    const struct type *result = function->symbol->type->element;
+    if (traits->is_judged)
+        return traits->deserves_copies;
+    traits->is_judged = true;
+    if (traits->leads_to_opencl)
+        return traits->deserves_copies = traits->size <= WRAPPER_NODES && is_wrapper(flow, function, traits->size);
+    return traits->deserves_copies = traits->size <= ACCESSOR_NODES && result && result->kind != TYPE_VOID &&
+                                     result->kind != TYPE_INTEGER && tells_calls_apart(result);
+}
+
+static struct frame *new_frame(struct flow *flow, struct frame frame)
+{
+    struct activation *activation = ARENA_NEW(flow->arena, struct activation);
+    activation->frame = frame;
+    activation->cells = arena_table(flow->arena);
+    activation->returns = arena_table(flow->arena);
+    activation->callees = arena_table(flow->arena);
+    activation->callers = arena_list(flow->arena);
+    activation->depth = frame.caller ? activation_of(frame.caller)->depth + 1 : 0;
+    if (frame.function) {
+        const struct symbol *function = frame.function->symbol;
+        activation->result = cell_new(flow, function->type->element);
+        activation->result->symbol = frame.function->symbol;
+        g_ptr_array_add(flow->cells, activation->result);
+        activation->self = function->is_method ? cell_new(flow, NULL) : NULL;
+        activation->extra_arguments = function->is_variadic ? cell_new(flow, NULL) : NULL;
+    }
+    g_ptr_array_add(table_list(flow->arena, flow->activations, frame.function), activation);
+    g_ptr_array_add(flow->frames, activation);
+    return &activation->frame;
+}
+
+struct frame *shared_frame(struct flow *flow, struct node *function)
+{
+    struct traits *traits = traits_of(flow, function);
+    if (!traits->shared)
+        traits->shared = new_frame(flow, (struct frame){.function = function});
+    return traits->shared;
+}
+
+struct frame *frame_for_call(struct flow *flow, struct node *function, struct occurrence call)
+{
+    /* Arguments are traced by position, which holds only for a call by name. */
+    bool copies = call.node->symbol && call.node->symbol->name == function->symbol->name &&
+                  deserves_copies(flow, function) && activation_of(call.frame)->depth < CALL_DEPTH;
+    struct activation *first_copy = NULL;
+    for (const struct frame *outer = call.frame; outer; outer = outer->caller) {
+        copies &= outer->function != function;
+        first_copy = outer->caller ? activation_of(outer) : first_copy;
+    }
+    const struct traits *traits = traits_of(flow, function);
+    if (!copies || (first_copy && !traits->makes_kernels && (first_copy->spent += traits->size) > BUDGET_NODES))
+        return shared_frame(flow, function);
+    return new_frame(flow, (struct frame){function, call.node, call.frame});
+}
+
+static void walk_tree(struct flow *flow, struct frame *frame, struct node *root)
+{
+    for (struct node *node = root; node;
+         node = node->kind == NODE_SIZEOF ? node_after(node, root) : node_next(node, root)) {
+        struct occurrence at = {node, frame};
+        switch (node->kind) {
+        case NODE_CALL:
+            call_result(flow, at);
+            break;
+        case NODE_UNARY:
+            if (node_is_step(node))
+                evaluate(flow, at);
+            break;
+        case NODE_VARIABLE:
+        case NODE_ASSIGN:
+        case NODE_RETURN:
+        case NODE_FOR_RANGE:
+        case NODE_LIST:
+        case NODE_NEW:
+        case NODE_THROW:
+        case NODE_UNKNOWN:
+            evaluate(flow, at);
+            break;
+        default:
+            break;
+        }
+    }
+}
+
+void walk_frame(struct flow *flow, struct frame *frame)
+{
+    if (frame->function) {
+        walk_tree(flow, frame, frame->function);
+        return;
+    }
+    FOR_EACH (const struct unit *, unit, flow->project->hosts)
+        FOR_EACH (struct node *, root, unit->roots)
+            if (root->kind == NODE_VARIABLE)
+                walk_tree(flow, frame, root);
+}
+
+static bool is_in_library(const struct unit *unit)
+{
+    FOR_EACH (const struct program *, program, unit->programs)
+        if (!program->main)
+            return true;
+    return false;
+}
+
+bool function_is_dead(struct flow *flow, const struct node *function)
+{
+    const struct symbol *symbol = function->symbol;
+    if (link_callers(flow->project, function)->len || link_is_address_taken(flow->project, function))
+        return false;
+    if (symbol->is_instance || symbol->is_virtual || symbol->is_constructor || symbol->is_destructor ||
+        g_str_has_prefix(symbol->name, "operator") || strcmp(symbol->name, "main") == 0)
+        return false;
+    return !(symbol->key && is_in_library(function->unit)) &&
+           link_hidden_mentions(flow->project, symbol->name)->len == 0;
+}
+
+static void index_method(struct flow *flow, struct node *method)
+{
+    const struct symbol *symbol = method->symbol;
+    if (symbol->is_constructor)
+        g_ptr_array_add(table_list(flow->arena, flow->constructors, symbol->owner->name), method);
+    else if (strcmp(symbol->name, "operator()") == 0 && !type_is_closure(symbol->owner))
+        g_ptr_array_add(table_list(flow->arena, flow->operators, symbol->owner->name), method);
+}
+
+static void index_project(struct flow *flow)
+{
+    FOR_EACH (struct kernel_text *, text, flow->project->kernel_texts)
+        FOR_EACH (const struct node *, carrier, text->carriers)
+            g_ptr_array_add(table_list(flow->arena, flow->carriers, carrier), text);
+    FOR_EACH (const struct unit *, unit, flow->project->hosts)
+        FOR_EACH (struct node *, root, unit->roots)
+            if (root->kind == NODE_FUNCTION && root->symbol->owner)
+                index_method(flow, root);
+    mark_callers_of_opencl(flow);
+}
+
+/* First the functions that nothing calls by name; the others get their frames as they are called. */
+static void start_frames(struct flow *flow, bool only_uncalled)
+{
+    FOR_EACH (const struct unit *, unit, flow->project->hosts) {
+        FOR_EACH (struct node *, root, unit->roots) {
+            if (root->kind != NODE_FUNCTION || !function_body(root) || g_hash_table_contains(flow->activations, root))
+                continue;
+            if (only_uncalled ? link_callers(flow->project, root)->len == 0 && !function_is_dead(flow, root)
+                              : traits_of(flow, root)->leads_to_opencl || root->symbol->key) {
+                shared_frame(flow, root);
+                solve(flow);
+            }
+        }
+    }
+}
+
+void analyse_flow(struct project *project)
+{
+    struct arena *arena = project->arena;
+    struct flow *flow = project->flow = ARENA_NEW(arena, struct flow);
+    *flow = (struct flow){
+        .project = project,
+        .arena = arena,
+        .cells = arena_list(arena),
+        .queue = arena_list(arena),
+        .frames = arena_list(arena),
+        .exits = arena_list(arena),
+        .shared = arena_table(arena),
+        .activations = arena_table(arena),
+        .traits = arena_table(arena),
+        .constants = arena_table(arena),
+        .records = arena_table(arena),
+        .carriers = arena_table(arena),
+        .constructors = arena_table(arena),
+        .operators = arena_table(arena),
+        .writes = arena_table(arena),
+        .labels = arena_table(arena),
+        .origins = arena_table(arena),
+        .identities = arena_table(arena),
+        .setters = arena_table(arena),
+        .slice_sites = arena_table(arena),
+    };
+    flow->unknown = cell_holding(flow, VALUE_UNKNOWN, (struct occurrence){0}, NULL);
+    flow->data = cell_object(cell_holding(flow, VALUE_UNKNOWN, (struct occurrence){0}, NULL));
+    flow->numbers = cell_object(cell_holding(flow, VALUE_ADDRESS, (struct occurrence){0}, NULL));
+    flow->crowd = cell_object(cell_address(flow, cell_new(flow, NULL)));
+    index_project(flow);
+    flow->outside = new_frame(flow, (struct frame){0});
+    start_frames(flow, true);
+    start_frames(flow, false);
+    open_entry_points(flow);
+    solve(flow);
+}

@@ -1,0 +1,283 @@
+#include "facts/flow/builder.h"
+
+#include <string.h>
+
+/* A cell with more addresses or strings than it has room for takes the rest as one, so large programs stay fast. */
+enum { SHORT_LIST = 12, ADDRESS_ROOM = 32, STRING_ROOM = 400 };
+
+#define MEMORY_BITS (KIND_BIT(VALUE_BUFFER) | KIND_BIT(VALUE_SLICE) | KIND_BIT(VALUE_SVM))
+
+static const struct {
+    const char *handle, *binding;
+    unsigned accepts;
+} HANDLES[] = {
+    {"_cl_context", "cl::Context", KIND_BIT(VALUE_CONTEXT)},
+    {"_cl_command_queue", "cl::CommandQueue", KIND_BIT(VALUE_QUEUE)},
+    {"_cl_program", "cl::Program", KIND_BIT(VALUE_PROGRAM)},
+    {"_cl_kernel", "cl::Kernel", KIND_BIT(VALUE_KERNEL)},
+    {"_cl_event", "cl::Event", KIND_BIT(VALUE_EVENT)},
+    {"_cl_mem", "cl::Buffer", MEMORY_BITS},
+    {"_cl_kernel", "cl::KernelFunctor", KIND_BIT(VALUE_KERNEL)},
+    {"_cl_mem", "clm::View", MEMORY_BITS},
+    {"_cl_device_id", "cl::Device", 0},
+    {"_cl_platform_id", "cl::Platform", 0},
+};
+
+static const struct type *stored_type(const struct type *type)
+{
+    while (type && type->kind == TYPE_ARRAY)
+        type = type->element;
+    return type;
+}
+
+static bool is_number(const struct type *type)
+{
+    return type && (type->kind == TYPE_FLOAT || type->kind == TYPE_VECTOR ||
+                    (type->kind == TYPE_INTEGER && type->size > 1 && type->size < (int64_t)sizeof(void *)));
+}
+
+bool type_carries(const struct type *type)
+{
+    if (type && type->kind == TYPE_INTEGER)
+        return type->size >= (int64_t)sizeof(void *);
+    return !(type && type->kind == TYPE_VOID) && !is_number(stored_type(type));
+}
+
+unsigned handle_kinds(const struct type *type)
+{
+    for (size_t i = 0; type && type->kind != TYPE_REFERENCE && i < G_N_ELEMENTS(HANDLES); i++)
+        if (type_is_handle(type, HANDLES[i].handle) ||
+            (type->kind == TYPE_RECORD && strcmp(type->name, HANDLES[i].binding) == 0))
+            return HANDLES[i].accepts | KIND_BIT(VALUE_UNKNOWN);
+    return 0;
+}
+
+static void free_cell(void *memory)
+{
+    struct cell *cell = memory;
+    g_clear_pointer(&cell->values, g_ptr_array_unref);
+    g_clear_pointer(&cell->members, g_hash_table_unref);
+    g_clear_pointer(&cell->edges, g_array_unref);
+}
+
+/* Fields are shared by all records of a type, so which record a pointer means tells nothing. */
+static struct object *any_record(struct flow *flow, const struct type *record)
+{
+    struct object *address = g_hash_table_lookup(flow->records, record->name);
+    if (!address) {
+        address = cell_object(cell_address(flow, cell_new(flow, NULL)));
+        g_hash_table_insert(flow->records, (void *)record->name, address);
+    }
+    if (!address->contents->type || !address->contents->type->fields)
+        address->contents->type = record;
+    return address;
+}
+
+static bool is_own_record(const struct type *type)
+{
+    FOR_EACH (const struct type *, base, type->bases)
+        if (!is_own_record(base))
+            return false;
+    return type->kind == TYPE_RECORD && !type->is_system;
+}
+
+struct cell *cell_new(struct flow *flow, const struct type *type)
+{
+    struct cell *cell = arena_adopt(flow->arena, ARENA_NEW(flow->arena, struct cell), free_cell);
+    cell->type = type = stored_type(type);
+    unsigned kinds = handle_kinds(type);
+    const struct type *target =
+        type && !kinds && (type->kind == TYPE_POINTER || type->kind == TYPE_REFERENCE) ? type->element : NULL;
+    cell->accepts = kinds ? kinds : ~0u;
+    if (type && type->kind == TYPE_INTEGER && type->size > 1 && !(type->alias && strstr(type->alias, "ptr")))
+        cell->accepts = KIND_BIT(VALUE_STRING) - 1;
+    if (is_number(target))
+        cell->sole_address = flow->numbers;
+    else if (target && is_own_record(target))
+        cell->sole_address = any_record(flow, target);
+    return cell;
+}
+
+bool cell_holds(const struct cell *cell, const struct value *value)
+{
+    return cell && (cell->members ? g_hash_table_contains(cell->members, value) : list_has(cell->values, value));
+}
+
+static struct object *stand_in(struct flow *flow, struct object *object, struct object *substitute)
+{
+    if (object == substitute || !object->contents || !substitute->contents)
+        return substitute;
+    object->stand_ins = object->stand_ins ? object->stand_ins : arena_list(flow->arena);
+    if (list_add_once(object->stand_ins, substitute)) {
+        add_copy(flow, object->contents, substitute->contents, (struct occurrence){0});
+        add_copy(flow, substitute->contents, object->contents, (struct occurrence){0});
+    }
+    return substitute;
+}
+
+static void add_value(struct flow *flow, struct cell *cell, struct object *object)
+{
+    enum value_kind kind = object->value.kind;
+    if (!(cell->accepts & KIND_BIT(kind)) || cell_holds(cell, &object->value) ||
+        (object == flow->data && handle_kinds(cell->type)))
+        return;
+    bool is_address = kind == VALUE_ADDRESS || (kind == VALUE_UNKNOWN && object->contents);
+    if (is_address && (cell->sole_address || cell->addresses >= ADDRESS_ROOM))
+        object = stand_in(flow, object, cell->sole_address ? cell->sole_address : flow->crowd);
+    else if (kind == VALUE_STRING && cell->strings >= STRING_ROOM)
+        object = cell_object(flow->unknown);
+    if (is_address && kind == VALUE_UNKNOWN && object->value.kind != kind)
+        add_value(flow, cell, cell_object(flow->unknown));
+    if (cell_holds(cell, &object->value))
+        return;
+    cell->addresses += is_address;
+    cell->strings += kind == VALUE_STRING;
+    if (!cell->values)
+        cell->values = g_ptr_array_new();
+    g_ptr_array_add(cell->values, object);
+    if (cell->members) {
+        g_hash_table_add(cell->members, object);
+    } else if (cell->values->len > SHORT_LIST) {
+        cell->members = g_hash_table_new(NULL, NULL);
+        FOR_EACH (void *, member, cell->values)
+            g_hash_table_add(cell->members, member);
+    }
+    if (!cell->is_queued)
+        g_ptr_array_add(flow->queue, cell);
+    cell->is_queued = true;
+}
+
+struct cell *cell_holding(struct flow *flow, enum value_kind kind, struct occurrence origin, struct cell *contents)
+{
+    struct object *object = ARENA_NEW(flow->arena, struct object);
+    *object = (struct object){{kind, origin.node, origin.frame}, contents, cell_new(flow, NULL), NULL, NULL};
+    add_value(flow, object->birth, object);
+    return object->birth;
+}
+
+struct object *cell_object(const struct cell *cell)
+{
+    return cell->values->pdata[0];
+}
+
+struct cell *cell_address(struct flow *flow, struct cell *cell)
+{
+    if (!cell)
+        return flow->numbers->birth;
+    if (!cell->address)
+        cell->address = cell_holding(flow, VALUE_ADDRESS, (struct occurrence){0}, cell);
+    return cell->address;
+}
+
+/* The cell that a pointer names, if it can never name another. */
+static struct cell *sole_target(const struct cell *pointer)
+{
+    const struct object *first = pointer->values ? pointer->values->pdata[0] : NULL;
+    return first && first->birth == pointer && first->value.kind == VALUE_ADDRESS ? first->contents : NULL;
+}
+
+struct cell *cell_load(struct flow *flow, struct cell *pointer, struct occurrence at, const struct type *type)
+{
+    if (!pointer || !type_carries(type))
+        return NULL;
+    struct cell *result = sole_target(pointer);
+    if (!result || (result->accepts == ~0u && handle_kinds(type)))
+        add_edge(flow, pointer, (struct edge){EDGE_LOAD, result = cell_new(flow, type), at, 0});
+    return result;
+}
+
+struct cell *cell_join(struct flow *flow, struct cell *a, struct cell *b, struct occurrence at)
+{
+    if (!a || !b || a == b)
+        return a ? a : b;
+    struct cell *both = cell_new(flow, NULL);
+    add_copy(flow, a, both, at);
+    add_copy(flow, b, both, at);
+    return both;
+}
+
+struct cell *cell_filter(struct flow *flow, struct cell *from, unsigned kinds, struct occurrence at)
+{
+    struct cell *chosen = cell_new(flow, NULL);
+    chosen->accepts = kinds;
+    add_copy(flow, from, chosen, at);
+    return chosen;
+}
+
+static void follow(struct flow *flow, struct edge edge, struct object *object)
+{
+    enum value_kind kind = object->value.kind;
+    switch (edge.kind) {
+    case EDGE_ALTER:
+        if (kind == VALUE_STRING)
+            add_value(flow, edge.other, cell_object(flow->unknown));
+        add_value(flow, edge.other, object);
+        break;
+    case EDGE_DATA:
+        add_value(flow, edge.other, kind == VALUE_UNKNOWN ? flow->data : object);
+        break;
+    case EDGE_COPY:
+        add_value(flow, edge.other, object);
+        break;
+    case EDGE_LOAD:
+        add_copy(flow, object->contents, edge.other, edge.at);
+        if (kind == VALUE_UNKNOWN)
+            add_value(flow, edge.other, cell_object(flow->unknown));
+        break;
+    case EDGE_STORE:
+        add_copy(flow, edge.other, object->contents, edge.at);
+        if (object->exit)
+            add_exit(flow, *object->exit, edge.other, NULL);
+        else if (!object->contents && kind != VALUE_STRING && edge.other && type_is_memory(edge.other->type))
+            add_exit(flow, (struct escape){ESCAPE_SYNTAX, edge.at, NULL}, edge.other, NULL);
+        break;
+    case EDGE_CALL:
+    case EDGE_CALLBACK:
+        call_value(flow, &object->value, edge);
+        break;
+    }
+}
+
+void add_edge(struct flow *flow, struct cell *from, struct edge edge)
+{
+    if (!from || (!edge.other && edge.kind != EDGE_CALL && edge.kind != EDGE_CALLBACK))
+        return;
+    if (!from->edges)
+        from->edges = g_array_new(FALSE, FALSE, sizeof edge);
+    g_array_append_val(from->edges, edge);
+    for (unsigned i = 0; i < from->passed_on; i++)
+        follow(flow, edge, from->values->pdata[i]);
+}
+
+void add_copy(struct flow *flow, struct cell *from, struct cell *to, struct occurrence at)
+{
+    if (from != to)
+        add_edge(flow, from, (struct edge){EDGE_COPY, to, at, 0});
+}
+
+void add_store(struct flow *flow, struct cell *from, struct cell *pointer, struct occurrence at)
+{
+    add_edge(flow, pointer, (struct edge){EDGE_STORE, from, at, 0});
+}
+
+static void pass_on(struct flow *flow, struct cell *cell)
+{
+    while (cell->passed_on < cell->values->len) {
+        struct object *object = cell->values->pdata[cell->passed_on++];
+        /* An edge that is added meanwhile has been given this value already. */
+        for (unsigned i = 0, count = cell->edges ? cell->edges->len : 0; i < count; i++)
+            follow(flow, g_array_index(cell->edges, struct edge, i), object);
+    }
+    cell->is_queued = false;
+}
+
+void solve(struct flow *flow)
+{
+    do {
+        while (flow->frames_walked < flow->frames->len)
+            walk_frame(flow, flow->frames->pdata[flow->frames_walked++]);
+        FOR_EACH (struct cell *, cell, flow->queue)
+            pass_on(flow, cell);
+        g_ptr_array_set_size(flow->queue, 0);
+    } while (flow->frames_walked < flow->frames->len);
+}

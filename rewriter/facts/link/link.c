@@ -1,0 +1,266 @@
+/* Resolves names across units, then indexes every reference in one walk. */
+#include "facts/link/symbols.h"
+
+#include "model/path.h"
+#include "model/token.h"
+
+#include <string.h>
+
+static struct span defined_at(const struct node *definition)
+{
+    return definition->name.source ? definition->name : definition->expansion;
+}
+
+/* An inline function is lowered in every unit that includes it; one copy serves the units that lack it. */
+static void add_definition(struct arena *arena, GHashTable *table, const char *key, struct node *definition)
+{
+    GPtrArray *known = table_list(arena, table, key);
+    FOR_EACH (const struct node *, other, known)
+        if (other->symbol->key == definition->symbol->key && span_equal(other->expansion, definition->expansion) &&
+            span_equal(defined_at(other), defined_at(definition)))
+            return;
+    g_ptr_array_add(known, definition);
+}
+
+static void index_definitions(struct project *project, struct unit *unit)
+{
+    struct link *link = project->link;
+    FOR_EACH (struct node *, root, unit->roots) {
+        const struct symbol *symbol = root->symbol;
+        if (!symbol || (root->kind == NODE_FUNCTION && !function_body(root)))
+            continue;
+        if (root->kind == NODE_FUNCTION && strcmp(symbol->qualified, "main") == 0)
+            g_hash_table_insert(link->mains, unit, root);
+        if (symbol->key)
+            add_definition(project->arena, link->definitions, symbol->key, root);
+        FOR_EACH (const struct symbol *, base, symbol->overridden)
+            add_definition(project->arena, link->overriders, base->key ? base->key : base->qualified, root);
+    }
+}
+
+static unsigned closeness(const struct unit *a, const struct unit *b)
+{
+    return path_closeness(a->source->path, b->source->path);
+}
+
+/* A definition is another program's when the user has a nearer one, and it has a nearer `main` than the user. */
+static bool serves_another_program(struct project *project, const struct unit *user, const struct unit *definer,
+                                   const GPtrArray *candidates)
+{
+    GHashTable *mains = project->link->mains;
+    if (definer != user && g_hash_table_contains(mains, user) && g_hash_table_contains(mains, definer))
+        return true;
+    bool has_nearer = false;
+    FOR_EACH (const struct node *, other, candidates)
+        has_nearer |= closeness(other->unit, user) > closeness(definer, user);
+    FOR_EACH (const struct unit *, unit, has_nearer ? project->hosts : NULL)
+        if (g_hash_table_contains(mains, unit) && closeness(unit, definer) > closeness(user, definer))
+            return true;
+    return false;
+}
+
+const GPtrArray *link_definitions(struct project *project, const struct unit *unit, const struct symbol *symbol)
+{
+    struct link *link = project->link;
+    GPtrArray *found = g_hash_table_lookup(link->resolved, symbol);
+    if (found)
+        return found;
+    found = table_list(project->arena, link->resolved, symbol);
+    if (symbol->definition && (symbol->kind != SYMBOL_FUNCTION || function_body(symbol->definition))) {
+        g_ptr_array_add(found, symbol->definition);
+        return found;
+    }
+    const GPtrArray *candidates = g_hash_table_lookup(link->definitions, symbol->key);
+    FOR_EACH (struct node *, candidate, candidates)
+        if (!serves_another_program(project, unit, candidate->unit, candidates))
+            g_ptr_array_add(found, candidate);
+    return found;
+}
+
+const GPtrArray *link_callees(struct project *project, const struct node *call)
+{
+    static const GPtrArray none;
+    const struct symbol *function = call->symbol;
+    if (!function || function->kind != SYMBOL_FUNCTION)
+        return &none;
+    const GPtrArray *direct = link_definitions(project, call->unit, function);
+    const GPtrArray *overriders =
+        g_hash_table_lookup(project->link->overriders, function->key ? function->key : function->qualified);
+    if (!overriders)
+        return direct;
+    GPtrArray *all = arena_list(project->arena);
+    list_merge(all, direct);
+    FOR_EACH (struct node *, overrider, overriders)
+        if (!serves_another_program(project, call->unit, overrider->unit, overriders))
+            list_add_once(all, overrider);
+    return all;
+}
+
+/* Globals of one name that are each given a value belong to different programs, whatever code those share. */
+static const struct source *home_of(struct project *project, const struct unit *unit, const struct symbol *symbol)
+{
+    bool is_clear =
+        symbol->kind == SYMBOL_GLOBAL && symbol->key && !g_hash_table_contains(project->link->ambiguous, symbol->key);
+    FOR_EACH (const struct node *, definition, is_clear ? link_definitions(project, unit, symbol) : NULL)
+        if (definition->count)
+            return definition->expansion.source;
+    return component_of(project->link, unit)->source;
+}
+
+/* The key of the function that a static local is in, if that is in a header: all its copies share the variable. */
+static const char *inline_function_around(const struct symbol *symbol)
+{
+    const struct node *function = symbol->kind == SYMBOL_GLOBAL ? node_function(symbol->definition) : NULL;
+    return function && function->expansion.source != function->unit->source ? function->symbol->key : NULL;
+}
+
+struct symbol *link_identity(struct project *project, const struct unit *unit, const struct symbol *symbol)
+{
+    struct link *link = project->link;
+    const char *key = inline_function_around(symbol) ? inline_function_around(symbol) : symbol->key;
+    bool is_shared = symbol->kind == SYMBOL_FIELD || (symbol->kind == SYMBOL_GLOBAL && key);
+    struct symbol *identity = is_shared ? g_hash_table_lookup(link->identities, symbol) : (struct symbol *)symbol;
+    if (identity)
+        return identity;
+    /* C lets two files spell out the same struct, so a field goes by its name and not by its place. */
+    g_autofree char *name = g_strdup_printf("%s %s %s", home_of(project, unit, symbol)->path,
+                                            symbol->kind == SYMBOL_FIELD ? symbol->qualified : key, symbol->name);
+    const char *shared = g_intern_string(name);
+    identity = g_hash_table_lookup(link->identities, shared);
+    if (!identity)
+        g_hash_table_insert(link->identities, (void *)shared, identity = (struct symbol *)symbol);
+    g_hash_table_insert(link->identities, (void *)symbol, identity);
+    return identity;
+}
+
+static bool is_callee(const struct node *name)
+{
+    const struct node *user = node_user(name);
+    return node_is(user, NODE_CALL) && user->symbol == name->symbol && node_bare(node_child(user, 0)) == name;
+}
+
+static void index_reference(struct project *project, struct node *node)
+{
+    struct link *link = project->link;
+    if (node->symbol->kind != SYMBOL_FUNCTION) {
+        g_ptr_array_add(table_list(project->arena, link->references, link_identity(project, node->unit, node->symbol)),
+                        node);
+    } else if (!is_callee(node)) {
+        FOR_EACH (struct node *, function, link_definitions(project, node->unit, node->symbol))
+            g_hash_table_add(link->address_taken, function);
+    }
+}
+
+static void index_node(struct project *project, struct node *node)
+{
+    struct link *link = project->link;
+    if (node->name.source)
+        g_hash_table_add(link->covered, &node->name);
+    if (node->kind == NODE_CALL) {
+        if (call_known(node)) {
+            g_ptr_array_add(link->known_calls, node);
+            g_hash_table_add(link->covered, &node->children[0]->spelling);
+        }
+        FOR_EACH (struct node *, function, link_callees(project, node))
+            g_ptr_array_add(table_list(project->arena, link->callers, function), node);
+    } else if (node->symbol && (node->kind == NODE_NAME || node->kind == NODE_MEMBER || node->kind == NODE_ENTRY ||
+                                node->kind == NODE_LAMBDA)) {
+        index_reference(project, node);
+    }
+}
+
+static void index_unit(struct project *project, const struct unit *unit)
+{
+    FOR_EACH (struct node *, root, unit->roots)
+        FOR_EACH_NODE (node, root)
+            index_node(project, node);
+    FOR_EACH (struct symbol *, symbol, unit->symbols)
+        if (symbol->at.source)
+            g_hash_table_add(project->link->covered, &symbol->at);
+}
+
+void link_hosts(struct project *project)
+{
+    struct arena *arena = project->arena;
+    struct link *link = project->link = ARENA_NEW(arena, struct link);
+    *link = (struct link){
+        .definitions = arena_table(arena),
+        .overriders = arena_table(arena),
+        .resolved = arena_table(arena),
+        .ambiguous = arena_table(arena),
+        .mains = arena_table(arena),
+        .components = arena_table(arena),
+        .identities = arena_table(arena),
+        .references = arena_table(arena),
+        .callers = arena_table(arena),
+        .address_taken = arena_table(arena),
+        .covered = span_table(arena),
+        .known_calls = arena_list(arena),
+    };
+    FOR_EACH (struct unit *, unit, project->hosts)
+        index_definitions(project, unit);
+    find_programs(project);
+    FOR_EACH (const struct unit *, unit, project->hosts)
+        index_unit(project, unit);
+}
+
+static const GPtrArray *listed(GHashTable *table, const void *key)
+{
+    static const GPtrArray none;
+    const GPtrArray *list = g_hash_table_lookup(table, key);
+    return list ? list : &none;
+}
+
+const GPtrArray *link_callers(struct project *project, const struct node *function)
+{
+    return listed(project->link->callers, function);
+}
+
+bool link_is_address_taken(struct project *project, const struct node *function)
+{
+    return g_hash_table_contains(project->link->address_taken, function);
+}
+
+const GPtrArray *link_references(struct project *project, const struct unit *unit, const struct symbol *symbol)
+{
+    return listed(project->link->references, link_identity(project, unit, symbol));
+}
+
+const GPtrArray *link_known_calls(const struct project *project)
+{
+    return project->link->known_calls;
+}
+
+void link_add_known_call(struct project *project, struct node *call, const struct known_call *known)
+{
+    if (!call_known(call)) {
+        call_resolve(call, known);
+        g_ptr_array_add(project->link->known_calls, call);
+    }
+}
+
+bool link_covers(const struct project *project, struct span token)
+{
+    return g_hash_table_contains(project->link->covered, &token);
+}
+
+static void index_hidden_words(struct project *project)
+{
+    GHashTable *seen = span_table(project->arena), *hidden = project->link->hidden = arena_text_table(project->arena);
+    FOR_EACH (const struct unit *, unit, project->hosts) {
+        FOR_EACH (struct span *, skipped, unit->skipped) {
+            if (!g_hash_table_add(seen, skipped))
+                continue;
+            FOR_EACH_TOKEN_IN (token, *skipped)
+                if (token->kind == TOKEN_WORD && !link_covers(project, token->span))
+                    g_ptr_array_add(table_list(project->arena, hidden, span_text(token->span)), (void *)&token->span);
+        }
+    }
+}
+
+const GPtrArray *link_hidden_mentions(struct project *project, const char *word)
+{
+    if (!project->link->hidden)
+        index_hidden_words(project);
+    return listed(project->link->hidden, word);
+}

@@ -1,0 +1,41 @@
+/* Joins the host units: which definition a name means, who calls whom, and which units make up a program. */
+#ifndef FACTS_LINK_LINK_H
+#define FACTS_LINK_LINK_H
+
+#include "model/known_call.h"
+#include "model/project.h"
+
+/* Fills project->programs and each unit's. */
+void link_hosts(struct project *project);
+
+/* The definitions (struct node) that a function or global may mean in a unit. Where a tree holds several, those of
+ * other programs are left out. */
+const GPtrArray *link_definitions(struct project *project, const struct unit *unit, const struct symbol *symbol);
+
+/* The NODE_FUNCTIONs that a call by name may run, overriders included. flow_callees also follows pointers. */
+const GPtrArray *link_callees(struct project *project, const struct node *call);
+
+/* The NODE_CALLs that name a NODE_FUNCTION, and whether it is also named in another way, such as by address. */
+const GPtrArray *link_callers(struct project *project, const struct node *function);
+bool link_is_address_taken(struct project *project, const struct node *function);
+
+/* Every NODE_NAME, NODE_MEMBER and NODE_ENTRY of a variable or field, in all units. */
+const GPtrArray *link_references(struct project *project, const struct unit *unit, const struct symbol *symbol);
+
+/* The same symbol for a variable or field from whichever unit it is seen. */
+struct symbol *link_identity(struct project *project, const struct unit *unit, const struct symbol *symbol);
+
+/* Every NODE_CALL that has a row in the table of known calls, in source order. */
+const GPtrArray *link_known_calls(const struct project *project);
+
+/* Adds a call through a pointer, once the flow has shown which function of the API that holds. */
+void link_add_known_call(struct project *project, struct node *call, const struct known_call *known);
+
+/* Whether any host node or declaration takes its name from the token at this span. A token that no node accounts for
+ * lies in an inactive branch, an unused macro or template, or a statement that a parse error deleted. */
+bool link_covers(const struct project *project, struct span token);
+
+/* The places (struct span) in inactive branches where a word stands that no node accounts for. */
+const GPtrArray *link_hidden_mentions(struct project *project, const char *word);
+
+#endif

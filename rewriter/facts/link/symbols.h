@@ -1,0 +1,25 @@
+/* The tables behind link.h, shared by the files of this folder. */
+#ifndef FACTS_LINK_SYMBOLS_H
+#define FACTS_LINK_SYMBOLS_H
+
+#include "facts/link/link.h"
+
+struct link {
+    GHashTable *definitions;             /* key -> nodes, one for each spelling */
+    GHashTable *overriders;              /* a virtual method's key -> NODE_FUNCTIONs */
+    GHashTable *resolved;                /* symbol -> nodes */
+    GHashTable *ambiguous;               /* keys that some unit cannot resolve to one definition */
+    GHashTable *mains;                   /* unit -> its `main` */
+    GHashTable *components;              /* unit -> a unit that stands for all that may share data with it */
+    GHashTable *identities;              /* symbol or shared name -> symbol */
+    GHashTable *references;              /* identity -> nodes */
+    GHashTable *callers, *address_taken; /* by NODE_FUNCTION */
+    GHashTable *covered;                 /* spans of tokens */
+    GHashTable *hidden;                  /* words in inactive branches */
+    GPtrArray *known_calls;
+};
+
+void find_programs(struct project *project);
+struct unit *component_of(const struct link *link, const struct unit *unit);
+
+#endif

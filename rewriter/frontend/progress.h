@@ -1,0 +1,16 @@
+/* One line of progress on a terminal, shown once a run has taken a second. */
+#ifndef FRONTEND_PROGRESS_H
+#define FRONTEND_PROGRESS_H
+
+#include "model/settings.h"
+
+/* Starts the clock. Until then, and unless the settings ask for progress, the others do nothing. */
+void progress_start(const struct settings *settings);
+
+/* "parsing 12/40 src/blur.c". It may be called as often as is convenient. */
+void progress_update(const char *activity, unsigned done, unsigned total, const char *name);
+
+/* Takes the line away, before anything else is printed. */
+void progress_clear(void);
+
+#endif

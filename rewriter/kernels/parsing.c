@@ -1,0 +1,341 @@
+/* Parses the candidates in rounds. Each round is one batch for the frontend: the variants that are new, and those
+ * whose errors showed something to add. Most texts need one round. */
+#include "frontend/frontend.h"
+#include "kernels/variant.h"
+
+#include <string.h>
+
+enum { MOST_ATTEMPTS = 6 }; /* of one variant */
+
+struct variant *variant_new(struct job *job, const struct variant *model)
+{
+    struct arena *arena = job->search->arena;
+    struct variant *variant = ARENA_NEW(arena, struct variant);
+    *variant = (struct variant){job, arena_list(arena), arena_list(arena), arena_list(arena), NULL, 0};
+    if (model) {
+        list_merge(variant->defines, model->defines);
+        list_merge(variant->undefined, model->undefined);
+        FOR_EACH (struct define *, stand_in, model->stand_ins)
+            if (!list_has(job->conditional_names, stand_in->name))
+                g_ptr_array_add(variant->stand_ins, stand_in);
+    }
+    g_ptr_array_add(job->variants, variant);
+    return variant;
+}
+
+void variant_define(struct variant *variant, const struct define *define)
+{
+    g_ptr_array_remove(variant->defines, (void *)define_named(variant->defines, define->name));
+    g_ptr_array_remove(variant->undefined, (void *)define->name);
+    g_ptr_array_add(variant->defines, (void *)define);
+}
+
+void offer_define(struct job *job, struct define *define)
+{
+    struct build_options *options = ARENA_NEW(job->search->arena, struct build_options);
+    *options = (struct build_options){arena_list(job->search->arena), arena_list(job->search->arena), NULL};
+    g_ptr_array_add(options->defines, define);
+    g_ptr_array_add(job->options, options);
+}
+
+const struct define *offered_define(const struct job *job, const char *name)
+{
+    FOR_EACH (const struct build_options *, options, job->options) {
+        const struct define *define = define_named(options->defines, name);
+        if (define && define->value)
+            return define;
+    }
+    return NULL;
+}
+
+bool is_mentioned_option(const struct job *job, const char *name)
+{
+    FOR_EACH (const struct build_options *, options, job->options)
+        if (define_named(options->defines, name))
+            return true;
+    return false;
+}
+
+/* Build options that a host spells, and the file that the same call or table row names, if any. */
+struct offer {
+    struct build_options *options;
+    const struct source *host;
+    const char *file;
+};
+
+/* "-DT=float" + std::to_string(width) says what "-DT=float%d" says. */
+static const char *with_appended_width(struct arena *arena, const struct literal *literal)
+{
+    const struct token *sign = token_from(literal->extent.source, literal->extent.end);
+    const char *value = strrchr(literal->bytes, '=');
+    if (!value || !is_scalar_name(value + 1) || !token_is_any(sign, "+ <<"))
+        return literal->bytes;
+    const struct token *operand = token_next(sign);
+    if (token_is(sign, "+") && token_is(operand, "std"))
+        operand = token_next(token_next(operand));
+    bool is_number = token_is(sign, "+") ? token_is(operand, "to_string") : operand && operand->kind == TOKEN_WORD;
+    return is_number ? arena_printf(arena, "%s%%d", literal->bytes) : literal->bytes;
+}
+
+static GPtrArray *find_offers(struct search *search)
+{
+    g_autoptr(GHashTable) files = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const struct literal *, literal, search->literals) {
+        const struct token *before = token_previous(literal->bracket);
+        bool is_block = token_is(literal->bracket, "{") && !token_is(before, "{") && !token_is(before, ",");
+        if (literal->bracket && !is_block && g_str_has_suffix(literal->bytes, ".cl") && !strchr(literal->bytes, '%'))
+            g_hash_table_insert(files, (void *)literal->bracket,
+                                g_hash_table_contains(files, literal->bracket) ? NULL : (void *)literal->bytes);
+    }
+    GPtrArray *offers = arena_list(search->arena);
+    FOR_EACH (const struct literal *, literal, search->literals) {
+        struct build_options *options = build_options_read(search->arena, with_appended_width(search->arena, literal));
+        if (!options)
+            continue;
+        struct offer *offer = ARENA_NEW(search->arena, struct offer);
+        *offer = (struct offer){options, literal->extent.source, g_hash_table_lookup(files, literal->bracket)};
+        g_ptr_array_add(offers, offer);
+    }
+    return offers;
+}
+
+static bool is_meant_for(const struct offer *offer, const struct candidate *candidate)
+{
+    if (!offer->file || candidate->literal || !candidate->is_named)
+        return true;
+    const char *slash = strrchr(offer->file, '/');
+    return strcmp(slash ? slash + 1 : offer->file, strrchr(candidate->home->path, '/') + 1) == 0;
+}
+
+/* An option is given only to texts that ask for it: -DN=4 for one kernel would break another's `int N`. The names
+ * that a text's includes need come to light as errors. */
+static void define_what_is_used(struct variant *variant)
+{
+    g_autoptr(GHashTable) declared = g_hash_table_new(NULL, NULL);
+    struct source *text = variant->job->candidate->text.source;
+    for (int is_defining = 0; is_defining <= 1; is_defining++) {
+        FOR_EACH_TOKEN (token, text) {
+            const char *name = token->kind == TOKEN_WORD ? token_name(token) : NULL;
+            const struct define *define = name ? offered_define(variant->job, name) : NULL;
+            const struct token *before = token_previous(token);
+            if (define && !is_defining && is_type_keyword(before) && before->in_directive == token->in_directive)
+                g_hash_table_add(declared, (void *)name);
+            else if (define && is_defining && g_hash_table_add(declared, (void *)name))
+                variant_define(variant, define);
+        }
+    }
+}
+
+static struct job *job_new(struct search *search, struct candidate *candidate, const GPtrArray *offers)
+{
+    struct arena *arena = search->arena;
+    struct job *job = ARENA_NEW(arena, struct job);
+    *job = (struct job){.search = search,
+                        .candidate = candidate,
+                        .options = arena_list(arena),
+                        .folders = arena_list(arena),
+                        .variants = arena_list(arena),
+                        .conditional_names = arena_list(arena),
+                        .guessed_names = arena_list(arena),
+                        .defaulted_names = arena_list(arena),
+                        .tried = arena_list(arena)};
+    FOR_EACH (const struct offer *, offer, offers)
+        if (serves_programs(search, offer->host, candidate->text.programs) && is_meant_for(offer, candidate))
+            g_ptr_array_add(job->options, offer->options);
+    struct variant *first = variant_new(job, NULL);
+    if (job->options->len > 0)
+        define_what_is_used(first);
+    return job;
+}
+
+static bool is_configured(const struct settings *settings, const char *name)
+{
+    size_t size = strlen(name);
+    FOR_EACH (const char *, flag, settings->kernel_flags)
+        if ((g_str_has_prefix(flag, "-D") || g_str_has_prefix(flag, "-U")) && strncmp(flag + 2, name, size) == 0 &&
+            strchr("=(", flag[2 + size]))
+            return true;
+    return false;
+}
+
+static struct source *write_stand_ins(const struct variant *variant)
+{
+    struct arena *arena = variant->job->search->arena;
+    const struct source *text = variant->job->candidate->text.source;
+    g_autoptr(GString) bytes = g_string_new("#pragma OPENCL EXTENSION __cl_clang_variadic_functions : enable\n");
+    FOR_EACH (const struct define *, stand_in, variant->stand_ins)
+        g_string_append_printf(bytes, "#ifndef %s\n%s\n#endif\n", stand_in->name, stand_in->value);
+    const char *path = arena_printf(arena, "%s#stand-ins-%08x.h", text->path, g_string_hash(bytes));
+    return source_new(arena, path, text->name, bytes->str, bytes->len);
+}
+
+static void add_include(struct parse_request *request, struct source *source, bool is_extra)
+{
+    g_ptr_array_add(request->flags, "-include");
+    g_ptr_array_add(request->flags, (void *)source->path);
+    if (is_extra)
+        g_ptr_array_add(request->extras, source);
+}
+
+/* The parser defines these, and a device may not. */
+static bool is_device_macro(const char *name)
+{
+    return g_str_has_prefix(name, "cl_") || strcmp(name, "__ENDIAN_LITTLE__") == 0 ||
+           strcmp(name, "__IMAGE_SUPPORT__") == 0;
+}
+
+static void add_macro_flags(const struct variant *variant, struct parse_request *request)
+{
+    struct arena *arena = variant->job->search->arena;
+    const struct settings *settings = variant->job->search->project->settings;
+    /* A driver defines this, and headers that the host shares test it. */
+    if (!is_configured(settings, "__OPENCL_VERSION__"))
+        g_ptr_array_add(request->flags, "-D__OPENCL_VERSION__=__OPENCL_C_VERSION__");
+    FOR_EACH (const struct define *, define, variant->defines)
+        if (!is_configured(settings, define->name))
+            g_ptr_array_add(request->flags,
+                            arena_printf(arena, "-D%s%s=%s", define->name, define->parameters, define->value));
+    FOR_EACH (const char *, name, variant->undefined)
+        if (is_device_macro(name) && !is_configured(settings, name))
+            g_ptr_array_add(request->flags, arena_printf(arena, "-U%s", name));
+}
+
+static struct parse_request *request_for(const struct variant *variant)
+{
+    const struct job *job = variant->job;
+    struct arena *arena = job->search->arena;
+    const struct settings *settings = job->search->project->settings;
+    struct parse_request *request = ARENA_NEW(arena, struct parse_request);
+    *request =
+        (struct parse_request){job->candidate->text.source, LANGUAGE_OPENCL, arena_list(arena), arena_list(arena)};
+    /* An unused parameter becomes an unused local, which no driver warns of unless it is asked to. */
+    g_ptr_array_add(request->flags, "-Wno-unused-variable");
+    g_ptr_array_add(request->flags, "-Wno-unused-but-set-variable");
+    const char *standard = NULL;
+    FOR_EACH (const struct build_options *, options, job->options)
+        standard = standard ? standard : options->standard;
+    if (standard)
+        g_ptr_array_add(request->flags, (void *)standard);
+    FOR_EACH (char *, flag, settings->kernel_flags)
+        g_ptr_array_add(request->flags, flag);
+    FOR_EACH (const char *, folder, job->folders)
+        g_ptr_array_add(request->flags, arena_printf(arena, "-I%s", folder));
+    add_macro_flags(variant, request);
+    if (variant->stand_ins->len > 0)
+        add_include(request, write_stand_ins(variant), true);
+    FOR_EACH (struct source *, prelude, job->candidate->preludes)
+        add_include(request, prelude, prelude->embedding);
+    return request;
+}
+
+static void parse_round(struct search *search, const GPtrArray *variants)
+{
+    g_autoptr(GPtrArray) requests = g_ptr_array_new();
+    FOR_EACH (const struct variant *, variant, variants)
+        g_ptr_array_add(requests, request_for(variant));
+    const GPtrArray *units = frontend_parse(search->project, requests);
+    for (unsigned i = 0; i < variants->len; i++) {
+        struct variant *variant = variants->pdata[i];
+        const struct parse_request *request = requests->pdata[i];
+        variant->unit = units->pdata[i];
+        if (variant->stand_ins->len > 0)
+            forget_stand_ins(variant->unit, request->extras->pdata[0]);
+        if (++variant->attempts < MOST_ATTEMPTS && supply_unknowns(variant))
+            variant->unit = NULL;
+    }
+}
+
+static void add_pending(const struct job *job, GPtrArray *pending)
+{
+    FOR_EACH (struct variant *, variant, job->variants)
+        if (!variant->unit)
+            g_ptr_array_add(pending, variant);
+}
+
+static void parse_jobs(struct search *search, const GPtrArray *jobs)
+{
+    g_autoptr(GPtrArray) active = g_ptr_array_new();
+    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    g_ptr_array_extend(active, (GPtrArray *)jobs, NULL, NULL);
+    while (active->len > 0) {
+        g_ptr_array_set_size(pending, 0);
+        for (unsigned i = active->len; i-- > 0;) {
+            unsigned before = pending->len;
+            add_pending(active->pdata[i], pending);
+            if (pending->len > before)
+                continue;
+            add_variants(active->pdata[i]);
+            add_pending(active->pdata[i], pending);
+            if (pending->len == before)
+                g_ptr_array_remove_index(active, i);
+        }
+        if (pending->len > 0)
+            parse_round(search, pending);
+    }
+}
+
+/* A file that another includes is read through that one, which may define what it needs; unless a host names it. */
+static GHashTable *included_names(struct search *search)
+{
+    GHashTable *names = arena_text_table(search->arena);
+    FOR_EACH (const struct candidate *, candidate, search->candidates) {
+        FOR_EACH_TOKEN (token, candidate->may_hold_kernels ? candidate->text.source : NULL) {
+            if (!directive_is(token, "include"))
+                continue;
+            const char *line = span_text(directive_span(token)), *name = line + strlen(line) - 1, *end = name;
+            while (name > line && !strchr("\"</", name[-1]))
+                name--;
+            g_hash_table_add(names, arena_copy(search->arena, name, end - name));
+        }
+    }
+    return names;
+}
+
+static bool meets_error_directive(const struct unit *unit)
+{
+    FOR_EACH (const struct diagnostic *, diagnostic, unit->diagnostics) {
+        const struct token *token = token_from(diagnostic->at.source, diagnostic->at.begin);
+        if (diagnostic->is_error && token && directive_is(token_previous(token), "error"))
+            return true;
+    }
+    return false;
+}
+
+/* No host builds a text in a way that it rejects with #error, so such a parse counts only if there is no other. */
+static void drop_rejected_variants(struct job *job)
+{
+    for (unsigned i = job->variants->len; i-- > 0 && job->variants->len > 1;)
+        if (meets_error_directive(((struct variant *)job->variants->pdata[i])->unit))
+            g_ptr_array_remove_index(job->variants, i);
+}
+
+static void keep_units(const GPtrArray *jobs, GHashTable *read)
+{
+    FOR_EACH (struct job *, job, jobs) {
+        drop_rejected_variants(job);
+        FOR_EACH (const struct variant *, variant, job->variants) {
+            g_ptr_array_add(job->candidate->text.units, variant->unit);
+            FOR_EACH (struct source *, source, variant->unit->sources)
+                if (!list_has(job->candidate->preludes, source))
+                    g_hash_table_add(read, source);
+        }
+    }
+}
+
+void parse_candidates(struct search *search)
+{
+    const GPtrArray *offers = find_offers(search);
+    GHashTable *included = included_names(search), *read = arena_table(search->arena);
+    for (int is_last = 0; is_last <= 1; is_last++) {
+        g_autoptr(GPtrArray) jobs = g_ptr_array_new();
+        FOR_EACH (struct candidate *, candidate, search->candidates) {
+            bool waits = !candidate->literal && !candidate->is_named &&
+                         g_hash_table_contains(included, strrchr(candidate->home->path, '/') + 1);
+            if (candidate->may_hold_kernels && waits == is_last &&
+                !(waits && g_hash_table_contains(read, candidate->home)))
+                g_ptr_array_add(jobs, job_new(search, candidate, offers));
+        }
+        parse_jobs(search, jobs);
+        keep_units(jobs, read);
+    }
+}

@@ -1,0 +1,127 @@
+/* Text that a host or a build replaces before the driver sees it: ${TYPE}, @TYPE@, %TYPE%, {{TYPE}}, and the
+ * conversions of a printf format. Each becomes a mask, an identifier that the parser takes like any unknown name. */
+#include "kernels/search.h"
+
+#include <string.h>
+
+#define WORD_BYTES G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_"
+
+static void add_piece(GArray *pieces, struct piece piece)
+{
+    g_array_append_val(pieces, piece);
+}
+
+/* The length of `opening`, a name and `closing` at this place, or 0. */
+static size_t fenced_name(const char *at, const char *opening, const char *closing)
+{
+    if (!g_str_has_prefix(at, opening))
+        return 0;
+    const char *name = at + strlen(opening), *end;
+    name += strlen(closing) > 1 ? strspn(name, " ") : 0;
+    end = name + strspn(name, WORD_BYTES);
+    if (end == name || g_ascii_isdigit(*name))
+        return 0;
+    end += strlen(closing) > 1 ? strspn(end, " ") : 0;
+    return g_str_has_prefix(end, closing) ? end + strlen(closing) - at : 0;
+}
+
+static bool is_between_operands(const struct token *first, size_t size)
+{
+    const struct token *before = token_previous(first);
+    char after = first->span.source->bytes[first->span.begin + size];
+    return before && before->span.end == first->span.begin && after && strchr(WORD_BYTES "(", after) &&
+           (before->kind != TOKEN_PUNCTUATION || token_is_any(before, ") ]"));
+}
+
+static size_t placeholder_size(const struct token *token, const char *at)
+{
+    static const char *const fences[][2] = {{"${", "}"}, {"$(", ")"}, {"$", "$"}, {"$", ""}, {"@", "@"}, {"%(", ")s"}};
+    size_t size = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(fences) && !size; i++)
+        size = fenced_name(at, fences[i][0], fences[i][1]);
+    /* These two are also C: `i%N%M` and `= {{x}}`. */
+    if (!size && *at == '%' && g_ascii_isupper(at[1]) && !is_between_operands(token, fenced_name(at, "%", "%")))
+        size = fenced_name(at, "%", "%");
+    if (!size && *at == '{' && at[1] && !(token_is(token_previous(token), "=") && g_ascii_islower(at[2])))
+        size = fenced_name(at, "{{", "}}");
+    return size;
+}
+
+static bool occurs_once(struct span span)
+{
+    const char *spelling = span_text(span), *first = strstr(span.source->bytes, spelling);
+    return !first || !strstr(first + 1, spelling);
+}
+
+/* A plain word that a host spells as a whole string, and that it may replace only once. */
+static bool is_replaced_word(const struct search *search, const struct token *token)
+{
+    const char *at = token->span.source->bytes + token->span.begin;
+    return token->kind == TOKEN_WORD && !token->in_directive && token_is(token_next(token), "*") &&
+           strspn(at, G_CSET_A_2_Z G_CSET_DIGITS "_") >= token->span.end - token->span.begin &&
+           g_hash_table_contains(search->mentions, token_name(token)) && occurs_once(token->span);
+}
+
+static struct source *decode_masked(struct search *search, GArray *pieces, const struct source *text)
+{
+    return embedding_decode(search->arena, g_array_ref(pieces),
+                            arena_printf(search->arena, "%s#masked.cl", text->path));
+}
+
+struct source *mask_placeholders(struct search *search, struct source *text)
+{
+    g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(struct piece));
+    uint32_t done = 0;
+    FOR_EACH_TOKEN (token, text) {
+        const char *start = text->bytes + token->span.begin;
+        const char *dollar = token->kind == TOKEN_WORD ? memchr(start, '$', token->span.end - token->span.begin) : NULL;
+        const char *at = dollar ? dollar : start;
+        size_t size = dollar || token->kind == TOKEN_PUNCTUATION ? placeholder_size(token, at) : 0;
+        size = is_replaced_word(search, token) ? token->span.end - token->span.begin : size;
+        struct span span = {text, at - text->bytes, at - text->bytes + size};
+        if (size == 0 || span.begin < done)
+            continue;
+        add_piece(pieces, (struct piece){.style = PIECE_PLAIN, .span = {text, done, span.begin}});
+        /* A host may replace only the first occurrence, unless the text already has several. */
+        add_piece(
+            pieces,
+            (struct piece){.style = PIECE_FIXED, .span = span, .repeat = occurs_once(span) ? NULL : span_text(span)});
+        done = span.end;
+    }
+    if (pieces->len == 0)
+        return text;
+    add_piece(pieces, (struct piece){.style = PIECE_PLAIN, .span = {text, done, text->size}});
+    return decode_masked(search, pieces, text);
+}
+
+/* Two conversions that are spelled alike stand for different things. */
+static const char *placed_mask(struct span conversion)
+{
+    return arena_printf(conversion.source->arena, MASK_PREFIX "at%u", conversion.begin);
+}
+
+struct source *mask_conversions(struct search *search, struct source *format)
+{
+    g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(struct piece));
+    uint32_t done = 0;
+    for (const char *at = format->bytes; (at = strchr(at, '%')) && at[1];) {
+        size_t size = 1 + strspn(at + 1, G_CSET_DIGITS "$#-+ .*hlLjzt");
+        size += at[size] != '\0';
+        struct span span = {format, at - format->bytes, at - format->bytes + size};
+        at += size;
+        if (span_is(span, "%%"))
+            continue;
+        add_piece(pieces, (struct piece){.style = PIECE_FORMAT, .span = {format, done, span.begin}});
+        add_piece(pieces, (struct piece){.style = PIECE_FIXED, .span = span, .value = placed_mask(span)});
+        done = span.end;
+    }
+    add_piece(pieces, (struct piece){.style = PIECE_FORMAT, .span = {format, done, format->size}});
+    return decode_masked(search, pieces, format);
+}
+
+struct source *map_whole(struct search *search, struct source *file)
+{
+    g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(struct piece));
+    add_piece(pieces, (struct piece){.style = PIECE_PLAIN, .span = {file, 0, file->size}});
+    return decode_masked(search, pieces, file);
+}

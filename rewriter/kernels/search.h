@@ -1,0 +1,67 @@
+/* What the steps of find_kernels share. Each step is one file; kernels.c runs them in the order of this header. */
+#ifndef KERNELS_SEARCH_H
+#define KERNELS_SEARCH_H
+
+#include "kernels/literals.h"
+#include "kernels/signatures.h"
+#include "model/kernel.h"
+#include "model/project.h"
+
+/* OpenCL C that the project holds: a kernel text, or helpers and definitions that may be put before one. */
+struct candidate {
+    struct kernel_text text;
+    struct source *home;           /* the real file */
+    const struct literal *literal; /* NULL for a file */
+    GPtrArray *signatures;
+    GPtrArray *preludes; /* struct source: what its parses had to include first */
+    bool may_hold_kernels;
+    bool is_named; /* a host's string names its file */
+};
+
+struct search {
+    struct project *project;
+    struct arena *arena;
+    struct macros *macros; /* of hosts and candidates alike */
+    GPtrArray *sources;    /* every file that is read */
+    GPtrArray *literals;
+    GHashTable *mentions;      /* short literals (a list of each) by their last path component */
+    GHashTable *host_programs; /* the programs (a list) that each host source is part of */
+    GPtrArray *candidates;
+    GHashTable *definitions; /* by source, the names that it defines; filled on demand */
+};
+
+/* texts.c: fills the search, up to each candidate's source, signatures and carriers. */
+void find_candidates(struct search *search);
+
+/* carriers.c, for texts.c: ties embedded candidates to the host's nodes. */
+void find_carriers(struct search *search);
+struct candidate *candidate_of_literal(struct search *search, const struct literal *literal);
+
+/* sizes.c: what the host assumes about a text's size. The first is for texts.c, and also masks printf formats; the
+ * second needs the programs. */
+void limit_embedded_sizes(struct search *search);
+void limit_file_sizes(struct search *search);
+
+/* placeholders.c, for texts.c and sizes.c: the text with a mask for each placeholder; itself if it has none. */
+struct source *mask_placeholders(struct search *search, struct source *text);
+struct source *mask_conversions(struct search *search, struct source *format);
+struct source *map_whole(struct search *search,
+                         struct source *file); /* masks nothing; edits then pass the map's checks */
+
+/* owners.c: fills each text's programs and copies. */
+void find_owners(struct search *search);
+
+/* Whether a host source is part of any of these programs, or of none at all. */
+bool serves_programs(const struct search *search, const struct source *host, const GPtrArray *programs);
+
+/* parsing.c: fills each text's units. */
+void parse_candidates(struct search *search);
+
+/* catalog.c: fills project->kernel_texts and project->kernels. */
+void list_kernels(struct search *search);
+
+/* pairs.c, for catalog.c: finds a kernel's `_raw`/`_offset` pairs, and then the ties between all parameters. */
+void find_pairs(struct kernel *kernel);
+void tie_parameters(struct search *search);
+
+#endif

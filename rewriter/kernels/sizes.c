@@ -1,0 +1,252 @@
+/* What a host assumes about the size of a kernel's text, which the migration makes longer.
+ *
+ * A number that states the size is kept up to date. An array that the text is read, copied or printed into becomes
+ * its capacity, and edits that would overflow that are refused. */
+#include "facts/link/link.h"
+#include "kernels/search.h"
+#include "model/known_call.h"
+
+#include <string.h>
+
+enum {
+    NO_ROOM = 1,           /* a capacity that no edit fits */
+    ROOM_FOR_VALUES = 32,  /* what the other conversions of a format may add */
+    AMPLE_ROOM = 64 << 10, /* no migration adds this much to a file */
+    CALLER_LEVELS = 2,     /* between a read and the making of a program */
+    LENGTHS_ARGUMENT = 3,  /* of clCreateProgramWithSource */
+};
+
+static void limit(struct source *text, int64_t room)
+{
+    uint32_t *capacity = &text->embedding->capacity;
+    if (room > 0 && room < UINT32_MAX && (!*capacity || room < *capacity))
+        *capacity = (uint32_t)room;
+}
+
+static bool calls(const struct node *call, const char *name)
+{
+    return node_is(call, NODE_CALL) && call->symbol && strcmp(call->symbol->name, name) == 0;
+}
+
+/* The argument that a call takes as a printf format and prints into a string, or NULL. */
+static const struct node *format_argument(const struct node *call)
+{
+    const struct symbol *callee = node_is(call, NODE_CALL) ? call->symbol : NULL;
+    if (!callee || !callee->is_variadic || !callee->type->arguments || callee->type->arguments->len == 0)
+        return NULL;
+    bool prints = strstr(callee->name, "sprintf") || strstr(callee->name, "snprintf") ||
+                  strstr(callee->name, "_printf") || strcasestr(callee->name, "format");
+    return prints ? node_bare(call_argument_at(call, callee->type->arguments->len - 1)) : NULL;
+}
+
+static bool measures_a_string(const struct node *function)
+{
+    FOR_EACH_NODE (node, function)
+        if (calls(node, "strlen") || (calls(node, "snprintf") && node_is_null(call_argument_at(node, 0))))
+            return true;
+    return false;
+}
+
+/* The room that a call has for the string that it writes: 0 if there is no fixed limit. */
+static int64_t room_of(const struct node *call)
+{
+    const struct node *target = node_bare(call_argument_at(call, 0)), *bound = call_argument_at(call, 1);
+    if (calls(call, "snprintf") && bound && bound->has_value)
+        return bound->value;
+    bool writes = calls(call, "snprintf") || calls(call, "sprintf") || calls(call, "strcpy") || calls(call, "strcat") ||
+                  calls(call, "strncpy") || calls(call, "strncat");
+    if (!writes || !target)
+        return 0;
+    if (target->type->kind == TYPE_ARRAY)
+        return target->type->size;
+    return measures_a_string(node_function(call)) ? 0 : NO_ROOM;
+}
+
+static GPtrArray *uses_of(struct search *search, const struct node *carrier)
+{
+    const struct node *holder = node_user(carrier);
+    while (node_is(holder, NODE_LIST) ||
+           (node_is(holder, NODE_CALL) && holder->symbol && holder->symbol->is_constructor))
+        holder = node_user(holder);
+    GPtrArray *uses = arena_list(search->arena);
+    g_ptr_array_add(uses, (void *)carrier);
+    if (node_is(holder, NODE_VARIABLE))
+        list_merge(uses, link_references(search->project, holder->unit, holder->symbol));
+    return uses;
+}
+
+static void read_uses(struct search *search, struct candidate *candidate)
+{
+    struct source *decoded = candidate->text.source;
+    FOR_EACH (const struct node *, use, uses_of(search, candidate->text.carriers->pdata[0])) {
+        const struct node *call = node_user(use), *format = format_argument(call);
+        if (format == use && candidate->text.source == decoded)
+            candidate->text.source = mask_conversions(search, decoded);
+        int64_t room = node_is(call, NODE_CALL) && node_bare(call_argument_at(call, 0)) != use ? room_of(call) : 0;
+        if (room > 0 && format && format != use)
+            room = MAX(NO_ROOM, room - format->text_size - ROOM_FOR_VALUES);
+        limit(format == use ? candidate->text.source : decoded, room);
+    }
+}
+
+static bool states_size(const struct token *token, const struct source *text)
+{
+    if (!token || token->kind != TOKEN_NUMBER)
+        return false;
+    uint64_t value = g_ascii_strtoull(token->span.source->bytes + token->span.begin, NULL, 0);
+    return value == text->size || value == text->size + 1;
+}
+
+static void add_length(struct source *text, const struct token *number)
+{
+    GArray *lengths = text->embedding->lengths;
+    for (unsigned i = 0; i < lengths->len; i++)
+        if (span_equal(g_array_index(lengths, struct span, i), number->span))
+            return;
+    g_array_append_val(lengths, number->span);
+}
+
+/* The name that the statement around a literal declares, and the bound of that array if one is written. */
+static const struct token *declared_name(const struct literal *literal, const struct token **bound)
+{
+    const struct token *token = token_previous(token_from(literal->extent.source, literal->extent.begin));
+    token = token_is(token, "{") ? token_previous(token) : token;
+    token = token_is(token, "=") ? token_previous(token) : token;
+    *bound = token_is(token, "]") && !token_is(token_previous(token), "[") ? token_previous(token) : NULL;
+    token = token_is(token, "]") ? token_previous(token_partner(token)) : token;
+    return token && token->kind == TOKEN_WORD ? token : NULL;
+}
+
+static bool is_measured(struct source *host, const char *name)
+{
+    FOR_EACH_TOKEN (token, host) {
+        const struct token *operand =
+            token_is(token_next(token), "(") ? token_next(token_next(token)) : token_next(token);
+        if (token_is(token, "sizeof") && token_is(operand, name))
+            return true;
+    }
+    return false;
+}
+
+/* The array's bound, and constants that are named after it, such as xxd's NAME_len. */
+static void read_declaration(const struct literal *literal, struct source *text)
+{
+    const struct token *bound, *name = declared_name(literal, &bound);
+    struct embedding *embedding = text->embedding;
+    /* An array of lines may grow only if the host counts them with sizeof. */
+    embedding->adds_elements = literal->is_list && name && !bound && is_measured(name->span.source, token_name(name));
+    embedding->splits_literals = !literal->is_list || embedding->adds_elements;
+    FOR_EACH_TOKEN (token, name ? name->span.source : NULL) {
+        if (!states_size(token, text) || span_contains(literal->extent, token->span))
+            continue;
+        const struct token *owner =
+            token_previous(token_is(token_previous(token), "=") ? token_previous(token) : token);
+        if (token == bound || (owner && strcasestr(token_name(owner), token_name(name))))
+            add_length(text, token);
+    }
+    if (bound && bound->kind == TOKEN_NUMBER && !literal->is_list && !states_size(bound, text))
+        limit(text, (int64_t)g_ascii_strtoull(span_text(bound->span), NULL, 0));
+}
+
+/* The constants that a variable is given, directly or through another variable. */
+static void add_constants(struct search *search, const struct node *use, GPtrArray *constants, bool goes_on)
+{
+    const struct symbol *variable = node_variable(node_address_of(use) ? node_address_of(use) : use);
+    g_autoptr(GPtrArray) writes = g_ptr_array_new();
+    if (variable && variable->definition)
+        g_ptr_array_add(writes, variable->definition);
+    FOR_EACH (const struct node *, reference, variable ? link_references(search->project, use->unit, variable) : NULL)
+        if (node_is(node_user(reference), NODE_ASSIGN))
+            g_ptr_array_add(writes, node_user(reference));
+    FOR_EACH (const struct node *, write, writes) {
+        const struct node *value = write->count ? node_bare(write->children[write->count - 1]) : NULL;
+        for (unsigned i = 0; value && i < (value->kind == NODE_LIST ? value->count : 1); i++) {
+            const struct node *item = value->kind == NODE_LIST ? node_bare(value->children[i]) : value;
+            if (item->kind == NODE_NUMBER && item->value > 0)
+                g_ptr_array_add(constants, (void *)item);
+            else if (goes_on)
+                add_constants(search, item, constants, false);
+        }
+    }
+}
+
+/* Lengths that are written out for clCreateProgramWithSource. Those of single lines cannot be followed. */
+static void read_written_lengths(struct search *search, const struct candidate *candidate, const GPtrArray *constants)
+{
+    struct source *text = candidate->text.source;
+    FOR_EACH (const struct node *, constant, constants) {
+        const struct token *token = token_from(constant->spelling.source, constant->spelling.begin);
+        const struct macro *macro = token ? macro_nearest(search->macros, token) : NULL;
+        token = macro ? token_from(macro->body.source, macro->body.begin) : token;
+        if (!serves_programs(search, candidate->home, constant->unit->programs))
+            continue;
+        if (states_size(token, text))
+            add_length(text, token);
+        FOR_EACH (const struct literal *, line, candidate->literal->parts)
+            if ((int64_t)strlen(line->bytes) == constant->value)
+                limit(text, NO_ROOM);
+    }
+}
+
+void limit_embedded_sizes(struct search *search)
+{
+    g_autoptr(GPtrArray) constants = g_ptr_array_new();
+    FOR_EACH (const struct node *, call, link_known_calls(search->project))
+        if (calls(call, "clCreateProgramWithSource"))
+            add_constants(search, call_argument_at(call, LENGTHS_ARGUMENT), constants, true);
+    FOR_EACH (struct candidate *, candidate, search->candidates) {
+        if (candidate->literal && strchr(candidate->literal->bytes, '{')) {
+            read_declaration(candidate->literal, candidate->text.source);
+            read_written_lengths(search, candidate, constants);
+        }
+        if (candidate->text.carriers->len > 0)
+            read_uses(search, candidate);
+    }
+}
+
+/* The most that a call reads from a file, if that is a constant; else 0. */
+static int64_t bytes_read(const struct node *call)
+{
+    const struct node *size = call_argument_at(call, 1), *count = call_argument_at(call, 2);
+    if (calls(call, "fread") && size && count && size->has_value && count->has_value)
+        return size->value <= AMPLE_ROOM && count->value < INT32_MAX ? size->value * count->value : 0;
+    return calls(call, "read") && count && count->has_value ? count->value : 0;
+}
+
+/* Whether a function, or one of its near callers, creates a program or names the file. */
+static bool may_load(struct project *project, const struct node *function, const char *name, int levels)
+{
+    FOR_EACH_NODE (node, function)
+        if (call_kind(node) == CALL_CREATE_PROGRAM || (node->kind == NODE_STRING && g_str_has_suffix(node->text, name)))
+            return true;
+    FOR_EACH (const struct node *, call, function && levels > 0 ? link_callers(project, function) : NULL)
+        if (may_load(project, node_function(call), name, levels - 1))
+            return true;
+    return false;
+}
+
+/* Which file a call reads is not followed: a read near the making of a program that has room for the text, and not
+ * much more, may be its own. */
+void limit_file_sizes(struct search *search)
+{
+    g_autoptr(GPtrArray) reads = g_ptr_array_new();
+    FOR_EACH (const struct unit *, unit, search->project->hosts)
+        FOR_EACH (const struct node *, root, unit->roots)
+            FOR_EACH_NODE (node, root)
+                if (node->kind == NODE_CALL && bytes_read(node) > 0)
+                    g_ptr_array_add(reads, node);
+    FOR_EACH (struct candidate *, file, search->candidates) {
+        FOR_EACH (const struct node *, read, file->is_named && file->may_hold_kernels ? reads : NULL) {
+            int64_t spare = bytes_read(read) - file->home->size;
+            if (spare < 0 || spare > MIN(AMPLE_ROOM, 4 * (int64_t)file->home->size + 1024) ||
+                !lists_meet(read->unit->programs, file->text.programs) ||
+                !may_load(search->project, node_function(read), strrchr(file->home->path, '/') + 1, CALLER_LEVELS))
+                continue;
+            if (!file->text.source->embedding) {
+                file->text.source = map_whole(search, file->home);
+                file->signatures = find_signatures(search->macros, file->text.source);
+            }
+            limit(file->text.source, bytes_read(read) + 1);
+        }
+    }
+}

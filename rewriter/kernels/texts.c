@@ -1,0 +1,225 @@
+/* Finds the OpenCL C of a project: in files, and in the strings and byte arrays of its hosts. */
+#include "kernels/search.h"
+#include "scan/scan.h"
+
+#include <string.h>
+
+enum { LONGEST_MENTION = 512, LARGEST_FILE = 16 << 20 };
+
+static const char *const KERNEL_ENDINGS[] = {"cl", "ocl", "clh", "clc", "opencl", NULL};
+static const char *const CUDA_ENDINGS[] = {"cu", "cuh", NULL}; /* macros may make their kernels OpenCL's too */
+static const char *const HOST_ENDINGS[] = {"c", "cc", "cpp", "cxx", "c++", NULL};
+
+/* Looks past the `.in` of a template. */
+static bool has_ending(const char *path, const char *const *endings)
+{
+    g_autofree char *name = g_ascii_strdown(strrchr(path, '/') + 1, -1);
+    if (g_str_has_suffix(name, ".in") || g_str_has_suffix(name, ".tmpl") || g_str_has_suffix(name, ".template"))
+        *strrchr(name, '.') = '\0';
+    return strchr(name, '.') && g_strv_contains(endings, strrchr(name, '.') + 1);
+}
+
+static bool add_source(struct search *search, GHashTable *known, struct source *source)
+{
+    if (!source || source->size > LARGEST_FILE || strlen(source->bytes) < source->size ||
+        !g_hash_table_add(known, source))
+        return false;
+    g_ptr_array_add(search->sources, source);
+    macros_add(search->macros, source);
+    return true;
+}
+
+static void gather_sources(struct search *search, GHashTable *known)
+{
+    struct project *project = search->project;
+    FOR_EACH (struct source *, source, project->sources)
+        add_source(search, known, source);
+    FOR_EACH (const struct unit *, unit, project->hosts) {
+        FOR_EACH (struct source *, source, unit->sources) {
+            add_source(search, known, source);
+            list_merge(table_list(search->arena, search->host_programs, source), unit->programs);
+        }
+    }
+    FOR_EACH (const char *, path, inventory_paths(project->inventory))
+        if (has_ending(path, KERNEL_ENDINGS) || has_ending(path, CUDA_ENDINGS))
+            add_source(search, known, overlay_read(project->overlay, path));
+}
+
+static void index_mentions(struct search *search)
+{
+    FOR_EACH (struct literal *, literal, search->literals) {
+        const char *name = literal->bytes + strlen(literal->bytes);
+        if (name - literal->bytes > LONGEST_MENTION)
+            continue;
+        while (name > literal->bytes && name[-1] != '/' && name[-1] != '\\')
+            name--;
+        g_ptr_array_add(table_list(search->arena, search->mentions, name), literal);
+    }
+}
+
+static struct candidate *add_candidate(struct search *search, struct source *home, struct source *text)
+{
+    struct arena *arena = search->arena;
+    struct candidate *candidate = ARENA_NEW(arena, struct candidate);
+    candidate->text = (struct kernel_text){.source = text,
+                                           .units = arena_list(arena),
+                                           .carriers = arena_list(arena),
+                                           .copies = arena_list(arena),
+                                           .programs = arena_list(arena)};
+    candidate->home = home;
+    candidate->preludes = arena_list(arena);
+    g_ptr_array_add(search->candidates, candidate);
+    return candidate;
+}
+
+struct candidate *candidate_of_literal(struct search *search, const struct literal *literal)
+{
+    struct source *home = literal->extent.source;
+    const char *path = arena_printf(search->arena, "%s#%u.cl", home->path, literal->extent.begin);
+    struct candidate *candidate =
+        add_candidate(search, home, embedding_decode(search->arena, g_array_copy(literal->pieces), path));
+    candidate->literal = literal;
+    return candidate;
+}
+
+static bool spells_kernel(const struct search *search, struct source *source, bool as_argument)
+{
+    if (!strcasestr(source->bytes, "kernel"))
+        return false;
+    FOR_EACH (const struct signature *, signature, find_signatures(search->macros, source))
+        if (signature->open && signature->is_in_argument == as_argument)
+            return true;
+    return false;
+}
+
+/* A .cl file may be a C string for hosts to include, and a .c file may be a kernel. */
+static bool is_kernel_file(const struct search *search, struct source *source)
+{
+    if (g_str_has_suffix(source->path, ".metal"))
+        return false;
+    if (spells_kernel(search, source, false))
+        return !has_ending(source->path, HOST_ENDINGS) || !strstr(source->bytes, "clCreate");
+    const struct token *first = token_from(source, 0);
+    while (first && first->in_directive)
+        first = token_next(first);
+    bool is_string = first && (first->kind == TOKEN_STRING || first->kind == TOKEN_NUMBER);
+    return has_ending(source->path, KERNEL_ENDINGS) && !is_string && !spells_kernel(search, source, true);
+}
+
+static bool looks_like_code(const char *text)
+{
+    return strstr(text, "__kernel") || strstr(text, "kernel void") || strstr(text, "void kernel ") ||
+           strstr(text, "#define ") || strstr(text, "#include ") ||
+           (strchr(text, ';') && (strchr(text, '(') || strstr(text, "typedef"))) ||
+           (g_ascii_isupper(*text) && text[strspn(text, G_CSET_A_2_Z G_CSET_DIGITS "_")] == '(');
+}
+
+/* A part of a chain that is no text by itself: it leaves a bracket open, or stops short of a kernel's body. */
+static bool is_unfinished(const char *text)
+{
+    int depth = 0;
+    for (const char *at = text; *at; at++)
+        depth += (*at == '{' || *at == '(') - (*at == '}' || *at == ')');
+    return depth != 0 || g_str_has_suffix(text, "typedef ") ||
+           (strstr(text, "kernel ") && strstr(text, "void") && !strpbrk(text, "{;"));
+}
+
+static void add_embedded(struct search *search)
+{
+    g_autoptr(GHashTable) chained = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const struct literal *, chain, chain_literals(search->arena, search->literals)) {
+        bool needs_joining = false;
+        FOR_EACH (const struct literal *, part, chain->parts)
+            needs_joining |= is_unfinished(part->bytes);
+        if (!needs_joining || !looks_like_code(chain->bytes))
+            continue;
+        candidate_of_literal(search, chain);
+        FOR_EACH (struct literal *, part, chain->parts)
+            g_hash_table_add(chained, part);
+    }
+    FOR_EACH (const struct literal *, literal, search->literals)
+        if (!g_hash_table_contains(chained, literal) && looks_like_code(literal->bytes))
+            candidate_of_literal(search, literal);
+}
+
+/* Whatever its ending, a file that a host names may be a kernel, or a header that is put before one. */
+static void add_named_files(struct search *search, GHashTable *known, GPtrArray *files)
+{
+    FOR_EACH (const char *, path, inventory_paths(search->project->inventory)) {
+        const char *name = strrchr(path, '/') + 1;
+        if (!strchr(name, '.') || !g_hash_table_contains(search->mentions, name))
+            continue;
+        struct source *source = overlay_read(search->project->overlay, path);
+        if (!source || source->size > LARGEST_FILE)
+            continue;
+        bool is_header = g_str_has_suffix(name, ".h") || g_str_has_suffix(name, ".inc");
+        if (is_header || (strlen(source->bytes) == source->size && is_kernel_file(search, source))) {
+            add_source(search, known, source);
+            list_add_once(files, source);
+        }
+    }
+}
+
+static bool may_hold_kernels(const struct search *search, const struct candidate *candidate)
+{
+    bool has_kernel_ending = !candidate->literal && has_ending(candidate->home->path, KERNEL_ENDINGS);
+    /* Macros may hide the keyword from the tokens, but hardly every question about the work-item too. */
+    if (candidate->signatures->len > 0 || (has_kernel_ending && strstr(candidate->home->bytes, "get_global_id")))
+        return true;
+    bool follows_includes = candidate->literal || has_kernel_ending;
+    FOR_EACH_TOKEN (token, candidate->text.source) {
+        const struct token *file = directive_is(token, "include") ? token_next(token_next(token)) : NULL;
+        if ((follows_includes && file && file->kind == TOKEN_STRING) || is_stamping_macro(search->macros, token))
+            return true;
+    }
+    return false;
+}
+
+static int compare_candidates(gconstpointer left, gconstpointer right)
+{
+    const struct candidate *a = *(struct candidate *const *)left, *b = *(struct candidate *const *)right;
+    return span_compare(a->literal ? a->literal->extent : (struct span){a->home, 0, 0},
+                        b->literal ? b->literal->extent : (struct span){b->home, 0, 0});
+}
+
+static void read_candidates(struct search *search)
+{
+    g_ptr_array_sort(search->candidates, compare_candidates);
+    FOR_EACH (struct candidate *, candidate, search->candidates) {
+        candidate->text.source = mask_placeholders(search, candidate->text.source);
+        if (candidate->literal)
+            macros_add(search->macros, candidate->text.source);
+    }
+    FOR_EACH (struct candidate *, candidate, search->candidates) {
+        candidate->signatures = find_signatures(search->macros, candidate->text.source);
+        candidate->may_hold_kernels = may_hold_kernels(search, candidate);
+    }
+}
+
+void find_candidates(struct search *search)
+{
+    struct arena *arena = search->arena;
+    search->macros = macros_new(arena);
+    search->sources = arena_list(arena);
+    search->candidates = arena_list(arena);
+    search->mentions = arena_text_table(arena);
+    search->host_programs = arena_table(arena);
+    search->definitions = arena_table(arena);
+    g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
+    gather_sources(search, known);
+
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    g_autoptr(GPtrArray) hosts = g_ptr_array_new();
+    FOR_EACH (struct source *, source, search->sources)
+        g_ptr_array_add(is_kernel_file(search, source) ? files : hosts, source);
+    search->literals = find_literals(arena, search->macros, hosts);
+    index_mentions(search);
+    add_named_files(search, known, files);
+
+    FOR_EACH (struct source *, file, files)
+        add_candidate(search, file, file);
+    add_embedded(search);
+    find_carriers(search);
+    limit_embedded_sizes(search);
+    read_candidates(search);
+}

@@ -1,0 +1,146 @@
+/* Checks a text's list of kernels against its tokens. A kernel that is spelled and that no parse saw is listed too, so
+ * that nothing keeps an old signature unnoticed. */
+#include "kernels/branches.h"
+#include "kernels/listing.h"
+
+#include <string.h>
+
+static const char SHARED_WITH_CUDA[] = "its text is shared with CUDA, whose launches would not pass the offset";
+
+static enum parameter_kind spelled_kind(struct span parameter)
+{
+    const char *text = span_text(parameter);
+    if (span_has_word(parameter, "__local") || span_has_word(parameter, "local"))
+        return PARAMETER_LOCAL;
+    if (span_has_word(parameter, "__constant") || span_has_word(parameter, "constant"))
+        return PARAMETER_CONSTANT;
+    if (strpbrk(text, "*["))
+        return PARAMETER_GLOBAL;
+    return strstr(text, "image") && strstr(text, "_t ") ? PARAMETER_IMAGE : PARAMETER_SCALAR;
+}
+
+/* Also knows the local of a pair, `x` for `x_raw`. */
+static bool is_pointer_name(const struct signature *signature, const char *word)
+{
+    g_autoptr(GArray) parameters = token_arguments(signature->open);
+    for (unsigned i = 0; parameters && i < parameters->len; i++) {
+        struct span parameter = g_array_index(parameters, struct span, i);
+        const struct token *token = parameter_name_token(parameter);
+        const char *name = token && spelled_kind(parameter) == PARAMETER_GLOBAL ? token_name(token) : "";
+        if (strcmp(name, word) == 0 || (g_str_has_prefix(name, word) && g_str_has_suffix(name, "_raw")))
+            return true;
+    }
+    return false;
+}
+
+static bool lets_pointer_go(const struct signature *signature, const struct token *token)
+{
+    if (token <= signature->body || token->kind != TOKEN_WORD || !is_pointer_name(signature, token_name(token)))
+        return false;
+    bool is_indexed = token_is(token_next(token), "[") && !token_is(token_previous(token), "&");
+    bool makes_local = token_is(token_next(token), "=") ||
+                       (token_is(token_next(token), "+") && g_str_has_suffix(token_name(token), "_raw"));
+    return !is_indexed && !makes_local;
+}
+
+/* With no tree, nothing tells what alignment the body needs, unless all that it does is index pointers to scalars. */
+static bool is_plain(const struct signature *signature)
+{
+    FOR_EACH_TOKEN_IN (token, signature->whole) {
+        bool is_vector = is_type_keyword(token) && strpbrk(token_name(token), G_CSET_DIGITS);
+        if (token->starts_directive || is_vector || lets_pointer_go(signature, token))
+            return false;
+    }
+    return true;
+}
+
+static void add_unparsed(struct listing *listing, const struct signature *signature, const char *obstacle)
+{
+    g_autoptr(GArray) spans = token_arguments(signature->open);
+    if (!signature->name || !spans || strstr(token_name(signature->name), MASK_PREFIX)) {
+        listing->candidate->text.is_fragment = true;
+        return;
+    }
+    struct kernel *kernel = listing_add_kernel(listing, token_name(signature->name), signature->name->span);
+    for (unsigned i = 0; i < spans->len; i++) {
+        struct span span = g_array_index(spans, struct span, i);
+        const struct token *name = parameter_name_token(span);
+        if (!span_is(span, "void"))
+            kernel_add_parameter(listing->search->arena, kernel, name ? token_name(name) : g_intern_string(""),
+                                 spelled_kind(span), name ? name->span : span);
+    }
+    kernel->obstacle = obstacle;
+}
+
+static bool is_read_anywhere(const struct kernel_text *text, struct span span)
+{
+    FOR_EACH (const struct unit *, unit, text->units)
+        if (list_has(unit->sources, span.source) && !unit_skips(unit, span))
+            return true;
+    return false;
+}
+
+/* A macro that stamps out a kernel in a branch which no parse took declares one that is not listed. */
+static void check_stamps(struct listing *listing, struct source *source, const GPtrArray *branches)
+{
+    FOR_EACH_TOKEN (token, branches->len ? source : NULL) {
+        if (token->in_directive || !is_stamping_macro(listing->search->macros, token) ||
+            is_read_anywhere(&listing->candidate->text, token->span) ||
+            branch_is_never_taken(branch_around(branches, token->span)))
+            continue;
+        listing->candidate->text.is_fragment = true;
+        FOR_EACH (struct kernel *, kernel, listing->kernels)
+            if (kernel->definitions->len > 0 && function_body(kernel->definitions->pdata[0])->place != PLACE_FILE)
+                kernel->obstacle = "its macro is also used in an #if branch that could not be parsed";
+    }
+}
+
+/* Such a branch may declare a pointer or close the list, and would not be edited. */
+static void check_list_branches(const struct listing *listing, const struct signature *signature,
+                                const GPtrArray *branches)
+{
+    struct span head = span_join(signature->open->span, signature->body->span);
+    FOR_EACH (const struct branch *, branch, branches) {
+        const struct token *first = token_from(branch->code.source, branch->code.begin);
+        if (!span_contains(head, branch->directive->span) || !first || branch_is_never_taken(branch) ||
+            !strpbrk(span_text(branch->code), "*[)") || is_read_anywhere(&listing->candidate->text, first->span))
+            continue;
+        FOR_EACH (struct kernel *, kernel, listing->kernels)
+            if (signature->name && token_is(signature->name, kernel->name))
+                kernel->obstacle = "its parameter list has an #if branch that could not be parsed";
+    }
+}
+
+static void check_signature(struct listing *listing, const struct signature *signature)
+{
+    struct kernel *kernel = g_hash_table_lookup(listing->seen, signature->open);
+    if (!signature->is_complete && (listing->candidate->literal || !kernel || !kernel->obstacle)) {
+        listing->candidate->text.is_fragment = true;
+        if (kernel)
+            kernel->obstacle = PUT_TOGETHER;
+        else
+            add_unparsed(listing, signature, PUT_TOGETHER);
+    } else if (kernel && is_shared_with_cuda(listing->search->macros, signature)) {
+        FOR_EACH (struct kernel *, stamped, listing->kernels)
+            if (stamped == kernel || signature->keyword->in_directive)
+                stamped->obstacle = SHARED_WITH_CUDA;
+    } else if (!kernel && signature->body && !signature->keyword->in_directive) {
+        bool is_skipped = !is_read_anywhere(&listing->candidate->text, signature->keyword->span);
+        const char *obstacle = is_skipped && is_plain(signature) ? NULL : "it could not be parsed";
+        add_unparsed(listing, signature,
+                     is_shared_with_cuda(listing->search->macros, signature) ? SHARED_WITH_CUDA : obstacle);
+    }
+}
+
+void check_against_tokens(struct listing *listing, struct source *source)
+{
+    const GPtrArray *branches = source_branches(source);
+    FOR_EACH (const struct signature *, signature, find_signatures(listing->search->macros, source)) {
+        if (branch_is_never_taken(branch_around(branches, signature->keyword->span)))
+            continue;
+        if (signature->body)
+            check_list_branches(listing, signature, branches);
+        check_signature(listing, signature);
+    }
+    check_stamps(listing, source, branches);
+}

@@ -1,0 +1,263 @@
+/* Chooses the further parses of a text: one for each set of build options that would change it, and enough to take
+ * every #if branch that holds code.
+ *
+ * A branch is reached by wishing: each name in its condition gets the value that its nearest operator asks for, and
+ * each name in an earlier branch's the opposite. Wishes that agree share a parse. A branch is tried once. */
+#include "kernels/branches.h"
+#include "kernels/variant.h"
+
+#include <string.h>
+
+enum { MOST_VARIANTS = 24 };
+
+static bool is_used(const struct job *job, const char *name)
+{
+    FOR_EACH (const struct variant *, variant, job->variants)
+        if (define_named(variant->defines, name))
+            return true;
+    return list_has(job->defaulted_names, name);
+}
+
+static bool has_values(const struct variant *variant, const GPtrArray *defines)
+{
+    FOR_EACH (const struct define *, wanted, defines) {
+        const struct define *own = define_named(variant->defines, wanted->name);
+        if (!own || strcmp(own->value, wanted->value) != 0)
+            return false;
+    }
+    return true;
+}
+
+/* A name that is defined, to something that is not known. */
+static struct define *define_as_unknown(struct arena *arena, const char *name)
+{
+    return define_new(arena, name, arena_printf(arena, MASK_PREFIX "value_of_%s", name));
+}
+
+/* What holds for "-DN=4" must not be taken to hold for "-DN=%d" too. */
+static void add_option_variant(struct job *job, const struct build_options *options)
+{
+    g_autoptr(GPtrArray) relevant = g_ptr_array_new();
+    FOR_EACH (struct define *, define, options->defines) {
+        if (!is_used(job, define->name) || define != define_named(options->defines, define->name))
+            continue;
+        if (define->value)
+            g_ptr_array_add(relevant, define);
+        else if (offered_define(job, define->name) && !list_has(job->guessed_names, define->name))
+            g_ptr_array_add(relevant, define_as_unknown(job->search->arena, define->name));
+    }
+    FOR_EACH (const struct variant *, variant, job->variants)
+        if (has_values(variant, relevant))
+            return;
+    struct variant *variant = variant_new(job, job->variants->pdata[0]);
+    FOR_EACH (const struct define *, define, relevant)
+        variant_define(variant, define);
+}
+
+/* A value for which `name sign operand` comes out as wanted. Where there is a choice it is odd, so that it makes
+ * nothing look aligned. */
+static const char *compared_value(struct arena *arena, const struct token *sign, bool holds)
+{
+    const struct token *operand = token_next(sign);
+    if (token_is(sign, holds ? "==" : "!="))
+        return span_text(operand->span);
+    bool goes_up = token_is_any(sign, "== !=") || token_is_any(sign, "> >=") == holds;
+    bool may_equal = token_is_any(sign, holds ? ">= <=" : "> <");
+    if (operand->kind != TOKEN_NUMBER)
+        return arena_printf(arena, "(%s %c 1)", span_text(operand->span), goes_up ? '+' : '-');
+    int64_t step = goes_up ? 1 : -1, value = MIN(g_ascii_strtoll(span_text(operand->span), NULL, 0), INT32_MAX);
+    value += may_equal ? 0 : step;
+    return arena_printf(arena, "%" G_GINT64_FORMAT, value % 2 || value == 0 ? value : value + step);
+}
+
+/* What a name must be for the test around it to come out as wanted. With no value it is to be undefined. */
+static const struct define *wish_of(const struct job *job, const struct token *word, bool holds)
+{
+    struct arena *arena = job->search->arena;
+    const char *name = token_name(word);
+    const struct token *before = token_previous(word), *sign = token_next(word), *operand = token_next(sign);
+    bool asks_if_defined = false;
+    for (; token_is_any(before, "( ! defined ifdef ifndef"); before = token_previous(before)) {
+        holds ^= token_is_any(before, "! ifndef");
+        asks_if_defined |= before->kind == TOKEN_WORD;
+    }
+    if (token_is_any(sign, "== != < <= > >=") && operand && operand->in_directive && !operand->starts_directive)
+        return define_new(arena, name, compared_value(arena, sign, holds));
+    if (holds && asks_if_defined && offered_define(job, name))
+        return offered_define(job, name);
+    if (holds && asks_if_defined && is_mentioned_option(job, name))
+        return define_as_unknown(arena, name);
+    return define_new(arena, name, holds ? "1" : NULL);
+}
+
+static void add_wishes(struct job *job, const struct branch *branch, bool holds, GPtrArray *wishes)
+{
+    struct span condition = directive_span(branch->directive);
+    condition.begin = token_next(branch->directive)->span.end;
+    FOR_EACH_TOKEN_IN (token, condition) {
+        if (token->kind != TOKEN_WORD || token_is(token, "defined") ||
+            token_is_any(token_previous(token), "== != < <= > >="))
+            continue;
+        const char *name = token_name(token);
+        if (!is_foreign_macro(name) && !g_str_has_prefix(name, "__OPENCL_") && !define_named(wishes, name))
+            g_ptr_array_add(wishes, (void *)wish_of(job, token, holds));
+    }
+}
+
+static bool agrees(const GPtrArray *granted, const GPtrArray *wishes)
+{
+    FOR_EACH (const struct define *, wish, wishes) {
+        const struct define *other = define_named(granted, wish->name);
+        if (other && g_strcmp0(other->value, wish->value) != 0)
+            return false;
+    }
+    return true;
+}
+
+static struct span first_code(const struct branch *branch)
+{
+    const struct token *first = token_from(branch->code.source, branch->code.begin);
+    return first && first->span.begin < branch->code.end ? first->span : (struct span){0};
+}
+
+static const struct variant *variant_that_takes(const struct job *job, const struct branch *branch,
+                                                struct source *source)
+{
+    FOR_EACH (const struct variant *, variant, job->variants)
+        if (variant->unit && list_has(variant->unit->sources, source) &&
+            (!branch || !unit_skips(variant->unit, first_code(branch))))
+            return variant;
+    return NULL;
+}
+
+/* Branches that only choose a type or a constant matter when the host makes that choice, not otherwise. */
+static bool holds_code(const struct branch *branch)
+{
+    bool is_in_typedef = false;
+    FOR_EACH_TOKEN_IN (token, branch->code) {
+        is_in_typedef |= token_is(token, "typedef");
+        if (token->in_directive ? token_is_any(token, "* { include")
+                                : !is_in_typedef && token->kind == TOKEN_PUNCTUATION)
+            return true;
+        is_in_typedef &= !token_is(token, ";");
+    }
+    return false;
+}
+
+static bool host_chooses(const struct job *job, const GPtrArray *wishes)
+{
+    FOR_EACH (const struct define *, wish, wishes)
+        if (wish->value && !is_mentioned_option(job, wish->name))
+            return false;
+    return true;
+}
+
+/* A variant in the making. */
+struct draft {
+    const struct variant *model;
+    GPtrArray *wishes;
+};
+
+static void wish_for(struct job *job, const struct branch *branch, const struct variant *model, GPtrArray *drafts)
+{
+    struct arena *arena = job->search->arena;
+    GPtrArray *wishes = arena_list(arena);
+    const bool is_code = holds_code(branch);
+    for (const struct branch *level = branch; level; level = level->parent) {
+        add_wishes(job, level, true, wishes);
+        for (const struct branch *earlier = level->earlier; earlier; earlier = earlier->earlier)
+            add_wishes(job, earlier, false, wishes);
+    }
+    if (wishes->len == 0 || !(is_code || host_chooses(job, wishes)))
+        return;
+    FOR_EACH (struct draft *, draft, drafts) {
+        if (draft->model == model && agrees(draft->wishes, wishes)) {
+            list_merge(draft->wishes, wishes);
+            return;
+        }
+    }
+    struct draft *draft = ARENA_NEW(arena, struct draft);
+    *draft = (struct draft){model, wishes};
+    g_ptr_array_add(drafts, draft);
+}
+
+static bool is_in_parameter_list(const GPtrArray *signatures, const struct branch *branch)
+{
+    FOR_EACH (const struct signature *, signature, signatures)
+        if (signature->body && span_contains(span_join(signature->open->span, signature->body->span), branch->code))
+            return true;
+    return false;
+}
+
+/* A conditional with no #else has one more outcome, which in a parameter list is a kernel of another shape. */
+static void wish_for_no_branch(struct job *job, const struct branch *last, GPtrArray *drafts)
+{
+    const struct token *end = token_from(last->code.source, last->code.end);
+    if (!directive_is(end, "endif") || directive_is(last->directive, "else") || !first_code(last).source)
+        return;
+    FOR_EACH (const struct variant *, variant, job->variants) {
+        bool takes_none = !unit_skips(variant->unit, token_next(token_next(end))->span);
+        for (const struct branch *branch = last; branch; branch = branch->earlier)
+            takes_none &= first_code(branch).source && unit_skips(variant->unit, first_code(branch));
+        if (takes_none)
+            return;
+    }
+    const struct variant *model = variant_that_takes(job, last->parent, last->code.source);
+    if (model && list_add_once(job->tried, end))
+        wish_for(job, &(struct branch){end, last->code, (struct branch *)last, last->parent}, model, drafts);
+}
+
+static void wish_for_branches(struct job *job, struct source *source, GPtrArray *drafts)
+{
+    const GPtrArray *branches = source_branches(source);
+    const GPtrArray *signatures = branches->len ? find_signatures(job->search->macros, source) : NULL;
+    FOR_EACH (const struct branch *, branch, branches) {
+        if (is_in_parameter_list(signatures, branch))
+            wish_for_no_branch(job, branch, drafts);
+        if (!first_code(branch).source || branch_is_never_taken(branch) || variant_that_takes(job, branch, source))
+            continue;
+        const struct variant *model = variant_that_takes(job, branch->parent, source);
+        if (model && list_add_once(job->tried, branch->directive))
+            wish_for(job, branch, model, drafts);
+    }
+}
+
+static void realise(struct job *job, const struct draft *draft)
+{
+    struct variant *variant = variant_new(job, draft->model);
+    FOR_EACH (const struct define *, wish, draft->wishes) {
+        if (wish->value) {
+            variant_define(variant, wish);
+        } else {
+            g_ptr_array_remove(variant->defines, (void *)define_named(variant->defines, wish->name));
+            list_add_once(variant->undefined, wish->name);
+        }
+    }
+}
+
+void add_variants(struct job *job)
+{
+    FOR_EACH (const struct signature *, signature, job->candidate->signatures)
+        if (is_shared_with_cuda(job->search->macros, signature))
+            return; /* it will not be changed, so its names are enough */
+    unsigned before = job->variants->len;
+    g_autoptr(GPtrArray) sources = g_ptr_array_new();
+    FOR_EACH (const struct variant *, variant, job->variants) {
+        if (variant->unit->failure)
+            return;
+        list_merge(sources, variant->unit->sources);
+    }
+    guess_defaulted_types(job, ((struct variant *)job->variants->pdata[0])->unit);
+    FOR_EACH (const struct build_options *, options, job->options)
+        if (job->variants->len < MOST_VARIANTS / 2)
+            add_option_variant(job, options);
+    if (job->variants->len > before)
+        return;
+
+    g_autoptr(GPtrArray) drafts = g_ptr_array_new();
+    FOR_EACH (struct source *, source, sources)
+        wish_for_branches(job, source, drafts);
+    FOR_EACH (const struct draft *, draft, drafts)
+        if (job->variants->len < MOST_VARIANTS)
+            realise(job, draft);
+}

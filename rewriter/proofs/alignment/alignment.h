@@ -1,0 +1,16 @@
+/* What is known of each offset's alignment, and what each kernel parameter needs. All in bytes, powers of two. */
+#ifndef PROOFS_ALIGNMENT_ALIGNMENT_H
+#define PROOFS_ALIGNMENT_ALIGNMENT_H
+
+#include "facts/flow/sites.h"
+
+/* Fills project->alignment. */
+void analyse_alignment(struct project *project);
+
+/* What every origin of a site is proven to be a multiple of. */
+uint32_t origin_alignment(struct project *project, const struct site *site);
+
+/* What an offset must be a multiple of once the vector rule has done all that it can and may. */
+uint32_t required_alignment(struct project *project, const struct kernel_parameter *parameter);
+
+#endif

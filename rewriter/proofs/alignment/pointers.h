@@ -1,0 +1,25 @@
+/* Where the pointers of one parse of a kernel text come from.
+ *
+ * Each variable, field and function result is a cell, and so is each access. An edge says that one cell's value may
+ * flow into another, moved by a multiple of some power of two. The order of statements is ignored and a helper has
+ * one set of cells for all its callers, as it has one text. */
+#ifndef PROOFS_ALIGNMENT_POINTERS_H
+#define PROOFS_ALIGNMENT_POINTERS_H
+
+#include "proofs/alignment/access.h"
+
+struct pointers;
+
+struct pointers *pointers_new(struct project *project, const struct unit *unit);
+
+/* Makes an access depend on its pointer. */
+void pointers_watch(struct pointers *pointers, struct access *access);
+
+/* A new, watched access that holds a pointer variable to its own alignment, or to `need` if that is more. */
+struct access *pointers_fix_variable(struct pointers *pointers, const struct symbol *variable, struct span at,
+                                     uint32_t need, const char *obstacle);
+
+/* Adds a reach to every watched access that a parameter may flow to. */
+void pointers_spread(struct pointers *pointers, const struct symbol *parameter, struct reach start);
+
+#endif

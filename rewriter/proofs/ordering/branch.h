@@ -1,0 +1,22 @@
+/* Which way a walk goes at a condition.
+ *
+ * Walks follow the paths on which OpenCL calls succeed. They keep to the conditions that held where they began, so a
+ * map under `if (shared)` meets its unmap under a second `if (shared)`. Where a condition may be tied to the start in a
+ * way that cannot be followed, such as through a flag, the path goes on but is in doubt. */
+#ifndef PROOFS_ORDERING_BRANCH_H
+#define PROOFS_ORDERING_BRANCH_H
+
+#include "proofs/ordering/location.h"
+
+enum feasibility { PATH_IMPOSSIBLE, PATH_DOUBTFUL, PATH_POSSIBLE };
+
+/* The conditions (opaque) that a moment lies under, in its own function and its callers. NULL if one of them
+ * cannot hold there, as when a caller passes the constant that rules the moment out. */
+GPtrArray *guards_of(struct ordering *ordering, struct moment start);
+
+/* Whether a condition, without its ! && and ||, can have an outcome. */
+enum feasibility judge_branch(struct ordering *ordering, const GPtrArray *guards, struct moment condition,
+                              bool outcome);
+enum feasibility judge_switch(struct ordering *ordering, const GPtrArray *guards, struct moment statement);
+
+#endif

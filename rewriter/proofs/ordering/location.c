@@ -1,0 +1,336 @@
+/* `resolve` is the heart: one case for each way of naming something. */
+#include "proofs/ordering/location.h"
+
+#include "facts/link/link.h"
+#include "proofs/ordering/ordering.h"
+
+#include <string.h>
+
+enum { MAX_STEPS = 40 };
+
+struct resolver {
+    struct ordering *ordering;
+    int steps;
+};
+
+static struct location *resolve(struct resolver *resolver, struct moment at);
+
+static struct location *intern(struct ordering *ordering, struct location wanted)
+{
+    static const char questions[LOCATION_COMPUTED + 1];
+    const void *within = wanted.parent ? (void *)wanted.parent : wanted.activation;
+    const void *which = wanted.symbol ? (void *)wanted.symbol : wanted.index ? (void *)wanted.index : wanted.node;
+    void **slot =
+        project_memo(ordering->project, (struct memo_key){&questions[wanted.kind], within, which, wanted.number});
+    if (!*slot)
+        *(struct location *)(*slot = ARENA_NEW(ordering->arena, struct location)) = wanted;
+    return *slot;
+}
+
+static bool is_named(const struct node *call, const char *const *names)
+{
+    return node_is(call, NODE_CALL) && call->symbol && call->symbol->is_system &&
+           g_strv_contains(names, call->symbol->name);
+}
+
+struct node *call_passes_on(const struct node *call)
+{
+    static const char *const NAMES[] = {"operator()", "operator*", "operator->", "get", "data",
+                                        "begin",      "move",      "ref",        NULL};
+    struct node *operand = call_argument_at(call, 0);
+    if (!operand || !call->symbol || !call->symbol->is_system)
+        return NULL;
+    if (call->symbol->is_constructor) {
+        const struct type *type = type_referent(operand->type);
+        bool wraps = call_is_binding(call) && type->kind == TYPE_POINTER && !call_known(call);
+        bool takes_queue = type_is_class(call->type, "cl::EnqueueArgs") && type_is_class(type, "cl::CommandQueue");
+        return wraps || takes_queue || (call->type->name == type->name && call_argument_count(call) == 1) ? operand
+                                                                                                          : NULL;
+    }
+    return is_named(call, NAMES) && call_argument_count(call) == 1 ? operand : NULL;
+}
+
+struct node *node_target(const struct node *node)
+{
+    static const char *const WRITERS[] = {
+        "operator=", "operator++", "operator--", "operator+=", "swap", "reset", "exchange", NULL};
+    if (node->kind == NODE_VARIABLE)
+        return (struct node *)node;
+    if (node->kind == NODE_ASSIGN || node_is_step(node))
+        return node_unparen(node->children[0]);
+    if (is_named(node, WRITERS))
+        return node_unparen(call_argument_at(node, 0));
+    bool is_swapped =
+        is_named(node->parent, WRITERS) && node_position(node) == 2 && strcmp(node->parent->symbol->name, "swap") == 0;
+    return is_swapped ? node_unparen(node) : NULL;
+}
+
+/* Whether a reference to a variable lends it to code that may assign it. A method of a handle leaves it as it is. */
+static bool is_lent(const struct node *name)
+{
+    const struct node *user = name->parent;
+    enum type_kind kind = type_referent(name->type)->kind;
+    return kind != TYPE_RECORD && kind != TYPE_ARRAY && !node_target(user) && node_may_be_written(name);
+}
+
+const GPtrArray *variable_writers(struct ordering *ordering, const struct symbol *variable)
+{
+    static const char question;
+    void **slot = project_memo(ordering->project, (struct memo_key){&question, variable, NULL, 0});
+    if (*slot || !variable->definition)
+        return *slot;
+    GPtrArray *writers = *slot = arena_list(ordering->arena);
+    FOR_EACH (struct node *, name, link_references(ordering->project, variable->definition->unit, variable)) {
+        if (name->parent && node_target(name->parent) == name)
+            g_ptr_array_add(writers, name->parent);
+        else if (name->parent && (node_target(name) == name || is_lent(name)))
+            g_ptr_array_add(writers, name);
+    }
+    return writers;
+}
+
+static bool mentions(const struct node *expression, const struct symbol *symbol)
+{
+    FOR_EACH_NODE (node, expression)
+        if (symbol && node->symbol == symbol)
+            return true;
+    return false;
+}
+
+/* Whether what a local was copied from is assigned while the local is in scope, so that the two may part. */
+static bool outlives_its_source(struct ordering *ordering, const struct node *declarator)
+{
+    static const char question;
+    void **slot = project_memo(ordering->project, (struct memo_key){&question, declarator, NULL, 0});
+    if (!*slot) {
+        const struct node *scope =
+            declarator->parent->kind == NODE_DECLARATION ? declarator->parent->parent : declarator;
+        bool parts = false;
+        for (struct node *node = node_after(declarator, scope); node && !parts; node = node_next(node, scope)) {
+            const struct node *target = node_target(node);
+            if (node_is(target, NODE_INDEX) && target->type->kind == TYPE_POINTER)
+                target = target->children[0];
+            parts = target && mentions(declarator->children[0], target->symbol);
+        }
+        *slot = GINT_TO_POINTER(1 + parts);
+    }
+    return *slot == GINT_TO_POINTER(2);
+}
+
+/* What a variable stands for as long as it lives; no node if it changes. */
+static struct moment binding_of(struct ordering *ordering, struct activation *activation, const struct symbol *variable)
+{
+    const struct node *declarator = variable->definition;
+    if (variable->kind == SYMBOL_GLOBAL || !declarator || node_function(declarator) != activation->frame->function)
+        return (struct moment){0};
+    const GPtrArray *writers = variable_writers(ordering, variable);
+    if (writers->len && variable->type->kind != TYPE_REFERENCE)
+        return (struct moment){0};
+    if (variable->kind == SYMBOL_PARAMETER)
+        return moment_argument(activation, variable);
+    struct node *value = node_child(declarator, 0);
+    bool is_stable = value && value->kind != NODE_EMPTY && !outlives_its_source(ordering, declarator);
+    return (struct moment){activation, is_stable ? value : NULL};
+}
+
+struct moment moment_origin(struct ordering *ordering, struct moment at)
+{
+    for (int step = 0; step < MAX_STEPS; step++) {
+        at.node = node_bare(at.node);
+        const struct symbol *variable = node_variable(at.node);
+        struct moment given = variable ? binding_of(ordering, at.activation, variable) : (struct moment){0};
+        if (!given.node || node_is(given.node, NODE_LIST))
+            break;
+        at = given;
+    }
+    return at;
+}
+
+bool moment_constant(struct ordering *ordering, struct moment at, int64_t *value)
+{
+    if (at.node && !at.node->has_value)
+        at = moment_origin(ordering, at);
+    if (!at.node)
+        return false;
+    *value = at.node->value;
+    return at.node->has_value;
+}
+
+static struct location *variable_itself(struct ordering *ordering, struct moment at, struct symbol *variable)
+{
+    if (variable->kind == SYMBOL_GLOBAL)
+        return intern(ordering, (struct location){LOCATION_VARIABLE,
+                                                  .symbol = link_identity(ordering->project, at.node->unit, variable)});
+    /* A lambda names the variables of the function that it is written in. */
+    struct activation *owner = at.activation;
+    while (owner->caller && owner->frame->function != node_function(variable->definition))
+        owner = owner->caller;
+    return intern(ordering, (struct location){LOCATION_VARIABLE, .symbol = variable, .activation = owner});
+}
+
+/* A value that has no name of its own is known by the variable that it was put in. */
+static struct location *resolve_variable(struct resolver *resolver, struct moment at, struct symbol *variable)
+{
+    struct location *itself = variable_itself(resolver->ordering, at, variable);
+    struct moment given = binding_of(resolver->ordering, itself->activation, variable);
+    struct location *source = given.node ? resolve(resolver, given) : NULL;
+    return source && source->kind != LOCATION_COMPUTED ? source : itself;
+}
+
+static struct location *resolve_field(struct resolver *resolver, struct moment object, struct symbol *field)
+{
+    struct location location = {LOCATION_FIELD, .parent = resolve(resolver, object)};
+    location.symbol = link_identity(resolver->ordering->project, object.node->unit, field);
+    return intern(resolver->ordering, location);
+}
+
+static struct location *resolve_element(struct resolver *resolver, struct moment array, struct node *index)
+{
+    struct location location = {LOCATION_ELEMENT, .parent = resolve(resolver, array)};
+    if (!moment_constant(resolver->ordering, moment_beside(array, index), &location.number)) {
+        location.number = 0;
+        location.index = resolve(resolver, moment_beside(array, index));
+    }
+    return intern(resolver->ordering, location);
+}
+
+/* The value of a function that is nothing but `return value;`. */
+static struct moment getter_result(struct ordering *ordering, struct moment call)
+{
+    const GPtrArray *frames = flow_callees(ordering->project, call.activation->frame, call.node);
+    struct frame *frame = frames && frames->len == 1 ? frames->pdata[0] : NULL;
+    const struct node *body = frame ? function_body(frame->function) : NULL;
+    if (!body || body->count != 1 || body->children[0]->kind != NODE_RETURN)
+        return (struct moment){0};
+    struct activation *callee = activation_enter(ordering, call, frame);
+    return (struct moment){callee, callee ? node_child(body->children[0], 0) : NULL};
+}
+
+static struct location *resolve_call(struct resolver *resolver, struct moment at)
+{
+    static const char *const SUBSCRIPTS[] = {"operator[]", "at", NULL};
+    struct node *call = at.node, *first = call_argument_at(call, 0);
+    if (call_passes_on(call))
+        return resolve(resolver, moment_beside(at, first));
+    if (is_named(call, SUBSCRIPTS) && call_argument_count(call) == 2)
+        return resolve_element(resolver, moment_beside(at, first), call_argument_at(call, 1));
+    if (!call->symbol || call->symbol->is_constructor || call_known(call))
+        return NULL;
+    struct moment result = getter_result(resolver->ordering, at);
+    return result.node ? resolve(resolver, result) : NULL;
+}
+
+static struct location *resolve_this(struct resolver *resolver, struct moment at)
+{
+    struct moment receiver = moment_argument(at.activation, NULL);
+    if (receiver.node)
+        return resolve(resolver, receiver);
+    return intern(resolver->ordering, (struct location){LOCATION_VARIABLE, .activation = at.activation});
+}
+
+static bool is_address(const struct node *node)
+{
+    enum type_kind kind = type_referent(node->type)->kind;
+    return kind == TYPE_POINTER || kind == TYPE_ARRAY;
+}
+
+static struct location *resolve_named(struct resolver *resolver, struct moment at)
+{
+    struct node *node = at.node;
+    struct moment operand = moment_beside(at, node_child(node, 0));
+    switch (node->kind) {
+    case NODE_VARIABLE:
+        return node->symbol ? resolve_variable(resolver, at, node->symbol) : NULL;
+    case NODE_NAME:
+        return node_variable(node) ? resolve_variable(resolver, at, node->symbol) : NULL;
+    case NODE_THIS:
+        return resolve_this(resolver, at);
+    case NODE_MEMBER:
+        return node->symbol && operand.node ? resolve_field(resolver, operand, node->symbol) : NULL;
+    case NODE_INDEX:
+        return resolve_element(resolver, operand, node->children[1]);
+    case NODE_BINARY:
+        return node->op == OP_ADD && is_address(operand.node) ? resolve_element(resolver, operand, node->children[1])
+                                                              : NULL;
+    case NODE_UNARY:
+        return node->op == OP_ADDRESS || node->op == OP_DEREFERENCE ? resolve(resolver, operand) : NULL;
+    case NODE_CALL:
+        return resolve_call(resolver, at);
+    default:
+        return NULL;
+    }
+}
+
+static struct location *resolve(struct resolver *resolver, struct moment at)
+{
+    at.node = node_bare(at.node);
+    struct location *location = resolver->steps++ < MAX_STEPS ? resolve_named(resolver, at) : NULL;
+    if (location)
+        return location;
+    return intern(resolver->ordering,
+                  (struct location){LOCATION_COMPUTED, .activation = at.activation, .node = at.node});
+}
+
+struct location *location_of(struct ordering *ordering, struct moment at)
+{
+    static const char question;
+    if (!at.node)
+        return NULL;
+    void **slot = project_memo(ordering->project, (struct memo_key){&question, at.activation, at.node, 0});
+    if (!*slot)
+        *slot = resolve(&(struct resolver){ordering, 0}, at);
+    return *slot;
+}
+
+/* The pointer that an address is one step of arithmetic from, or NULL. */
+static struct node *derived_from(const struct node *address)
+{
+    const struct node *part = address->type->kind == TYPE_ARRAY ? address : node_address_of(address);
+    if (node_is(part, NODE_INDEX) || node_is(part, NODE_MEMBER) ||
+        (node_is(part, NODE_UNARY) && part->op == OP_DEREFERENCE)) {
+        struct node *whole = node_child(part, 0);
+        return whole && is_address(whole) ? whole : NULL;
+    }
+    if (address->kind == NODE_BINARY && (address->op == OP_ADD || address->op == OP_SUBTRACT) && is_address(address))
+        return address->children[!is_address(address->children[0])];
+    return node_is_step(address) ? address->children[0] : NULL;
+}
+
+struct location *location_of_base(struct ordering *ordering, struct moment at)
+{
+    for (int step = 0; at.node && step < MAX_STEPS; step++) {
+        struct moment origin = moment_origin(ordering, at);
+        struct node *base = derived_from(origin.node);
+        if (!base)
+            break;
+        at = moment_beside(origin, base);
+    }
+    return location_of(ordering, at);
+}
+
+struct location *location_written(struct ordering *ordering, struct moment at)
+{
+    struct symbol *variable = at.node->kind == NODE_VARIABLE ? at.node->symbol : node_variable(at.node);
+    bool is_alias = variable && variable->type->kind == TYPE_REFERENCE && at.node->kind != NODE_VARIABLE;
+    return variable && !is_alias ? variable_itself(ordering, at, variable) : location_of(ordering, at);
+}
+
+static bool computed_from(const struct location *computed, const struct location *part)
+{
+    return computed->kind == LOCATION_COMPUTED && mentions(computed->node, part->symbol);
+}
+
+bool location_depends_on(const struct location *location, const struct location *part)
+{
+    for (; location; location = location->parent)
+        if (location == part || computed_from(location, part) || location_depends_on(location->index, part))
+            return true;
+    return false;
+}
+
+bool location_is_indexed(const struct location *location)
+{
+    while (location && !location->index)
+        location = location->parent;
+    return location != NULL;
+}

@@ -1,0 +1,243 @@
+#include "facts/control/control.h"
+#include "facts/control/destructors.h"
+#include "facts/link/link.h"
+#include "model/token.h"
+#include "proofs/ordering/ordering.h"
+
+enum { MAX_DEPTH = 24, MAX_TARGETS = 4 };
+
+static struct activation *intern(struct ordering *ordering, struct moment call, struct frame *frame)
+{
+    void **slot = project_memo(ordering->project, (struct memo_key){frame, call.activation, call.node, 0});
+    if (!*slot) {
+        struct activation *activation = *slot = ARENA_NEW(ordering->arena, struct activation);
+        *activation = (struct activation){frame, call.activation, call.node, 0};
+        activation->depth = call.activation ? call.activation->depth + 1 : 0;
+    }
+    return *slot;
+}
+
+struct activation *activation_of(struct ordering *ordering, struct frame *frame)
+{
+    bool has_call = frame->call && frame->caller && frame->caller->function;
+    return intern(ordering,
+                  has_call ? (struct moment){activation_of(ordering, frame->caller), frame->call} : (struct moment){0},
+                  frame);
+}
+
+struct activation *activation_outermost(struct activation *activation)
+{
+    while (activation->caller)
+        activation = activation->caller;
+    return activation;
+}
+
+struct activation *activation_enter(struct ordering *ordering, struct moment call, struct frame *frame)
+{
+    for (const struct activation *outer = call.activation; outer; outer = outer->caller)
+        if (outer->frame->function == frame->function)
+            return NULL;
+    return call.activation && call.activation->depth < MAX_DEPTH ? intern(ordering, call, frame) : NULL;
+}
+
+struct activation *activation_called_from(struct ordering *ordering, struct activation *activation,
+                                          struct occurrence caller)
+{
+    if (!caller.frame || !caller.frame->function)
+        return NULL;
+    struct moment call = {activation_of(ordering, caller.frame), caller.node};
+    if (activation->caller)
+        call = (struct moment){activation_called_from(ordering, activation->caller, caller), activation->call};
+    return activation_enter(ordering, call, activation->frame);
+}
+
+const GPtrArray *callees_at(struct ordering *ordering, struct moment call)
+{
+    if (!call_is_destruction(call.node))
+        return flow_callees(ordering->project, call.activation->frame, call.node);
+    const GPtrArray *definitions = link_definitions(ordering->project, call.node->unit, call.node->symbol);
+    return definitions && definitions->len ? flow_frames(ordering->project, definitions->pdata[0]) : NULL;
+}
+
+bool is_dispatch(const GPtrArray *callees)
+{
+    return callees && callees->len > MAX_TARGETS;
+}
+
+static void add_destructions(struct ordering *ordering, const struct node *function, const struct frame *destructor,
+                             GPtrArray *callers)
+{
+    FOR_EACH (struct point *, point, control_of(ordering->project, function)->points)
+        FOR_EACH (struct frame *, frame,
+                  point->kind == POINT_DESTROY && point->is_reachable ? flow_frames(ordering->project, function) : NULL)
+            if (list_has(callees_at(ordering, (struct moment){activation_of(ordering, frame), point->node}),
+                         destructor)) {
+                struct occurrence *caller = ARENA_NEW(ordering->arena, struct occurrence);
+                *caller = (struct occurrence){point->node, frame};
+                g_ptr_array_add(callers, caller);
+            }
+}
+
+static bool has_local_of(const struct node *function, const struct type *type)
+{
+    FOR_EACH_NODE (node, function)
+        if (node->kind == NODE_VARIABLE && node->type->name == type->name)
+            return true;
+    return false;
+}
+
+const GPtrArray *callers_of(struct ordering *ordering, const struct frame *frame)
+{
+    static const char question;
+    const struct symbol *function = frame->function->symbol;
+    if (!function->is_destructor || !function->owner)
+        return flow_callers(ordering->project, frame);
+    void **slot = project_memo(ordering->project, (struct memo_key){&question, frame, NULL, 0});
+    if (!*slot) {
+        *slot = arena_list(ordering->arena);
+        FOR_EACH (struct unit *, unit, ordering->project->hosts)
+            FOR_EACH (struct node *, root, unit->language == LANGUAGE_CXX ? unit->roots : NULL)
+                if (root->kind == NODE_FUNCTION && has_local_of(root, function->owner))
+                    add_destructions(ordering, root, frame, *slot);
+    }
+    return *slot;
+}
+
+struct moment moment_beside(struct moment moment, const struct node *node)
+{
+    return (struct moment){moment.activation, (struct node *)node};
+}
+
+struct moment moment_of_call(struct moment moment)
+{
+    return (struct moment){moment.activation->caller, moment.activation->call};
+}
+
+bool moment_is_within(struct moment moment, const struct node *function)
+{
+    while (moment.node && moment.activation->frame->function != function)
+        moment = moment_of_call(moment);
+    return moment.node != NULL;
+}
+
+struct moment moment_seen_from(struct moment moment, const struct activation *activation)
+{
+    while (moment.node && moment.activation != activation)
+        moment = moment_of_call(moment);
+    return moment;
+}
+
+struct moment moment_seen_with(struct moment moment, struct moment other)
+{
+    struct moment outer = moment;
+    while (outer.node && !moment_seen_from(other, outer.activation).node)
+        outer = moment_of_call(outer);
+    return outer.node ? outer : moment;
+}
+
+struct moment moment_argument(const struct activation *activation, const struct symbol *parameter)
+{
+    const struct node *call = activation->call;
+    if (!parameter && node_is(call, NODE_CALL) && call->symbol && call->symbol->is_constructor &&
+        node_is(call->parent, NODE_VARIABLE))
+        return (struct moment){activation->caller, call->parent};
+    if (!node_is(call, NODE_CALL) || (!parameter && !call_has_receiver(call)))
+        return (struct moment){0};
+    unsigned position = parameter ? parameter->index + call_has_receiver(call) : 0;
+
+    /* Through std::function or std::thread the arguments may be shifted, or somewhere else altogether. */
+    const struct node *function = activation->frame->function;
+    bool is_direct = !call->symbol || call->symbol->name == function->symbol->name;
+    bool is_own = !parameter || node_function(parameter->definition) == function;
+    return (struct moment){activation->caller, is_direct && is_own ? call_argument_at(call, position) : NULL};
+}
+
+bool node_is_in_loop(const struct node *node)
+{
+    for (; node; node = node->parent)
+        if (node->kind == NODE_FOR || node->kind == NODE_FOR_RANGE || node->kind == NODE_WHILE ||
+            (node->kind == NODE_DO && !node_is_null(node->children[1])))
+            return true;
+    return false;
+}
+
+bool function_is_main(const struct node *function)
+{
+    return function && g_strcmp0(function->symbol->qualified, "main") == 0;
+}
+
+bool runs_once(struct project *project, const struct frame *frame, const struct node *node)
+{
+    for (int depth = 0; frame && depth < MAX_DEPTH && !node_is_in_loop(node); depth++) {
+        const GPtrArray *callers = flow_callers(project, frame);
+        if (!callers || !callers->len)
+            return !frame->function || function_is_main(frame->function);
+        if (callers->len > 1)
+            return false;
+        const struct occurrence *caller = callers->pdata[0];
+        frame = caller->frame;
+        node = caller->node;
+    }
+    return false;
+}
+
+/* Whether a test holds for a frame, or for any that may lead to it. */
+static bool any_caller(struct project *project, const struct frame *frame,
+                       bool (*test)(struct project *, const struct frame *))
+{
+    g_autoptr(GPtrArray) frames = g_ptr_array_new();
+    g_ptr_array_add(frames, (void *)frame);
+    FOR_EACH (struct frame *, outer, frames) {
+        if (outer->function && test(project, outer))
+            return true;
+        FOR_EACH (struct occurrence *, caller, outer->function ? flow_callers(project, outer) : NULL)
+            if (caller->frame)
+                list_add_once(frames, caller->frame);
+    }
+    return false;
+}
+
+static bool is_handed_over(struct project *project, const struct node *function)
+{
+    return link_is_address_taken(project, function) || g_strcmp0(function->symbol->name, "operator()") == 0;
+}
+
+static bool is_run_unseen(struct project *project, const struct frame *frame)
+{
+    const GPtrArray *callers = flow_callers(project, frame);
+    return frame->function->symbol->is_destructor ||
+           (!(callers && callers->len) && is_handed_over(project, frame->function));
+}
+
+static bool has_several_callers(struct project *project, const struct frame *frame)
+{
+    const GPtrArray *calls = link_callers(project, frame->function);
+    return (calls && calls->len > 1) || frame->function->symbol->is_destructor ||
+           link_is_address_taken(project, frame->function);
+}
+
+bool is_called_from_one_place(struct project *project, const struct activation *activation)
+{
+    return !any_caller(project, activation->frame, has_several_callers);
+}
+
+bool runs_unseen(struct project *project, const struct frame *frame)
+{
+    return any_caller(project, frame, is_run_unseen);
+}
+
+static bool is_thread_body(struct project *project, const struct frame *frame)
+{
+    static const char *const STARTERS[] = {"pthread_create", "thrd_create", "CreateThread",
+                                           "thread",         "jthread",     "async"};
+    struct span text = frame->function->expansion, file = {text.source, 0, text.source->size};
+    for (size_t i = 0; i < G_N_ELEMENTS(STARTERS) && is_handed_over(project, frame->function); i++)
+        if (span_has_word(file, STARTERS[i]))
+            return true;
+    return span_has_word(text, "omp");
+}
+
+bool runs_on_thread(struct project *project, const struct frame *frame)
+{
+    return any_caller(project, frame, is_thread_body);
+}

@@ -1,0 +1,205 @@
+#include "proofs/ordering/object.h"
+
+#include "proofs/ordering/flags.h"
+#include "proofs/ordering/ordering.h"
+
+struct object *object_of_values(struct ordering *ordering, const GPtrArray *values)
+{
+    struct object *object = ARENA_NEW(ordering->arena, struct object);
+    GPtrArray *known = arena_list(ordering->arena);
+    FOR_EACH (struct value *, value, values)
+        if (value->kind != VALUE_UNKNOWN)
+            g_ptr_array_add(known, value);
+    object->values = known;
+    object->may_be_unknown = !values || !known->len || known->len < values->len;
+    return object;
+}
+
+enum view { VIEW_HANDLE, VIEW_POINTEE, VIEW_MEMORY };
+
+static struct object *object_seen(struct ordering *ordering, struct moment at, enum view view)
+{
+    static const char question;
+    if (!at.node)
+        return NULL;
+    void **slot = project_memo(ordering->project, (struct memo_key){&question, at.activation, at.node, view});
+    if (*slot)
+        return *slot;
+    /* What a helper's parameter holds is known better where the argument is written. */
+    struct moment origin = moment_origin(ordering, at);
+    struct node *operand = call_passes_on(origin.node);
+    if (operand && type_is_class(origin.node->type, "cl::EnqueueArgs"))
+        origin.node = operand;
+    struct frame *frame = origin.activation->frame;
+    const GPtrArray *values =
+        (view == VIEW_POINTEE ? flow_pointees : flow_values)(ordering->project, frame, origin.node);
+    struct object *object = *slot = object_of_values(ordering, values);
+    object->location = (view == VIEW_MEMORY ? location_of_base : location_of)(ordering, at);
+    return object;
+}
+
+struct object *object_at(struct ordering *ordering, struct moment handle)
+{
+    return object_seen(ordering, handle, VIEW_HANDLE);
+}
+
+struct object *object_behind(struct ordering *ordering, struct moment address)
+{
+    return object_seen(ordering, address, VIEW_POINTEE);
+}
+
+struct object *object_pointed_into(struct ordering *ordering, struct moment pointer)
+{
+    return object_seen(ordering, pointer, VIEW_MEMORY);
+}
+
+bool value_is_stored(struct ordering *ordering, const struct value *value)
+{
+    static const char question;
+    void **slot = project_memo(ordering->project, (struct memo_key){&question, value, NULL, 0});
+    if (!*slot) {
+        bool is_stored = false;
+        FOR_EACH (struct symbol *, holder, flow_holders(ordering->project, value))
+            is_stored |= holder->kind == SYMBOL_FIELD || holder->kind == SYMBOL_GLOBAL ||
+                         (holder->kind == SYMBOL_LOCAL && holder->type->kind == TYPE_ARRAY) ||
+                         (holder->kind == SYMBOL_LOCAL && holder->type->kind == TYPE_RECORD &&
+                          !g_str_has_prefix(holder->type->name, "cl::"));
+        *slot = GINT_TO_POINTER(1 + is_stored);
+    }
+    return *slot == GINT_TO_POINTER(2);
+}
+
+struct value *object_only_value(struct ordering *ordering, const struct object *object)
+{
+    struct value *value = object->values->len == 1 && !object->may_be_unknown ? object->values->pdata[0] : NULL;
+    return value && value->origin && runs_once(ordering->project, value->frame, value->origin) ? value : NULL;
+}
+
+static const GPtrArray *parents_of(struct ordering *ordering, const struct object *object)
+{
+    static const char question;
+    void **slot = project_memo(ordering->project, (struct memo_key){&question, object, NULL, 0});
+    if (!*slot) {
+        *slot = arena_list(ordering->arena);
+        FOR_EACH (struct value *, value, object->values)
+            if (value->kind == VALUE_SLICE)
+                list_merge(*slot, flow_made_from(ordering->project, value, ROLE_MEMORY));
+    }
+    return *slot;
+}
+
+static enum relation kinship(struct ordering *ordering, const struct object *a, const struct object *b)
+{
+    const GPtrArray *of_a = parents_of(ordering, a), *of_b = parents_of(ordering, b);
+    if (lists_meet(of_a, b->values) || lists_meet(a->values, of_b))
+        return RELATION_MAYBE;
+    return lists_meet(of_a, of_b) ? RELATION_SIBLING : RELATION_DISTINCT;
+}
+
+/* Whether two paths differ in a constant index, and in nothing else. */
+static bool are_other_elements(const struct location *a, const struct location *b)
+{
+    for (; a && b && a != b && a->kind == b->kind && a->symbol == b->symbol; a = a->parent, b = b->parent)
+        if (a->kind == LOCATION_ELEMENT && !a->index && !b->index && a->number != b->number)
+            return a->parent == b->parent;
+    return false;
+}
+
+/* Two fields of one object, or two parameters of one function, are there to hold different things. */
+static bool are_named_apart(const struct location *a, const struct location *b)
+{
+    if (!a || !b || a->kind != b->kind || !a->symbol || !b->symbol || a->symbol == b->symbol)
+        return false;
+    if (a->kind == LOCATION_FIELD)
+        return a->parent == b->parent;
+    return a->activation == b->activation && a->symbol->kind == SYMBOL_PARAMETER && b->symbol->kind == SYMBOL_PARAMETER;
+}
+
+static enum relation relate_unknown(const struct location *a, const struct location *b)
+{
+    if (are_named_apart(a, b))
+        return RELATION_DISTINCT;
+    while (a && b && a->kind == LOCATION_ELEMENT && b->kind == LOCATION_ELEMENT)
+        a = a->parent, b = b->parent;
+    return a && b && (a == b || (a->symbol && a->symbol == b->symbol)) ? RELATION_MAYBE : RELATION_UNTOLD;
+}
+
+enum relation relate(struct ordering *ordering, const struct object *a, const struct object *b, bool has_moved)
+{
+    if (!a || !b)
+        return RELATION_DISTINCT;
+    if (!has_moved && a->location && a->location == b->location)
+        return RELATION_SAME;
+    bool meet = lists_meet(a->values, b->values);
+    if (meet && object_only_value(ordering, a) && b->values->len == 1 && !b->may_be_unknown)
+        return RELATION_SAME;
+    bool are_apart = !has_moved && are_other_elements(a->location, b->location);
+    if (meet && !are_apart)
+        return RELATION_MAYBE;
+    enum relation kin = kinship(ordering, a, b);
+    if (kin != RELATION_DISTINCT || are_apart || (!a->may_be_unknown && !b->may_be_unknown))
+        return kin;
+    return relate_unknown(a->location, b->location);
+}
+
+/* Adds where a value goes from a node: into a variable or field, on from a local, and out to the caller. */
+static void follow_result(struct ordering *ordering, struct moment at, GPtrArray *locations)
+{
+    struct node *user = node_user(at.node);
+    if (node_is(user, NODE_CHOICE) && !node_within(at.node, user->children[0]))
+        follow_result(ordering, moment_beside(at, user), locations);
+    if (node_is(user, NODE_RETURN) && at.activation->caller)
+        follow_result(ordering, moment_of_call(at), locations);
+    bool is_assigned = node_is(user, NODE_ASSIGN) && user->op == OP_NONE && node_within(at.node, user->children[1]);
+    if (!is_assigned && !node_is(user, NODE_VARIABLE))
+        return;
+    struct node *target = node_target(user);
+    if (!list_add_once(locations, location_written(ordering, moment_beside(at, target))))
+        return;
+    struct symbol *local = target->symbol && target->symbol->kind == SYMBOL_LOCAL ? target->symbol : NULL;
+    FOR_EACH_NODE (name, local ? node_function(target) : NULL)
+        if (name->kind == NODE_NAME && name->symbol == local && node_is(node_user(name), NODE_RETURN))
+            follow_result(ordering, moment_beside(at, name), locations);
+}
+
+GPtrArray *objects_of_result(struct ordering *ordering, struct moment call)
+{
+    g_autoptr(GPtrArray) locations = g_ptr_array_new();
+    GPtrArray *objects = arena_list(ordering->arena);
+    struct object *result = object_at(ordering, call);
+    g_ptr_array_add(objects, result);
+    follow_result(ordering, call, locations);
+    FOR_EACH (struct location *, location, locations) {
+        struct object *held = ARENA_NEW(ordering->arena, struct object);
+        *held = (struct object){location, result->values, result->may_be_unknown};
+        g_ptr_array_add(objects, held);
+    }
+    return objects;
+}
+
+bool replaces_result(struct ordering *ordering, struct moment call, const GPtrArray *objects, struct moment assignment)
+{
+    const struct location *target = location_written(ordering, moment_beside(assignment, node_target(assignment.node)));
+    bool is_own = node_within(moment_seen_from(call, assignment.activation).node, assignment.node);
+    FOR_EACH (struct object *, held, is_own ? NULL : objects)
+        if (location_depends_on(held->location, target))
+            return true;
+    return false;
+}
+
+bool is_coarse_grained(struct ordering *ordering, const struct object *memory)
+{
+    FOR_EACH (struct value *, value, memory->values)
+        if (value->kind != VALUE_SVM ||
+            !flags_lack(flags_of_value(ordering->project, value), MEM_SVM_FINE_GRAIN_BUFFER))
+            return false;
+    return !memory->may_be_unknown;
+}
+
+struct value *value_made_by(struct ordering *ordering, struct moment call, enum value_kind kind)
+{
+    FOR_EACH (struct value *, value, flow_values(ordering->project, call.activation->frame, call.node))
+        if (value->kind == kind && value->origin == call.node)
+            return value;
+    return NULL;
+}

@@ -1,0 +1,131 @@
+/* A variable is a status if anything, anywhere, gives it one. */
+#include "proofs/ordering/success.h"
+
+#include "facts/link/link.h"
+#include "proofs/ordering/action.h"
+#include "proofs/ordering/location.h"
+#include "proofs/ordering/ordering.h"
+
+struct test test_of(const struct node *condition)
+{
+    struct test test = {.subject = node_bare(condition), .is_equality = true};
+    const struct node *node = test.subject;
+    bool is_equality = node->op == OP_EQUAL || node->op == OP_NOT_EQUAL;
+    if (node->kind == NODE_BINARY && (is_equality || node->op == OP_LESS || node->op == OP_GREATER_EQUAL)) {
+        bool is_left = node_bare(node->children[1])->has_value;
+        const struct node *other = node_bare(node->children[is_left]);
+        if (other->has_value && (is_equality || (is_left && other->value == 0)))
+            test = (struct test){node_bare(node->children[!is_left]), other->value,
+                                 node->op == OP_EQUAL || node->op == OP_GREATER_EQUAL, is_equality};
+    }
+    while (test.subject->kind == NODE_ASSIGN && test.subject->op == OP_NONE)
+        test.subject = node_bare(test.subject->children[1]);
+    return test;
+}
+
+enum { MAX_STATUS_DEPTH = 4 };
+
+static bool is_status(struct ordering *ordering, const struct node *node, int depth);
+
+static bool receives_status(struct ordering *ordering, const struct node *reference, int depth)
+{
+    const struct node *user = node_user(reference);
+    if (node_is(user, NODE_ASSIGN) && node_target(user) == reference)
+        return is_status(ordering, user->children[1], depth);
+    const struct node *call = node_address_of(user) ? node_user(user) : NULL;
+    return call && node_bare(call_argument(call, ROLE_STATUS)) == user;
+}
+
+static bool holds_status(struct ordering *ordering, const struct node *name, int depth)
+{
+    const struct symbol *variable = name->symbol;
+    if (is_status(ordering, node_child(variable->definition, 0), depth))
+        return true;
+    FOR_EACH (struct node *, reference, link_references(ordering->project, name->unit, variable))
+        if (receives_status(ordering, reference, depth))
+            return true;
+    return false;
+}
+
+static bool returns_status(struct ordering *ordering, const struct node *call, int depth)
+{
+    if (call_known(call) ||
+        (call->symbol && call->symbol->is_system && g_str_has_prefix(call->symbol->qualified, "cl")))
+        return call->type->size == sizeof(int32_t) && call->type->is_signed;
+    FOR_EACH (struct node *, callee, link_callees(ordering->project, call))
+        FOR_EACH_NODE (node, callee)
+            if (node->kind == NODE_RETURN && is_status(ordering, node_child(node, 0), depth))
+                return true;
+    return false;
+}
+
+static bool is_status(struct ordering *ordering, const struct node *node, int depth)
+{
+    node = node_bare(node);
+    if (!node || !node->type || type_referent(node->type)->kind != TYPE_INTEGER || depth++ > MAX_STATUS_DEPTH)
+        return false;
+    if (node->has_value)
+        return span_is(node->spelling, "CL_SUCCESS");
+    if (node->kind == NODE_CALL)
+        return returns_status(ordering, node, depth);
+    if (node->kind == NODE_CHOICE || (node->kind == NODE_BINARY && node->op == OP_BIT_OR))
+        return is_status(ordering, node->children[1], depth);
+    return (node->kind == NODE_NAME || node->kind == NODE_MEMBER) && node->symbol &&
+           holds_status(ordering, node, depth);
+}
+
+bool node_is_status(struct ordering *ordering, const struct node *node)
+{
+    static const char question;
+    const void *subject = node_variable(node) ? (const void *)node_variable(node) : node;
+    void **slot = project_memo(ordering->project, (struct memo_key){&question, subject, NULL, 0});
+    if (!*slot)
+        *slot = GINT_TO_POINTER(1 + is_status(ordering, node, 0));
+    return *slot == GINT_TO_POINTER(2);
+}
+
+/* An event, a mapped pointer or an SVM pointer. */
+static bool is_made_by_success(struct ordering *ordering, const struct node *node)
+{
+    if (type_referent(node->type)->kind != TYPE_POINTER)
+        return false;
+    const GPtrArray *values = flow_values(ordering->project, NULL, node);
+    return type_is_event(node->type) || values_have(values, VALUE_MAPPING) || values_have(values, VALUE_SVM);
+}
+
+static bool names_success(const struct node *condition)
+{
+    return condition->kind == NODE_BINARY && (span_is(condition->children[0]->spelling, "CL_SUCCESS") ||
+                                              span_is(condition->children[1]->spelling, "CL_SUCCESS"));
+}
+
+static bool test_on_success(struct ordering *ordering, const struct node *condition, bool *outcome)
+{
+    struct test test = test_of(condition);
+    if (!test.subject->type || test.subject->has_value)
+        return false;
+    if (names_success(condition) || (test.constant <= 0 && node_is_status(ordering, test.subject))) {
+        *outcome = test.holds_if_equal == (test.constant == 0);
+        return true;
+    }
+    *outcome = !test.holds_if_equal;
+    return test.is_equality && test.constant == 0 && is_made_by_success(ordering, test.subject);
+}
+
+bool outcome_on_success(struct ordering *ordering, const struct node *condition, bool *outcome)
+{
+    condition = node_unparen(condition);
+    if (condition->kind == NODE_UNARY && condition->op == OP_NOT) {
+        bool is_known = outcome_on_success(ordering, condition->children[0], outcome);
+        *outcome = is_known && !*outcome;
+        return is_known;
+    }
+    if (condition->kind != NODE_BINARY || (condition->op != OP_AND && condition->op != OP_OR))
+        return test_on_success(ordering, condition, outcome);
+    bool decisive = condition->op == OP_OR, left = false, right = false;
+    bool has_left = outcome_on_success(ordering, condition->children[0], &left);
+    bool has_right = outcome_on_success(ordering, condition->children[1], &right);
+    bool is_decided = (has_left && left == decisive) || (has_right && right == decisive);
+    *outcome = is_decided == decisive;
+    return is_decided || (has_left && has_right);
+}

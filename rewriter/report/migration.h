@@ -1,0 +1,16 @@
+/* What a run of the pipeline comes to. */
+#ifndef REPORT_MIGRATION_H
+#define REPORT_MIGRATION_H
+
+#include "rule.h"
+
+struct migration {
+    struct project *project; /* the files as they were */
+    struct plan *plan;
+    GPtrArray *findings;   /* by place; those with edits are fixed by the changes. No quiet or suppressed ones. */
+    GPtrArray *suppressed; /* struct finding */
+    GPtrArray *changes;    /* struct file_change, by path */
+    unsigned sites_migrated, sites_kept, sites_suppressed;
+};
+
+#endif
