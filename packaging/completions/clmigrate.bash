@@ -15,7 +15,7 @@ _clmigrate() {
     [[ $previous == = ]] && previous=${COMP_WORDS[COMP_CWORD - 2]}
     case $previous in
     --format) words='text json sarif github markdown' ;;
-    --form) words='auto direct view' ;;
+    --form) words='auto direct view guarded' ;;
     --barriers) words='always needed never' ;;
     --vectors) words='fast vload' ;;
     --color) words='auto always never' ;;

@@ -44,7 +44,7 @@ _arguments -S \
     '*--exclude=[do not read these files]:pattern:_files' \
     '(--diff --check)--write-baseline[accept the present findings]' \
     '--no-baseline[count the accepted findings too]' \
-    '--form=[the form of migrated host code]:form:(auto direct view)' \
+    '--form=[the form of migrated host code]:form:(auto direct view guarded)' \
     '--barriers=[when to put a barrier after an unmap]:when:(always needed never)' \
     '--budget=[scale what an analysis may spend]:percent:' \
     '--vectors=[how to rewrite vector accesses]:style:(fast vload)' \

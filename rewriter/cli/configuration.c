@@ -12,7 +12,7 @@
 
 enum { LARGEST_ALIGNMENT = 1 << 16, LAST_ARGUMENT = 255 };
 
-const char *const form_words[] = {"auto", "direct", "view", NULL};
+const char *const form_words[] = {"auto", "direct", "view", "guarded", NULL};
 const char *const barrier_words[] = {"always", "needed", "never", NULL};
 const char *const vector_words[] = {"fast", "vload", NULL};
 

@@ -24,7 +24,7 @@ enum { MOST_JOBS = 1024, MOST_BUDGET = 10000 };
     X(EXCLUDE, "exclude", 0, "PATTERN", "do not read these files; as in a .gitignore")                   \
     X(WRITE_BASELINE, "write-baseline", 0, NULL, "accept today's findings, so that only new ones count") \
     X(NO_BASELINE, "no-baseline", 0, NULL, "count the accepted findings too")                            \
-    X(FORM, "form", 0, "FORM", "auto, direct or view")                                                   \
+    X(FORM, "form", 0, "FORM", "auto, direct, view or guarded")                                          \
     X(BARRIERS, "barriers", 0, "WHEN", "after an unmap: always, needed or never")                        \
     X(VECTORS, "vectors", 0, "STYLE", "for unproven vector accesses: fast or vload")                     \
     X(BUDGET, "budget", 0, "PERCENT", "scale what an analysis may spend before it gives up")             \

@@ -16,6 +16,7 @@ static const struct {
 } TWINS[] = {
     {"clmCreateView", "clCreateSubBuffer"},
     {"clm::createView", "cl::Buffer::createSubBuffer"},
+    {"clm::createSubBuffer", "cl::Buffer::createSubBuffer"},
     {"clm::setArg", "cl::Kernel::setArg"},
     {"clm::enqueue", "cl::CommandQueue::enqueue"},
     {"clm::View::", "cl::Memory::"},

@@ -5,10 +5,6 @@
 #include "plan/plan.h"
 #include "proofs/offsets/pairing.h"
 
-GPtrArray *gather_groups(struct project *project);
-GPtrArray *group_programs(struct project *project, const struct group *group);
-GPtrArray *group_holders(struct project *project, const struct group *group); /* struct symbol */
-
 const char *callee_name(const struct node *call);
 
 /* Adds the chain from a site of the group to a node that its slice reaches. */

@@ -20,7 +20,6 @@ struct plan_state {
     bool has_news;
 
     /* Facts, found once. */
-    GHashTable *programs;     /* group -> programs */
     GHashTable *lent_kernels; /* kernel -> obstacle */
     struct pairing *pairing;
     GHashTable *compared; /* kept groups whose siblings are settled */
@@ -36,10 +35,15 @@ static void drop_group(struct plan *plan, struct group *group, enum form next, s
         return;
     struct span at = ((struct site *)group->sites->pdata[0])->at;
     project_explain(plan->project, "%s:%u: not %s: %s", at.source->name, span_position(at).line,
-                    next == FORM_VIEW ? "direct" : "migrated", obstacle->reason);
+                    next == FORM_VIEW      ? "direct"
+                    : next == FORM_GUARDED ? "a view"
+                                           : "migrated",
+                    obstacle->reason);
     if (group->form == FORM_DIRECT)
         group->not_direct = obstacle;
     group->form = next;
+    if (next == FORM_GUARDED)
+        g_ptr_array_add(group->doubts, obstacle);
     group->obstacle = next == FORM_KEPT ? obstacle : NULL;
     if (next == FORM_VIEW && plan->project->settings->form == CHOOSE_DIRECT && !group->is_migrated) {
         struct obstacle *asked = obstacle_copy(plan->project->arena, *obstacle);
@@ -65,7 +69,6 @@ static void refuse_parameter(struct plan *plan, const struct kernel_parameter *p
 static void start_group(struct plan *plan, struct group *group)
 {
     struct project *project = plan->project;
-    g_hash_table_insert(plan->state->programs, group, group_programs(project, group));
     FOR_EACH (struct site *, site, group->sites) {
         g_hash_table_insert(plan->state->groups, site, group);
         group->is_suppressed |= !site->is_view && site_is_suppressed(project, site);
@@ -83,6 +86,12 @@ static void start_group(struct plan *plan, struct group *group)
     if (project->settings->form == CHOOSE_VIEW)
         drop_group(plan, group, FORM_VIEW,
                    obstacle_new(project->arena, "kept-form", (struct span){0}, NULL, "--form=view is given"));
+    bool is_guarded = project->settings->form == CHOOSE_GUARDED;
+    FOR_EACH (const struct site *, site, group->sites)
+        is_guarded |= site->is_guarded;
+    if (is_guarded)
+        drop_group(plan, group, FORM_GUARDED,
+                   obstacle_new(project->arena, "kept-form", (struct span){0}, NULL, "the guarded form is asked for"));
     FOR_EACH (const struct kernel_parameter *, parameter, group->parameters)
         refuse_parameter(plan, parameter, g_hash_table_lookup(plan->state->lent_kernels, parameter->kernel));
 }
@@ -111,8 +120,8 @@ static void apply_refusals(struct plan *plan, struct group *group)
         else
             drop_group(plan, group, is_total ? FORM_KEPT : FORM_VIEW, obstacle);
     }
-    FOR_EACH (const struct program *, program, g_hash_table_lookup(plan->state->programs, group))
-        if (group->form == FORM_VIEW)
+    FOR_EACH (const struct program *, program, group->programs)
+        if (group_has_views(group))
             drop_group(plan, group, FORM_KEPT, g_hash_table_lookup(plan->state->no_views, program));
 }
 
@@ -231,8 +240,7 @@ static void derive_view_programs(struct plan *plan)
 {
     g_autoptr(GHashTable) chosen = g_hash_table_new(NULL, NULL);
     FOR_EACH (const struct group *, group, plan->groups)
-        FOR_EACH (struct program *, program,
-                  group->form == FORM_VIEW ? g_hash_table_lookup(plan->state->programs, group) : NULL)
+        FOR_EACH (struct program *, program, group_has_views(group) ? group->programs : NULL)
             g_hash_table_add(chosen, program);
     FOR_EACH (const struct binding *, binding, plan->project->bindings)
         if (needs_twin(plan, binding))
@@ -241,6 +249,10 @@ static void derive_view_programs(struct plan *plan)
     FOR_EACH (struct program *, program, plan->project->programs)
         if (g_hash_table_contains(chosen, program) || list_has(plan->state->migrated_programs, program))
             g_ptr_array_add(plan->view_programs, program);
+    plan->guarded_programs = arena_list(plan->project->arena);
+    FOR_EACH (const struct group *, group, plan->groups)
+        if (group->form == FORM_GUARDED)
+            list_merge(plan->guarded_programs, group->programs);
 }
 
 static void derive(struct plan *plan)
@@ -280,7 +292,6 @@ struct plan *plan_groups(struct project *project)
         .no_duty = arena_table(arena),
         .refusals = arena_list(arena),
         .duty_refusals = arena_list(arena),
-        .programs = arena_table(arena),
         .lent_kernels = find_lent_kernels(project),
         .pairing = pairing_new(project),
         .compared = arena_table(arena),
@@ -318,7 +329,7 @@ enum duty plan_duty(const struct plan *plan, const struct binding *binding)
     const struct group *group = g_hash_table_lookup(plan->state->groups, binding);
     bool has_views = lists_meet(binding->call->unit->programs, plan->view_programs);
     if (group && group->form != FORM_KEPT)
-        return group->form == FORM_VIEW ? DUTY_TWIN : DUTY_DIRECT;
+        return group_has_views(group) ? DUTY_TWIN : DUTY_DIRECT;
     if (call_is_twin(binding->call))
         return DUTY_TWIN;
     if (needs_twin(plan, binding))
@@ -334,8 +345,7 @@ enum duty plan_duty(const struct plan *plan, const struct binding *binding)
 bool plan_adds_views(const struct plan *plan, const struct program *program)
 {
     FOR_EACH (const struct group *, group, plan->groups)
-        if (group->form == FORM_VIEW && !group->is_migrated &&
-            list_has(g_hash_table_lookup(plan->state->programs, group), program))
+        if (group_has_views(group) && !group->is_migrated && list_has(group->programs, program))
             return true;
     return !list_has(plan->state->migrated_programs, program);
 }

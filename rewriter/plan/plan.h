@@ -6,21 +6,7 @@
 #ifndef PLAN_PLAN_H
 #define PLAN_PLAN_H
 
-#include "facts/flow/sites.h"
-
-enum form { FORM_DIRECT, FORM_VIEW, FORM_KEPT };
-
-/* Sites whose slices meet in one call take one form. */
-struct group {
-    GPtrArray *sites;
-    GPtrArray *uses, *bindings; /* of all its sites */
-    GPtrArray *parameters; /* struct kernel_parameter: the __global ones that it may reach, and those tied to them */
-    enum form form;
-    bool is_migrated;            /* its sites are views already, so it only needs repairs */
-    bool is_suppressed;          /* kept because the user says so */
-    struct obstacle *not_direct; /* why it is past that form */
-    struct obstacle *obstacle;   /* why it is kept */
-};
+#include "facts/flow/groups.h"
 
 /* A parameter that has an offset, or is to get one. */
 struct offset {
@@ -36,9 +22,10 @@ enum duty { DUTY_NONE, DUTY_DIRECT, DUTY_TWIN };
 struct plan {
     struct project *project;
     GPtrArray *groups;
-    GPtrArray *offsets;       /* by kernel, then by slot */
-    GPtrArray *view_programs; /* struct program: those where views may exist, so that calls need their twins */
-    GPtrArray *shortfalls;    /* struct obstacle: why migrated code cannot be repaired */
+    GPtrArray *offsets;          /* by kernel, then by slot */
+    GPtrArray *view_programs;    /* struct program: those where views may exist, so that calls need their twins */
+    GPtrArray *guarded_programs; /* those of them in which every kernel object must start with its offsets at 0 */
+    GPtrArray *shortfalls;       /* struct obstacle: why migrated code cannot be repaired */
     struct plan_state *state;
 };
 

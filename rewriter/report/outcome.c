@@ -160,7 +160,8 @@ const char *level_name(enum level level)
 
 const char *group_form_name(const struct group *group)
 {
-    static const char *const names[] = {[FORM_DIRECT] = "direct", [FORM_VIEW] = "view", [FORM_KEPT] = "kept"};
+    static const char *const names[] = {
+        [FORM_DIRECT] = "direct", [FORM_VIEW] = "view", [FORM_GUARDED] = "guarded", [FORM_KEPT] = "kept"};
     return group->is_suppressed ? "suppressed" : names[group->form];
 }
 

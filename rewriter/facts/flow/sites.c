@@ -29,7 +29,8 @@ static struct site *site_at(struct project *project, GHashTable *sites, struct s
     if (!site) {
         struct arena *arena = project->arena;
         site = ARENA_NEW(arena, struct site);
-        *site = (struct site){at, false, arena_list(arena), arena_list(arena), arena_list(arena), arena_list(arena)};
+        *site =
+            (struct site){at, false, false, arena_list(arena), arena_list(arena), arena_list(arena), arena_list(arena)};
         g_hash_table_insert(sites, &site->at, site);
         g_ptr_array_add(project->sites, site);
     }
@@ -49,6 +50,7 @@ static void add_parsed_site(struct project *project, GHashTable *sites, struct n
 {
     struct site *site = site_at(project, sites, callee_token(call));
     site->is_view = call_is_twin(call);
+    site->is_guarded = site->is_view && g_str_has_suffix(call->symbol->name, "reateSubBuffer");
     g_ptr_array_add(site->calls, call);
     FOR_EACH (struct frame *, frame, flow_frames(project, call))
         call_result(project->flow, (struct occurrence){call, frame});

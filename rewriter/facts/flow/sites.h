@@ -10,6 +10,7 @@
 struct site {
     struct span at;      /* the callee's token */
     bool is_view;        /* it is migrated already */
+    bool is_guarded;     /* and asks the driver first */
     GPtrArray *calls;    /* NODE_CALL: one for each unit, macro expansion and instantiation; none if it is not parsed */
     GPtrArray *values;   /* struct value */
     GPtrArray *uses;     /* struct use */

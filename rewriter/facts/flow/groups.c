@@ -1,5 +1,4 @@
-/* Gathers sites into groups. */
-#include "plan/obstacles.h"
+#include "facts/flow/groups.h"
 
 static struct site *leader_of(GHashTable *leaders, struct site *site)
 {
@@ -25,18 +24,36 @@ static void add_each_once(GPtrArray *list, GHashTable *members, const GPtrArray 
             g_ptr_array_add(list, item);
 }
 
+static GPtrArray *group_programs(struct project *project, const struct group *group)
+{
+    GPtrArray *programs = arena_list(project->arena);
+    FOR_EACH (const struct site *, site, group->sites)
+        FOR_EACH (const struct value *, slice, site->values)
+            list_merge(programs, programs_served(slice->frame, slice->origin));
+    FOR_EACH (const struct use *, use, group->uses)
+        if (!lists_meet(programs, use->call->unit->programs))
+            list_merge(programs, programs_served(use->frame, use->call));
+    FOR_EACH (const struct binding *, binding, group->bindings)
+        if (!lists_meet(programs, binding->call->unit->programs))
+            list_merge(programs, programs_served(binding->frame, binding->call));
+    return programs;
+}
+
 static void fill_group(struct project *project, struct group *group)
 {
     g_autoptr(GHashTable) members = g_hash_table_new(NULL, NULL);
     group->uses = arena_list(project->arena);
     group->bindings = arena_list(project->arena);
     group->parameters = arena_list(project->arena);
+    group->doubts = arena_list(project->arena);
+    group->real_uses = arena_list(project->arena);
     group->is_migrated = true;
     FOR_EACH (const struct site *, site, group->sites) {
         add_each_once(group->uses, members, site->uses);
         add_each_once(group->bindings, members, site->bindings);
         group->is_migrated &= site->is_view;
     }
+    group->programs = group_programs(project, group);
     FOR_EACH (const struct binding *, binding, group->bindings) {
         FOR_EACH (struct kernel_parameter *, parameter, binding->parameters) {
             if (parameter->kind == PARAMETER_GLOBAL && g_hash_table_add(members, parameter)) {
@@ -75,21 +92,6 @@ GPtrArray *gather_groups(struct project *project)
     FOR_EACH (struct group *, group, groups)
         fill_group(project, group);
     return groups;
-}
-
-GPtrArray *group_programs(struct project *project, const struct group *group)
-{
-    GPtrArray *programs = arena_list(project->arena);
-    FOR_EACH (const struct site *, site, group->sites)
-        FOR_EACH (const struct value *, slice, site->values)
-            list_merge(programs, programs_served(slice->frame, slice->origin));
-    FOR_EACH (const struct use *, use, group->uses)
-        if (!lists_meet(programs, use->call->unit->programs))
-            list_merge(programs, programs_served(use->frame, use->call));
-    FOR_EACH (const struct binding *, binding, group->bindings)
-        if (!lists_meet(programs, binding->call->unit->programs))
-            list_merge(programs, programs_served(binding->frame, binding->call));
-    return programs;
 }
 
 GPtrArray *group_holders(struct project *project, const struct group *group)
