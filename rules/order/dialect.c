@@ -31,30 +31,30 @@ struct queue_text queue_of_spelling(struct arena *arena, struct spelling spellin
 }
 
 /* A getter may be called again; `next_queue()` and `queues[i++]` may not. */
-static bool may_be_repeated(struct ordering *ordering, struct moment expression)
+static bool may_be_repeated(struct project *project, struct moment expression)
 {
     FOR_EACH_NODE (node, expression.node)
         if (node_target(node) ||
             (node->kind == NODE_CALL && !node->has_value && !(node->symbol && node->symbol->is_system) &&
-             location_of(ordering, moment_beside(expression, node))->kind == LOCATION_COMPUTED))
+             location_of(project, moment_beside(expression, node))->kind == LOCATION_COMPUTED))
             return false;
     return true;
 }
 
 struct queue_text queue_of_call(struct pass *pass, struct moment call)
 {
-    struct ordering *ordering = pass->project->ordering;
+    struct project *project = pass->project;
     struct node *queue = call_argument(call.node, ROLE_QUEUE);
     if (!queue)
         return (struct queue_text){"cl::CommandQueue::getDefault().", true};
-    if (!may_be_repeated(ordering, moment_beside(call, queue)))
+    if (!may_be_repeated(project, moment_beside(call, queue)))
         return (struct queue_text){0};
     struct span whole = call.node->spelling, name = call.node->name;
     if (call_has_receiver(call.node) && is_spelled_out(call.node) && span_contains(whole, name))
         return (struct queue_text){layout_copy((struct span){whole.source, whole.begin, name.begin}), true};
     if (is_spelled_out(queue) && !call_has_receiver(call.node))
         return queue_of_spelling(pass->arena, (struct spelling){layout_copy(queue->spelling), queue->type});
-    return queue_of_spelling(pass->arena, spell_object(pass->project, command_at(ordering, call)->queue, call));
+    return queue_of_spelling(pass->arena, spell_object(pass->project, command_at(project, call)->queue, call));
 }
 
 const char *queue_call(struct arena *arena, struct queue_text queue, const char *function, const char *method,

@@ -130,7 +130,7 @@ const char *quote_memory(struct pass *pass, struct moment command, struct moment
 
 const char *quote_accessed(struct pass *pass, struct moment access, struct moment other)
 {
-    struct moment pointer = moment_beside(access, action_of(pass->project->ordering, access.node).operand);
+    struct moment pointer = moment_beside(access, action_of(pass->project, access.node).operand);
     return quote(pass, argument_as_given(pointer, other).node, "a pointer");
 }
 

@@ -8,10 +8,10 @@
 #include "order/sequel.h"
 
 #include "edit/layout.h"
+#include "facts/status/status.h"
 #include "model/known_call.h"
 #include "model/token.h"
 #include "order/dialect.h"
-#include "proofs/ordering/success.h"
 
 struct sequel sequel_begin(struct pass *pass, struct finding *finding, const struct node *unmap)
 {
@@ -231,7 +231,7 @@ static bool write_after_condition(const struct sequel *sequel)
 {
     const struct node *choice = sequel->statement.first;
     bool outcome;
-    if (!outcome_on_success(sequel->pass->project->ordering, choice->children[1], &outcome))
+    if (!outcome_on_success(sequel->pass->project, choice->children[1], &outcome))
         return false;
     const struct node *success = choice->children[outcome ? 2 : 3], *failure = choice->children[outcome ? 3 : 2];
     const struct node *first = success->kind == NODE_BLOCK   ? node_child(success, 0)

@@ -1,6 +1,6 @@
 /* An allocation with a flag whose capability the program never names. */
+#include "facts/values/flags.h"
 #include "order/svm.h"
-#include "proofs/ordering/flags.h"
 
 static const struct {
     uint64_t bit;

@@ -22,7 +22,7 @@ struct stretch {
 
 static bool has_commands(struct pass *pass, const struct node *code)
 {
-    return conduct_of(pass->project->ordering, code) & CONDUCT_COMMANDS;
+    return conduct_of(pass->project, code) & CONDUCT_COMMANDS;
 }
 
 /* The outermost statement around an access that holds no command: a whole loop, or the call of a helper. */
@@ -92,7 +92,7 @@ static void add_access(struct pass *pass, GPtrArray *stretches, const struct haz
         *found = (struct stretch){hazard, at.activation, statement, statement, .is_plain = is_plain(pass, statement)};
         g_ptr_array_add(stretches, found);
     }
-    const struct action action = action_of(pass->project->ordering, hazard->effect.node);
+    const struct action action = action_of(pass->project, hazard->effect.node);
     const struct node *user = node_user(hazard->effect.node);
     bool is_update = user && (node_is_step(user) || (user->kind == NODE_ASSIGN && user->op != OP_NONE));
     found->writes |= action.writes;
@@ -109,7 +109,7 @@ static const struct object *only_queue(struct project *project, const struct uni
             continue;
         if (queue)
             return NULL;
-        queue = object_of_values(project->ordering, flow_values(project, NULL, call));
+        queue = object_of_values(project, flow_values(project, NULL, call));
     }
     return queue;
 }
@@ -117,15 +117,15 @@ static const struct object *only_queue(struct project *project, const struct uni
 /* The queue of every command that may use an allocation; NULL if there is no one such queue. */
 static const struct object *queue_of_users(struct project *project, const struct object *allocation)
 {
-    struct ordering *ordering = project->ordering;
+
     const struct object *queue = NULL;
     FOR_EACH (struct node *, call, link_known_calls(project))
         FOR_EACH (struct frame *, frame,
                   node_function(call) && call_argument(call, ROLE_QUEUE) ? flow_frames(project, call) : NULL) {
-            const struct command *command = command_at(ordering, (struct moment){activation_of(ordering, frame), call});
-            if (usage_of(ordering, command, allocation, true).relation < RELATION_MAYBE)
+            const struct command *command = command_at(project, (struct moment){activation_of(project, frame), call});
+            if (usage_of(project, command, allocation, true).relation < RELATION_MAYBE)
                 continue;
-            if (queue && relate(ordering, queue, command->queue, true) != RELATION_SAME)
+            if (queue && relate(project, queue, command->queue, true) != RELATION_SAME)
                 return NULL;
             queue = command->queue;
         }
@@ -136,7 +136,7 @@ static const struct object *queue_of_users(struct project *project, const struct
 static const struct object *name_allocation(struct project *project, struct moment allocation, struct moment at,
                                             const char **text)
 {
-    FOR_EACH (struct object *, pointer, objects_of_result(project->ordering, allocation)) {
+    FOR_EACH (struct object *, pointer, objects_of_result(project, allocation)) {
         struct spelling spelling =
             location_is_indexed(pointer->location) ? (struct spelling){0} : spell_object(project, pointer, at);
         if (spelling.text && spelling.type->kind == TYPE_POINTER &&
@@ -181,8 +181,8 @@ static bool fix(struct pass *pass, struct finding *finding, const struct stretch
     const struct object *memory = name_allocation(project, allocation, at, &pointer);
     const struct object *queue = only_queue(project, at.node->unit);
     queue = queue || !memory ? queue : queue_of_users(project, memory);
-    if (!size || !memory || !queue || !object_only_value(project->ordering, queue) ||
-        order_of_queue(project->ordering, queue) != ORDER_IN_ORDER)
+    if (!size || !memory || !queue || !object_only_value(project, queue) ||
+        order_of_queue(project, queue) != ORDER_IN_ORDER)
         return false;
     struct queue_text queue_text = queue_of_spelling(pass->arena, spell_queue(project, queue, at));
     if (!queue_text.text || !object_stays(project, queue, at, (struct moment){0}))

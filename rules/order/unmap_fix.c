@@ -3,10 +3,10 @@
 #include "order/unmap_fix.h"
 
 #include "edit/layout.h"
+#include "facts/status/status.h"
 #include "order/dialect.h"
 #include "order/sequel.h"
 #include "proofs/ordering/command.h"
-#include "proofs/ordering/success.h"
 #include "proofs/ordering/user_events.h"
 
 #include <string.h>
@@ -107,7 +107,7 @@ static GArray *other_queues(const struct fix *fix)
     FOR_EACH (struct hazard *, hazard, fix->unmap->hazards) {
         if (hazard->kind != HAZARD_OTHER_QUEUE)
             continue;
-        const struct object *object = command_at(project->ordering, hazard->effect)->queue;
+        const struct object *object = command_at(project, hazard->effect)->queue;
         struct queue_text queue = queue_of_spelling(project->arena, spell_object(project, object, hazard->cause));
         if (!queue.text || (call_is_binding(hazard->cause.node) && !queue.is_binding) ||
             !object_stays(project, object, hazard->cause, hazard->effect))
@@ -126,7 +126,7 @@ static bool is_reached_one_way(const struct fix *fix)
 {
     struct project *project = fix->pass->project;
     const struct hazard *worst = fix->unmap->worst;
-    const struct object *queue = command_at(project->ordering, worst->effect)->queue;
+    const struct object *queue = command_at(project, worst->effect)->queue;
     bool is_near = moment_seen_from(worst->effect, worst->cause.activation).node != NULL;
     const struct node *function = node_function(worst->cause.node);
     const char *spelling = spell_object(project, queue, worst->cause).text;
@@ -173,11 +173,11 @@ static bool has_free_wait_list(const struct fix *fix, const struct node *consume
            (node_is_null(list) && is_spelled_out(list) && (!count || is_spelled_out(count)));
 }
 
-static bool is_on_failure(struct ordering *ordering, const struct node *jump, const struct node *block)
+static bool is_on_failure(struct project *project, const struct node *jump, const struct node *block)
 {
     bool outcome;
     for (const struct node *part = jump; part->parent != block; part = part->parent)
-        if (part->parent->kind == NODE_IF && outcome_on_success(ordering, part->parent->children[1], &outcome) &&
+        if (part->parent->kind == NODE_IF && outcome_on_success(project, part->parent->children[1], &outcome) &&
             node_position(part) == (outcome ? 3 : 2))
             return true;
     return false;
@@ -201,7 +201,7 @@ static bool event_lasts(const struct fix *fix, const struct node *last, bool all
             (event && event->symbol && node->symbol == event->symbol))
             return false;
         if (leaves && !call_is_binding(fix->sequel.unmap) &&
-            !(allows_failure_exits && is_on_failure(fix->pass->project->ordering, node, block)))
+            !(allows_failure_exits && is_on_failure(fix->pass->project, node, block)))
             return false;
     }
     return true;

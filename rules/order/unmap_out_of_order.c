@@ -6,7 +6,7 @@ static void apply(struct pass *pass)
 {
     FOR_EACH (struct unordered_unmap *, unmap, unordered_unmaps(pass, HAZARD_SAME_QUEUE)) {
         const struct hazard *hazard = unmap->worst;
-        bool is_known = command_at(pass->project->ordering, hazard->cause)->order == ORDER_OUT_OF_ORDER;
+        bool is_known = command_at(pass->project, hazard->cause)->order == ORDER_OUT_OF_ORDER;
         struct finding *finding =
             report(pass, node_place(hazard->cause.node), "%s may overtake this unmap of %s: the queue %s",
                    command_noun(hazard->effect.node), quote_memory(pass, hazard->cause, hazard->cause),

@@ -1,8 +1,8 @@
 #include "proofs/ordering/action.h"
 
 #include "facts/link/link.h"
+#include "facts/places/location.h"
 #include "model/token.h"
-#include "proofs/ordering/location.h"
 #include "proofs/ordering/ordering.h"
 
 #include <string.h>
@@ -19,27 +19,16 @@ static const struct {
     {"equal", "r-r"},  {"accumulate", "r"}, {"transform", "r-w"}, {"memcpy_s", "w-r"}, {"generate_n", "w"},
 };
 
-bool type_is_queue(const struct type *type)
-{
-    return type_is_handle(type, "_cl_command_queue") || type_is_class(type, "cl::CommandQueue");
-}
-
-bool type_is_event(const struct type *type)
-{
-    return type_is_handle(type, "_cl_event") || type_is_class(type, "cl::Event") ||
-           type_is_class(type, "cl::UserEvent");
-}
-
 static bool is_handle(const struct type *type)
 {
     return type_is_queue(type) || type_is_memory(type) || type_is_event(type);
 }
 
-static bool may_be_mapped(struct ordering *ordering, const struct node *pointer)
+static bool may_be_mapped(struct project *project, const struct node *pointer)
 {
-    if (!ordering->has_mappings || !pointer || type_referent(pointer->type)->kind != TYPE_POINTER)
+    if (!project->ordering->has_mappings || !pointer || type_referent(pointer->type)->kind != TYPE_POINTER)
         return false;
-    const GPtrArray *values = flow_values(ordering->project, NULL, pointer);
+    const GPtrArray *values = flow_values(project, NULL, pointer);
     return values_have(values, VALUE_MAPPING) || values_have(values, VALUE_SVM);
 }
 
@@ -50,11 +39,11 @@ static bool selects_part(const struct node *user, const struct node *part)
 }
 
 /* `*p`, `p[i]` or `p->field`, unless only its address is wanted. */
-static struct action dereference_of(struct ordering *ordering, const struct node *node)
+static struct action dereference_of(struct project *project, const struct node *node)
 {
     bool selects = node->kind == NODE_INDEX || node->kind == NODE_MEMBER ||
                    (node->kind == NODE_UNARY && node->op == OP_DEREFERENCE);
-    if (!selects || !node->type || !may_be_mapped(ordering, node_child(node, 0)))
+    if (!selects || !node->type || !may_be_mapped(project, node_child(node, 0)))
         return (struct action){0};
     const struct node *whole = node;
     while (selects_part(whole->parent, whole))
@@ -84,12 +73,12 @@ static char use_of_argument(const struct node *call, unsigned position)
 }
 
 /* A pointer that is given to memcpy and the like; or, if it is not SVM, to a transfer as its host memory. */
-static struct action argument_access(struct ordering *ordering, const struct node *node)
+static struct action argument_access(struct project *project, const struct node *node)
 {
-    if (!node_is(node->parent, NODE_CALL) || !node_position(node) || !may_be_mapped(ordering, node))
+    if (!node_is(node->parent, NODE_CALL) || !node_position(node) || !may_be_mapped(project, node))
         return (struct action){0};
     char use = use_of_argument(node->parent, node_position(node) - 1);
-    if (use == '-' || (g_ascii_isupper(use) && values_have(flow_values(ordering->project, NULL, node), VALUE_SVM)))
+    if (use == '-' || (g_ascii_isupper(use) && values_have(flow_values(project, NULL, node), VALUE_SVM)))
         return (struct action){0};
     return (struct action){ACTION_ACCESS, (struct node *)node, g_ascii_tolower(use) == 'w'};
 }
@@ -117,7 +106,7 @@ bool call_is_rare_command(const struct node *call)
     return g_str_has_prefix(name, "clEnqueue") || g_str_has_prefix(name, "cl::CommandQueue::enqueue");
 }
 
-static struct action call_action(struct ordering *ordering, const struct node *call)
+static struct action call_action(struct project *project, const struct node *call)
 {
     const char *name = call->symbol ? call->symbol->qualified : span_text(call->name);
     if (call_known(call))
@@ -126,7 +115,7 @@ static struct action call_action(struct ordering *ordering, const struct node *c
         return (struct action){.kind = ACTION_POLL, .operand = call_argument_at(call, 0)};
     if (strcmp(name, "clSetUserEventStatus") == 0 || strcmp(name, "cl::UserEvent::setStatus") == 0)
         return (struct action){.kind = ACTION_SIGNAL, .operand = call_argument_at(call, 0)};
-    const GPtrArray *callees = flow_callees(ordering->project, NULL, call);
+    const GPtrArray *callees = flow_callees(project, NULL, call);
     if (callees && callees->len)
         return (struct action){.kind = ACTION_CALL};
     bool is_foreign = call_is_rare_command(call) || (!is_of_library(name) && is_given_handle(call));
@@ -140,13 +129,13 @@ static bool names_variable(const struct node *target)
            (target->type && (type_referent(target->type)->kind == TYPE_POINTER || is_handle(target->type)));
 }
 
-struct action action_of(struct ordering *ordering, const struct node *node)
+struct action action_of(struct project *project, const struct node *node)
 {
-    struct action action = node->kind == NODE_CALL ? call_action(ordering, node) : (struct action){0};
+    struct action action = node->kind == NODE_CALL ? call_action(project, node) : (struct action){0};
     if (!action.kind && node->type)
-        action = argument_access(ordering, node);
+        action = argument_access(project, node);
     if (!action.kind)
-        action = dereference_of(ordering, node);
+        action = dereference_of(project, node);
     struct node *target = action.kind ? NULL : node_target(node);
     return target && names_variable(target) ? (struct action){.kind = ACTION_ASSIGN, .operand = target} : action;
 }
@@ -157,9 +146,9 @@ static bool kind_orders(enum call_kind kind)
            kind == CALL_SVM_UNMAP || kind == CALL_BARRIER || kind == CALL_WAIT || kind == CALL_FINISH;
 }
 
-static unsigned conduct_of_node(struct ordering *ordering, const struct node *node)
+static unsigned conduct_of_node(struct project *project, const struct node *node)
 {
-    struct action action = action_of(ordering, node);
+    struct action action = action_of(project, node);
     unsigned conduct = 0;
     switch (action.kind) {
     case ACTION_COMMAND:
@@ -169,15 +158,15 @@ static unsigned conduct_of_node(struct ordering *ordering, const struct node *no
     case ACTION_SIGNAL:
         return CONDUCT_COMMANDS | CONDUCT_ORDERS;
     case ACTION_CALL:
-        FOR_EACH (struct frame *, callee, flow_callees(ordering->project, NULL, node))
-            conduct |= conduct_of(ordering, callee->function);
+        FOR_EACH (struct frame *, callee, flow_callees(project, NULL, node))
+            conduct |= conduct_of(project, callee->function);
         return conduct;
     case ACTION_ACCESS:
         return CONDUCT_ACCESSES;
     case ACTION_ASSIGN:
         if (action.operand->symbol && action.operand->symbol->kind == SYMBOL_LOCAL)
             return 0;
-        return node != action.operand && (is_handle(action.operand->type) || may_be_mapped(ordering, action.operand))
+        return node != action.operand && (is_handle(action.operand->type) || may_be_mapped(project, action.operand))
                    ? CONDUCT_STORES
                    : 0;
     default:
@@ -185,17 +174,17 @@ static unsigned conduct_of_node(struct ordering *ordering, const struct node *no
     }
 }
 
-unsigned conduct_of(struct ordering *ordering, const struct node *code)
+unsigned conduct_of(struct project *project, const struct node *code)
 {
     static const char question;
     enum { IS_KNOWN = 1 << 8 };
-    void **slot = project_memo(ordering->project, (struct memo_key){&question, code, NULL, 0});
+    void **slot = project_memo(project, (struct memo_key){&question, code, NULL, 0});
     if (!*slot) {
         unsigned conduct = IS_KNOWN;
         *slot = GUINT_TO_POINTER(conduct); /* what a recursive call finds */
         FOR_EACH_NODE (node, code)
-            conduct |= conduct_of_node(ordering, node);
-        if (node_is(code, NODE_FUNCTION) && function_is_incomplete(ordering, code))
+            conduct |= conduct_of_node(project, node);
+        if (node_is(code, NODE_FUNCTION) && function_is_incomplete(project, code))
             conduct |= CONDUCT_COMMANDS | CONDUCT_ORDERS;
         *slot = GUINT_TO_POINTER(conduct);
     }
@@ -203,7 +192,7 @@ unsigned conduct_of(struct ordering *ordering, const struct node *code)
 }
 
 /* One in an inactive branch is not run, so only what a parse error deleted counts. */
-static bool is_missing_call(struct ordering *ordering, const struct node *function, const struct token *token)
+static bool is_missing_call(struct project *project, const struct node *function, const struct token *token)
 {
     const char *text = token->span.source->bytes + token->span.begin;
     if (token->kind != TOKEN_WORD || token->in_directive ||
@@ -211,20 +200,20 @@ static bool is_missing_call(struct ordering *ordering, const struct node *functi
         return false;
     const char *name = span_text(token->span);
     const struct known_call *known = known_call_named(name);
-    known = known ? known : known_call_named(arena_printf(ordering->arena, "cl::CommandQueue::%s", name));
-    if (!known || !kind_orders(known->kind) || link_covers(ordering->project, token->span))
+    known = known ? known : known_call_named(arena_printf(project->arena, "cl::CommandQueue::%s", name));
+    if (!known || !kind_orders(known->kind) || link_covers(project, token->span))
         return false;
     return !unit_skips(function->unit, token->span);
 }
 
-bool function_is_incomplete(struct ordering *ordering, const struct node *function)
+bool function_is_incomplete(struct project *project, const struct node *function)
 {
     static const char question;
-    void **slot = project_memo(ordering->project, (struct memo_key){&question, function, NULL, 0});
+    void **slot = project_memo(project, (struct memo_key){&question, function, NULL, 0});
     if (!*slot) {
         bool is_incomplete = false;
         FOR_EACH_TOKEN_IN (token, function->expansion)
-            is_incomplete = is_incomplete || is_missing_call(ordering, function, token);
+            is_incomplete = is_incomplete || is_missing_call(project, function, token);
         *slot = GINT_TO_POINTER(1 + is_incomplete);
     }
     return *slot == GINT_TO_POINTER(2);

@@ -2,7 +2,7 @@
 #ifndef PROOFS_ORDERING_ACTION_H
 #define PROOFS_ORDERING_ACTION_H
 
-#include "proofs/ordering/moment.h"
+#include "facts/places/object.h"
 
 enum action_kind {
     ACTION_NONE,
@@ -21,7 +21,7 @@ struct action {
     bool writes; /* an access surely writes */
 };
 
-struct action action_of(struct ordering *ordering, const struct node *node);
+struct action action_of(struct project *project, const struct node *node);
 
 /* What code may do, by itself or through the functions that it calls. */
 enum conduct {
@@ -31,15 +31,12 @@ enum conduct {
     CONDUCT_STORES = 8, /* assigns a handle or a mapped pointer that outlives it */
 };
 
-unsigned conduct_of(struct ordering *ordering, const struct node *code);
+unsigned conduct_of(struct project *project, const struct node *code);
 
 /* Whether a function spells an unmap or a wait that its tree lacks, which leaves its paths in doubt. */
-bool function_is_incomplete(struct ordering *ordering, const struct node *function);
+bool function_is_incomplete(struct project *project, const struct node *function);
 
 /* Whether a call is of OpenCL and enqueues something, though the table of known calls has no row for it. */
 bool call_is_rare_command(const struct node *call);
-
-bool type_is_queue(const struct type *type);
-bool type_is_event(const struct type *type);
 
 #endif

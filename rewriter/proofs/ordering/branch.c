@@ -2,9 +2,9 @@
 #include "proofs/ordering/branch.h"
 
 #include "facts/control/control.h"
+#include "facts/status/status.h"
 #include "proofs/ordering/action.h"
 #include "proofs/ordering/ordering.h"
-#include "proofs/ordering/success.h"
 
 struct guard {
     struct moment condition;
@@ -19,98 +19,97 @@ static bool is_variable(const struct node *node)
 }
 
 /* The locations (struct location) that an expression reads. */
-static const GPtrArray *variables_of(struct ordering *ordering, struct moment expression)
+static const GPtrArray *variables_of(struct project *project, struct moment expression)
 {
     static const char question;
-    void **slot =
-        project_memo(ordering->project, (struct memo_key){&question, expression.activation, expression.node, 0});
+    void **slot = project_memo(project, (struct memo_key){&question, expression.activation, expression.node, 0});
     if (!*slot) {
-        *slot = arena_list(ordering->arena);
+        *slot = arena_list(project->arena);
         FOR_EACH_NODE (node, expression.node)
             if (is_variable(node) && !node_is(node->parent, NODE_MEMBER))
-                list_add_once(*slot, location_of(ordering, moment_beside(expression, node)));
+                list_add_once(*slot, location_of(project, moment_beside(expression, node)));
     }
     return *slot;
 }
 
-static bool is_decided(struct ordering *ordering, struct moment condition, bool *outcome)
+static bool is_decided(struct project *project, struct moment condition, bool *outcome)
 {
     struct test test = test_of(condition.node);
-    struct moment subject = moment_origin(ordering, moment_beside(condition, test.subject));
+    struct moment subject = moment_origin(project, moment_beside(condition, test.subject));
     if (test.is_equality && (subject.node->has_value || node_address_of(subject.node))) {
         *outcome = test.holds_if_equal == (subject.node->has_value && subject.node->value == test.constant);
         return true;
     }
-    if (outcome_on_success(ordering, condition.node, outcome))
+    if (outcome_on_success(project, condition.node, outcome))
         return true;
     /* A checking function is given the status. */
     *outcome = test.holds_if_equal;
-    return subject.activation != condition.activation && test.constant == 0 && node_is_status(ordering, subject.node);
+    return subject.activation != condition.activation && test.constant == 0 && node_is_status(project, subject.node);
 }
 
-static void add_guard(struct ordering *ordering, GPtrArray *guards, struct guard guard)
+static void add_guard(struct project *project, GPtrArray *guards, struct guard guard)
 {
     const struct node *node = guard.condition.node = node_unparen(guard.condition.node);
     bool ignored;
     if (node->kind == NODE_UNARY && node->op == OP_NOT) {
-        add_guard(ordering, guards,
+        add_guard(project, guards,
                   (struct guard){moment_beside(guard.condition, node->children[0]), !guard.outcome,
                                  .is_switch = guard.is_switch});
     } else if (node->kind == NODE_BINARY && node->op == (guard.outcome ? OP_AND : OP_OR)) {
         for (unsigned i = 0; i < 2; i++)
-            add_guard(ordering, guards,
+            add_guard(project, guards,
                       (struct guard){moment_beside(guard.condition, node->children[i]), guard.outcome,
                                      .is_switch = guard.is_switch});
-    } else if (!node->has_value && !outcome_on_success(ordering, node, &ignored)) {
-        struct guard *copy = ARENA_NEW(ordering->arena, struct guard);
+    } else if (!node->has_value && !outcome_on_success(project, node, &ignored)) {
+        struct guard *copy = ARENA_NEW(project->arena, struct guard);
         *copy = guard;
-        copy->variables = variables_of(ordering, guard.condition);
+        copy->variables = variables_of(project, guard.condition);
         g_ptr_array_add(guards, copy);
     }
 }
 
 /* `if (x) return;` guards the rest of its block. */
-static void add_early_exits(struct ordering *ordering, GPtrArray *guards, struct moment statement)
+static void add_early_exits(struct project *project, GPtrArray *guards, struct moment statement)
 {
-    const struct control *control = control_of(ordering->project, statement.activation->frame->function);
+    const struct control *control = control_of(project, statement.activation->frame->function);
     for (unsigned i = 0; i < node_position(statement.node); i++) {
         const struct node *earlier = statement.node->parent->children[i];
         if (earlier->kind == NODE_IF && !control_completes(control, earlier->children[2]))
-            add_guard(ordering, guards, (struct guard){.condition = moment_beside(statement, earlier->children[1])});
+            add_guard(project, guards, (struct guard){.condition = moment_beside(statement, earlier->children[1])});
     }
 }
 
-GPtrArray *guards_of(struct ordering *ordering, struct moment start)
+GPtrArray *guards_of(struct project *project, struct moment start)
 {
-    GPtrArray *guards = arena_list(ordering->arena);
+    GPtrArray *guards = arena_list(project->arena);
     for (struct moment at = start; at.node; at = moment_of_call(at)) {
         for (const struct node *part = at.node, *whole; (whole = part->parent); part = whole) {
             unsigned position = node_position(part), condition = whole->kind == NODE_IF;
             if ((whole->kind == NODE_IF || whole->kind == NODE_CHOICE || whole->kind == NODE_SWITCH) &&
                 position > condition)
-                add_guard(ordering, guards,
+                add_guard(project, guards,
                           (struct guard){moment_beside(at, whole->children[condition]), position == condition + 1,
                                          .is_switch = whole->kind == NODE_SWITCH});
             else if (whole->kind == NODE_BLOCK)
-                add_early_exits(ordering, guards, moment_beside(at, part));
+                add_early_exits(project, guards, moment_beside(at, part));
         }
     }
     bool outcome;
     FOR_EACH (struct guard *, guard, guards)
-        if (!guard->is_switch && guard->condition.node->type && is_decided(ordering, guard->condition, &outcome) &&
+        if (!guard->is_switch && guard->condition.node->type && is_decided(project, guard->condition, &outcome) &&
             outcome != guard->outcome)
             return NULL;
     return guards;
 }
 
 /* Whether an expression has the same value whenever it is met: it reads no local that changes. */
-static bool is_steady(struct ordering *ordering, struct moment at)
+static bool is_steady(struct project *project, struct moment at)
 {
     FOR_EACH_NODE (node, at.node) {
-        const struct node *origin = node_variable(node) ? moment_origin(ordering, moment_beside(at, node)).node : NULL;
+        const struct node *origin = node_variable(node) ? moment_origin(project, moment_beside(at, node)).node : NULL;
         const struct symbol *variable = node_variable(origin);
         bool is_local = origin && variable && variable->kind != SYMBOL_GLOBAL;
-        FOR_EACH (struct node *, writer, is_local ? variable_writers(ordering, variable) : NULL)
+        FOR_EACH (struct node *, writer, is_local ? variable_writers(project, variable) : NULL)
             if (node_is_in_loop(writer) || writer->expansion.begin > origin->expansion.begin)
                 return false;
         if (node->kind == NODE_CALL || (origin && !variable && !origin->has_value && node_is_in_loop(origin)))
@@ -119,17 +118,17 @@ static bool is_steady(struct ordering *ordering, struct moment at)
     return true;
 }
 
-static bool are_alike(struct ordering *ordering, struct moment a, struct moment b)
+static bool are_alike(struct project *project, struct moment a, struct moment b)
 {
-    return location_of(ordering, a) == location_of(ordering, b) ||
+    return location_of(project, a) == location_of(project, b) ||
            (a.activation == b.activation && nodes_alike(a.node, b.node));
 }
 
-static bool guard_decides(struct ordering *ordering, const struct guard *guard, struct moment condition, bool *outcome)
+static bool guard_decides(struct project *project, const struct guard *guard, struct moment condition, bool *outcome)
 {
     struct test known = test_of(guard->condition.node), asked = test_of(condition.node);
-    if (guard->is_switch || known.is_equality != asked.is_equality || !is_steady(ordering, condition) ||
-        !are_alike(ordering, moment_beside(guard->condition, known.subject), moment_beside(condition, asked.subject)))
+    if (guard->is_switch || known.is_equality != asked.is_equality || !is_steady(project, condition) ||
+        !are_alike(project, moment_beside(guard->condition, known.subject), moment_beside(condition, asked.subject)))
         return false;
     bool is_equal = guard->outcome == known.holds_if_equal;
     *outcome = asked.holds_if_equal == (is_equal && known.constant == asked.constant);
@@ -147,7 +146,7 @@ static const struct node *choice_of(const struct node *condition, bool *outcome)
 }
 
 /* Whether an arm leaves its function, or a loop that orders commands. */
-static bool skips_commands(struct ordering *ordering, const struct node *arm)
+static bool skips_commands(struct project *project, const struct node *arm)
 {
     FOR_EACH_NODE (node, arm) {
         const struct node *loop = node;
@@ -156,44 +155,44 @@ static bool skips_commands(struct ordering *ordering, const struct node *arm)
             loop = loop->parent;
         bool leaves_loop = (node->kind == NODE_BREAK || node->kind == NODE_CONTINUE) && loop && !node_within(loop, arm);
         if (node->kind == NODE_RETURN || node->kind == NODE_GOTO ||
-            (leaves_loop && conduct_of(ordering, loop) & CONDUCT_ORDERS))
+            (leaves_loop && conduct_of(project, loop) & CONDUCT_ORDERS))
             return true;
     }
     return false;
 }
 
 /* The `if` statements of a function that hold a command which orders others. */
-static const GPtrArray *ordering_choices(struct ordering *ordering, const struct node *function)
+static const GPtrArray *ordering_choices(struct project *project, const struct node *function)
 {
     static const char question;
-    void **slot = project_memo(ordering->project, (struct memo_key){&question, function, NULL, 0});
+    void **slot = project_memo(project, (struct memo_key){&question, function, NULL, 0});
     if (!*slot) {
-        *slot = arena_list(ordering->arena);
+        *slot = arena_list(project->arena);
         FOR_EACH_NODE (node, function)
-            if (node->kind == NODE_IF && conduct_of(ordering, node) & CONDUCT_ORDERS)
+            if (node->kind == NODE_IF && conduct_of(project, node) & CONDUCT_ORDERS)
                 g_ptr_array_add(*slot, node);
     }
     return *slot;
 }
 
-static bool is_tested_again(struct ordering *ordering, struct moment condition, const struct node *choice)
+static bool is_tested_again(struct project *project, struct moment condition, const struct node *choice)
 {
-    FOR_EACH (struct node *, other, ordering_choices(ordering, node_function(choice)))
-        if (other != choice && lists_meet(variables_of(ordering, condition),
-                                          variables_of(ordering, moment_beside(condition, other->children[1]))))
+    FOR_EACH (struct node *, other, ordering_choices(project, node_function(choice)))
+        if (other != choice && lists_meet(variables_of(project, condition),
+                                          variables_of(project, moment_beside(condition, other->children[1]))))
             return true;
     return false;
 }
 
 /* Whether a condition may record what has happened so far: it reads a flag, a field, a global or a call. */
-static bool may_record_state(struct ordering *ordering, struct moment condition, bool counters_do)
+static bool may_record_state(struct project *project, struct moment condition, bool counters_do)
 {
     FOR_EACH_NODE (node, condition.node) {
         const struct symbol *variable = node->kind == NODE_NAME && !node->has_value ? node_variable(node) : NULL;
         if (node->kind == NODE_MEMBER || (variable && variable->kind == SYMBOL_GLOBAL) ||
             (node->kind == NODE_CALL && !(node->symbol && node->symbol->is_system)))
             return true;
-        FOR_EACH (struct node *, writer, variable ? variable_writers(ordering, variable) : NULL)
+        FOR_EACH (struct node *, writer, variable ? variable_writers(project, variable) : NULL)
             if (counters_do || writer->op == OP_NONE)
                 return true;
     }
@@ -206,48 +205,48 @@ struct ruling {
     bool matters; /* it is open, and leads to or past something that a walk sees */
 };
 
-static struct ruling rule_on(struct ordering *ordering, struct moment condition, bool outcome)
+static struct ruling rule_on(struct project *project, struct moment condition, bool outcome)
 {
     bool decided;
-    if (is_decided(ordering, condition, &decided))
+    if (is_decided(project, condition, &decided))
         return (struct ruling){decided == outcome ? PATH_POSSIBLE : PATH_IMPOSSIBLE, false};
     const struct node *choice = choice_of(condition.node, &outcome);
     if (!choice)
         return (struct ruling){PATH_POSSIBLE, false};
-    unsigned conduct = conduct_of(ordering, choice);
+    unsigned conduct = conduct_of(project, choice);
     bool orders = conduct & CONDUCT_ORDERS;
-    bool leaves = choice->kind == NODE_IF && skips_commands(ordering, choice->children[outcome ? 2 : 3]);
+    bool leaves = choice->kind == NODE_IF && skips_commands(project, choice->children[outcome ? 2 : 3]);
     bool is_doubtful = (orders || leaves) &&
-                       (may_record_state(ordering, condition, orders) || is_tested_again(ordering, condition, choice));
-    return (struct ruling){is_doubtful ? PATH_DOUBTFUL : PATH_POSSIBLE, conduct || skips_commands(ordering, choice)};
+                       (may_record_state(project, condition, orders) || is_tested_again(project, condition, choice));
+    return (struct ruling){is_doubtful ? PATH_DOUBTFUL : PATH_POSSIBLE, conduct || skips_commands(project, choice)};
 }
 
-enum feasibility judge_branch(struct ordering *ordering, const GPtrArray *guards, struct moment condition, bool outcome)
+enum feasibility judge_branch(struct project *project, const GPtrArray *guards, struct moment condition, bool outcome)
 {
     static const char question;
     if (!condition.node->type || condition.node->has_value)
         return PATH_POSSIBLE;
     struct ruling **ruling = (struct ruling **)project_memo(
-        ordering->project, (struct memo_key){&question, condition.activation, condition.node, outcome});
+        project, (struct memo_key){&question, condition.activation, condition.node, outcome});
     if (!*ruling) {
-        *ruling = ARENA_NEW(ordering->arena, struct ruling);
-        **ruling = rule_on(ordering, condition, outcome);
+        *ruling = ARENA_NEW(project->arena, struct ruling);
+        **ruling = rule_on(project, condition, outcome);
     }
     enum feasibility verdict = (*ruling)->verdict;
-    const GPtrArray *variables = (*ruling)->matters && guards->len ? variables_of(ordering, condition) : NULL;
+    const GPtrArray *variables = (*ruling)->matters && guards->len ? variables_of(project, condition) : NULL;
     FOR_EACH (struct guard *, guard, variables ? guards : NULL) {
         bool decided;
         if (!lists_meet(variables, guard->variables))
             continue;
-        if (guard_decides(ordering, guard, condition, &decided))
+        if (guard_decides(project, guard, condition, &decided))
             return decided == outcome ? PATH_POSSIBLE : PATH_IMPOSSIBLE;
         verdict = PATH_DOUBTFUL;
     }
     return verdict;
 }
 
-enum feasibility judge_switch(struct ordering *ordering, const GPtrArray *guards, struct moment statement)
+enum feasibility judge_switch(struct project *project, const GPtrArray *guards, struct moment statement)
 {
-    unsigned conduct = conduct_of(ordering, statement.node);
+    unsigned conduct = conduct_of(project, statement.node);
     return conduct & CONDUCT_ORDERS || (conduct && guards->len) ? PATH_DOUBTFUL : PATH_POSSIBLE;
 }

@@ -6,17 +6,16 @@
 #ifndef PROOFS_ORDERING_BRANCH_H
 #define PROOFS_ORDERING_BRANCH_H
 
-#include "proofs/ordering/location.h"
+#include "facts/places/location.h"
 
 enum feasibility { PATH_IMPOSSIBLE, PATH_DOUBTFUL, PATH_POSSIBLE };
 
 /* The conditions (opaque) that a moment lies under, in its own function and its callers. NULL if one of them
  * cannot hold there, as when a caller passes the constant that rules the moment out. */
-GPtrArray *guards_of(struct ordering *ordering, struct moment start);
+GPtrArray *guards_of(struct project *project, struct moment start);
 
 /* Whether a condition, without its ! && and ||, can have an outcome. */
-enum feasibility judge_branch(struct ordering *ordering, const GPtrArray *guards, struct moment condition,
-                              bool outcome);
-enum feasibility judge_switch(struct ordering *ordering, const GPtrArray *guards, struct moment statement);
+enum feasibility judge_branch(struct project *project, const GPtrArray *guards, struct moment condition, bool outcome);
+enum feasibility judge_switch(struct project *project, const GPtrArray *guards, struct moment statement);
 
 #endif

@@ -1,16 +1,16 @@
 #include "proofs/ordering/command.h"
 
+#include "facts/values/flags.h"
 #include "proofs/ordering/action.h"
-#include "proofs/ordering/flags.h"
 #include "proofs/ordering/ordering.h"
 
 #include <string.h>
 
-enum queue_order order_of_queue(struct ordering *ordering, const struct object *queue)
+enum queue_order order_of_queue(struct project *project, const struct object *queue)
 {
     enum queue_order order = queue->may_be_unknown ? ORDER_UNKNOWN : ORDER_IN_ORDER;
     FOR_EACH (struct value *, value, queue->values) {
-        struct flags flags = flags_of_value(ordering->project, value);
+        struct flags flags = flags_of_value(project, value);
         if (flags.bits & QUEUE_OUT_OF_ORDER)
             return ORDER_OUT_OF_ORDER;
         if (flags.is_open)
@@ -19,23 +19,23 @@ enum queue_order order_of_queue(struct ordering *ordering, const struct object *
     return order;
 }
 
-static bool stays_in_sight(struct ordering *ordering, const struct object *queue)
+static bool stays_in_sight(struct project *project, const struct object *queue)
 {
     FOR_EACH (struct value *, value, queue->values) {
-        const GPtrArray *escapes = flow_escapes(ordering->project, value);
+        const GPtrArray *escapes = flow_escapes(project, value);
         if (escapes && escapes->len)
             return false;
     }
     return !queue->may_be_unknown;
 }
 
-enum relation relate_queues(struct ordering *ordering, const struct object *a, const struct object *b, bool has_moved)
+enum relation relate_queues(struct project *project, const struct object *a, const struct object *b, bool has_moved)
 {
-    enum relation relation = relate(ordering, a, b, has_moved);
+    enum relation relation = relate(project, a, b, has_moved);
     if (relation != RELATION_UNTOLD)
         return relation;
     /* A reference or a raw handle may be one that facts/flow lost track of; an object owns its queue. */
-    const struct object *seen = stays_in_sight(ordering, a) ? a : stays_in_sight(ordering, b) ? b : NULL;
+    const struct object *seen = stays_in_sight(project, a) ? a : stays_in_sight(project, b) ? b : NULL;
     const struct location *other = seen == a ? b->location : a->location;
     bool is_own = other && other->kind == LOCATION_VARIABLE && other->symbol && other->symbol->kind == SYMBOL_LOCAL &&
                   other->symbol->type->kind == TYPE_RECORD;
@@ -43,21 +43,21 @@ enum relation relate_queues(struct ordering *ordering, const struct object *a, c
 }
 
 /* The one that the bindings use when they are given none. */
-static struct object *default_queue(struct ordering *ordering)
+static struct object *default_queue(struct project *project)
 {
     static const char question;
-    void **slot = project_memo(ordering->project, (struct memo_key){&question, NULL, NULL, 0});
+    void **slot = project_memo(project, (struct memo_key){&question, NULL, NULL, 0});
     if (!*slot) {
-        struct object *queue = *slot = object_of_values(ordering, NULL);
-        queue->location = ARENA_NEW(ordering->arena, struct location);
+        struct object *queue = *slot = object_of_values(project, NULL);
+        queue->location = ARENA_NEW(project->arena, struct location);
     }
     return *slot;
 }
 
-static struct node *unless_null(struct ordering *ordering, struct moment call, struct node *argument)
+static struct node *unless_null(struct project *project, struct moment call, struct node *argument)
 {
     int64_t value;
-    bool is_null = moment_constant(ordering, moment_beside(call, argument), &value) && value == 0;
+    bool is_null = moment_constant(project, moment_beside(call, argument), &value) && value == 0;
     return is_null || node_is(argument, NODE_DEFAULT) ? NULL : argument;
 }
 
@@ -69,42 +69,42 @@ static bool holds_events(const struct type *type)
 }
 
 /* A functor's queue and wait list are in its cl::EnqueueArgs, and its event is its result. */
-static void read_functor(struct ordering *ordering, struct command *command)
+static void read_functor(struct project *project, struct command *command)
 {
     struct moment arguments =
-        moment_origin(ordering, moment_beside(command->at, call_argument(command->at.node, ROLE_QUEUE)));
+        moment_origin(project, moment_beside(command->at, call_argument(command->at.node, ROLE_QUEUE)));
     command->event = command->at.node;
     if (!node_is(arguments.node, NODE_CALL) || !call_is_binding(arguments.node))
         return;
     if (!call_passes_on(arguments.node))
-        command->queue = default_queue(ordering);
+        command->queue = default_queue(project);
     for (unsigned i = 0; arguments.activation == command->at.activation && i < call_argument_count(arguments.node); i++)
         if (holds_events(call_argument_at(arguments.node, i)->type))
             command->waits = call_argument_at(arguments.node, i);
 }
 
-static void read_known(struct ordering *ordering, struct command *command, const struct known_call *known)
+static void read_known(struct project *project, struct command *command, const struct known_call *known)
 {
     struct moment at = command->at;
     struct node *blocking = known_argument(known, at.node, ROLE_BLOCKING),
                 *count = known_argument(known, at.node, ROLE_COUNT);
     bool is_copy = strcmp(known->name, "cl::copy") == 0;
     command->kind = known->kind;
-    command->queue = object_at(ordering, moment_beside(at, known_argument(known, at.node, ROLE_QUEUE)));
+    command->queue = object_at(project, moment_beside(at, known_argument(known, at.node, ROLE_QUEUE)));
     if (!command->queue && (is_copy || known->kind == CALL_FINISH || g_str_has_prefix(known->name, "cl::enqueue")))
-        command->queue = default_queue(ordering);
-    command->memory = object_at(ordering, moment_beside(at, known_argument(known, at.node, ROLE_MEMORY)));
-    command->pointer = object_pointed_into(ordering, moment_beside(at, known_argument(known, at.node, ROLE_POINTER)));
-    command->event = unless_null(ordering, at, known_argument(known, at.node, ROLE_EVENT));
-    if (!count || unless_null(ordering, at, count))
-        command->waits = unless_null(ordering, at, known_argument(known, at.node, ROLE_WAIT_LIST));
-    command->may_block = is_copy || unless_null(ordering, at, blocking);
+        command->queue = default_queue(project);
+    command->memory = object_at(project, moment_beside(at, known_argument(known, at.node, ROLE_MEMORY)));
+    command->pointer = object_pointed_into(project, moment_beside(at, known_argument(known, at.node, ROLE_POINTER)));
+    command->event = unless_null(project, at, known_argument(known, at.node, ROLE_EVENT));
+    if (!count || unless_null(project, at, count))
+        command->waits = unless_null(project, at, known_argument(known, at.node, ROLE_WAIT_LIST));
+    command->may_block = is_copy || unless_null(project, at, blocking);
     if (known->kind == CALL_FUNCTOR)
-        read_functor(ordering, command);
+        read_functor(project, command);
 }
 
 /* The types tell the roles. A library such as CLBlast may take the queue's address. */
-static void read_foreign(struct ordering *ordering, struct command *command)
+static void read_foreign(struct project *project, struct command *command)
 {
     command->is_opaque = !call_is_rare_command(command->at.node);
     for (unsigned i = 0; i < call_argument_count(command->at.node); i++) {
@@ -113,29 +113,29 @@ static void read_foreign(struct ordering *ordering, struct command *command)
                           *formal = call_parameter_type(command->at.node, i);
         if (formal && formal->kind == TYPE_POINTER && formal->element && holds_events(formal->element))
             *(formal->element->is_const ? &command->waits : &command->event) =
-                unless_null(ordering, command->at, argument.node);
+                unless_null(project, command->at, argument.node);
         else if (type_is_queue(type))
-            command->queue = object_at(ordering, argument);
+            command->queue = object_at(project, argument);
         else if (type->kind == TYPE_POINTER && type_is_queue(type->element))
-            command->queue = object_behind(ordering, argument);
+            command->queue = object_behind(project, argument);
     }
 }
 
-struct command *command_at(struct ordering *ordering, struct moment call)
+struct command *command_at(struct project *project, struct moment call)
 {
     static const char question;
-    void **slot = project_memo(ordering->project, (struct memo_key){&question, call.activation, call.node, 0});
+    void **slot = project_memo(project, (struct memo_key){&question, call.activation, call.node, 0});
     if (*slot)
         return *slot;
-    struct command *command = *slot = ARENA_NEW(ordering->arena, struct command);
+    struct command *command = *slot = ARENA_NEW(project->arena, struct command);
     const struct known_call *known = call_known(call.node);
     command->at = call;
     if (known)
-        read_known(ordering, command, known);
+        read_known(project, command, known);
     else
-        read_foreign(ordering, command);
-    if (command->queue && command->queue != default_queue(ordering))
-        command->order = order_of_queue(ordering, command->queue);
+        read_foreign(project, command);
+    if (command->queue && command->queue != default_queue(project))
+        command->order = order_of_queue(project, command->queue);
     return command;
 }
 
@@ -158,14 +158,14 @@ static const struct location *array_of(const struct location *location, int64_t 
 }
 
 /* Whether the places alone settle it, as for `1, &events[0]` and `&events[1]`. */
-static bool places_decide(struct ordering *ordering, struct moment list, struct moment event, bool *holds)
+static bool places_decide(struct project *project, struct moment list, struct moment event, bool *holds)
 {
     int64_t first, position, count = 1;
-    const struct location *waited = location_of(ordering, list);
-    if (array_of(waited, &first) != array_of(location_of(ordering, event), &position))
+    const struct location *waited = location_of(project, list);
+    if (array_of(waited, &first) != array_of(location_of(project, event), &position))
         return false;
     struct node *counter = call_argument(node_user(list.node), ROLE_COUNT);
-    bool is_counted = counter ? moment_constant(ordering, moment_beside(list, counter), &count)
+    bool is_counted = counter ? moment_constant(project, moment_beside(list, counter), &count)
                               : type_is_event(list.node->type) && waited->kind == LOCATION_ELEMENT;
     *holds = !is_counted || (position >= first && position < first + count);
     return true;
@@ -179,14 +179,14 @@ static bool has_event_of(const struct object *events, const struct command *comm
     return false;
 }
 
-bool list_may_hold(struct ordering *ordering, struct moment list, const struct command *earlier)
+bool list_may_hold(struct project *project, struct moment list, const struct command *earlier)
 {
     bool holds;
     if (!list.node || !earlier->event)
         return false;
-    if (places_decide(ordering, list, moment_beside(earlier->at, earlier->event), &holds))
+    if (places_decide(project, list, moment_beside(earlier->at, earlier->event), &holds))
         return holds;
     bool is_address = !type_is_event(list.node->type) && !holds_events(list.node->type);
-    const struct object *events = (is_address ? object_behind : object_at)(ordering, list);
+    const struct object *events = (is_address ? object_behind : object_at)(project, list);
     return events->may_be_unknown || has_event_of(events, earlier);
 }

@@ -2,7 +2,7 @@
 #ifndef PROOFS_ORDERING_COMMAND_H
 #define PROOFS_ORDERING_COMMAND_H
 
-#include "proofs/ordering/object.h"
+#include "facts/places/object.h"
 
 enum queue_order {
     ORDER_IN_ORDER,
@@ -22,17 +22,17 @@ struct command {
 };
 
 /* Commands compare by pointer. */
-struct command *command_at(struct ordering *ordering, struct moment call);
+struct command *command_at(struct project *project, struct moment call);
 
-enum queue_order order_of_queue(struct ordering *ordering, const struct object *queue);
+enum queue_order order_of_queue(struct project *project, const struct object *queue);
 
 /* As `relate`, but a queue that never leaves the project's code is not one that comes from unseen code. */
-enum relation relate_queues(struct ordering *ordering, const struct object *a, const struct object *b, bool has_moved);
+enum relation relate_queues(struct project *project, const struct object *a, const struct object *b, bool has_moved);
 
 bool command_is_map(const struct command *command); /* of a buffer, an image or SVM */
 bool command_is_unmap(const struct command *command);
 
 /* Whether a wait list, or the event that a host wait is given, may hold the event of an earlier command. */
-bool list_may_hold(struct ordering *ordering, struct moment list, const struct command *earlier);
+bool list_may_hold(struct project *project, struct moment list, const struct command *earlier);
 
 #endif

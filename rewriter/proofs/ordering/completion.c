@@ -33,7 +33,7 @@ static bool is_in_order(const struct completion *completion, const struct comman
 static bool may_share_queue(const struct completion *completion, unsigned index, const struct command *command,
                             const struct path *path)
 {
-    return relate_queues(completion->walk.ordering, completion->followers[index].command->queue, command->queue,
+    return relate_queues(completion->walk.project, completion->followers[index].command->queue, command->queue,
                          index == 0 && path->has_moved[WATCH_QUEUE]) >= RELATION_UNTOLD;
 }
 
@@ -43,7 +43,7 @@ bool is_on_other_queue(const struct completion *completion, const struct command
     const struct object *first = completion->first->queue, *later = command->queue;
     if (!later)
         return false;
-    enum relation relation = relate_queues(completion->walk.ordering, first, later, path->has_moved[WATCH_QUEUE]);
+    enum relation relation = relate_queues(completion->walk.project, first, later, path->has_moved[WATCH_QUEUE]);
     bool is_one_of_many = location_is_indexed(first->location) || location_is_indexed(later->location) ||
                           (path->has_moved[WATCH_QUEUE] && first->location == later->location);
     return relation == RELATION_DISTINCT || (relation == RELATION_MAYBE && is_one_of_many && is_same_memory);
@@ -51,12 +51,12 @@ bool is_on_other_queue(const struct completion *completion, const struct command
 
 static bool waits_for_follower(const struct completion *completion, struct moment list, const struct path *path)
 {
-    struct ordering *ordering = completion->walk.ordering;
+    struct project *project = completion->walk.project;
     const struct command *first = completion->first;
     bool is_lost = path->phase & PHASE_EVENT_LOST &&
-                   location_of(ordering, list) == location_of(ordering, moment_beside(first->at, first->event));
+                   location_of(project, list) == location_of(project, moment_beside(first->at, first->event));
     for (unsigned i = is_lost; list.node && i < completion->follower_count; i++)
-        if (has_follower(path, i) && list_may_hold(ordering, list, completion->followers[i].command))
+        if (has_follower(path, i) && list_may_hold(project, list, completion->followers[i].command))
             return true;
     return false;
 }
@@ -81,7 +81,7 @@ static bool has_follower_beside(const struct completion *completion, const struc
 {
     for (unsigned i = 0; i < completion->follower_count; i++)
         if (has_follower(path, i) && (completion->followers[i].holds_queue || !must_hold) &&
-            relate(completion->walk.ordering, completion->followers[i].command->queue, command->queue, false) ==
+            relate(completion->walk.project, completion->followers[i].command->queue, command->queue, false) ==
                 RELATION_SAME)
             return true;
     return false;
@@ -90,12 +90,12 @@ static bool has_follower_beside(const struct completion *completion, const struc
 static void note_command(struct completion *completion, const struct command *command, enum hold hold,
                          struct path *path)
 {
-    struct ordering *ordering = completion->walk.ordering;
+    struct project *project = completion->walk.project;
     const struct command *first = completion->first;
     if (hold == HOLD_NONE) {
-        const struct location *event = location_of(ordering, moment_beside(command->at, command->event));
+        const struct location *event = location_of(project, moment_beside(command->at, command->event));
         if (event && !location_is_indexed(event) &&
-            event == location_of(ordering, moment_beside(first->at, first->event)))
+            event == location_of(project, moment_beside(first->at, first->event)))
             path->phase |= PHASE_EVENT_LOST;
         return;
     }
@@ -140,7 +140,7 @@ static bool visit(struct walk *walk, struct moment at, const struct action *acti
     switch (action->kind) {
     case ACTION_COMMAND:
     case ACTION_FOREIGN:
-        return visit_command(completion, command_at(walk->ordering, at), path);
+        return visit_command(completion, command_at(walk->project, at), path);
     case ACTION_POLL:
         return !waits_for_follower(completion, moment_beside(at, action->operand), path);
     default:
@@ -148,10 +148,10 @@ static bool visit(struct walk *walk, struct moment at, const struct action *acti
     }
 }
 
-void follow_to_completion(struct ordering *ordering, struct completion *completion, const struct object *memory)
+void follow_to_completion(struct project *project, struct completion *completion, const struct object *memory)
 {
     const struct command *first = completion->first;
-    completion->walk = (struct walk){.ordering = ordering,
+    completion->walk = (struct walk){.project = project,
                                      .start = first->at,
                                      .visit = visit,
                                      .leave = completion->walk.leave,

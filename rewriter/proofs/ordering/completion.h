@@ -41,7 +41,7 @@ struct completion {
 
 /* Visitors put a `struct completion` first in a struct of their own, and may keep their own phase in the paths.
  * `memory` is what WATCH_MEMORY watches. */
-void follow_to_completion(struct ordering *ordering, struct completion *completion, const struct object *memory);
+void follow_to_completion(struct project *project, struct completion *completion, const struct object *memory);
 
 /* Whether a command is on another queue than the first. Two elements of an array of queues are taken for different
  * ones only if `is_same_memory`: with a buffer of its own each, a loop over devices is no hazard. */

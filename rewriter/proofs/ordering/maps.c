@@ -1,8 +1,8 @@
 /* The mistakes that can be made with a mapping. Each has a walk of its own, and they follow one another below:
  * from the map to its unmap, from a non-blocking map to its completion, and on from the unmap. */
 #include "facts/link/link.h"
+#include "facts/values/flags.h"
 #include "proofs/ordering/completion.h"
-#include "proofs/ordering/flags.h"
 #include "proofs/ordering/ordering.h"
 #include "proofs/ordering/usage.h"
 #include "proofs/ordering/user_events.h"
@@ -16,19 +16,18 @@ struct mapping {
     bool is_read_only;
 };
 
-static struct mapping mapping_of(struct ordering *ordering, const struct command *map)
+static struct mapping mapping_of(struct project *project, const struct command *map)
 {
-    struct mapping mapping = {.map = map, .memory = map->memory, .pointers = arena_list(ordering->arena)};
-    struct flags flags =
-        flags_of(ordering->project, map->at.activation->frame, call_argument(map->at.node, ROLE_FLAGS));
+    struct mapping mapping = {.map = map, .memory = map->memory, .pointers = arena_list(project->arena)};
+    struct flags flags = flags_of(project, map->at.activation->frame, call_argument(map->at.node, ROLE_FLAGS));
     mapping.is_read_only = flags_lack(flags, MAP_WRITES) && flags.bits & MAP_READS;
     if (map->kind == CALL_SVM_MAP) {
         mapping.memory = map->pointer;
         g_ptr_array_add(mapping.pointers, map->pointer);
         return mapping;
     }
-    mapping.value = value_made_by(ordering, map->at, VALUE_MAPPING);
-    mapping.pointers = objects_of_result(ordering, map->at);
+    mapping.value = value_made_by(project, map->at, VALUE_MAPPING);
+    mapping.pointers = objects_of_result(project, map->at);
     return mapping;
 }
 
@@ -38,23 +37,22 @@ static const struct object *last_pointer(const struct mapping *mapping)
 }
 
 /* The walks begin before the pointer is stored, so they do not watch it; they end where it is mapped anew. */
-static bool is_through(struct ordering *ordering, const struct mapping *mapping, struct moment pointer, bool has_moved)
+static bool is_through(struct project *project, const struct mapping *mapping, struct moment pointer, bool has_moved)
 {
-    const struct object *accessed = object_pointed_into(ordering, pointer);
+    const struct object *accessed = object_pointed_into(project, pointer);
     FOR_EACH (struct object *, held, mapping->pointers)
-        if (relate(ordering, held, accessed, has_moved) == RELATION_SAME)
+        if (relate(project, held, accessed, has_moved) == RELATION_SAME)
             return true;
     return false;
 }
 
-static bool may_end(struct ordering *ordering, const struct mapping *mapping, const struct command *unmap,
-                    bool has_moved)
+static bool may_end(struct project *project, const struct mapping *mapping, const struct command *unmap, bool has_moved)
 {
     if (!command_is_unmap(unmap) || (unmap->kind == CALL_SVM_UNMAP) != (mapping->map->kind == CALL_SVM_MAP))
         return false;
     if (unmap->kind == CALL_SVM_UNMAP)
-        return relate(ordering, mapping->memory, unmap->pointer, has_moved) >= RELATION_UNTOLD;
-    enum relation buffers = relate(ordering, mapping->memory, unmap->memory, has_moved);
+        return relate(project, mapping->memory, unmap->pointer, has_moved) >= RELATION_UNTOLD;
+    enum relation buffers = relate(project, mapping->memory, unmap->memory, has_moved);
     /* With CL_MEM_USE_HOST_PTR, the program's own memory may be given in place of what the map returned. */
     bool is_any =
         unmap->pointer->may_be_unknown || !values_have(unmap->pointer->values, VALUE_MAPPING) || !mapping->value;
@@ -63,16 +61,15 @@ static bool may_end(struct ordering *ordering, const struct mapping *mapping, co
 
 enum unmapping { UNMAPPED_NOWHERE, UNMAPPED_IN_SIGHT, UNMAPPED_UNSEEN };
 
-static enum unmapping find_unmapping(struct ordering *ordering, const struct mapping *mapping)
+static enum unmapping find_unmapping(struct project *project, const struct mapping *mapping)
 {
     enum unmapping found = UNMAPPED_NOWHERE;
-    FOR_EACH (struct node *, call, link_known_calls(ordering->project)) {
+    FOR_EACH (struct node *, call, link_known_calls(project)) {
         bool is_unmap = (call_kind(call) == CALL_UNMAP || call_kind(call) == CALL_SVM_UNMAP) && node_function(call);
-        FOR_EACH (struct frame *, frame, is_unmap ? flow_frames(ordering->project, call) : NULL)
-            if (may_end(ordering, mapping, command_at(ordering, (struct moment){activation_of(ordering, frame), call}),
+        FOR_EACH (struct frame *, frame, is_unmap ? flow_frames(project, call) : NULL)
+            if (may_end(project, mapping, command_at(project, (struct moment){activation_of(project, frame), call}),
                         true))
-                found = MAX(found, runs_unseen(ordering->project, frame) &&
-                                           !moment_is_within(mapping->map->at, frame->function)
+                found = MAX(found, runs_unseen(project, frame) && !moment_is_within(mapping->map->at, frame->function)
                                        ? UNMAPPED_UNSEEN
                                        : UNMAPPED_IN_SIGHT);
     }
@@ -101,28 +98,28 @@ static void note_loss(struct lifetime *lifetime, struct moment at, const struct 
 
 static void judge_use(struct lifetime *lifetime, const struct command *command, const struct path *path)
 {
-    struct ordering *ordering = lifetime->walk.ordering;
+    struct project *project = lifetime->walk.project;
     const struct mapping *mapping = &lifetime->mapping;
-    struct usage usage = usage_of(ordering, command, mapping->memory, path->has_moved[WATCH_MEMORY]);
+    struct usage usage = usage_of(project, command, mapping->memory, path->has_moved[WATCH_MEMORY]);
     if (command_is_map(command) || !command->queue || usage.relation != RELATION_SAME || path->is_doubtful ||
         (mapping->is_read_only && usage.writing == WRITES_NOT) || lifetime->unmapping == UNMAPPED_UNSEEN)
         return;
     /* Fine-grained SVM needs no map. Of coarse-grained SVM only the mapped part is the host's, and a copy may be of
      * another. */
     bool is_launch = command->kind == CALL_LAUNCH || command->kind == CALL_FUNCTOR;
-    if (mapping->map->kind == CALL_SVM_MAP && !(is_launch && is_coarse_grained(ordering, mapping->memory)))
+    if (mapping->map->kind == CALL_SVM_MAP && !(is_launch && is_coarse_grained(project, mapping->memory)))
         return;
-    add_hazard(ordering, HAZARD_STILL_MAPPED, mapping->map->at, command->at)->is_certain =
+    add_hazard(project, HAZARD_STILL_MAPPED, mapping->map->at, command->at)->is_certain =
         !path->is_obscure && (!mapping->is_read_only || usage.writing == WRITES_SURELY) && command->kind != CALL_NONE &&
-        !(command->waits && has_user_events(ordering->project, command->at.node->unit));
+        !(command->waits && has_user_events(project, command->at.node->unit));
 }
 
 static bool visit_mapped_command(struct lifetime *lifetime, const struct command *command, struct path *path)
 {
-    struct ordering *ordering = lifetime->walk.ordering;
+    struct project *project = lifetime->walk.project;
     const struct mapping *mapping = &lifetime->mapping;
     bool has_moved = path->has_moved[WATCH_MEMORY];
-    if (may_end(ordering, mapping, command, has_moved))
+    if (may_end(project, mapping, command, has_moved))
         return false;
     if (command == mapping->map) {
         if (lifetime->is_kept_locally)
@@ -131,9 +128,9 @@ static bool visit_mapped_command(struct lifetime *lifetime, const struct command
     }
     judge_use(lifetime, command, path);
     path->is_obscure |=
-        command->is_opaque && usage_of(ordering, command, mapping->memory, has_moved).relation >= RELATION_MAYBE;
+        command->is_opaque && usage_of(project, command, mapping->memory, has_moved).relation >= RELATION_MAYBE;
     return command->kind != CALL_SVM_FREE ||
-           relate(ordering, mapping->memory, command->pointer, has_moved) < RELATION_MAYBE;
+           relate(project, mapping->memory, command->pointer, has_moved) < RELATION_MAYBE;
 }
 
 static bool visit_mapped(struct walk *walk, struct moment at, const struct action *action, struct path *path)
@@ -141,20 +138,20 @@ static bool visit_mapped(struct walk *walk, struct moment at, const struct actio
     struct lifetime *lifetime = (struct lifetime *)walk;
     const struct mapping *mapping = &lifetime->mapping;
     if (action->kind == ACTION_COMMAND || action->kind == ACTION_FOREIGN)
-        return visit_mapped_command(lifetime, command_at(walk->ordering, at), path);
-    if (action->kind == ACTION_ASSIGN && replaces_result(walk->ordering, mapping->map->at, mapping->pointers, at))
+        return visit_mapped_command(lifetime, command_at(walk->project, at), path);
+    if (action->kind == ACTION_ASSIGN && replaces_result(walk->project, mapping->map->at, mapping->pointers, at))
         path->phase |= PHASE_POINTER_MOVED;
     bool is_write = action->kind == ACTION_ACCESS && action->writes && mapping->is_read_only && !path->is_doubtful;
     if (is_write && lifetime->unmapping != UNMAPPED_UNSEEN &&
-        (mapping->value || is_coarse_grained(walk->ordering, mapping->memory)) &&
-        is_through(walk->ordering, mapping, moment_beside(at, action->operand), path->phase & PHASE_POINTER_MOVED))
-        add_hazard(walk->ordering, HAZARD_READ_ONLY, mapping->map->at, at)->is_certain = !path->is_obscure;
+        (mapping->value || is_coarse_grained(walk->project, mapping->memory)) &&
+        is_through(walk->project, mapping, moment_beside(at, action->operand), path->phase & PHASE_POINTER_MOVED))
+        add_hazard(walk->project, HAZARD_READ_ONLY, mapping->map->at, at)->is_certain = !path->is_obscure;
     return true;
 }
 
-static bool is_handed_out(struct ordering *ordering, const struct value *value)
+static bool is_handed_out(struct project *project, const struct value *value)
 {
-    FOR_EACH (struct escape *, escape, flow_escapes(ordering->project, value))
+    FOR_EACH (struct escape *, escape, flow_escapes(project, value))
         if (escape->kind != ESCAPE_CALL || !escape->call->symbol || !escape->call->symbol->is_system)
             return true;
     return false;
@@ -184,7 +181,7 @@ static bool is_meant_to_fail(const struct node *map)
     return false;
 }
 
-static void report_loss(struct ordering *ordering, const struct lifetime *lifetime)
+static void report_loss(struct project *project, const struct lifetime *lifetime)
 {
     const struct hazard *loss = &lifetime->loss;
     bool has_no_unmap = lifetime->unmapping == UNMAPPED_NOWHERE;
@@ -193,29 +190,29 @@ static void report_loss(struct ordering *ordering, const struct lifetime *lifeti
         return;
     /* A pointer that is stored away is often meant to stay mapped until the program ends. */
     struct hazard *hazard =
-        add_hazard(ordering, HAZARD_NEVER_UNMAPPED, loss->cause, has_no_unmap ? (struct moment){0} : loss->effect);
+        add_hazard(project, HAZARD_NEVER_UNMAPPED, loss->cause, has_no_unmap ? (struct moment){0} : loss->effect);
     const struct location *holder = last_pointer(&lifetime->mapping)->location;
     if (holder->kind == LOCATION_VARIABLE && moment_seen_from(loss->cause, holder->activation).node)
         hazard->owner = holder->activation;
     hazard->is_sometimes_safe = !has_no_unmap;
     hazard->is_certain = lifetime->is_kept_locally && (has_no_unmap || loss->is_certain) &&
-                         !is_handed_out(ordering, lifetime->mapping.value) && !is_meant_to_fail(loss->cause.node) &&
-                         !function_is_incomplete(ordering, node_function(loss->cause.node));
+                         !is_handed_out(project, lifetime->mapping.value) && !is_meant_to_fail(loss->cause.node) &&
+                         !function_is_incomplete(project, node_function(loss->cause.node));
 }
 
-static bool follow_mapping(struct ordering *ordering, struct moment start, bool is_final)
+static bool follow_mapping(struct project *project, struct moment start, bool is_final)
 {
     (void)is_final;
-    struct lifetime lifetime = {.mapping = mapping_of(ordering, command_at(ordering, start))};
+    struct lifetime lifetime = {.mapping = mapping_of(project, command_at(project, start))};
     const struct mapping *mapping = &lifetime.mapping;
     if (!mapping->memory)
         return false;
-    lifetime.walk = (struct walk){ordering, start, .watched = {mapping->memory->location}, .visit = visit_mapped,
+    lifetime.walk = (struct walk){project, start, .watched = {mapping->memory->location}, .visit = visit_mapped,
                                   .leave = leave_mapped};
-    lifetime.unmapping = find_unmapping(ordering, mapping);
-    lifetime.is_kept_locally = mapping->value && !value_is_stored(ordering, mapping->value);
+    lifetime.unmapping = find_unmapping(project, mapping);
+    lifetime.is_kept_locally = mapping->value && !value_is_stored(project, mapping->value);
     walk_paths(&lifetime.walk);
-    report_loss(ordering, &lifetime);
+    report_loss(project, &lifetime);
     return lifetime.walk.has_left;
 }
 
@@ -229,50 +226,50 @@ static enum response note_remap(struct completion *completion, const struct comm
 {
     (void)hold;
     const struct mapping *mapping = &((struct pending_map *)completion)->mapping;
-    bool ends = may_end(completion->walk.ordering, mapping, command, path->has_moved[WATCH_MEMORY]);
+    bool ends = may_end(completion->walk.project, mapping, command, path->has_moved[WATCH_MEMORY]);
     return ends || command == mapping->map ? RESPONSE_STOP : RESPONSE_GO_ON;
 }
 
 static bool judge_early_access(struct completion *completion, struct moment at, const struct action *action,
                                struct path *path)
 {
-    struct ordering *ordering = completion->walk.ordering;
+    struct project *project = completion->walk.project;
     const struct mapping *mapping = &((struct pending_map *)completion)->mapping;
-    if (action->kind == ACTION_ASSIGN && replaces_result(ordering, mapping->map->at, mapping->pointers, at))
+    if (action->kind == ACTION_ASSIGN && replaces_result(project, mapping->map->at, mapping->pointers, at))
         path->phase |= PHASE_POINTER_MOVED;
     /* A transfer that is given the pointer is a command, which the queue may hold behind the map. */
     if (action->kind != ACTION_ACCESS || call_known(at.node->parent) ||
-        !is_through(ordering, mapping, moment_beside(at, action->operand), path->phase & PHASE_POINTER_MOVED))
+        !is_through(project, mapping, moment_beside(at, action->operand), path->phase & PHASE_POINTER_MOVED))
         return true;
     if (!path->is_doubtful)
-        add_hazard(ordering, HAZARD_MAP_PENDING, mapping->map->at, at)->is_certain = !path->is_obscure;
+        add_hazard(project, HAZARD_MAP_PENDING, mapping->map->at, at)->is_certain = !path->is_obscure;
     return false;
 }
 
-static bool follow_pending_map(struct ordering *ordering, struct moment start, bool is_final)
+static bool follow_pending_map(struct project *project, struct moment start, bool is_final)
 {
     (void)is_final;
-    const struct command *map = command_at(ordering, start);
+    const struct command *map = command_at(project, start);
     /* A wrapper's callers may say whether it blocks. */
     if (map->may_block || !map->queue)
-        return !moment_origin(ordering, moment_beside(start, call_argument(start.node, ROLE_BLOCKING))).node->has_value;
+        return !moment_origin(project, moment_beside(start, call_argument(start.node, ROLE_BLOCKING))).node->has_value;
     struct pending_map pending = {
         .completion = {.first = map,
                        .trusts_unknown_queues = true,
                        .on_command = note_remap,
                        .on_host = judge_early_access},
-        .mapping = mapping_of(ordering, map),
+        .mapping = mapping_of(project, map),
     };
-    if (map->kind != CALL_SVM_MAP || is_coarse_grained(ordering, map->pointer))
-        follow_to_completion(ordering, &pending.completion, pending.mapping.memory);
+    if (map->kind != CALL_SVM_MAP || is_coarse_grained(project, map->pointer))
+        follow_to_completion(project, &pending.completion, pending.mapping.memory);
     return pending.completion.walk.has_left;
 }
 
 /* The mapping of such a buffer is the program's own memory, which stays valid. */
-static bool is_in_host_memory(struct ordering *ordering, struct moment unmap)
+static bool is_in_host_memory(struct project *project, struct moment unmap)
 {
-    FOR_EACH (struct value *, buffer, command_at(ordering, unmap)->memory->values)
-        if (buffer->kind == VALUE_BUFFER && flags_of_value(ordering->project, buffer).bits & MEM_USE_HOST_PTR)
+    FOR_EACH (struct value *, buffer, command_at(project, unmap)->memory->values)
+        if (buffer->kind == VALUE_BUFFER && flags_of_value(project, buffer).bits & MEM_USE_HOST_PTR)
             return true;
     return false;
 }
@@ -280,40 +277,40 @@ static bool is_in_host_memory(struct ordering *ordering, struct moment unmap)
 /* A path ends when the pointer gets a new value, or the map that it came from runs again. */
 static bool visit_unmapped(struct walk *walk, struct moment at, const struct action *action, struct path *path)
 {
-    const struct object *pointer = command_at(walk->ordering, walk->start)->pointer;
+    const struct object *pointer = command_at(walk->project, walk->start)->pointer;
     FOR_EACH (struct value *, mapping, action->kind == ACTION_COMMAND ? pointer->values : NULL)
         if (mapping->origin == at.node)
             return false;
-    if (path->is_doubtful || (path->has_moved[0] && !object_only_value(walk->ordering, pointer)))
+    if (path->is_doubtful || (path->has_moved[0] && !object_only_value(walk->project, pointer)))
         return false;
     if (action->kind != ACTION_ACCESS ||
-        relate(walk->ordering, pointer, object_pointed_into(walk->ordering, moment_beside(at, action->operand)),
+        relate(walk->project, pointer, object_pointed_into(walk->project, moment_beside(at, action->operand)),
                path->has_moved[0]) != RELATION_SAME)
         return true;
-    add_hazard(walk->ordering, HAZARD_AFTER_UNMAP, walk->start, at)->is_certain =
-        !path->is_obscure && !is_in_host_memory(walk->ordering, walk->start);
+    add_hazard(walk->project, HAZARD_AFTER_UNMAP, walk->start, at)->is_certain =
+        !path->is_obscure && !is_in_host_memory(walk->project, walk->start);
     return false;
 }
 
-static bool follow_unmapped(struct ordering *ordering, struct moment start, bool is_final)
+static bool follow_unmapped(struct project *project, struct moment start, bool is_final)
 {
     (void)is_final;
-    const struct object *pointer = command_at(ordering, start)->pointer;
-    struct walk walk = {ordering, start, .watched = {pointer ? pointer->location : NULL}, .visit = visit_unmapped};
+    const struct object *pointer = command_at(project, start)->pointer;
+    struct walk walk = {project, start, .watched = {pointer ? pointer->location : NULL}, .visit = visit_unmapped};
     if (pointer && values_have(pointer->values, VALUE_MAPPING))
         walk_paths(&walk);
     return walk.has_left;
 }
 
-void find_map_hazards(struct ordering *ordering)
+void find_map_hazards(struct project *project)
 {
-    FOR_EACH (struct node *, call, link_known_calls(ordering->project)) {
+    FOR_EACH (struct node *, call, link_known_calls(project)) {
         enum call_kind kind = call_kind(call);
         if (kind == CALL_MAP || kind == CALL_MAP_IMAGE || kind == CALL_SVM_MAP) {
-            ask_in_each_context(ordering, call, follow_mapping);
-            ask_in_each_context(ordering, call, follow_pending_map);
+            ask_in_each_context(project, call, follow_mapping);
+            ask_in_each_context(project, call, follow_pending_map);
         } else if (kind == CALL_UNMAP) {
-            ask_in_each_context(ordering, call, follow_unmapped);
+            ask_in_each_context(project, call, follow_unmapped);
         }
     }
 }

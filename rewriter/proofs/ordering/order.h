@@ -14,7 +14,7 @@
 #define PROOFS_ORDERING_ORDER_H
 
 #include "facts/flow/sites.h"
-#include "proofs/ordering/object.h"
+#include "facts/places/object.h"
 
 enum hazard_kind {
     /* The cause is an unmap, and the effect a command that uses its memory. */

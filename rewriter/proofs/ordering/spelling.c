@@ -39,14 +39,14 @@ static GPtrArray *variables_in_scope(struct arena *arena, const struct node *nod
 }
 
 struct speller {
-    struct ordering *ordering;
+    struct project *project;
     struct moment at;
     GPtrArray *variables;
 };
 
 static struct speller speller_at(struct project *project, struct moment at)
 {
-    return (struct speller){project->ordering, at, variables_in_scope(project->arena, at.node)};
+    return (struct speller){project, at, variables_in_scope(project->arena, at.node)};
 }
 
 static struct spelling spell_variable(const struct symbol *variable)
@@ -74,7 +74,7 @@ static struct spelling spell_global(const struct speller *speller, const struct 
     const struct unit *unit = speller->at.node->unit;
     FOR_EACH (struct symbol *, symbol, unit->symbols)
         if (symbol->name == identity->name && is_visible_global(speller, symbol) &&
-            link_identity(speller->ordering->project, unit, symbol) == identity)
+            link_identity(speller->project, unit, symbol) == identity)
             return (struct spelling){symbol->qualified, symbol->type};
     return (struct spelling){0};
 }
@@ -105,16 +105,16 @@ static bool is_own_object(const struct speller *speller, const struct location *
     struct moment receiver = moment_argument(speller->at.activation, NULL);
     if (!function->is_method || g_strcmp0(function->name, "operator()") == 0)
         return false;
-    return receiver.node ? location_of(speller->ordering, receiver) == location
+    return receiver.node ? location_of(speller->project, receiver) == location
                          : location->kind == LOCATION_VARIABLE && !location->symbol &&
                                location->activation == speller->at.activation;
 }
 
 static struct spelling spell_location(const struct speller *speller, const struct location *location)
 {
-    struct arena *arena = speller->ordering->arena;
+    struct arena *arena = speller->project->arena;
     FOR_EACH (struct node *, declarator, speller->variables)
-        if (location_of(speller->ordering, moment_beside(speller->at, declarator)) == location)
+        if (location_of(speller->project, moment_beside(speller->at, declarator)) == location)
             return spell_variable(declarator->symbol);
     if (location->kind == LOCATION_VARIABLE && location->symbol && !location->activation)
         return spell_global(speller, location->symbol);
@@ -139,8 +139,7 @@ struct spelling spell_object(struct project *project, const struct object *objec
     FOR_EACH (struct node *, declarator, spelling.text ? NULL : speller.variables) {
         bool is_set = declarator->symbol->kind == SYMBOL_PARAMETER || declarator->count;
         if (is_set && type_is_queue(declarator->type) &&
-            relate(project->ordering, object, object_at(project->ordering, moment_beside(at, declarator)), true) ==
-                RELATION_SAME)
+            relate(project, object, object_at(project, moment_beside(at, declarator)), true) == RELATION_SAME)
             return spell_variable(declarator->symbol);
     }
     return spelling;
@@ -173,9 +172,9 @@ struct spelling spell_some_queue(struct project *project, struct moment at)
 }
 
 /* Whether nothing that is written after a name, or in a loop, assigns what it names. */
-static bool is_settled(struct ordering *ordering, const struct node *name)
+static bool is_settled(struct project *project, const struct node *name)
 {
-    FOR_EACH (struct node *, reference, link_references(ordering->project, name->unit, name->symbol))
+    FOR_EACH (struct node *, reference, link_references(project, name->unit, name->symbol))
         if (reference->kind != NODE_ENTRY && node_may_be_written(reference) &&
             (node_function(reference) != node_function(name) || node_is_in_loop(reference) ||
              reference->expansion.begin > name->expansion.begin))
@@ -188,21 +187,21 @@ static const char *spell_sum(const struct speller *speller, struct moment expres
 /* A name or a field of another moment; in parentheses if it has to be put as the expression that it stands for. */
 static const char *spell_operand(const struct speller *speller, struct moment operand)
 {
-    struct ordering *ordering = speller->ordering;
+    struct project *project = speller->project;
     const struct node *name = operand.node;
     if (name->symbol->kind == SYMBOL_ENUMERATOR)
         return !is_hidden(speller, name->symbol) && name->unit == speller->at.node->unit ? span_text(name->spelling)
                                                                                          : NULL;
-    if (node_is_evaluated(name) && !is_settled(ordering, name))
+    if (node_is_evaluated(name) && !is_settled(project, name))
         return NULL;
     if (operand.activation == speller->at.activation && list_has(speller->variables, name->symbol->definition))
         return name->symbol->name;
-    const char *text = spell_location(speller, location_of(ordering, operand)).text;
-    struct moment origin = moment_origin(ordering, operand);
+    const char *text = spell_location(speller, location_of(project, operand)).text;
+    struct moment origin = moment_origin(project, operand);
     if (text || origin.node == name || !node_is_evaluated(name))
         return text;
     text = spell_sum(speller, origin);
-    return text && origin.node->count ? arena_printf(ordering->arena, "(%s)", text) : text;
+    return text && origin.node->count ? arena_printf(project->arena, "(%s)", text) : text;
 }
 
 /* The expression's own text, with each variable put as it is known at the speller's moment. */
@@ -227,7 +226,7 @@ static const char *spell_sum(const struct speller *speller, struct moment expres
             span.begin = part->spelling.end;
         }
     }
-    return arena_printf(speller->ordering->arena, "%s%s", text->str, span_text(span));
+    return arena_printf(speller->project->arena, "%s%s", text->str, span_text(span));
 }
 
 const char *spell_integer(struct project *project, struct moment expression, struct moment at)
@@ -257,10 +256,7 @@ static bool visit_stay(struct walk *walk, struct moment at, const struct action 
 bool object_stays(struct project *project, const struct object *object, struct moment from, struct moment to)
 {
     struct stay stay = {
-        {project->ordering, from, .is_thorough = true, .watched = {object->location}, .visit = visit_stay},
-        object,
-        to,
-        false};
+        {project, from, .is_thorough = true, .watched = {object->location}, .visit = visit_stay}, object, to, false};
     walk_paths(&stay.walk);
     return !stay.has_changed && !stay.walk.is_cut_short;
 }

@@ -2,7 +2,7 @@
 #ifndef PROOFS_ORDERING_SPELLING_H
 #define PROOFS_ORDERING_SPELLING_H
 
-#include "proofs/ordering/object.h"
+#include "facts/places/object.h"
 
 struct spelling {
     const char *text; /* NULL if it cannot be named there */

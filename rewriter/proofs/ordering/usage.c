@@ -3,7 +3,7 @@
 #include "proofs/ordering/usage.h"
 
 #include "facts/link/link.h"
-#include "proofs/ordering/flags.h"
+#include "facts/values/flags.h"
 #include "proofs/ordering/ordering.h"
 #include "proofs/ordering/walk.h"
 
@@ -26,22 +26,22 @@ static void add_usage(struct usage *usage, enum relation relation, enum writing 
     usage->relation = MAX(usage->relation, relation);
 }
 
-static struct object *object_given(struct ordering *ordering, struct moment argument)
+static struct object *object_given(struct project *project, struct moment argument)
 {
     if (type_is_memory(argument.node->type))
-        return object_at(ordering, argument);
+        return object_at(project, argument);
     bool is_pointer = type_referent(argument.node->type)->kind == TYPE_POINTER;
-    return is_pointer ? object_pointed_into(ordering, argument) : NULL;
+    return is_pointer ? object_pointed_into(project, argument) : NULL;
 }
 
 /* `sizeof p, &p` may give a buffer, or SVM by mistake; the address of a number gives neither. */
-static struct object *object_at_address(struct ordering *ordering, struct moment address)
+static struct object *object_at_address(struct project *project, struct moment address)
 {
-    struct moment origin = moment_origin(ordering, address);
+    struct moment origin = moment_origin(project, address);
     struct node *variable = node_address_of(origin.node);
     if (variable)
-        return object_given(ordering, moment_beside(origin, variable));
-    return node_is_null(origin.node) ? NULL : object_behind(ordering, address);
+        return object_given(project, moment_beside(origin, variable));
+    return node_is_null(origin.node) ? NULL : object_behind(project, address);
 }
 
 static bool is_setter(const struct node *call)
@@ -49,40 +49,38 @@ static bool is_setter(const struct node *call)
     return call_kind(call) == CALL_SET_ARGUMENT || call_kind(call) == CALL_SET_SVM_ARGUMENT;
 }
 
-static struct setter *setter_at(struct ordering *ordering, struct moment at)
+static struct setter *setter_at(struct project *project, struct moment at)
 {
     static const char question;
-    void **slot = project_memo(ordering->project, (struct memo_key){&question, at.activation, at.node, 0});
+    void **slot = project_memo(project, (struct memo_key){&question, at.activation, at.node, 0});
     if (*slot)
         return *slot;
-    struct setter *setter = *slot = ARENA_NEW(ordering->arena, struct setter);
+    struct setter *setter = *slot = ARENA_NEW(project->arena, struct setter);
     struct node *object = call_argument(at.node, ROLE_OBJECT), *address = call_argument(at.node, ROLE_VALUE);
-    struct moment position = moment_origin(ordering, moment_beside(at, call_argument(at.node, ROLE_INDEX)));
+    struct moment position = moment_origin(project, moment_beside(at, call_argument(at.node, ROLE_INDEX)));
     int64_t index;
-    bool is_known =
-        position.node && flow_constant(ordering->project, position.activation->frame, position.node, &index);
+    bool is_known = position.node && flow_constant(project, position.activation->frame, position.node, &index);
     setter->at = at;
     setter->index = is_known && index >= 0 && index < ANY_INDEX ? (int)index : ANY_INDEX;
-    setter->kernel = object_at(ordering, moment_beside(at, call_argument(at.node, ROLE_KERNEL)));
+    setter->kernel = object_at(project, moment_beside(at, call_argument(at.node, ROLE_KERNEL)));
     if (object || address)
-        setter->given = object ? object_given(ordering, moment_beside(at, object))
-                               : object_at_address(ordering, moment_beside(at, address));
+        setter->given = object ? object_given(project, moment_beside(at, object))
+                               : object_at_address(project, moment_beside(at, address));
     return setter;
 }
 
-static const GPtrArray *all_setters(struct ordering *ordering)
+static const GPtrArray *all_setters(struct project *project)
 {
-    if (ordering->setters)
-        return ordering->setters;
-    ordering->setters = arena_list(ordering->arena);
-    FOR_EACH (struct node *, call, link_known_calls(ordering->project))
-        FOR_EACH (struct frame *, frame,
-                  is_setter(call) && node_function(call) ? flow_frames(ordering->project, call) : NULL) {
-            struct setter *setter = setter_at(ordering, (struct moment){activation_of(ordering, frame), call});
+    if (project->ordering->setters)
+        return project->ordering->setters;
+    project->ordering->setters = arena_list(project->arena);
+    FOR_EACH (struct node *, call, link_known_calls(project))
+        FOR_EACH (struct frame *, frame, is_setter(call) && node_function(call) ? flow_frames(project, call) : NULL) {
+            struct setter *setter = setter_at(project, (struct moment){activation_of(project, frame), call});
             if (setter->given && setter->kernel)
-                g_ptr_array_add(ordering->setters, setter);
+                g_ptr_array_add(project->ordering->setters, setter);
         }
-    return ordering->setters;
+    return project->ordering->setters;
 }
 
 static bool is_stored_through(const struct kernel_parameter *parameter)
@@ -108,23 +106,22 @@ static enum writing parameter_writing(const struct kernel_parameter *parameter)
     return is_stored_through(parameter) ? WRITES_SURELY : WRITES_MAYBE;
 }
 
-static bool is_read_only(struct ordering *ordering, const struct object *memory)
+static bool is_read_only(struct project *project, const struct object *memory)
 {
     FOR_EACH (struct value *, value, memory->values)
-        if (!(flags_of_value(ordering->project, value).bits & MEM_READ_ONLY))
+        if (!(flags_of_value(project, value).bits & MEM_READ_ONLY))
             return false;
     return !memory->may_be_unknown;
 }
 
-static enum writing kernel_writing(struct ordering *ordering, const struct command *launch, int index,
+static enum writing kernel_writing(struct project *project, const struct command *launch, int index,
                                    const struct object *given)
 {
-    if (is_read_only(ordering, given))
+    if (is_read_only(project, given))
         return WRITES_NOT;
     enum writing least = WRITES_SURELY, most = WRITES_NOT;
-    FOR_EACH (
-        struct kernel *, kernel,
-        kernels_of(ordering->project, launch->at.activation->frame, call_argument(launch->at.node, ROLE_KERNEL))) {
+    FOR_EACH (struct kernel *, kernel,
+              kernels_of(project, launch->at.activation->frame, call_argument(launch->at.node, ROLE_KERNEL))) {
         enum writing writing =
             index < (int)kernel->parameters->len ? parameter_writing(kernel->parameters->pdata[index]) : WRITES_MAYBE;
         least = MIN(least, writing);
@@ -155,16 +152,16 @@ static bool visit_backwards(struct walk *walk, struct moment at, const struct ac
     struct search *search = (struct search *)walk;
     if (action->kind != ACTION_COMMAND)
         return true;
-    struct object *kernel = object_at(walk->ordering, moment_beside(at, call_argument(at.node, ROLE_KERNEL)));
-    if (relate(walk->ordering, search->kernel, kernel, false) < RELATION_MAYBE)
+    struct object *kernel = object_at(walk->project, moment_beside(at, call_argument(at.node, ROLE_KERNEL)));
+    if (relate(walk->project, search->kernel, kernel, false) < RELATION_MAYBE)
         return true;
     /* Setters that count their indices start again after each launch. */
     if (call_kind(at.node) == CALL_LAUNCH && path->phase == HAS_SEEN_SETTER)
         path->facts |= 1ULL << ANY_INDEX;
-    const struct setter *setter = is_setter(at.node) ? setter_at(walk->ordering, at) : NULL;
+    const struct setter *setter = is_setter(at.node) ? setter_at(walk->project, at) : NULL;
     if (setter && !(path->facts >> setter->index & 1)) {
         enum relation relation =
-            relate(walk->ordering, search->memory, setter->given, search->has_moved || path->has_moved[0]);
+            relate(walk->project, search->memory, setter->given, search->has_moved || path->has_moved[0]);
         if (setter->index != ANY_INDEX || relation >= RELATION_SIBLING)
             note_argument(search, setter->index, relation);
         path->facts |= setter->index == ANY_INDEX ? 0 : 1ULL << setter->index;
@@ -188,25 +185,25 @@ static void leave_backwards(struct walk *walk, const struct path *path)
         note_unfound(search, search->wanted & ~path->facts & ~((uint64_t)(path->phase != 0) << ANY_INDEX));
 }
 
-static const GPtrArray *setters_of(struct ordering *ordering, const struct object *kernel)
+static const GPtrArray *setters_of(struct project *project, const struct object *kernel)
 {
     static const char question;
-    void **slot = project_memo(ordering->project, (struct memo_key){&question, kernel, NULL, 0});
+    void **slot = project_memo(project, (struct memo_key){&question, kernel, NULL, 0});
     if (!*slot) {
-        *slot = arena_list(ordering->arena);
-        FOR_EACH (struct setter *, setter, all_setters(ordering))
+        *slot = arena_list(project->arena);
+        FOR_EACH (struct setter *, setter, all_setters(project))
             if ((kernel->may_be_unknown && setter->kernel->may_be_unknown) ||
-                relate(ordering, kernel, setter->kernel, true) >= RELATION_MAYBE)
+                relate(project, kernel, setter->kernel, true) >= RELATION_MAYBE)
                 g_ptr_array_add(*slot, setter);
     }
     return *slot;
 }
 
-static void list_candidates(struct ordering *ordering, struct search *search)
+static void list_candidates(struct project *project, struct search *search)
 {
     uint64_t mixed = 0; /* indices that some setter gives anything else */
-    FOR_EACH (struct setter *, setter, setters_of(ordering, search->kernel)) {
-        enum relation relation = relate(ordering, search->memory, setter->given, true);
+    FOR_EACH (struct setter *, setter, setters_of(project, search->kernel)) {
+        enum relation relation = relate(project, search->memory, setter->given, true);
         bool is_open = relation == RELATION_UNTOLD && search->memory->may_be_unknown && setter->given->may_be_unknown;
         search->wanted |= (uint64_t)(relation >= RELATION_SIBLING || is_open) << setter->index;
         mixed |= (uint64_t)(relation != RELATION_SAME) << setter->index;
@@ -214,24 +211,24 @@ static void list_candidates(struct ordering *ordering, struct search *search)
     }
     for (int index = 0; index <= ANY_INDEX; index++) {
         search->least[index] = RELATION_SAME;
-        if (mixed >> index & 1 || !object_only_value(ordering, search->kernel))
+        if (mixed >> index & 1 || !object_only_value(project, search->kernel))
             search->anywhere[index] = MIN(search->anywhere[index], RELATION_MAYBE);
     }
 }
 
-static struct usage launch_usage(struct ordering *ordering, const struct command *launch, const struct object *memory,
+static struct usage launch_usage(struct project *project, const struct command *launch, const struct object *memory,
                                  bool has_moved)
 {
     struct usage usage = {0};
     struct search search = {
-        .walk = {ordering, launch->at, .is_backward = true, .watched = {memory->location}, .visit = visit_backwards,
+        .walk = {project, launch->at, .is_backward = true, .watched = {memory->location}, .visit = visit_backwards,
                  .leave = leave_backwards},
-        .kernel = object_at(ordering, moment_beside(launch->at, call_argument(launch->at.node, ROLE_KERNEL))),
+        .kernel = object_at(project, moment_beside(launch->at, call_argument(launch->at.node, ROLE_KERNEL))),
         .memory = memory,
         .has_moved = has_moved,
     };
     if (search.kernel)
-        list_candidates(ordering, &search);
+        list_candidates(project, &search);
     if (search.wanted)
         walk_paths(&search.walk);
     if (search.walk.is_cut_short)
@@ -240,35 +237,34 @@ static struct usage launch_usage(struct ordering *ordering, const struct command
         enum relation most = search.most[index];
         if (most >= RELATION_SIBLING)
             add_usage(&usage, search.least[index] == most ? most : MIN(most, RELATION_MAYBE),
-                      kernel_writing(ordering, launch, index, memory));
+                      kernel_writing(project, launch, index, memory));
     }
     return usage;
 }
 
 /* Of a functor, or of unseen code. */
-static struct usage arguments_usage(struct ordering *ordering, const struct command *command,
-                                    const struct object *memory, bool has_moved)
+static struct usage arguments_usage(struct project *project, const struct command *command, const struct object *memory,
+                                    bool has_moved)
 {
     struct usage usage = {0};
     unsigned first = command->kind == CALL_FUNCTOR ? 2 : 0;
     for (unsigned i = first; i < call_argument_count(command->at.node); i++) {
         struct moment argument = moment_beside(command->at, call_argument_at(command->at.node, i));
         enum relation relation = argument.node->type
-                                     ? relate(ordering, memory, object_given(ordering, argument), has_moved)
+                                     ? relate(project, memory, object_given(project, argument), has_moved)
                                      : RELATION_DISTINCT;
         if (relation >= RELATION_SIBLING)
             add_usage(&usage, relation,
-                      first ? kernel_writing(ordering, command, (int)(i - first), memory) : WRITES_MAYBE);
+                      first ? kernel_writing(project, command, (int)(i - first), memory) : WRITES_MAYBE);
     }
     return usage;
 }
 
-static enum writing source_writing(struct ordering *ordering, const struct command *command)
+static enum writing source_writing(struct project *project, const struct command *command)
 {
     const struct node *call = command->at.node;
     if (command_is_map(command)) {
-        struct flags flags =
-            flags_of(ordering->project, command->at.activation->frame, call_argument(call, ROLE_FLAGS));
+        struct flags flags = flags_of(project, command->at.activation->frame, call_argument(call, ROLE_FLAGS));
         return flags_lack(flags, MAP_WRITES) ? WRITES_NOT : WRITES_MAYBE;
     }
     bool is_read = command->kind == CALL_READ || command->kind == CALL_READ_RECT ||
@@ -277,22 +273,22 @@ static enum writing source_writing(struct ordering *ordering, const struct comma
     return is_read ? WRITES_NOT : WRITES_SURELY;
 }
 
-static struct usage transfer_usage(struct ordering *ordering, const struct command *command,
-                                   const struct object *memory, bool has_moved)
+static struct usage transfer_usage(struct project *project, const struct command *command, const struct object *memory,
+                                   bool has_moved)
 {
     struct usage usage = {0};
     struct moment at = command->at;
     bool is_svm = command->kind == CALL_SVM_MAP || command->kind == CALL_SVM_TRANSFER;
     const struct object *target =
-        is_svm ? object_pointed_into(ordering, moment_beside(at, call_argument(at.node, ROLE_TARGET_POINTER)))
-               : object_at(ordering, moment_beside(at, call_argument(at.node, ROLE_TARGET)));
-    add_usage(&usage, relate(ordering, memory, is_svm ? command->pointer : command->memory, has_moved),
-              source_writing(ordering, command));
-    add_usage(&usage, relate(ordering, memory, target, has_moved), WRITES_SURELY);
+        is_svm ? object_pointed_into(project, moment_beside(at, call_argument(at.node, ROLE_TARGET_POINTER)))
+               : object_at(project, moment_beside(at, call_argument(at.node, ROLE_TARGET)));
+    add_usage(&usage, relate(project, memory, is_svm ? command->pointer : command->memory, has_moved),
+              source_writing(project, command));
+    add_usage(&usage, relate(project, memory, target, has_moved), WRITES_SURELY);
     return usage;
 }
 
-struct usage usage_of(struct ordering *ordering, const struct command *command, const struct object *memory,
+struct usage usage_of(struct project *project, const struct command *command, const struct object *memory,
                       bool has_moved)
 {
     static const char question;
@@ -302,12 +298,12 @@ struct usage usage_of(struct ordering *ordering, const struct command *command, 
     bool has_arguments = kind == CALL_FUNCTOR || kind == CALL_NONE;
     if (!memory || !(is_transfer || has_arguments || kind == CALL_LAUNCH))
         return (struct usage){0};
-    void **slot = project_memo(ordering->project, (struct memo_key){&question, command, memory, has_moved});
+    void **slot = project_memo(project, (struct memo_key){&question, command, memory, has_moved});
     if (!*slot) {
-        struct usage *usage = *slot = ARENA_NEW(ordering->arena, struct usage);
+        struct usage *usage = *slot = ARENA_NEW(project->arena, struct usage);
         *usage = (is_transfer     ? transfer_usage
                   : has_arguments ? arguments_usage
-                                  : launch_usage)(ordering, command, memory, has_moved);
+                                  : launch_usage)(project, command, memory, has_moved);
     }
     return *(struct usage *)*slot;
 }

@@ -12,7 +12,7 @@ struct usage {
 };
 
 /* `has_moved` is as for `relate`. An unmap, a barrier and the like touch nothing. */
-struct usage usage_of(struct ordering *ordering, const struct command *command, const struct object *memory,
+struct usage usage_of(struct project *project, const struct command *command, const struct object *memory,
                       bool has_moved);
 
 #endif

@@ -19,8 +19,8 @@ bool has_user_events(struct project *project, const struct unit *unit)
 
 bool may_be_held_up(struct project *project, struct moment command, bool or_its_queue)
 {
-    struct ordering *ordering = project->ordering;
-    const struct command *own = command_at(ordering, command);
+
+    const struct command *own = command_at(project, command);
     if (!has_user_events(project, command.node->unit))
         return false;
     if (own->waits)
@@ -30,8 +30,8 @@ bool may_be_held_up(struct project *project, struct moment command, bool or_its_
                         (or_its_queue || own->order != ORDER_OUT_OF_ORDER || call_kind(call) == CALL_BARRIER);
         FOR_EACH (struct frame *, frame,
                   may_hold && call_argument(call, ROLE_QUEUE) ? flow_frames(project, call) : NULL) {
-            const struct command *other = command_at(ordering, (struct moment){activation_of(ordering, frame), call});
-            if (other->waits && relate(ordering, own->queue, other->queue, true) >= RELATION_UNTOLD)
+            const struct command *other = command_at(project, (struct moment){activation_of(project, frame), call});
+            if (other->waits && relate(project, own->queue, other->queue, true) >= RELATION_UNTOLD)
                 return true;
         }
     }
@@ -48,31 +48,31 @@ struct signals {
 static bool visit(struct walk *walk, struct moment at, const struct action *action, struct path *path)
 {
     struct signals *signals = (struct signals *)walk;
-    const struct command *command = action->kind == ACTION_COMMAND ? command_at(walk->ordering, at) : NULL;
+    const struct command *command = action->kind == ACTION_COMMAND ? command_at(walk->project, at) : NULL;
     if (command && (command->may_block || command->kind == CALL_WAIT || command->kind == CALL_FINISH))
         path->phase = PHASE_HAS_WAITED;
     signals->is_found |= action->kind == ACTION_SIGNAL && (path->phase || !signals->needs_wait);
 
     /* In a loop, what is set after the next creation is the next round's event. */
-    bool is_renewed = command && command->kind == CALL_CREATE_USER_EVENT &&
-                      count_creations(walk->ordering->project, at.node->unit) == 1;
+    bool is_renewed =
+        command && command->kind == CALL_CREATE_USER_EVENT && count_creations(walk->project, at.node->unit) == 1;
     return !signals->is_found && !is_renewed;
 }
 
-static bool find_signal(struct ordering *ordering, struct moment at, bool needs_wait)
+static bool find_signal(struct project *project, struct moment at, bool needs_wait)
 {
-    if (!has_user_events(ordering->project, at.node->unit))
+    if (!has_user_events(project, at.node->unit))
         return false;
-    struct signals signals = {{ordering, at, .is_thorough = true, .visit = visit}, needs_wait, false};
+    struct signals signals = {{project, at, .is_thorough = true, .visit = visit}, needs_wait, false};
     walk_paths(&signals.walk);
     if (signals.is_found || signals.walk.is_cut_short || !signals.walk.has_left)
         return signals.is_found || signals.walk.is_cut_short;
 
-    const GPtrArray *callers = callers_of(ordering, activation_outermost(at.activation)->frame);
+    const GPtrArray *callers = callers_of(project, activation_outermost(at.activation)->frame);
     FOR_EACH (struct occurrence *, caller, callers) {
-        struct moment extended = {activation_called_from(ordering, at.activation, *caller), at.node};
+        struct moment extended = {activation_called_from(project, at.activation, *caller), at.node};
         if (!extended.activation || extended.activation->depth > MAX_CALLERS_DEEP ||
-            find_signal(ordering, extended, needs_wait))
+            find_signal(project, extended, needs_wait))
             return true;
     }
     return !callers || !callers->len;
@@ -80,24 +80,22 @@ static bool find_signal(struct ordering *ordering, struct moment at, bool needs_
 
 bool signal_may_follow(struct project *project, struct moment at)
 {
-    return find_signal(project->ordering, at, false);
+    return find_signal(project, at, false);
 }
 
 bool signal_may_follow_wait(struct project *project, struct moment at)
 {
-    return find_signal(project->ordering, at, true);
+    return find_signal(project, at, true);
 }
 
 bool signal_may_follow_completion(struct project *project, struct moment command)
 {
     g_autoptr(GPtrArray) waits = g_ptr_array_new();
-    struct completion completion = {.walk.is_thorough = true,
-                                    .first = command_at(project->ordering, command),
-                                    .trusts_unknown_queues = true,
-                                    .waits = waits};
+    struct completion completion = {
+        .walk.is_thorough = true, .first = command_at(project, command), .trusts_unknown_queues = true, .waits = waits};
     if (completion.first->may_block)
         return signal_may_follow(project, command);
-    follow_to_completion(project->ordering, &completion, NULL);
+    follow_to_completion(project, &completion, NULL);
     FOR_EACH (struct command *, wait, waits)
         if (signal_may_follow(project, wait->at))
             return true;

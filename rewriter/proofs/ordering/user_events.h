@@ -5,7 +5,7 @@
 #ifndef PROOFS_ORDERING_USER_EVENTS_H
 #define PROOFS_ORDERING_USER_EVENTS_H
 
-#include "proofs/ordering/moment.h"
+#include "facts/calls/chains.h"
 
 bool has_user_events(struct project *project, const struct unit *unit); /* in a program that the unit is part of */
 

@@ -37,17 +37,17 @@ struct walker {
     struct arena *scratch;
 };
 
-static const struct chart *chart_of(struct ordering *ordering, const struct activation *activation)
+static const struct chart *chart_of(struct project *project, const struct activation *activation)
 {
     static const char question;
-    void **slot = project_memo(ordering->project, (struct memo_key){&question, activation->frame->function, NULL, 0});
+    void **slot = project_memo(project, (struct memo_key){&question, activation->frame->function, NULL, 0});
     if (!*slot) {
-        struct chart *chart = *slot = ARENA_NEW(ordering->arena, struct chart);
-        chart->control = control_of(ordering->project, activation->frame->function);
-        chart->actions = ARENA_ARRAY(ordering->arena, struct action, chart->control->points->len);
+        struct chart *chart = *slot = ARENA_NEW(project->arena, struct chart);
+        chart->control = control_of(project, activation->frame->function);
+        chart->actions = ARENA_ARRAY(project->arena, struct action, chart->control->points->len);
         FOR_EACH (struct point *, point, chart->control->points)
             if (point->kind == POINT_NODE && point->is_reachable)
-                chart->actions[point->index] = action_of(ordering, point->node);
+                chart->actions[point->index] = action_of(project, point->node);
     }
     return *slot;
 }
@@ -76,7 +76,7 @@ static bool is_first_arrival(struct walker *walker, struct station *station)
 
 static void queue_station(struct walker *walker, struct station station)
 {
-    bool stays_near = walker->walk->is_backward || walker->walk->ordering->stations >= ALLOWANCE;
+    bool stays_near = walker->walk->is_backward || walker->walk->project->ordering->stations >= ALLOWANCE;
     if (walker->pending->len >= (stays_near ? MAX_STATIONS_NEAR : MAX_STATIONS))
         walker->walk->is_cut_short = true;
     else if (is_first_arrival(walker, &station))
@@ -97,23 +97,23 @@ static bool enter_callees(struct walker *walker, struct station *station)
 {
     struct walk *walk = walker->walk;
     struct moment call = {station->activation, station->point->node};
-    const GPtrArray *frames = callees_at(walk->ordering, call);
+    const GPtrArray *frames = callees_at(walk->project, call);
     if (is_dispatch(frames) && !walk->is_thorough) {
-        station->path.is_obscure |= conduct_of(walk->ordering, call.node) & CONDUCT_ORDERS;
+        station->path.is_obscure |= conduct_of(walk->project, call.node) & CONDUCT_ORDERS;
         frames = NULL;
     }
     bool goes_on = !frames || !frames->len;
     FOR_EACH (struct frame *, frame, frames) {
-        unsigned conduct = conduct_of(walk->ordering, frame->function);
-        struct station inside = {conduct ? activation_enter(walk->ordering, call, frame) : NULL, NULL, station->path};
+        unsigned conduct = conduct_of(walk->project, frame->function);
+        struct station inside = {conduct ? activation_enter(walk->project, call, frame) : NULL, NULL, station->path};
         station->path.is_doubtful |= frames->len > 1 && conduct & CONDUCT_ORDERS;
         goes_on |= !inside.activation;
         if (!inside.activation)
             continue;
-        const struct control *control = chart_of(walk->ordering, inside.activation)->control;
+        const struct control *control = chart_of(walk->project, inside.activation)->control;
         inside.point = walk->is_backward ? control->exit : control->entry;
         inside.path.is_doubtful |= frames->len > 1;
-        inside.path.is_obscure |= function_is_incomplete(walk->ordering, frame->function);
+        inside.path.is_obscure |= function_is_incomplete(walk->project, frame->function);
         queue_station(walker, inside);
     }
     for (int i = 0; goes_on && i < WALK_WATCHES; i++)
@@ -132,8 +132,8 @@ static void leave_function(struct walker *walker, struct station station)
         return;
     }
     station.activation = callee->caller;
-    station.point = control_point(chart_of(walk->ordering, callee->caller)->control, callee->call);
-    station.path.is_obscure |= function_is_incomplete(walk->ordering, callee->caller->frame->function);
+    station.point = control_point(chart_of(walk->project, callee->caller)->control, callee->call);
+    station.path.is_obscure |= function_is_incomplete(walk->project, callee->caller->frame->function);
     if (station.point)
         queue_station(walker, station);
 }
@@ -142,7 +142,7 @@ static bool pass_condition(struct walker *walker, struct station *station)
 {
     struct moment condition = {station->activation, station->point->node};
     enum feasibility verdict =
-        judge_branch(walker->walk->ordering, walker->guards, condition, station->point->kind == POINT_TRUE);
+        judge_branch(walker->walk->project, walker->guards, condition, station->point->kind == POINT_TRUE);
     station->path.is_doubtful |= verdict == PATH_DOUBTFUL;
     return verdict != PATH_IMPOSSIBLE;
 }
@@ -159,7 +159,7 @@ static void note_syntax(struct walker *walker, struct moment at, struct path *pa
     enum node_kind kind = at.node->kind;
     if (node_is(at.node->parent, NODE_SWITCH) && node_position(at.node) == 0)
         path->is_doubtful |=
-            judge_switch(walker->walk->ordering, walker->guards, moment_beside(at, at.node->parent)) == PATH_DOUBTFUL;
+            judge_switch(walker->walk->project, walker->guards, moment_beside(at, at.node->parent)) == PATH_DOUBTFUL;
     bool jumps = kind == NODE_RETURN || kind == NODE_GOTO || kind == NODE_BREAK || kind == NODE_CONTINUE;
     if (jumps && is_conditional(at.node) && moment_seen_from(walker->walk->start, at.activation).node)
         path->jump = at;
@@ -181,7 +181,7 @@ static bool pass_point(struct walker *walker, const struct chart *chart, struct 
     if (action->kind == ACTION_NONE || action->kind == ACTION_CALL)
         return action->kind == ACTION_NONE || enter_callees(walker, station);
     if (action->kind == ACTION_ASSIGN) {
-        const struct location *target = location_written(walk->ordering, moment_beside(at, action->operand));
+        const struct location *target = location_written(walk->project, moment_beside(at, action->operand));
         for (int i = 0; i < WALK_WATCHES; i++)
             station->path.has_moved[i] |= location_depends_on(walk->watched[i], target);
     }
@@ -197,7 +197,7 @@ static bool is_exceptional(const struct point *from, const struct point *to)
 static void advance(struct walker *walker, struct station station)
 {
     bool is_backward = walker->walk->is_backward;
-    const struct chart *chart = chart_of(walker->walk->ordering, station.activation);
+    const struct chart *chart = chart_of(walker->walk->project, station.activation);
     const struct point *end = is_backward ? chart->control->entry : chart->control->exit;
     while (station.point != end) {
         const struct point *from = station.point;
@@ -223,14 +223,14 @@ void walk_paths(struct walk *walk)
 {
     g_autoptr(GArray) pending = g_array_new(false, false, sizeof(struct station));
     g_autoptr(GHashTable) arrivals = memo_table_new();
-    struct walker walker = {walk, guards_of(walk->ordering, walk->start), pending, arrivals, arena_new()};
+    struct walker walker = {walk, guards_of(walk->project, walk->start), pending, arrivals, arena_new()};
     struct station first = {.activation = walk->start.activation};
-    first.point = control_point(chart_of(walk->ordering, first.activation)->control, walk->start.node);
-    first.path.is_obscure = function_is_incomplete(walk->ordering, first.activation->frame->function);
+    first.point = control_point(chart_of(walk->project, first.activation)->control, walk->start.node);
+    first.path.is_obscure = function_is_incomplete(walk->project, first.activation->frame->function);
     if (walker.guards && first.point && first.point->is_reachable)
         g_array_append_val(pending, first);
     for (unsigned i = 0; i < pending->len; i++)
         advance(&walker, g_array_index(pending, struct station, i));
-    walk->ordering->stations += pending->len;
+    walk->project->ordering->stations += pending->len;
     arena_free(walker.scratch);
 }

@@ -5,8 +5,8 @@
 #ifndef PROOFS_ORDERING_WALK_H
 #define PROOFS_ORDERING_WALK_H
 
+#include "facts/places/location.h"
 #include "proofs/ordering/action.h"
-#include "proofs/ordering/location.h"
 
 enum { WALK_WATCHES = 2 };
 
@@ -21,7 +21,7 @@ struct path {
 };
 
 struct walk {
-    struct ordering *ordering;
+    struct project *project;
     struct moment start;
     bool is_backward;
     bool is_thorough; /* it enters every target of a dispatch, where others step over it */

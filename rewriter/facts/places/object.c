@@ -1,12 +1,22 @@
-#include "proofs/ordering/object.h"
+#include "facts/places/object.h"
 
-#include "proofs/ordering/flags.h"
-#include "proofs/ordering/ordering.h"
+#include "facts/values/flags.h"
 
-struct object *object_of_values(struct ordering *ordering, const GPtrArray *values)
+bool type_is_queue(const struct type *type)
 {
-    struct object *object = ARENA_NEW(ordering->arena, struct object);
-    GPtrArray *known = arena_list(ordering->arena);
+    return type_is_handle(type, "_cl_command_queue") || type_is_class(type, "cl::CommandQueue");
+}
+
+bool type_is_event(const struct type *type)
+{
+    return type_is_handle(type, "_cl_event") || type_is_class(type, "cl::Event") ||
+           type_is_class(type, "cl::UserEvent");
+}
+
+struct object *object_of_values(struct project *project, const GPtrArray *values)
+{
+    struct object *object = ARENA_NEW(project->arena, struct object);
+    GPtrArray *known = arena_list(project->arena);
     FOR_EACH (struct value *, value, values)
         if (value->kind != VALUE_UNKNOWN)
             g_ptr_array_add(known, value);
@@ -17,49 +27,48 @@ struct object *object_of_values(struct ordering *ordering, const GPtrArray *valu
 
 enum view { VIEW_HANDLE, VIEW_POINTEE, VIEW_MEMORY };
 
-static struct object *object_seen(struct ordering *ordering, struct moment at, enum view view)
+static struct object *object_seen(struct project *project, struct moment at, enum view view)
 {
     static const char question;
     if (!at.node)
         return NULL;
-    void **slot = project_memo(ordering->project, (struct memo_key){&question, at.activation, at.node, view});
+    void **slot = project_memo(project, (struct memo_key){&question, at.activation, at.node, view});
     if (*slot)
         return *slot;
     /* What a helper's parameter holds is known better where the argument is written. */
-    struct moment origin = moment_origin(ordering, at);
+    struct moment origin = moment_origin(project, at);
     struct node *operand = call_passes_on(origin.node);
     if (operand && type_is_class(origin.node->type, "cl::EnqueueArgs"))
         origin.node = operand;
     struct frame *frame = origin.activation->frame;
-    const GPtrArray *values =
-        (view == VIEW_POINTEE ? flow_pointees : flow_values)(ordering->project, frame, origin.node);
-    struct object *object = *slot = object_of_values(ordering, values);
-    object->location = (view == VIEW_MEMORY ? location_of_base : location_of)(ordering, at);
+    const GPtrArray *values = (view == VIEW_POINTEE ? flow_pointees : flow_values)(project, frame, origin.node);
+    struct object *object = *slot = object_of_values(project, values);
+    object->location = (view == VIEW_MEMORY ? location_of_base : location_of)(project, at);
     return object;
 }
 
-struct object *object_at(struct ordering *ordering, struct moment handle)
+struct object *object_at(struct project *project, struct moment handle)
 {
-    return object_seen(ordering, handle, VIEW_HANDLE);
+    return object_seen(project, handle, VIEW_HANDLE);
 }
 
-struct object *object_behind(struct ordering *ordering, struct moment address)
+struct object *object_behind(struct project *project, struct moment address)
 {
-    return object_seen(ordering, address, VIEW_POINTEE);
+    return object_seen(project, address, VIEW_POINTEE);
 }
 
-struct object *object_pointed_into(struct ordering *ordering, struct moment pointer)
+struct object *object_pointed_into(struct project *project, struct moment pointer)
 {
-    return object_seen(ordering, pointer, VIEW_MEMORY);
+    return object_seen(project, pointer, VIEW_MEMORY);
 }
 
-bool value_is_stored(struct ordering *ordering, const struct value *value)
+bool value_is_stored(struct project *project, const struct value *value)
 {
     static const char question;
-    void **slot = project_memo(ordering->project, (struct memo_key){&question, value, NULL, 0});
+    void **slot = project_memo(project, (struct memo_key){&question, value, NULL, 0});
     if (!*slot) {
         bool is_stored = false;
-        FOR_EACH (struct symbol *, holder, flow_holders(ordering->project, value))
+        FOR_EACH (struct symbol *, holder, flow_holders(project, value))
             is_stored |= holder->kind == SYMBOL_FIELD || holder->kind == SYMBOL_GLOBAL ||
                          (holder->kind == SYMBOL_LOCAL && holder->type->kind == TYPE_ARRAY) ||
                          (holder->kind == SYMBOL_LOCAL && holder->type->kind == TYPE_RECORD &&
@@ -69,28 +78,28 @@ bool value_is_stored(struct ordering *ordering, const struct value *value)
     return *slot == GINT_TO_POINTER(2);
 }
 
-struct value *object_only_value(struct ordering *ordering, const struct object *object)
+struct value *object_only_value(struct project *project, const struct object *object)
 {
     struct value *value = object->values->len == 1 && !object->may_be_unknown ? object->values->pdata[0] : NULL;
-    return value && value->origin && runs_once(ordering->project, value->frame, value->origin) ? value : NULL;
+    return value && value->origin && runs_once(project, value->frame, value->origin) ? value : NULL;
 }
 
-static const GPtrArray *parents_of(struct ordering *ordering, const struct object *object)
+static const GPtrArray *parents_of(struct project *project, const struct object *object)
 {
     static const char question;
-    void **slot = project_memo(ordering->project, (struct memo_key){&question, object, NULL, 0});
+    void **slot = project_memo(project, (struct memo_key){&question, object, NULL, 0});
     if (!*slot) {
-        *slot = arena_list(ordering->arena);
+        *slot = arena_list(project->arena);
         FOR_EACH (struct value *, value, object->values)
             if (value->kind == VALUE_SLICE)
-                list_merge(*slot, flow_made_from(ordering->project, value, ROLE_MEMORY));
+                list_merge(*slot, flow_made_from(project, value, ROLE_MEMORY));
     }
     return *slot;
 }
 
-static enum relation kinship(struct ordering *ordering, const struct object *a, const struct object *b)
+static enum relation kinship(struct project *project, const struct object *a, const struct object *b)
 {
-    const GPtrArray *of_a = parents_of(ordering, a), *of_b = parents_of(ordering, b);
+    const GPtrArray *of_a = parents_of(project, a), *of_b = parents_of(project, b);
     if (lists_meet(of_a, b->values) || lists_meet(a->values, of_b))
         return RELATION_MAYBE;
     return lists_meet(of_a, of_b) ? RELATION_SIBLING : RELATION_DISTINCT;
@@ -124,62 +133,62 @@ static enum relation relate_unknown(const struct location *a, const struct locat
     return a && b && (a == b || (a->symbol && a->symbol == b->symbol)) ? RELATION_MAYBE : RELATION_UNTOLD;
 }
 
-enum relation relate(struct ordering *ordering, const struct object *a, const struct object *b, bool has_moved)
+enum relation relate(struct project *project, const struct object *a, const struct object *b, bool has_moved)
 {
     if (!a || !b)
         return RELATION_DISTINCT;
     if (!has_moved && a->location && a->location == b->location)
         return RELATION_SAME;
     bool meet = lists_meet(a->values, b->values);
-    if (meet && object_only_value(ordering, a) && b->values->len == 1 && !b->may_be_unknown)
+    if (meet && object_only_value(project, a) && b->values->len == 1 && !b->may_be_unknown)
         return RELATION_SAME;
     bool are_apart = !has_moved && are_other_elements(a->location, b->location);
     if (meet && !are_apart)
         return RELATION_MAYBE;
-    enum relation kin = kinship(ordering, a, b);
+    enum relation kin = kinship(project, a, b);
     if (kin != RELATION_DISTINCT || are_apart || (!a->may_be_unknown && !b->may_be_unknown))
         return kin;
     return relate_unknown(a->location, b->location);
 }
 
 /* Adds where a value goes from a node: into a variable or field, on from a local, and out to the caller. */
-static void follow_result(struct ordering *ordering, struct moment at, GPtrArray *locations)
+static void follow_result(struct project *project, struct moment at, GPtrArray *locations)
 {
     struct node *user = node_user(at.node);
     if (node_is(user, NODE_CHOICE) && !node_within(at.node, user->children[0]))
-        follow_result(ordering, moment_beside(at, user), locations);
+        follow_result(project, moment_beside(at, user), locations);
     if (node_is(user, NODE_RETURN) && at.activation->caller)
-        follow_result(ordering, moment_of_call(at), locations);
+        follow_result(project, moment_of_call(at), locations);
     bool is_assigned = node_is(user, NODE_ASSIGN) && user->op == OP_NONE && node_within(at.node, user->children[1]);
     if (!is_assigned && !node_is(user, NODE_VARIABLE))
         return;
     struct node *target = node_target(user);
-    if (!list_add_once(locations, location_written(ordering, moment_beside(at, target))))
+    if (!list_add_once(locations, location_written(project, moment_beside(at, target))))
         return;
     struct symbol *local = target->symbol && target->symbol->kind == SYMBOL_LOCAL ? target->symbol : NULL;
     FOR_EACH_NODE (name, local ? node_function(target) : NULL)
         if (name->kind == NODE_NAME && name->symbol == local && node_is(node_user(name), NODE_RETURN))
-            follow_result(ordering, moment_beside(at, name), locations);
+            follow_result(project, moment_beside(at, name), locations);
 }
 
-GPtrArray *objects_of_result(struct ordering *ordering, struct moment call)
+GPtrArray *objects_of_result(struct project *project, struct moment call)
 {
     g_autoptr(GPtrArray) locations = g_ptr_array_new();
-    GPtrArray *objects = arena_list(ordering->arena);
-    struct object *result = object_at(ordering, call);
+    GPtrArray *objects = arena_list(project->arena);
+    struct object *result = object_at(project, call);
     g_ptr_array_add(objects, result);
-    follow_result(ordering, call, locations);
+    follow_result(project, call, locations);
     FOR_EACH (struct location *, location, locations) {
-        struct object *held = ARENA_NEW(ordering->arena, struct object);
+        struct object *held = ARENA_NEW(project->arena, struct object);
         *held = (struct object){location, result->values, result->may_be_unknown};
         g_ptr_array_add(objects, held);
     }
     return objects;
 }
 
-bool replaces_result(struct ordering *ordering, struct moment call, const GPtrArray *objects, struct moment assignment)
+bool replaces_result(struct project *project, struct moment call, const GPtrArray *objects, struct moment assignment)
 {
-    const struct location *target = location_written(ordering, moment_beside(assignment, node_target(assignment.node)));
+    const struct location *target = location_written(project, moment_beside(assignment, node_target(assignment.node)));
     bool is_own = node_within(moment_seen_from(call, assignment.activation).node, assignment.node);
     FOR_EACH (struct object *, held, is_own ? NULL : objects)
         if (location_depends_on(held->location, target))
@@ -187,18 +196,17 @@ bool replaces_result(struct ordering *ordering, struct moment call, const GPtrAr
     return false;
 }
 
-bool is_coarse_grained(struct ordering *ordering, const struct object *memory)
+bool is_coarse_grained(struct project *project, const struct object *memory)
 {
     FOR_EACH (struct value *, value, memory->values)
-        if (value->kind != VALUE_SVM ||
-            !flags_lack(flags_of_value(ordering->project, value), MEM_SVM_FINE_GRAIN_BUFFER))
+        if (value->kind != VALUE_SVM || !flags_lack(flags_of_value(project, value), MEM_SVM_FINE_GRAIN_BUFFER))
             return false;
     return !memory->may_be_unknown;
 }
 
-struct value *value_made_by(struct ordering *ordering, struct moment call, enum value_kind kind)
+struct value *value_made_by(struct project *project, struct moment call, enum value_kind kind)
 {
-    FOR_EACH (struct value *, value, flow_values(ordering->project, call.activation->frame, call.node))
+    FOR_EACH (struct value *, value, flow_values(project, call.activation->frame, call.node))
         if (value->kind == kind && value->origin == call.node)
             return value;
     return NULL;

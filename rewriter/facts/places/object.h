@@ -2,10 +2,10 @@
  *
  * Two kinds of evidence are weighed. Equal locations are the same object, as long as nothing has assigned them in
  * between. The values of facts/flow tell objects apart, and identify one that the program creates only once. */
-#ifndef PROOFS_ORDERING_OBJECT_H
-#define PROOFS_ORDERING_OBJECT_H
+#ifndef FACTS_PLACES_OBJECT_H
+#define FACTS_PLACES_OBJECT_H
 
-#include "proofs/ordering/location.h"
+#include "facts/places/location.h"
 
 struct object {
     struct location *location;
@@ -22,32 +22,35 @@ enum relation {
     RELATION_SAME,
 };
 
+bool type_is_queue(const struct type *type); /* of the C API or the bindings */
+bool type_is_event(const struct type *type);
+
 /* These give NULL for no node. */
-struct object *object_at(struct ordering *ordering, struct moment handle);
-struct object *object_behind(struct ordering *ordering, struct moment address);       /* the handle that it points at */
-struct object *object_pointed_into(struct ordering *ordering, struct moment pointer); /* mapped or SVM memory */
-struct object *object_of_values(struct ordering *ordering, const GPtrArray *values);  /* with no location */
+struct object *object_at(struct project *project, struct moment handle);
+struct object *object_behind(struct project *project, struct moment address);       /* the handle that it points at */
+struct object *object_pointed_into(struct project *project, struct moment pointer); /* mapped or SVM memory */
+struct object *object_of_values(struct project *project, const GPtrArray *values);  /* with no location */
 
 /* `has_moved`: a location has been assigned since `a` was named. A NULL object is distinct from any other. */
-enum relation relate(struct ordering *ordering, const struct object *a, const struct object *b, bool has_moved);
+enum relation relate(struct project *project, const struct object *a, const struct object *b, bool has_moved);
 
 /* Its value, if it has just one, which stands for just one object; else NULL. */
-struct value *object_only_value(struct ordering *ordering, const struct object *object);
+struct value *object_only_value(struct project *project, const struct object *object);
 
 /* The pointer that a call returns (struct object): by itself, then in each variable or field that it is put in. */
-GPtrArray *objects_of_result(struct ordering *ordering, struct moment call);
+GPtrArray *objects_of_result(struct project *project, struct moment call);
 
 /* Whether an assignment, other than the call's own, puts something else where one of those is kept, or moves the index
  * that it is kept at. */
-bool replaces_result(struct ordering *ordering, struct moment call, const GPtrArray *objects, struct moment assignment);
+bool replaces_result(struct project *project, struct moment call, const GPtrArray *objects, struct moment assignment);
 
 /* Whether it is surely an SVM allocation that the host may touch only while it is mapped. */
-bool is_coarse_grained(struct ordering *ordering, const struct object *memory);
+bool is_coarse_grained(struct project *project, const struct object *memory);
 
 /* The value of one kind that a call makes, or NULL. */
-struct value *value_made_by(struct ordering *ordering, struct moment call, enum value_kind kind);
+struct value *value_made_by(struct project *project, struct moment call, enum value_kind kind);
 
 /* Whether a value may be kept anywhere but in local variables. */
-bool value_is_stored(struct ordering *ordering, const struct value *value);
+bool value_is_stored(struct project *project, const struct value *value);
 
 #endif

@@ -1,5 +1,5 @@
 /* Gathers every constant that may flow into an expression, in whatever order the statements run. */
-#include "proofs/ordering/flags.h"
+#include "facts/values/flags.h"
 
 #include "facts/link/link.h"
 

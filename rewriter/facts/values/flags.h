@@ -1,8 +1,8 @@
 /* The bits that a flags argument may have. */
-#ifndef PROOFS_ORDERING_FLAGS_H
-#define PROOFS_ORDERING_FLAGS_H
+#ifndef FACTS_VALUES_FLAGS_H
+#define FACTS_VALUES_FLAGS_H
 
-#include "proofs/ordering/moment.h"
+#include "facts/calls/chains.h"
 
 /* The values that the OpenCL headers give these names. */
 enum {

@@ -2,10 +2,10 @@
  *
  * Parameters lead to their arguments, and plain copies to what they copy, so `ctx->queue` in a helper and `app.queue`
  * in its caller are one location. A pointer is not told from what it points at. Locations compare by pointer. */
-#ifndef PROOFS_ORDERING_LOCATION_H
-#define PROOFS_ORDERING_LOCATION_H
+#ifndef FACTS_PLACES_LOCATION_H
+#define FACTS_PLACES_LOCATION_H
 
-#include "proofs/ordering/moment.h"
+#include "facts/calls/chains.h"
 
 enum location_kind {
     LOCATION_VARIABLE, /* symbol, NULL for `this`; with an activation unless it is global */
@@ -24,22 +24,22 @@ struct location {
 };
 
 /* Of an expression or a NODE_VARIABLE; NULL for no node. */
-struct location *location_of(struct ordering *ordering, struct moment at);
+struct location *location_of(struct project *project, struct moment at);
 
 /* Of the pointer that an address was derived from: `p` for `p + 1`, `&p[i]` or a copy of those. */
-struct location *location_of_base(struct ordering *ordering, struct moment at);
+struct location *location_of_base(struct project *project, struct moment at);
 
 /* What an assignment to an expression, or a declaration, changes: a local is itself, whatever it was copied from. */
-struct location *location_written(struct ordering *ordering, struct moment at);
+struct location *location_written(struct project *project, struct moment at);
 
 bool location_depends_on(const struct location *location, const struct location *part); /* as a prefix or an index */
 bool location_is_indexed(const struct location *location); /* by something other than a constant */
 
 /* An integer's one possible value at a moment. */
-bool moment_constant(struct ordering *ordering, struct moment at, int64_t *value);
+bool moment_constant(struct project *project, struct moment at, int64_t *value);
 
 /* The expression that a parameter or an unchanging local was given; else the moment itself, without casts. */
-struct moment moment_origin(struct ordering *ordering, struct moment at);
+struct moment moment_origin(struct project *project, struct moment at);
 
 /* The operand of a call of the library that only passes on a handle or a pointer, such as `queue()`; else NULL. */
 struct node *call_passes_on(const struct node *call);
@@ -48,6 +48,6 @@ struct node *call_passes_on(const struct node *call);
 struct node *node_target(const struct node *node);
 
 /* The nodes of its function that give a local or a parameter a new value, after the one that it starts with. */
-const GPtrArray *variable_writers(struct ordering *ordering, const struct symbol *variable);
+const GPtrArray *variable_writers(struct project *project, const struct symbol *variable);
 
 #endif

@@ -1,27 +1,28 @@
+#include "facts/calls/chains.h"
+
 #include "facts/control/control.h"
 #include "facts/control/destructors.h"
 #include "facts/link/link.h"
 #include "model/token.h"
-#include "proofs/ordering/ordering.h"
 
 enum { MAX_DEPTH = 24, MAX_TARGETS = 4 };
 
-static struct activation *intern(struct ordering *ordering, struct moment call, struct frame *frame)
+static struct activation *intern(struct project *project, struct moment call, struct frame *frame)
 {
-    void **slot = project_memo(ordering->project, (struct memo_key){frame, call.activation, call.node, 0});
+    void **slot = project_memo(project, (struct memo_key){frame, call.activation, call.node, 0});
     if (!*slot) {
-        struct activation *activation = *slot = ARENA_NEW(ordering->arena, struct activation);
+        struct activation *activation = *slot = ARENA_NEW(project->arena, struct activation);
         *activation = (struct activation){frame, call.activation, call.node, 0};
         activation->depth = call.activation ? call.activation->depth + 1 : 0;
     }
     return *slot;
 }
 
-struct activation *activation_of(struct ordering *ordering, struct frame *frame)
+struct activation *activation_of(struct project *project, struct frame *frame)
 {
     bool has_call = frame->call && frame->caller && frame->caller->function;
-    return intern(ordering,
-                  has_call ? (struct moment){activation_of(ordering, frame->caller), frame->call} : (struct moment){0},
+    return intern(project,
+                  has_call ? (struct moment){activation_of(project, frame->caller), frame->call} : (struct moment){0},
                   frame);
 }
 
@@ -32,31 +33,33 @@ struct activation *activation_outermost(struct activation *activation)
     return activation;
 }
 
-struct activation *activation_enter(struct ordering *ordering, struct moment call, struct frame *frame)
+struct activation *activation_enter(struct project *project, struct moment call, struct frame *frame)
 {
     for (const struct activation *outer = call.activation; outer; outer = outer->caller)
         if (outer->frame->function == frame->function)
             return NULL;
-    return call.activation && call.activation->depth < MAX_DEPTH ? intern(ordering, call, frame) : NULL;
+    return call.activation && call.activation->depth < settings_budget(project->settings, MAX_DEPTH)
+               ? intern(project, call, frame)
+               : NULL;
 }
 
-struct activation *activation_called_from(struct ordering *ordering, struct activation *activation,
+struct activation *activation_called_from(struct project *project, struct activation *activation,
                                           struct occurrence caller)
 {
     if (!caller.frame || !caller.frame->function)
         return NULL;
-    struct moment call = {activation_of(ordering, caller.frame), caller.node};
+    struct moment call = {activation_of(project, caller.frame), caller.node};
     if (activation->caller)
-        call = (struct moment){activation_called_from(ordering, activation->caller, caller), activation->call};
-    return activation_enter(ordering, call, activation->frame);
+        call = (struct moment){activation_called_from(project, activation->caller, caller), activation->call};
+    return activation_enter(project, call, activation->frame);
 }
 
-const GPtrArray *callees_at(struct ordering *ordering, struct moment call)
+const GPtrArray *callees_at(struct project *project, struct moment call)
 {
     if (!call_is_destruction(call.node))
-        return flow_callees(ordering->project, call.activation->frame, call.node);
-    const GPtrArray *definitions = link_definitions(ordering->project, call.node->unit, call.node->symbol);
-    return definitions && definitions->len ? flow_frames(ordering->project, definitions->pdata[0]) : NULL;
+        return flow_callees(project, call.activation->frame, call.node);
+    const GPtrArray *definitions = link_definitions(project, call.node->unit, call.node->symbol);
+    return definitions && definitions->len ? flow_frames(project, definitions->pdata[0]) : NULL;
 }
 
 bool is_dispatch(const GPtrArray *callees)
@@ -64,15 +67,15 @@ bool is_dispatch(const GPtrArray *callees)
     return callees && callees->len > MAX_TARGETS;
 }
 
-static void add_destructions(struct ordering *ordering, const struct node *function, const struct frame *destructor,
+static void add_destructions(struct project *project, const struct node *function, const struct frame *destructor,
                              GPtrArray *callers)
 {
-    FOR_EACH (struct point *, point, control_of(ordering->project, function)->points)
+    FOR_EACH (struct point *, point, control_of(project, function)->points)
         FOR_EACH (struct frame *, frame,
-                  point->kind == POINT_DESTROY && point->is_reachable ? flow_frames(ordering->project, function) : NULL)
-            if (list_has(callees_at(ordering, (struct moment){activation_of(ordering, frame), point->node}),
+                  point->kind == POINT_DESTROY && point->is_reachable ? flow_frames(project, function) : NULL)
+            if (list_has(callees_at(project, (struct moment){activation_of(project, frame), point->node}),
                          destructor)) {
-                struct occurrence *caller = ARENA_NEW(ordering->arena, struct occurrence);
+                struct occurrence *caller = ARENA_NEW(project->arena, struct occurrence);
                 *caller = (struct occurrence){point->node, frame};
                 g_ptr_array_add(callers, caller);
             }
@@ -86,19 +89,19 @@ static bool has_local_of(const struct node *function, const struct type *type)
     return false;
 }
 
-const GPtrArray *callers_of(struct ordering *ordering, const struct frame *frame)
+const GPtrArray *callers_of(struct project *project, const struct frame *frame)
 {
     static const char question;
     const struct symbol *function = frame->function->symbol;
     if (!function->is_destructor || !function->owner)
-        return flow_callers(ordering->project, frame);
-    void **slot = project_memo(ordering->project, (struct memo_key){&question, frame, NULL, 0});
+        return flow_callers(project, frame);
+    void **slot = project_memo(project, (struct memo_key){&question, frame, NULL, 0});
     if (!*slot) {
-        *slot = arena_list(ordering->arena);
-        FOR_EACH (struct unit *, unit, ordering->project->hosts)
+        *slot = arena_list(project->arena);
+        FOR_EACH (struct unit *, unit, project->hosts)
             FOR_EACH (struct node *, root, unit->language == LANGUAGE_CXX ? unit->roots : NULL)
                 if (root->kind == NODE_FUNCTION && has_local_of(root, function->owner))
-                    add_destructions(ordering, root, frame, *slot);
+                    add_destructions(project, root, frame, *slot);
     }
     return *slot;
 }

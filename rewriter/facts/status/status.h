@@ -1,8 +1,8 @@
 /* Conditions that test whether an OpenCL call succeeded: its status, or the event or pointer that it made. */
-#ifndef PROOFS_ORDERING_SUCCESS_H
-#define PROOFS_ORDERING_SUCCESS_H
+#ifndef FACTS_STATUS_STATUS_H
+#define FACTS_STATUS_STATUS_H
 
-#include "proofs/ordering/moment.h"
+#include "facts/calls/chains.h"
 
 /* A condition as a comparison with a constant. */
 struct test {
@@ -15,9 +15,9 @@ struct test {
 struct test test_of(const struct node *condition);
 
 /* Whether an integer is what an OpenCL call returned. */
-bool node_is_status(struct ordering *ordering, const struct node *node);
+bool node_is_status(struct project *project, const struct node *node);
 
 /* Whether a condition has one outcome as long as OpenCL calls succeed, and which. */
-bool outcome_on_success(struct ordering *ordering, const struct node *condition, bool *outcome);
+bool outcome_on_success(struct project *project, const struct node *condition, bool *outcome);
 
 #endif

@@ -1,10 +1,8 @@
 /* A variable is a status if anything, anywhere, gives it one. */
-#include "proofs/ordering/success.h"
+#include "facts/status/status.h"
 
 #include "facts/link/link.h"
-#include "proofs/ordering/action.h"
-#include "proofs/ordering/location.h"
-#include "proofs/ordering/ordering.h"
+#include "facts/places/object.h"
 
 struct test test_of(const struct node *condition)
 {
@@ -25,41 +23,40 @@ struct test test_of(const struct node *condition)
 
 enum { MAX_STATUS_DEPTH = 4 };
 
-static bool is_status(struct ordering *ordering, const struct node *node, int depth);
+static bool is_status(struct project *project, const struct node *node, int depth);
 
-static bool receives_status(struct ordering *ordering, const struct node *reference, int depth)
+static bool receives_status(struct project *project, const struct node *reference, int depth)
 {
     const struct node *user = node_user(reference);
     if (node_is(user, NODE_ASSIGN) && node_target(user) == reference)
-        return is_status(ordering, user->children[1], depth);
+        return is_status(project, user->children[1], depth);
     const struct node *call = node_address_of(user) ? node_user(user) : NULL;
     return call && node_bare(call_argument(call, ROLE_STATUS)) == user;
 }
 
-static bool holds_status(struct ordering *ordering, const struct node *name, int depth)
+static bool holds_status(struct project *project, const struct node *name, int depth)
 {
     const struct symbol *variable = name->symbol;
-    if (is_status(ordering, node_child(variable->definition, 0), depth))
+    if (is_status(project, node_child(variable->definition, 0), depth))
         return true;
-    FOR_EACH (struct node *, reference, link_references(ordering->project, name->unit, variable))
-        if (receives_status(ordering, reference, depth))
+    FOR_EACH (struct node *, reference, link_references(project, name->unit, variable))
+        if (receives_status(project, reference, depth))
             return true;
     return false;
 }
 
-static bool returns_status(struct ordering *ordering, const struct node *call, int depth)
+static bool returns_status(struct project *project, const struct node *call, int depth)
 {
-    if (call_known(call) ||
-        (call->symbol && call->symbol->is_system && g_str_has_prefix(call->symbol->qualified, "cl")))
+    if (call_known(call) || (call->symbol && call->symbol->is_system && g_strcmp0(call->type->alias, "cl_int") == 0))
         return call->type->size == sizeof(int32_t) && call->type->is_signed;
-    FOR_EACH (struct node *, callee, link_callees(ordering->project, call))
+    FOR_EACH (struct node *, callee, link_callees(project, call))
         FOR_EACH_NODE (node, callee)
-            if (node->kind == NODE_RETURN && is_status(ordering, node_child(node, 0), depth))
+            if (node->kind == NODE_RETURN && is_status(project, node_child(node, 0), depth))
                 return true;
     return false;
 }
 
-static bool is_status(struct ordering *ordering, const struct node *node, int depth)
+static bool is_status(struct project *project, const struct node *node, int depth)
 {
     node = node_bare(node);
     if (!node || !node->type || type_referent(node->type)->kind != TYPE_INTEGER || depth++ > MAX_STATUS_DEPTH)
@@ -67,29 +64,28 @@ static bool is_status(struct ordering *ordering, const struct node *node, int de
     if (node->has_value)
         return span_is(node->spelling, "CL_SUCCESS");
     if (node->kind == NODE_CALL)
-        return returns_status(ordering, node, depth);
+        return returns_status(project, node, depth);
     if (node->kind == NODE_CHOICE || (node->kind == NODE_BINARY && node->op == OP_BIT_OR))
-        return is_status(ordering, node->children[1], depth);
-    return (node->kind == NODE_NAME || node->kind == NODE_MEMBER) && node->symbol &&
-           holds_status(ordering, node, depth);
+        return is_status(project, node->children[1], depth);
+    return (node->kind == NODE_NAME || node->kind == NODE_MEMBER) && node->symbol && holds_status(project, node, depth);
 }
 
-bool node_is_status(struct ordering *ordering, const struct node *node)
+bool node_is_status(struct project *project, const struct node *node)
 {
     static const char question;
     const void *subject = node_variable(node) ? (const void *)node_variable(node) : node;
-    void **slot = project_memo(ordering->project, (struct memo_key){&question, subject, NULL, 0});
+    void **slot = project_memo(project, (struct memo_key){&question, subject, NULL, 0});
     if (!*slot)
-        *slot = GINT_TO_POINTER(1 + is_status(ordering, node, 0));
+        *slot = GINT_TO_POINTER(1 + is_status(project, node, 0));
     return *slot == GINT_TO_POINTER(2);
 }
 
 /* An event, a mapped pointer or an SVM pointer. */
-static bool is_made_by_success(struct ordering *ordering, const struct node *node)
+static bool is_made_by_success(struct project *project, const struct node *node)
 {
     if (type_referent(node->type)->kind != TYPE_POINTER)
         return false;
-    const GPtrArray *values = flow_values(ordering->project, NULL, node);
+    const GPtrArray *values = flow_values(project, NULL, node);
     return type_is_event(node->type) || values_have(values, VALUE_MAPPING) || values_have(values, VALUE_SVM);
 }
 
@@ -99,32 +95,32 @@ static bool names_success(const struct node *condition)
                                               span_is(condition->children[1]->spelling, "CL_SUCCESS"));
 }
 
-static bool test_on_success(struct ordering *ordering, const struct node *condition, bool *outcome)
+static bool test_on_success(struct project *project, const struct node *condition, bool *outcome)
 {
     struct test test = test_of(condition);
     if (!test.subject->type || test.subject->has_value)
         return false;
-    if (names_success(condition) || (test.constant <= 0 && node_is_status(ordering, test.subject))) {
+    if (names_success(condition) || (test.constant <= 0 && node_is_status(project, test.subject))) {
         *outcome = test.holds_if_equal == (test.constant == 0);
         return true;
     }
     *outcome = !test.holds_if_equal;
-    return test.is_equality && test.constant == 0 && is_made_by_success(ordering, test.subject);
+    return test.is_equality && test.constant == 0 && is_made_by_success(project, test.subject);
 }
 
-bool outcome_on_success(struct ordering *ordering, const struct node *condition, bool *outcome)
+bool outcome_on_success(struct project *project, const struct node *condition, bool *outcome)
 {
     condition = node_unparen(condition);
     if (condition->kind == NODE_UNARY && condition->op == OP_NOT) {
-        bool is_known = outcome_on_success(ordering, condition->children[0], outcome);
+        bool is_known = outcome_on_success(project, condition->children[0], outcome);
         *outcome = is_known && !*outcome;
         return is_known;
     }
     if (condition->kind != NODE_BINARY || (condition->op != OP_AND && condition->op != OP_OR))
-        return test_on_success(ordering, condition, outcome);
+        return test_on_success(project, condition, outcome);
     bool decisive = condition->op == OP_OR, left = false, right = false;
-    bool has_left = outcome_on_success(ordering, condition->children[0], &left);
-    bool has_right = outcome_on_success(ordering, condition->children[1], &right);
+    bool has_left = outcome_on_success(project, condition->children[0], &left);
+    bool has_right = outcome_on_success(project, condition->children[1], &right);
     bool is_decided = (has_left && left == decisive) || (has_right && right == decisive);
     *outcome = is_decided == decisive;
     return is_decided || (has_left && has_right);

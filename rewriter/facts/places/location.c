@@ -1,29 +1,27 @@
 /* `resolve` is the heart: one case for each way of naming something. */
-#include "proofs/ordering/location.h"
+#include "facts/places/location.h"
 
 #include "facts/link/link.h"
-#include "proofs/ordering/ordering.h"
 
 #include <string.h>
 
 enum { MAX_STEPS = 40 };
 
 struct resolver {
-    struct ordering *ordering;
+    struct project *project;
     int steps;
 };
 
 static struct location *resolve(struct resolver *resolver, struct moment at);
 
-static struct location *intern(struct ordering *ordering, struct location wanted)
+static struct location *intern(struct project *project, struct location wanted)
 {
     static const char questions[LOCATION_COMPUTED + 1];
     const void *within = wanted.parent ? (void *)wanted.parent : wanted.activation;
     const void *which = wanted.symbol ? (void *)wanted.symbol : wanted.index ? (void *)wanted.index : wanted.node;
-    void **slot =
-        project_memo(ordering->project, (struct memo_key){&questions[wanted.kind], within, which, wanted.number});
+    void **slot = project_memo(project, (struct memo_key){&questions[wanted.kind], within, which, wanted.number});
     if (!*slot)
-        *(struct location *)(*slot = ARENA_NEW(ordering->arena, struct location)) = wanted;
+        *(struct location *)(*slot = ARENA_NEW(project->arena, struct location)) = wanted;
     return *slot;
 }
 
@@ -73,14 +71,14 @@ static bool is_lent(const struct node *name)
     return kind != TYPE_RECORD && kind != TYPE_ARRAY && !node_target(user) && node_may_be_written(name);
 }
 
-const GPtrArray *variable_writers(struct ordering *ordering, const struct symbol *variable)
+const GPtrArray *variable_writers(struct project *project, const struct symbol *variable)
 {
     static const char question;
-    void **slot = project_memo(ordering->project, (struct memo_key){&question, variable, NULL, 0});
+    void **slot = project_memo(project, (struct memo_key){&question, variable, NULL, 0});
     if (*slot || !variable->definition)
         return *slot;
-    GPtrArray *writers = *slot = arena_list(ordering->arena);
-    FOR_EACH (struct node *, name, link_references(ordering->project, variable->definition->unit, variable)) {
+    GPtrArray *writers = *slot = arena_list(project->arena);
+    FOR_EACH (struct node *, name, link_references(project, variable->definition->unit, variable)) {
         if (name->parent && node_target(name->parent) == name)
             g_ptr_array_add(writers, name->parent);
         else if (name->parent && (node_target(name) == name || is_lent(name)))
@@ -98,10 +96,10 @@ static bool mentions(const struct node *expression, const struct symbol *symbol)
 }
 
 /* Whether what a local was copied from is assigned while the local is in scope, so that the two may part. */
-static bool outlives_its_source(struct ordering *ordering, const struct node *declarator)
+static bool outlives_its_source(struct project *project, const struct node *declarator)
 {
     static const char question;
-    void **slot = project_memo(ordering->project, (struct memo_key){&question, declarator, NULL, 0});
+    void **slot = project_memo(project, (struct memo_key){&question, declarator, NULL, 0});
     if (!*slot) {
         const struct node *scope =
             declarator->parent->kind == NODE_DECLARATION ? declarator->parent->parent : declarator;
@@ -118,27 +116,27 @@ static bool outlives_its_source(struct ordering *ordering, const struct node *de
 }
 
 /* What a variable stands for as long as it lives; no node if it changes. */
-static struct moment binding_of(struct ordering *ordering, struct activation *activation, const struct symbol *variable)
+static struct moment binding_of(struct project *project, struct activation *activation, const struct symbol *variable)
 {
     const struct node *declarator = variable->definition;
     if (variable->kind == SYMBOL_GLOBAL || !declarator || node_function(declarator) != activation->frame->function)
         return (struct moment){0};
-    const GPtrArray *writers = variable_writers(ordering, variable);
+    const GPtrArray *writers = variable_writers(project, variable);
     if (writers->len && variable->type->kind != TYPE_REFERENCE)
         return (struct moment){0};
     if (variable->kind == SYMBOL_PARAMETER)
         return moment_argument(activation, variable);
     struct node *value = node_child(declarator, 0);
-    bool is_stable = value && value->kind != NODE_EMPTY && !outlives_its_source(ordering, declarator);
+    bool is_stable = value && value->kind != NODE_EMPTY && !outlives_its_source(project, declarator);
     return (struct moment){activation, is_stable ? value : NULL};
 }
 
-struct moment moment_origin(struct ordering *ordering, struct moment at)
+struct moment moment_origin(struct project *project, struct moment at)
 {
     for (int step = 0; step < MAX_STEPS; step++) {
         at.node = node_bare(at.node);
         const struct symbol *variable = node_variable(at.node);
-        struct moment given = variable ? binding_of(ordering, at.activation, variable) : (struct moment){0};
+        struct moment given = variable ? binding_of(project, at.activation, variable) : (struct moment){0};
         if (!given.node || node_is(given.node, NODE_LIST))
             break;
         at = given;
@@ -146,33 +144,33 @@ struct moment moment_origin(struct ordering *ordering, struct moment at)
     return at;
 }
 
-bool moment_constant(struct ordering *ordering, struct moment at, int64_t *value)
+bool moment_constant(struct project *project, struct moment at, int64_t *value)
 {
     if (at.node && !at.node->has_value)
-        at = moment_origin(ordering, at);
+        at = moment_origin(project, at);
     if (!at.node)
         return false;
     *value = at.node->value;
     return at.node->has_value;
 }
 
-static struct location *variable_itself(struct ordering *ordering, struct moment at, struct symbol *variable)
+static struct location *variable_itself(struct project *project, struct moment at, struct symbol *variable)
 {
     if (variable->kind == SYMBOL_GLOBAL)
-        return intern(ordering, (struct location){LOCATION_VARIABLE,
-                                                  .symbol = link_identity(ordering->project, at.node->unit, variable)});
+        return intern(project,
+                      (struct location){LOCATION_VARIABLE, .symbol = link_identity(project, at.node->unit, variable)});
     /* A lambda names the variables of the function that it is written in. */
     struct activation *owner = at.activation;
     while (owner->caller && owner->frame->function != node_function(variable->definition))
         owner = owner->caller;
-    return intern(ordering, (struct location){LOCATION_VARIABLE, .symbol = variable, .activation = owner});
+    return intern(project, (struct location){LOCATION_VARIABLE, .symbol = variable, .activation = owner});
 }
 
 /* A value that has no name of its own is known by the variable that it was put in. */
 static struct location *resolve_variable(struct resolver *resolver, struct moment at, struct symbol *variable)
 {
-    struct location *itself = variable_itself(resolver->ordering, at, variable);
-    struct moment given = binding_of(resolver->ordering, itself->activation, variable);
+    struct location *itself = variable_itself(resolver->project, at, variable);
+    struct moment given = binding_of(resolver->project, itself->activation, variable);
     struct location *source = given.node ? resolve(resolver, given) : NULL;
     return source && source->kind != LOCATION_COMPUTED ? source : itself;
 }
@@ -180,29 +178,29 @@ static struct location *resolve_variable(struct resolver *resolver, struct momen
 static struct location *resolve_field(struct resolver *resolver, struct moment object, struct symbol *field)
 {
     struct location location = {LOCATION_FIELD, .parent = resolve(resolver, object)};
-    location.symbol = link_identity(resolver->ordering->project, object.node->unit, field);
-    return intern(resolver->ordering, location);
+    location.symbol = link_identity(resolver->project, object.node->unit, field);
+    return intern(resolver->project, location);
 }
 
 static struct location *resolve_element(struct resolver *resolver, struct moment array, struct node *index)
 {
     struct location location = {LOCATION_ELEMENT, .parent = resolve(resolver, array)};
-    if (!moment_constant(resolver->ordering, moment_beside(array, index), &location.number)) {
+    if (!moment_constant(resolver->project, moment_beside(array, index), &location.number)) {
         location.number = 0;
         location.index = resolve(resolver, moment_beside(array, index));
     }
-    return intern(resolver->ordering, location);
+    return intern(resolver->project, location);
 }
 
 /* The value of a function that is nothing but `return value;`. */
-static struct moment getter_result(struct ordering *ordering, struct moment call)
+static struct moment getter_result(struct project *project, struct moment call)
 {
-    const GPtrArray *frames = flow_callees(ordering->project, call.activation->frame, call.node);
+    const GPtrArray *frames = flow_callees(project, call.activation->frame, call.node);
     struct frame *frame = frames && frames->len == 1 ? frames->pdata[0] : NULL;
     const struct node *body = frame ? function_body(frame->function) : NULL;
     if (!body || body->count != 1 || body->children[0]->kind != NODE_RETURN)
         return (struct moment){0};
-    struct activation *callee = activation_enter(ordering, call, frame);
+    struct activation *callee = activation_enter(project, call, frame);
     return (struct moment){callee, callee ? node_child(body->children[0], 0) : NULL};
 }
 
@@ -216,7 +214,7 @@ static struct location *resolve_call(struct resolver *resolver, struct moment at
         return resolve_element(resolver, moment_beside(at, first), call_argument_at(call, 1));
     if (!call->symbol || call->symbol->is_constructor || call_known(call))
         return NULL;
-    struct moment result = getter_result(resolver->ordering, at);
+    struct moment result = getter_result(resolver->project, at);
     return result.node ? resolve(resolver, result) : NULL;
 }
 
@@ -225,7 +223,7 @@ static struct location *resolve_this(struct resolver *resolver, struct moment at
     struct moment receiver = moment_argument(at.activation, NULL);
     if (receiver.node)
         return resolve(resolver, receiver);
-    return intern(resolver->ordering, (struct location){LOCATION_VARIABLE, .activation = at.activation});
+    return intern(resolver->project, (struct location){LOCATION_VARIABLE, .activation = at.activation});
 }
 
 static bool is_address(const struct node *node)
@@ -267,18 +265,18 @@ static struct location *resolve(struct resolver *resolver, struct moment at)
     struct location *location = resolver->steps++ < MAX_STEPS ? resolve_named(resolver, at) : NULL;
     if (location)
         return location;
-    return intern(resolver->ordering,
+    return intern(resolver->project,
                   (struct location){LOCATION_COMPUTED, .activation = at.activation, .node = at.node});
 }
 
-struct location *location_of(struct ordering *ordering, struct moment at)
+struct location *location_of(struct project *project, struct moment at)
 {
     static const char question;
     if (!at.node)
         return NULL;
-    void **slot = project_memo(ordering->project, (struct memo_key){&question, at.activation, at.node, 0});
+    void **slot = project_memo(project, (struct memo_key){&question, at.activation, at.node, 0});
     if (!*slot)
-        *slot = resolve(&(struct resolver){ordering, 0}, at);
+        *slot = resolve(&(struct resolver){project, 0}, at);
     return *slot;
 }
 
@@ -296,23 +294,23 @@ static struct node *derived_from(const struct node *address)
     return node_is_step(address) ? address->children[0] : NULL;
 }
 
-struct location *location_of_base(struct ordering *ordering, struct moment at)
+struct location *location_of_base(struct project *project, struct moment at)
 {
     for (int step = 0; at.node && step < MAX_STEPS; step++) {
-        struct moment origin = moment_origin(ordering, at);
+        struct moment origin = moment_origin(project, at);
         struct node *base = derived_from(origin.node);
         if (!base)
             break;
         at = moment_beside(origin, base);
     }
-    return location_of(ordering, at);
+    return location_of(project, at);
 }
 
-struct location *location_written(struct ordering *ordering, struct moment at)
+struct location *location_written(struct project *project, struct moment at)
 {
     struct symbol *variable = at.node->kind == NODE_VARIABLE ? at.node->symbol : node_variable(at.node);
     bool is_alias = variable && variable->type->kind == TYPE_REFERENCE && at.node->kind != NODE_VARIABLE;
-    return variable && !is_alias ? variable_itself(ordering, at, variable) : location_of(ordering, at);
+    return variable && !is_alias ? variable_itself(project, at, variable) : location_of(project, at);
 }
 
 static bool computed_from(const struct location *computed, const struct location *part)

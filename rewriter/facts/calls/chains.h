@@ -1,6 +1,6 @@
 /* A node in one chain of calls. Where a frame of facts/flow may serve many calls, an activation serves one. */
-#ifndef PROOFS_ORDERING_MOMENT_H
-#define PROOFS_ORDERING_MOMENT_H
+#ifndef FACTS_CALLS_CHAINS_H
+#define FACTS_CALLS_CHAINS_H
 
 #include "facts/flow/flow.h"
 
@@ -17,18 +17,19 @@ struct moment {
     struct node *node;
 };
 
-struct activation *activation_of(struct ordering *ordering,
+struct activation *activation_of(struct project *project,
                                  struct frame *frame); /* with only the callers that the frame itself fixes */
 struct activation *activation_outermost(struct activation *activation);
 
-/* These two give NULL for a recursive call. The second makes the chain longer at its outer end. */
-struct activation *activation_enter(struct ordering *ordering, struct moment call, struct frame *frame);
-struct activation *activation_called_from(struct ordering *ordering, struct activation *activation,
+/* These two give NULL for a recursive call, and for one that lies too deep. The second makes the chain longer at its
+ * outer end. */
+struct activation *activation_enter(struct project *project, struct moment call, struct frame *frame);
+struct activation *activation_called_from(struct project *project, struct activation *activation,
                                           struct occurrence caller);
 
 /* As flow_callees and flow_callers, with the destruction of locals too. */
-const GPtrArray *callees_at(struct ordering *ordering, struct moment call);
-const GPtrArray *callers_of(struct ordering *ordering, const struct frame *frame);
+const GPtrArray *callees_at(struct project *project, struct moment call);
+const GPtrArray *callers_of(struct project *project, const struct frame *frame);
 
 /* Whether a call has so many targets, as in a table of tests or of commands, that which follows which is a guess. */
 bool is_dispatch(const GPtrArray *callees);
