@@ -44,6 +44,7 @@ _arguments -S \
     '*--exclude=[do not read these files]:pattern:_files' \
     '(--diff --check)--write-baseline[accept the present findings]' \
     '--no-baseline[count the accepted findings too]' \
+    '--tracked[keep to the files that git tracks]' \
     '--form=[the form of migrated host code]:form:(auto direct view guarded)' \
     '--barriers=[when to put a barrier after an unmap]:when:(always needed never)' \
     '--budget=[scale what an analysis may spend]:percent:' \

@@ -4,8 +4,6 @@
 
 #include "model/settings.h"
 
-#define CONFIGURATION_NAME ".clmigrate.yaml"
-
 /* The words for each choice, in the order of its enum. They end with NULL. */
 extern const char *const form_words[], *const barrier_words[], *const vector_words[];
 

@@ -22,6 +22,7 @@ enum { MOST_JOBS = 1024, MOST_BUDGET = 10000 };
     X(IGNORE, "ignore", 0, "RULES", "do not run these rules")                                            \
     X(ONLY, "only", 0, "FILE:LINE", "make only the change that is reported there, with its whole group") \
     X(EXCLUDE, "exclude", 0, "PATTERN", "do not read these files; as in a .gitignore")                   \
+    X(TRACKED, "tracked", 0, NULL, "keep to the files that git tracks, as in a hook")                    \
     X(WRITE_BASELINE, "write-baseline", 0, NULL, "accept today's findings, so that only new ones count") \
     X(NO_BASELINE, "no-baseline", 0, NULL, "count the accepted findings too")                            \
     X(FORM, "form", 0, "FORM", "auto, direct, view or guarded")                                          \
@@ -267,6 +268,11 @@ static void apply_to_settings(struct reader *reader, const struct given *given)
         break;
     case OPTION_EXCLUDE:
         settings_exclude(reader->arena, settings, given->operand);
+        break;
+    case OPTION_TRACKED:
+        settings->is_tracked_only = true;
+        if (!settings->tracked)
+            fail(reader, given, "the paths are not in a git work tree");
         break;
     case OPTION_BUDGET:
         settings->budget = read_number(reader, given, given->operand, MOST_BUDGET);

@@ -4,8 +4,8 @@
 
 #include "cli/configuration.h"
 #include "facts/suppression/baseline.h"
-#include "model/ignore.h"
 #include "model/path.h"
+#include "scan/git.h"
 
 #include <errno.h>
 #include <string.h>
@@ -22,41 +22,63 @@ static const char *common_folder(struct arena *arena, const GPtrArray *paths)
     return folder;
 }
 
-/* The nearest folder that holds this name, looking no higher than `top`; or NULL. */
-static const char *folder_holding(struct arena *arena, const char *folder, const char *name, const char *top)
+static bool is_configured(const char *folder)
 {
-    for (;; folder = path_folder(arena, folder)) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (g_file_test(path, G_FILE_TEST_EXISTS))
-            return folder;
+    g_autofree char *path = g_build_filename(folder, CONFIGURATION_NAME, NULL);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+/* The nearest such folder, looking no higher than `top`; or NULL. */
+static const char *nearest_folder(struct arena *arena, const char *folder, bool (*suits)(const char *), const char *top)
+{
+    for (; !suits(folder); folder = path_folder(arena, folder))
         if (strcmp(folder, top) == 0 || strcmp(folder, "/") == 0)
             return NULL;
-    }
+    return folder;
 }
 
 /* Where the search for a configuration ends: the top of the work tree, or of the ignored part of it. */
 static const char *search_limit(struct arena *arena, const char *repository, const char *folder)
 {
     const char *limit = repository ? repository : "/";
-    for (bool is_ignored = true; is_ignored; folder = path_folder(arena, folder)) {
-        ignore_above(arena, repository, folder, &is_ignored);
-        if (is_ignored)
-            limit = folder;
-    }
+    for (; repository && git_ignores(repository, folder); folder = path_folder(arena, folder))
+        limit = folder;
     return limit;
 }
 
-/* Returns the folder of the project's configuration, or NULL. */
-static const char *find_root(struct arena *arena, struct settings *settings)
+/* git gives its hooks the index that is being committed, and pre-commit names itself. Both start at the top. */
+static bool runs_as_hook(struct arena *arena, const char *repository)
+{
+    return (g_getenv("GIT_INDEX_FILE") || g_getenv("PRE_COMMIT")) &&
+           strcmp(path_resolve(arena, NULL, "."), repository) == 0;
+}
+
+static const char *ask_git(struct arena *arena, struct settings *settings)
+{
+    const char *complaint = NULL;
+    settings->git_files = git_list(arena, settings->repository, &complaint);
+    if (!settings->git_files)
+        return error_message(arena, "git cannot list the files of %s: %s", settings->repository, complaint);
+    settings->tracked = arena_text_table(arena);
+    FOR_EACH (const struct git_file *, file, settings->git_files)
+        if (file->state == GIT_TRACKED || file->state == GIT_SKIPPED)
+            g_hash_table_add(settings->tracked, (char *)file->path);
+    settings->is_tracked_only = runs_as_hook(arena, settings->repository);
+    return NULL;
+}
+
+/* Gives the folder of the project's configuration, or NULL. Returns a fault, or NULL. */
+static const char *find_root(struct arena *arena, struct settings *settings, const char **configured)
 {
     const char *folder = common_folder(arena, settings->paths);
-    settings->repository = folder_holding(arena, folder, ".git", "/");
+    settings->repository = nearest_folder(arena, folder, git_is_top, "/");
     const char *limit = search_limit(arena, settings->repository, folder);
-    const char *configured = folder_holding(arena, folder, CONFIGURATION_NAME, limit);
-    const char *marked = configured ? configured : g_strcmp0(limit, settings->repository) == 0 ? limit : NULL;
+    bool is_in_work_tree = g_strcmp0(limit, settings->repository) == 0;
+    *configured = nearest_folder(arena, folder, is_configured, limit);
+    const char *marked = *configured ? *configured : is_in_work_tree ? limit : NULL;
     settings->reads_whole_root = marked != NULL;
     settings->root = marked ? marked : folder;
-    return configured;
+    return is_in_work_tree ? ask_git(arena, settings) : NULL;
 }
 
 /* Reading a pipe or a device might never end. */
@@ -121,6 +143,7 @@ const char *root_open(struct options *options, const GPtrArray *paths)
             return error_message(arena, "cannot read %s: %s", path, strerror(errno));
         g_ptr_array_add(options->settings->paths, (char *)path_resolve(arena, NULL, path));
     }
-    const char *fault = read_configuration(options, find_root(arena, options->settings));
+    const char *configured = NULL, *fault = find_root(arena, options->settings, &configured);
+    fault = fault ? fault : read_configuration(options, configured);
     return fault ? fault : read_baseline(options);
 }

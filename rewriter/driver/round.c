@@ -183,10 +183,9 @@ static void refuse_path(struct round *round, const struct source *source, const 
 {
     struct arena *arena = round->project->arena;
     const struct settings *settings = round->project->settings;
-    bool is_excluded = settings_excludes(settings, source->path);
-    const char *reason = arena_printf(arena, "it needs an edit in %s, which %s", source->name,
-                                      is_excluded ? "the configuration excludes" : "is outside the given paths");
-    const char *advice = is_excluded ? "take that file out of `exclude`"
+    struct write_bar bar = settings_write_bar(settings, source->path);
+    const char *reason = arena_printf(arena, "it needs an edit in %s, which %s", source->name, bar.reason);
+    const char *advice = bar.advice ? bar.advice
                          : path_is_within(settings->root, source->path)
                              ? arena_printf(arena, "add %s to the paths", source->name)
                              : "run on a folder that holds that file too";

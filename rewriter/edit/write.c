@@ -15,8 +15,6 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-#define PREPARING ".clmigrate-preparing"
-#define COMMITTED ".clmigrate-journal"
 #define ABSENT "absent"
 
 struct entry {
@@ -217,7 +215,7 @@ static const char *move_into_place(struct arena *arena, const char *journal, con
 static const char *commit(struct arena *arena, const struct settings *settings, const GPtrArray *entries,
                           const GPtrArray *changes, const char *journal)
 {
-    const char *preparing = arena_printf(arena, "%s/" PREPARING, path_folder(arena, journal));
+    const char *preparing = arena_printf(arena, "%s/" PREPARING_NAME, path_folder(arena, journal));
     const char *fault = NULL;
     FOR_EACH (const struct entry *, entry, entries)
         fault = fault ? fault : check_writable(arena, settings, entry->path);
@@ -247,7 +245,7 @@ const char *write_changes(struct arena *arena, const struct settings *settings, 
         g_ptr_array_add(entries, entry_new(arena, before->path, old_checksum));
     }
     const char *folder = path_folder(arena, ((const struct entry *)entries->pdata[0])->path);
-    const char *journal = arena_printf(arena, "%s/" COMMITTED, folder);
+    const char *journal = arena_printf(arena, "%s/" JOURNAL_NAME, folder);
     struct exclusion exclusion = exclusion_begin(settings);
     const char *fault = commit(arena, settings, entries, changes, journal);
     fault = fault ? arena_printf(arena, "%s; no file was changed", fault) : move_into_place(arena, journal, entries);
@@ -255,14 +253,9 @@ const char *write_changes(struct arena *arena, const struct settings *settings, 
     return fault;
 }
 
-bool write_is_journal(const char *file_name)
-{
-    return file_name[0] == '.' && (strcmp(file_name, PREPARING) == 0 || strcmp(file_name, COMMITTED) == 0);
-}
-
 bool write_was_committed(const char *journal)
 {
-    return strcmp(path_base_name(journal), COMMITTED) == 0;
+    return strcmp(path_base_name(journal), JOURNAL_NAME) == 0;
 }
 
 static const char *finish(struct arena *arena, const struct settings *settings, const char *journal,

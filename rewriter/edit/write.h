@@ -12,8 +12,6 @@
 /* Writes each struct file_change. Returns NULL, or a sentence that says what failed and in what state the tree is. */
 const char *write_changes(struct arena *arena, const struct settings *settings, const GPtrArray *changes);
 
-bool write_is_journal(const char *file_name);
-
 /* Whether the run that left this journal may have changed some files and not others. */
 bool write_was_committed(const char *journal);
 

@@ -65,10 +65,9 @@ const struct ignore_list *ignore_parse(struct arena *arena, const struct ignore_
     return list;
 }
 
-const struct ignore_list *ignore_read(struct arena *arena, const struct ignore_list *outer, const char *folder,
-                                      const char *file_name)
+const struct ignore_list *ignore_read(struct arena *arena, const struct ignore_list *outer, const char *folder)
 {
-    g_autofree char *path = g_build_filename(folder, file_name, NULL);
+    g_autofree char *path = g_build_filename(folder, ".gitignore", NULL);
     g_autofree char *text = NULL;
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || !g_file_get_contents(path, &text, NULL, NULL))
         return outer;
@@ -126,20 +125,4 @@ bool ignore_covers(const struct ignore_list *list, const char *path, bool is_fol
         if (ignore_matches(list, prefix, is_folder))
             return true;
     return false;
-}
-
-const struct ignore_list *ignore_above(struct arena *arena, const char *repository, const char *folder,
-                                       bool *is_ignored)
-{
-    *is_ignored = false;
-    const char *relative = repository ? path_below(repository, folder) : NULL;
-    if (!relative)
-        return NULL;
-    if (!*relative)
-        return ignore_read(arena, NULL, repository, ".git/info/exclude");
-    const char *parent = path_folder(arena, folder);
-    const struct ignore_list *list = ignore_above(arena, repository, parent, is_ignored);
-    list = ignore_read(arena, list, parent, ".gitignore");
-    *is_ignored |= ignore_matches(list, folder, true);
-    return list;
 }

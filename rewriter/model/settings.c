@@ -1,10 +1,13 @@
 /* The default settings, and users' patterns. */
 #include "model/settings.h"
 
+#include "model/file_name.h"
 #include "model/ignore.h"
+#include "model/known_call.h"
 #include "model/path.h"
 
 #include <pcre2.h>
+#include <string.h>
 
 struct pattern {
     pcre2_code *code;
@@ -77,10 +80,56 @@ bool settings_excludes(const struct settings *settings, const char *path)
     return ignore_covers(settings->excludes, path, false);
 }
 
+bool settings_passes_over(const struct settings *settings, const char *path)
+{
+    const char *name = path_base_name(path);
+    if (!settings->is_tracked_only || !settings->tracked || strcmp(name, SUPPORT_HEADER) == 0 ||
+        strcmp(name, TABLE_HEADER) == 0)
+        return false;
+    /* A submodule is tracked as one entry. */
+    g_autofree char *entry = g_strdup(path);
+    for (char *slash; (slash = strrchr(entry, '/')); *slash = '\0')
+        if (g_hash_table_contains(settings->tracked, entry))
+            return false;
+    return true;
+}
+
+static bool folder_holds(const char *folder, const char *name)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+/* Naming a folder does not ask for changes to the other projects inside it. */
+static struct write_bar bar_between(const char *given, const char *path)
+{
+    g_autofree char *folder = g_strdup(path);
+    for (char *slash; (slash = strrchr(folder, '/')) && (size_t)(slash - folder) > strlen(given);) {
+        *slash = '\0';
+        if (folder_holds(folder, ".git"))
+            return (struct write_bar){"is in a submodule or a nested repository",
+                                      "add that repository's folder to the paths, and commit in both"};
+        if (folder_holds(folder, CONFIGURATION_NAME))
+            return (struct write_bar){"is in a sub-project with its own " CONFIGURATION_NAME,
+                                      "add that project's folder to the paths"};
+    }
+    return (struct write_bar){0};
+}
+
+struct write_bar settings_write_bar(const struct settings *settings, const char *path)
+{
+    if (settings_excludes(settings, path))
+        return (struct write_bar){"the configuration excludes", "take that file out of `exclude`"};
+    if (settings_passes_over(settings, path))
+        return (struct write_bar){"git does not track", "`git add` that file"};
+    struct write_bar bar = {"is outside the given paths", NULL};
+    FOR_EACH (const char *, given, settings->paths)
+        if (bar.reason && path_is_within(given, path))
+            bar = bar_between(given, path);
+    return bar;
+}
+
 bool settings_may_write(const struct settings *settings, const char *path)
 {
-    FOR_EACH (const char *, given, settings->paths)
-        if (path_is_within(given, path))
-            return !settings_excludes(settings, path);
-    return false;
+    return !settings_write_bar(settings, path).reason;
 }

@@ -4,6 +4,12 @@
 
 #include "model/source.h"
 
+#define CONFIGURATION_NAME ".clmigrate.yaml"
+
+/* What a write leaves in the tree while it is under way; see edit/write.h. */
+#define PREPARING_NAME ".clmigrate-preparing"
+#define JOURNAL_NAME ".clmigrate-journal"
+
 enum form_choice { CHOOSE_AUTO, CHOOSE_DIRECT, CHOOSE_VIEW, CHOOSE_GUARDED };
 enum barrier_choice { BARRIERS_ALWAYS, BARRIERS_NEEDED, BARRIERS_NEVER };
 enum vector_choice { VECTORS_FAST, VECTORS_VLOAD };
@@ -56,9 +62,12 @@ struct settings {
     bool use_cache, verbose, show_progress;
 
     /* What only the scan reads. */
-    const char *repository; /* the top of the git work tree around the root, or NULL */
-    bool reads_whole_root;  /* false when nothing marks a project, so that only the given paths are read */
-    bool lists_kernels;     /* parse even when no rule has work to do */
+    const char *repository;     /* the top of the git work tree around the root, or NULL */
+    const GPtrArray *git_files; /* struct git_file; NULL unless the root is part of that work tree */
+    GHashTable *tracked;        /* the paths that git tracks; NULL likewise */
+    bool is_tracked_only;       /* as in a hook: no other file is analysed or written */
+    bool reads_whole_root;      /* false when nothing marks a project, so that only the given paths are read */
+    bool lists_kernels;         /* parse even when no rule has work to do */
     const struct ignore_list *excludes;
     GPtrArray *selected_rules, *ignored_rules; /* char *: a rule's name, or the words that it starts with */
     GPtrArray *chosen_lines;                   /* struct chosen_line; none means everything */
@@ -76,7 +85,16 @@ unsigned settings_budget(const struct settings *settings, unsigned usual);
 void settings_exclude(struct arena *arena, struct settings *settings, const char *pattern);
 bool settings_excludes(const struct settings *settings, const char *path);
 
-/* Whether a file lies under a given path, and is not excluded. */
+/* Whether a file is left out because git does not track it. The generated headers never are. */
+bool settings_passes_over(const struct settings *settings, const char *path);
+
+/* Why a file may not be written. */
+struct write_bar {
+    const char *reason; /* what follows "FILE, which": "is in a submodule"; NULL if it may be */
+    const char *advice; /* NULL if it only lies outside the paths */
+};
+
+struct write_bar settings_write_bar(const struct settings *settings, const char *path);
 bool settings_may_write(const struct settings *settings, const char *path);
 
 #endif

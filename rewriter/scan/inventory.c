@@ -154,8 +154,9 @@ static void add_files(struct inventory *inventory, struct prefilter *filter)
         g_ptr_array_add(inventory->files, file);
     }
     /* The project may still need an excluded header in order to compile. */
-    FOR_EACH (const char *, path, inventory->listing.excluded)
-        add_name(inventory, path)->is_excluded = true;
+    FOR_EACH (const struct outside_file *, file, inventory->listing.outside)
+        if (file->cause != OUTSIDE_SPARSE)
+            add_name(inventory, file->path)->is_excluded = true;
 }
 
 struct inventory *scan_tree(struct arena *arena, const struct settings *settings)
@@ -163,7 +164,8 @@ struct inventory *scan_tree(struct arena *arena, const struct settings *settings
     struct inventory *inventory = ARENA_NEW(arena, struct inventory);
     *inventory = (struct inventory){.arena = arena,
                                     .settings = settings,
-                                    .listing = walk_project(arena, settings),
+                                    .listing = list_project(arena, settings),
+                                    .sieves = arena_text_table(arena),
                                     .files = arena_list(arena),
                                     .by_path = arena_text_table(arena),
                                     .by_name = arena_text_table(arena)};
@@ -179,6 +181,7 @@ struct inventory *scan_tree(struct arena *arena, const struct settings *settings
         g_ptr_array_add(filter.work, search_new(arena, WORK[i]));
     if (!find_work(inventory, &filter))
         return inventory;
+    list_surroundings(arena, settings, &inventory->listing);
     add_files(inventory, &filter);
     inventory->database = database_find(arena, settings);
     link_includes(inventory);
@@ -190,9 +193,9 @@ const GPtrArray *inventory_paths(const struct inventory *inventory)
     return inventory->listing.files;
 }
 
-const GPtrArray *inventory_excluded(const struct inventory *inventory)
+const GPtrArray *inventory_outside(const struct inventory *inventory)
 {
-    return inventory->listing.excluded;
+    return inventory->listing.outside;
 }
 
 const GPtrArray *inventory_journals(const struct inventory *inventory)

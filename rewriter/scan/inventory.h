@@ -2,8 +2,8 @@
 #ifndef SCAN_INVENTORY_H
 #define SCAN_INVENTORY_H
 
+#include "scan/listing.h"
 #include "scan/scan.h"
-#include "scan/walk.h"
 
 struct include {
     const char *written;
@@ -26,6 +26,14 @@ struct scanned_file {
     GPtrArray *includers; /* struct scanned_file */
 };
 
+enum { SIEVE_SEPARATOR = '\1' };
+
+/* What scan_sift has been asked with one list of searches. */
+struct sieve {
+    const char *patterns; /* each ends in SIEVE_SEPARATOR */
+    GHashTable *verdicts; /* interned path -> enum verdict */
+};
+
 struct inventory {
     struct arena *arena;
     const struct settings *settings;
@@ -35,8 +43,13 @@ struct inventory {
     GHashTable *by_path; /* struct scanned_file */
     GHashTable *by_name; /* base name -> list of struct scanned_file */
     struct database *database;
-    GPtrArray *guessed_flags; /* char *; filled on demand */
+    GPtrArray *guessed_flags;     /* char *; filled on demand */
+    GHashTable *sieves;           /* patterns -> struct sieve */
+    GHashTable *skipped_contents; /* path -> GBytes; filled on demand */
 };
+
+/* Whether any of the searches finds something in a file. */
+enum verdict inventory_holds(struct inventory *inventory, const char *path, const GPtrArray *searches);
 
 /* Resolves every file's includes, and marks the files that reach OpenCL. */
 void link_includes(struct inventory *inventory);

@@ -10,8 +10,31 @@ struct inventory *scan_tree(struct arena *arena, const struct settings *settings
 /* Every file that is not ignored or excluded (char *, absolute, sorted), whatever its language. */
 const GPtrArray *inventory_paths(const struct inventory *inventory);
 
-/* The files that the configuration excludes, and the journals that interrupted runs left (char *, sorted). */
-const GPtrArray *inventory_excluded(const struct inventory *inventory);
+enum outside_cause {
+    OUTSIDE_NOT,
+    OUTSIDE_EXCLUDED,
+    OUTSIDE_UNTRACKED, /* in a hook */
+    OUTSIDE_SPARSE,    /* not on the disk; scan_sift has it from git */
+    OUTSIDE_LINKED,
+    OUTSIDE_AROUND, /* the project is a submodule, or has its own configuration in a larger work tree */
+};
+
+/* A file that may depend on the project, and is neither analysed nor written. Submodules and sub-projects inside the
+ * project are not among them: those are analysed, and settings_write_bar says why they are not written. */
+struct outside_file {
+    const char *path; /* or a linked folder with too many files to list */
+    enum outside_cause cause;
+};
+
+const GPtrArray *inventory_outside(const struct inventory *inventory); /* by path */
+const char *outside_reason(enum outside_cause cause);                  /* "is outside the sparse checkout" */
+
+/* The files (struct source) among these paths (char *) in which any of the searches (struct search) finds something.
+ * Those that cannot be searched are added to `unread`, unless that is NULL. This is the one way to look through files
+ * that are not sources, because a stored result must know what it depends on. */
+GPtrArray *scan_sift(struct project *project, const GPtrArray *paths, const GPtrArray *searches, GPtrArray *unread);
+
+/* The journals that interrupted runs left (char *, sorted). */
 const GPtrArray *inventory_journals(const struct inventory *inventory);
 
 /* What a file's name says that it is. FILE_DIALECT is Objective-C, CUDA or HIP: its tokens are read, but never parsed.

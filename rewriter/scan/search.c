@@ -10,6 +10,7 @@
 enum { FIRST_READ = 1 << 16, SAMPLE = 4096, NAMES_PER_SEARCH = 200 };
 
 struct search {
+    const char *pattern;
     pcre2_code *code;
     pcre2_match_data *match;
 };
@@ -59,8 +60,11 @@ enum reading search_read(GString *buffer, const char *path)
         return READ_FAILED;
     enum reading reading = read_all(buffer, descriptor);
     close(descriptor);
-    if (reading != READ_TEXT)
-        return reading;
+    return reading == READ_TEXT ? search_judge(buffer) : reading;
+}
+
+enum reading search_judge(GString *buffer)
+{
     if (!memchr(buffer->str, 0, MIN(buffer->len - (buffer->len > 0), SAMPLE)))
         return memchr(buffer->str, '\n', buffer->len) || !memchr(buffer->str, '\r', buffer->len) ? READ_TEXT
                                                                                                  : READ_BARE_CR;
@@ -82,11 +86,17 @@ struct search *search_new(struct arena *arena, const char *pattern)
     int fault;
     PCRE2_SIZE offset;
     struct search *search = ARENA_NEW(arena, struct search);
+    search->pattern = arena_copy(arena, pattern, strlen(pattern));
     search->code = pcre2_compile((PCRE2_SPTR)pattern, PCRE2_ZERO_TERMINATED, PCRE2_MULTILINE, &fault, &offset, NULL);
     g_assert(search->code);
     pcre2_jit_compile(search->code, PCRE2_JIT_COMPLETE);
     search->match = pcre2_match_data_create_from_pattern(search->code, NULL);
     return arena_adopt(arena, search, search_release);
+}
+
+const char *search_pattern(const struct search *search)
+{
+    return search->pattern;
 }
 
 GPtrArray *search_for_names(struct arena *arena, const GPtrArray *names, const char *before, const char *after)

@@ -15,12 +15,15 @@ enum reading {
     READ_FAILED,    /* errno says why */
 };
 
-/* Replaces the buffer's contents with the file's. */
+/* Replaces the buffer's contents with the file's. Only for scan/: others use scan_sift or the overlay, which note what
+ * the result depends on. */
 enum reading search_read(GString *buffer, const char *path);
+enum reading search_judge(GString *buffer); /* what search_read says of a file with these bytes */
 
 /* One of the tool's own PCRE2 patterns, in which ^ matches at each line. */
 struct search;
 struct search *search_new(struct arena *arena, const char *pattern);
+const char *search_pattern(const struct search *search);
 
 /* For any of these names (char *) as a whole word. The last two arguments are patterns for what surrounds it.
  * Group 1 is the name. Several searches (struct search) come back, as a pattern's size is limited. */

@@ -85,9 +85,9 @@ static void apply(struct pass *pass)
     FOR_EACH (const char *, path, inventory_paths(pass->project->inventory))
         if (is_other_language(path))
             search_file(&lookout, path);
-    FOR_EACH (const char *, path, inventory_excluded(pass->project->inventory))
-        if (file_kind(path) == FILE_C || file_kind(path) == FILE_CXX)
-            search_file(&lookout, path);
+    FOR_EACH (const struct outside_file *, file, inventory_outside(pass->project->inventory))
+        if (file_kind(file->path) == FILE_C || file_kind(file->path) == FILE_CXX)
+            search_file(&lookout, file->path);
 }
 
 const struct rule input_other_host = {

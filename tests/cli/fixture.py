@@ -97,7 +97,7 @@ class TreeTest(unittest.TestCase):
         scratch = tempfile.TemporaryDirectory()
         self.addCleanup(scratch.cleanup)
         self.home = Path(scratch.name).resolve()
-        self.environment = {name: value for name, value in os.environ.items() if not name.startswith(("GIT_", "NO_COLOR"))}
+        self.environment = {name: value for name, value in os.environ.items() if not name.startswith(("GIT_", "NO_COLOR", "PRE_COMMIT"))}
         self.environment.update(XDG_CACHE_HOME=str(self.home / "cache"), GIT_CONFIG_GLOBAL=os.devnull)
         self.new_tree()
 

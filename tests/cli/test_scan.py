@@ -28,14 +28,6 @@ class Project(TreeTest):
         self.assertEqual(len(listed), 6)
         self.assertEqual(self.files_with_sites(), listed)
 
-    def test_reads_ignored_files_that_git_tracks(self):
-        self.write({".gitignore": "vendor/\n", "vendor/aa.c": UNPARSED_SITE, "vendor/ab.c": UNPARSED_SITE, "vendor/c.c": UNPARSED_SITE})
-        self.git("init", "-q")
-        self.git("add", "-f", ".gitignore", "vendor/aa.c", "vendor/ab.c")
-        for version in "24":
-            self.git("update-index", "--index-version", version)
-            self.assertEqual(self.files_with_sites(), ["vendor/aa.c", "vendor/ab.c"])
-
     def test_an_ignored_folder_is_a_project_of_its_own(self):
         self.write({".gitignore": "scratch/\n", "a.c": UNPARSED_SITE, **second_program("scratch")})
         self.git("init", "-q")
