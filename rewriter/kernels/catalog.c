@@ -108,7 +108,7 @@ static const char *obstacle_in(const struct node *function, const struct outline
     if (has_error_in(function->unit, list))
         return strstr(span_text(list), MASK_PREFIX) ? PUT_TOGETHER : "its parameter list does not parse";
     if (!outline->body ||
-        (outline->body->in_directive && !span_contains(directive_span(outline->body), outline->close->span)))
+        (outline->body->in_directive && !span_contains(directive_of(outline->body)->span, outline->close->span)))
         return "the brace that opens its body is hidden in a macro";
     const struct token *end = token_partner(outline->body);
     return end && hides_code(span_join(outline->body->span, end->span)) ? PUT_TOGETHER : NULL;

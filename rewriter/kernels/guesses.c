@@ -3,7 +3,6 @@
  *
  * A guess that names a vector has its accesses rewritten. The new text is in terms of the option and suits any scalar
  * or vector, but no struct. */
-#include "kernels/branches.h"
 #include "kernels/variant.h"
 
 #include <string.h>
@@ -124,7 +123,7 @@ static bool is_open_option(const struct variant *variant, const char *name)
 static const struct define *compared_width(const struct variant *variant, struct source *source, const char *type)
 {
     FOR_EACH (const struct branch *, branch, source_branches(source)) {
-        struct span condition = directive_span(branch->directive);
+        struct span condition = branch->directive->operands;
         FOR_EACH_TOKEN_IN (token, condition) {
             const struct token *option = token_previous(token), *value = token_next(token);
             if (token_is(token, "==") && value && value->kind == TOKEN_NUMBER &&

@@ -207,12 +207,12 @@ static const struct token *read_item(struct reader *reader, const struct token *
 /* A conditional of the host among the literals becomes one of the text, so that each branch is parsed as a variant. */
 static const struct token *read_conditional(struct reader *reader, const struct token *hash, int *depth)
 {
-    bool opens = directive_opens_conditional(hash);
-    bool closes = directive_is(hash, "endif");
-    if (!opens && (*depth == 0 || !(closes || directive_is(hash, "else") || directive_is(hash, "elif"))))
+    const struct directive *directive = directive_of(hash);
+    bool opens = directive->kind == DIRECTIVE_IF;
+    if (!opens && (*depth == 0 || !directive_is_conditional(directive)))
         return NULL;
-    *depth += opens - closes;
-    struct span line = directive_span(hash);
+    *depth += opens - (directive->kind == DIRECTIVE_ENDIF);
+    struct span line = directive->span;
     const char *value = arena_printf(reader->arena, "\n%s\n", span_text(line));
     add_piece(reader, (struct piece){.style = PIECE_FIXED, .span = line, .value = value});
     return token_before(line.source, line.end);
@@ -302,29 +302,27 @@ static bool note_pieces(struct reader *reader)
 /* An #if that chooses the first literal of a run, and is not merely around a whole one. */
 static bool opens_run(const struct token *token)
 {
-    if (!directive_opens_conditional(token))
+    if (!directive_starts(token, DIRECTIVE_IF))
         return false;
-    struct span line = directive_span(token);
+    struct span line = directive_of(token)->span;
     const struct token *first = token_from(line.source, line.end);
     return first && first->kind == TOKEN_STRING && strpbrk(span_text(first->span), "(\\");
 }
 
 /* Whether a token may begin a literal in this pass: outside directives first, then in the bodies of macros. */
-static bool is_in_pass(const struct token *token, const struct token **directive, bool in_macros)
+static bool is_in_pass(const struct token *token, bool in_macros)
 {
-    if (token->starts_directive)
-        *directive = token;
     if (!token->in_directive || opens_run(token))
         return !in_macros;
-    return in_macros && directive_is(*directive, "define") && token > token_next(token_next(*directive));
+    const struct macro *macro = in_macros ? directive_of(token)->macro : NULL;
+    return macro && token->span.begin > macro->whole.begin;
 }
 
 static void read_source(struct reader *reader, struct source *source, bool in_macros, GPtrArray *literals)
 {
     g_autoptr(GPtrArray) brackets = g_ptr_array_new();
-    const struct token *directive = NULL;
     FOR_EACH_TOKEN (token, source) {
-        if (!is_in_pass(token, &directive, in_macros))
+        if (!is_in_pass(token, in_macros))
             continue;
         if (token_is(token, "(") || token_is(token, "{"))
             g_ptr_array_add(brackets, (void *)token);

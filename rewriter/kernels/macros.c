@@ -18,35 +18,9 @@ struct macros *macros_new(struct arena *arena)
     return macros;
 }
 
-const char *token_name(const struct token *token)
-{
-    g_autofree char *name =
-        g_strndup(token->span.source->bytes + token->span.begin, token->span.end - token->span.begin);
-    return g_intern_string(name);
-}
-
-const struct token *word_from(struct source *source, uint32_t offset, const char *word)
-{
-    for (const char *at = source->bytes + offset; *word && (at = strstr(at, word)); at++) {
-        const struct token *token = token_from(source, at - source->bytes);
-        if (token && token->span.begin == at - source->bytes && token_is(token, word))
-            return token;
-    }
-    return NULL;
-}
-
-bool token_is_any(const struct token *token, const char *words)
-{
-    for (size_t size; token && (size = strcspn(words, " ")) > 0; words += size + (words[size] == ' '))
-        if (size == token->span.end - token->span.begin &&
-            memcmp(words, token->span.source->bytes + token->span.begin, size) == 0)
-            return true;
-    return false;
-}
-
 void nesting_step(struct nesting *nesting, const struct token *token)
 {
-    nesting->conditions += directive_opens_conditional(token) - directive_is(token, "endif");
+    nesting->conditions += directive_starts(token, DIRECTIVE_IF) - directive_starts(token, DIRECTIVE_ENDIF);
     if (token->in_directive)
         return;
     nesting->brackets += token_is_any(token, "{ (") - token_is_any(token, "} )");
@@ -58,51 +32,10 @@ bool nesting_is_file_scope(const struct nesting *nesting)
     return nesting->brackets <= 0 || nesting->is_in_enum;
 }
 
-struct span directive_span(const struct token *token)
-{
-    const struct token *first = token, *last = token;
-    while (!first->starts_directive)
-        first = token_previous(first);
-    for (const struct token *next; (next = token_next(last)) && next->in_directive && !next->starts_directive;)
-        last = next;
-    return span_join(first->span, last->span);
-}
-
-bool directive_is(const struct token *token, const char *name)
-{
-    return token && token->starts_directive && token_is(token_next(token), name) && token_next(token)->in_directive;
-}
-
-bool directive_opens_conditional(const struct token *token)
-{
-    return directive_is(token, "if") || directive_is(token, "ifdef") || directive_is(token, "ifndef");
-}
-
-static void add_macro(struct macros *macros, const struct token *hash)
-{
-    struct span line = directive_span(hash);
-    const struct token *name = token_next(token_next(hash));
-    if (!name || name->span.begin >= line.end || name->kind != TOKEN_WORD)
-        return;
-    const struct token *open = token_next(name);
-    bool has_parameters = token_is(open, "(") && open->span.begin == name->span.end;
-    const struct token *before_body = has_parameters ? token_partner(open) : name;
-    if (!before_body)
-        return;
-    struct macro *macro = ARENA_NEW(macros->arena, struct macro);
-    macro->name = token_name(name);
-    macro->parameters = has_parameters ? open : NULL;
-    macro->whole = span_join(name->span, span_finish(line));
-    macro->body = before_body->span.end < line.end ? span_join(token_next(before_body)->span, span_finish(line))
-                                                   : span_finish(line);
-    g_ptr_array_add(table_list(macros->arena, macros->by_name, macro->name), macro);
-}
-
 void macros_add(struct macros *macros, struct source *source)
 {
-    FOR_EACH_TOKEN (token, source)
-        if (directive_is(token, "define"))
-            add_macro(macros, token);
+    FOR_EACH (struct macro *, macro, source_macros(source))
+        g_ptr_array_add(table_list(macros->arena, macros->by_name, macro->name), macro);
 }
 
 const GPtrArray *macros_named(const struct macros *macros, const struct token *word)
@@ -130,19 +63,4 @@ const struct macro *macro_nearest(const struct macros *macros, const struct toke
         }
     }
     return best;
-}
-
-int macro_parameter(const struct macro *macro, const struct token *word, bool *is_variadic)
-{
-    if (!macro->parameters || !word || word->kind != TOKEN_WORD)
-        return -1;
-    const char *name = token_name(word);
-    int index = 0;
-    for (const struct token *token = token_next(macro->parameters); !token_is(token, ")"); token = token_next(token)) {
-        index += token_is(token, ",");
-        *is_variadic = token_is(token, "...") || token_is(token_next(token), "...");
-        if (token_is(token, name) || (token_is(token, "...") && strcmp(name, "__VA_ARGS__") == 0))
-            return index;
-    }
-    return -1;
 }

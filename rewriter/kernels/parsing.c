@@ -279,13 +279,11 @@ static GHashTable *included_names(struct search *search)
 {
     GHashTable *names = arena_text_table(search->arena);
     FOR_EACH (const struct candidate *, candidate, search->candidates) {
-        FOR_EACH_TOKEN (token, candidate->may_hold_kernels ? candidate->text.source : NULL) {
-            if (!directive_is(token, "include"))
-                continue;
-            const char *line = span_text(directive_span(token)), *name = line + strlen(line) - 1, *end = name;
-            while (name > line && !strchr("\"</", name[-1]))
-                name--;
-            g_hash_table_add(names, arena_copy(search->arena, name, end - name));
+        if (!candidate->may_hold_kernels)
+            continue;
+        FOR_EACH (const struct directive *, inclusion, source_inclusions(candidate->text.source)) {
+            const char *slash = strrchr(inclusion->name, '/');
+            g_hash_table_add(names, (void *)(slash ? slash + 1 : inclusion->name));
         }
     }
     return names;
@@ -294,8 +292,8 @@ static GHashTable *included_names(struct search *search)
 static bool meets_error_directive(const struct unit *unit)
 {
     FOR_EACH (const struct diagnostic *, diagnostic, unit->diagnostics) {
-        const struct token *token = token_from(diagnostic->at.source, diagnostic->at.begin);
-        if (diagnostic->is_error && token && directive_is(token_previous(token), "error"))
+        const struct directive *directive = directive_holding(diagnostic->at);
+        if (diagnostic->is_error && directive && directive->kind == DIRECTIVE_ERROR)
             return true;
     }
     return false;

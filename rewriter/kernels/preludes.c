@@ -22,7 +22,7 @@ static GHashTable *index_definitions(struct arena *arena, struct source *source)
     struct nesting nesting = {0};
     FOR_EACH_TOKEN (token, source) {
         nesting_step(&nesting, token);
-        bool defines = token->in_directive ? directive_is(token_previous(token_previous(token)), "define")
+        bool defines = token->in_directive ? directive_starts(token_previous(token_previous(token)), DIRECTIVE_DEFINE)
                                            : nesting_is_file_scope(&nesting) && is_declarator(token);
         if (defines && token->kind == TOKEN_WORD && !g_hash_table_contains(names, token_name(token)))
             g_hash_table_insert(names, (void *)token_name(token),

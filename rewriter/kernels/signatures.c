@@ -90,15 +90,15 @@ static const struct token *closing_bracket(const struct token *open)
 {
     if (!open || open->in_directive)
         return token_partner(open);
-    int depth = 0, skipping = 0;
+    int depth = 0;
     for (const struct token *token = open; token; token = token_next(token)) {
-        if (skipping && directive_opens_conditional(token))
-            skipping++;
-        else if (skipping && directive_is(token, "endif"))
-            skipping--;
-        else if (!skipping && (directive_is(token, "else") || directive_is(token, "elif")))
-            skipping = 1;
-        if (skipping || token->in_directive)
+        for (const struct directive *directive; token && token->starts_directive;) {
+            directive = directive_of(token);
+            if (!directive->branch || !directive->branch->earlier || directive->kind == DIRECTIVE_ENDIF)
+                break;
+            token = directive->branch->end ? directive->branch->end->hash : NULL;
+        }
+        if (!token || token->in_directive)
             continue;
         depth += token_is_any(token, "( {") - token_is_any(token, ") }");
         if (depth == 0)

@@ -167,11 +167,12 @@ static bool may_hold_kernels(const struct search *search, const struct candidate
     if (candidate->signatures->len > 0 || (has_kernel_ending && strstr(candidate->home->bytes, "get_global_id")))
         return true;
     bool follows_includes = candidate->literal || has_kernel_ending;
-    FOR_EACH_TOKEN (token, candidate->text.source) {
-        const struct token *file = directive_is(token, "include") ? token_next(token_next(token)) : NULL;
-        if ((follows_includes && file && file->kind == TOKEN_STRING) || is_stamping_macro(search->macros, token))
+    FOR_EACH (const struct directive *, inclusion, source_inclusions(candidate->text.source))
+        if (follows_includes && *span_text(inclusion->operands) == '"')
             return true;
-    }
+    FOR_EACH_TOKEN (token, candidate->text.source)
+        if (is_stamping_macro(search->macros, token))
+            return true;
     return false;
 }
 

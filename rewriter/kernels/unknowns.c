@@ -74,7 +74,7 @@ static void offer_host_macros(struct job *job, const struct token *use)
         struct source *home = macro->whole.source;
         if (!g_hash_table_contains(search->host_programs, home) ||
             !serves_programs(search, home, job->candidate->text.programs) ||
-            branch_is_never_taken(branch_around(source_branches(home), macro->whole)))
+            branch_is_never_taken(search->project, macro->directive->within))
             continue;
         offer_define(job, define_like(search->arena, macro));
     }

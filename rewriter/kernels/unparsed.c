@@ -86,7 +86,7 @@ static void check_stamps(struct listing *listing, struct source *source, const G
     FOR_EACH_TOKEN (token, branches->len ? source : NULL) {
         if (token->in_directive || !is_stamping_macro(listing->search->macros, token) ||
             is_read_anywhere(&listing->candidate->text, token->span) ||
-            branch_is_never_taken(branch_around(branches, token->span)))
+            branch_is_never_taken(listing->search->project, branch_around(token->span)))
             continue;
         listing->candidate->text.is_fragment = true;
         FOR_EACH (struct kernel *, kernel, listing->kernels)
@@ -102,8 +102,9 @@ static void check_list_branches(const struct listing *listing, const struct sign
     struct span head = span_join(signature->open->span, signature->body->span);
     FOR_EACH (const struct branch *, branch, branches) {
         const struct token *first = token_from(branch->code.source, branch->code.begin);
-        if (!span_contains(head, branch->directive->span) || !first || branch_is_never_taken(branch) ||
-            !strpbrk(span_text(branch->code), "*[)") || is_read_anywhere(&listing->candidate->text, first->span))
+        if (!span_contains(head, branch->directive->span) || !first ||
+            branch_is_never_taken(listing->search->project, branch) || !strpbrk(span_text(branch->code), "*[)") ||
+            is_read_anywhere(&listing->candidate->text, first->span))
             continue;
         FOR_EACH (struct kernel *, kernel, listing->kernels)
             if (signature->name && token_is(signature->name, kernel->name))
@@ -136,7 +137,7 @@ void check_against_tokens(struct listing *listing, struct source *source)
 {
     const GPtrArray *branches = source_branches(source);
     FOR_EACH (const struct signature *, signature, find_signatures(listing->search->macros, source)) {
-        if (branch_is_never_taken(branch_around(branches, signature->keyword->span)))
+        if (branch_is_never_taken(listing->search->project, branch_around(signature->keyword->span)))
             continue;
         if (signature->body)
             check_list_branches(listing, signature, branches);

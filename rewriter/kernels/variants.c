@@ -1,8 +1,8 @@
 /* Chooses the further parses of a text: one for each set of build options that would change it, and enough to take
  * every #if branch that holds code.
  *
- * A branch is reached by wishing: each name in its condition gets the value that its nearest operator asks for, and
- * each name in an earlier branch's the opposite. Wishes that agree share a parse. A branch is tried once. */
+ * A branch wishes for the switches that would have it taken. Wishes that agree share a parse. A branch is tried once.
+ */
 #include "kernels/branches.h"
 #include "kernels/variant.h"
 
@@ -54,54 +54,14 @@ static void add_option_variant(struct job *job, const struct build_options *opti
         variant_define(variant, define);
 }
 
-/* A value for which `name sign operand` comes out as wanted. Where there is a choice it is odd, so that it makes
- * nothing look aligned. */
-static const char *compared_value(struct arena *arena, const struct token *sign, bool holds)
+/* Where any value will do, the host's own is the one to parse with. With no value a name is to be undefined. */
+static const struct define *wish_of(const struct job *job, const struct macro_switch *choice)
 {
-    const struct token *operand = token_next(sign);
-    if (token_is(sign, holds ? "==" : "!="))
-        return span_text(operand->span);
-    bool goes_up = token_is_any(sign, "== !=") || token_is_any(sign, "> >=") == holds;
-    bool may_equal = token_is_any(sign, holds ? ">= <=" : "> <");
-    if (operand->kind != TOKEN_NUMBER)
-        return arena_printf(arena, "(%s %c 1)", span_text(operand->span), goes_up ? '+' : '-');
-    int64_t step = goes_up ? 1 : -1, value = MIN(g_ascii_strtoll(span_text(operand->span), NULL, 0), INT32_MAX);
-    value += may_equal ? 0 : step;
-    return arena_printf(arena, "%" G_GINT64_FORMAT, value % 2 || value == 0 ? value : value + step);
-}
-
-/* What a name must be for the test around it to come out as wanted. With no value it is to be undefined. */
-static const struct define *wish_of(const struct job *job, const struct token *word, bool holds)
-{
-    struct arena *arena = job->search->arena;
-    const char *name = token_name(word);
-    const struct token *before = token_previous(word), *sign = token_next(word), *operand = token_next(sign);
-    bool asks_if_defined = false;
-    for (; token_is_any(before, "( ! defined ifdef ifndef"); before = token_previous(before)) {
-        holds ^= token_is_any(before, "! ifndef");
-        asks_if_defined |= before->kind == TOKEN_WORD;
-    }
-    if (token_is_any(sign, "== != < <= > >=") && operand && operand->in_directive && !operand->starts_directive)
-        return define_new(arena, name, compared_value(arena, sign, holds));
-    if (holds && asks_if_defined && offered_define(job, name))
-        return offered_define(job, name);
-    if (holds && asks_if_defined && is_mentioned_option(job, name))
-        return define_as_unknown(arena, name);
-    return define_new(arena, name, holds ? "1" : NULL);
-}
-
-static void add_wishes(struct job *job, const struct branch *branch, bool holds, GPtrArray *wishes)
-{
-    struct span condition = directive_span(branch->directive);
-    condition.begin = token_next(branch->directive)->span.end;
-    FOR_EACH_TOKEN_IN (token, condition) {
-        if (token->kind != TOKEN_WORD || token_is(token, "defined") ||
-            token_is_any(token_previous(token), "== != < <= > >="))
-            continue;
-        const char *name = token_name(token);
-        if (!is_foreign_macro(name) && !g_str_has_prefix(name, "__OPENCL_") && !define_named(wishes, name))
-            g_ptr_array_add(wishes, (void *)wish_of(job, token, holds));
-    }
+    if (choice->takes_any_value && offered_define(job, choice->name))
+        return offered_define(job, choice->name);
+    if (choice->takes_any_value && is_mentioned_option(job, choice->name))
+        return define_as_unknown(job->search->arena, choice->name);
+    return define_new(job->search->arena, choice->name, choice->value);
 }
 
 static bool agrees(const GPtrArray *granted, const GPtrArray *wishes)
@@ -163,11 +123,8 @@ static void wish_for(struct job *job, const struct branch *branch, const struct 
     struct arena *arena = job->search->arena;
     GPtrArray *wishes = arena_list(arena);
     const bool is_code = holds_code(branch);
-    for (const struct branch *level = branch; level; level = level->parent) {
-        add_wishes(job, level, true, wishes);
-        for (const struct branch *earlier = level->earlier; earlier; earlier = earlier->earlier)
-            add_wishes(job, earlier, false, wishes);
-    }
+    FOR_EACH (const struct macro_switch *, choice, branch_switches(arena, branch, &OPENCL_MACROS))
+        g_ptr_array_add(wishes, (void *)wish_of(job, choice));
     if (wishes->len == 0 || !(is_code || host_chooses(job, wishes)))
         return;
     FOR_EACH (struct draft *, draft, drafts) {
@@ -192,11 +149,11 @@ static bool is_in_parameter_list(const GPtrArray *signatures, const struct branc
 /* A conditional with no #else has one more outcome, which in a parameter list is a kernel of another shape. */
 static void wish_for_no_branch(struct job *job, const struct branch *last, GPtrArray *drafts)
 {
-    const struct token *end = token_from(last->code.source, last->code.end);
-    if (!directive_is(end, "endif") || directive_is(last->directive, "else") || !first_code(last).source)
+    const struct directive *end = last->end;
+    if (!end || last->later || last->directive->kind == DIRECTIVE_ELSE || !first_code(last).source)
         return;
     FOR_EACH (const struct variant *, variant, job->variants) {
-        bool takes_none = !unit_skips(variant->unit, token_next(token_next(end))->span);
+        bool takes_none = !unit_skips(variant->unit, token_from(end->span.source, end->span.end)->span);
         for (const struct branch *branch = last; branch; branch = branch->earlier)
             takes_none &= first_code(branch).source && unit_skips(variant->unit, first_code(branch));
         if (takes_none)
@@ -204,7 +161,8 @@ static void wish_for_no_branch(struct job *job, const struct branch *last, GPtrA
     }
     const struct variant *model = variant_that_takes(job, last->parent, last->code.source);
     if (model && list_add_once(job->tried, end))
-        wish_for(job, &(struct branch){end, last->code, (struct branch *)last, last->parent}, model, drafts);
+        wish_for(job, &(struct branch){.directive = end, .code = last->code, .earlier = last, .parent = last->parent},
+                 model, drafts);
 }
 
 static void wish_for_branches(struct job *job, struct source *source, GPtrArray *drafts)
@@ -214,7 +172,8 @@ static void wish_for_branches(struct job *job, struct source *source, GPtrArray 
     FOR_EACH (const struct branch *, branch, branches) {
         if (is_in_parameter_list(signatures, branch))
             wish_for_no_branch(job, branch, drafts);
-        if (!first_code(branch).source || branch_is_never_taken(branch) || variant_that_takes(job, branch, source))
+        if (!first_code(branch).source || branch_is_never_taken(job->search->project, branch) ||
+            variant_that_takes(job, branch, source))
             continue;
         const struct variant *model = variant_that_takes(job, branch->parent, source);
         if (model && list_add_once(job->tried, branch->directive))

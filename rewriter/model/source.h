@@ -13,7 +13,8 @@ struct source {
     bool is_new;                 /* not on the disk yet */
     struct embedding *embedding; /* kernel text that was decoded from a host file; see edit/embedding.h */
     struct arena *arena;
-    GArray *tokens, *line_starts; /* filled on demand */
+    GArray *tokens, *line_starts;  /* filled on demand */
+    struct directives *directives; /* the same; see model/directive.h */
 };
 
 /* Bytes [begin, end). No source means no place. */

@@ -124,3 +124,29 @@ bool span_has_directive(struct span span)
             return true;
     return false;
 }
+
+const char *token_name(const struct token *token)
+{
+    g_autofree char *name =
+        g_strndup(token->span.source->bytes + token->span.begin, token->span.end - token->span.begin);
+    return g_intern_string(name);
+}
+
+const struct token *word_from(struct source *source, uint32_t offset, const char *word)
+{
+    for (const char *at = source->bytes + offset; *word && (at = strstr(at, word)); at++) {
+        const struct token *token = token_from(source, at - source->bytes);
+        if (token && token->span.begin == at - source->bytes && token_is(token, word))
+            return token;
+    }
+    return NULL;
+}
+
+bool token_is_any(const struct token *token, const char *words)
+{
+    for (size_t size; token && (size = strcspn(words, " ")) > 0; words += size + (words[size] == ' '))
+        if (size == token->span.end - token->span.begin &&
+            memcmp(words, token->span.source->bytes + token->span.begin, size) == 0)
+            return true;
+    return false;
+}

@@ -33,6 +33,15 @@ static inline bool token_is(const struct token *token, const char *text)
     return token && span_is(token->span, text);
 }
 
+/* A token's text, interned. */
+const char *token_name(const struct token *token);
+
+/* The first token from an offset on that is this word, or NULL. It does not look at the tokens between. */
+const struct token *word_from(struct source *source, uint32_t offset, const char *word);
+
+/* Whether a token is one of some words, which spaces part: ("; { }"). Accepts NULL. */
+bool token_is_any(const struct token *token, const char *words);
+
 /* The spans (struct span) between the top-level commas of a bracketed list; NULL if it is not closed. Caller frees. */
 GArray *token_arguments(const struct token *open);
 

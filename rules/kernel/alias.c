@@ -102,7 +102,7 @@ static bool can_copy(const struct outline *outline)
 {
     if (!outline->close->in_directive && !outline->body->in_directive)
         return outline->close->span.source == outline->body->span.source;
-    return outline->close->in_directive && span_contains(directive_span(outline->close), outline->body->span);
+    return outline->close->in_directive && span_contains(directive_of(outline->close)->span, outline->body->span);
 }
 
 /* A macro before the type may hold whole parameters with their commas, in this variant or in another. */

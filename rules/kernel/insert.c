@@ -2,8 +2,8 @@
 #include "edit/embedding.h"
 #include "edit/layout.h"
 #include "kernel/abi.h"
-#include "kernels/branches.h"
 #include "kernels/macros.h"
+#include "model/directive.h"
 
 #include <string.h>
 
@@ -14,7 +14,7 @@ struct guard {
 
 static bool append_directives(GString *text, const struct branch *branch)
 {
-    struct span line = directive_span(branch->directive);
+    struct span line = branch->directive->span;
     if (embedding_is_fixed(line) || (branch->earlier && !append_directives(text, branch->earlier)))
         return false;
     g_string_append_printf(text, "\n%s", span_text(line));
@@ -24,7 +24,7 @@ static bool append_directives(GString *text, const struct branch *branch)
 static bool place_is_in_macro(struct span place)
 {
     const struct token *token = token_from(place.source, place.begin);
-    return token->in_directive && span_has_word(directive_span(token), "define");
+    return token->in_directive && span_has_word(directive_of(token)->span, "define");
 }
 
 /* For the branches that hold a parameter but not the place that its code goes to. */
@@ -36,7 +36,7 @@ static bool find_guard(const struct addition *addition, struct span place, struc
         !span_has_directive(span_join(parameter, place)))
         return true;
     struct arena *arena = place.source->arena;
-    const struct branch *branch = branch_around(source_branches(place.source), parameter);
+    const struct branch *branch = branch_around(parameter);
     for (; branch && !span_contains(branch->code, place); branch = branch->parent) {
         g_autoptr(GString) directives = g_string_new(NULL);
         if (!append_directives(directives, branch))
@@ -151,8 +151,8 @@ static bool is_alias(struct span statement)
 /* A pragma about floating point is only allowed at the very start of a block. */
 static const struct token *after_block_pragmas(const struct token *last)
 {
-    while (directive_is(token_next(last), "pragma")) {
-        struct span line = directive_span(token_next(last));
+    while (directive_starts(token_next(last), DIRECTIVE_PRAGMA)) {
+        struct span line = directive_of(token_next(last))->span;
         if (!span_has_word(line, "FP_CONTRACT") && !span_has_word(line, "STDC") && !span_has_word(line, "fp"))
             break;
         last = token_before(line.source, line.end);

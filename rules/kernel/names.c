@@ -11,7 +11,7 @@ static bool is_taken_outside_functions(struct source *source, const char *name)
     FOR_EACH_TOKEN (token, strstr(source->bytes, name) ? source : NULL) {
         nesting_step(&nesting, token);
         if (token_is(token, name) &&
-            (token->in_directive ? !span_has_word(directive_span(token), "void") : nesting_is_file_scope(&nesting)))
+            (token->in_directive ? !span_has_word(directive_of(token)->span, "void") : nesting_is_file_scope(&nesting)))
             return true;
     }
     return false;

@@ -10,7 +10,7 @@ struct search {
     uint32_t widest; /* in all the unit's sources; 0 until it is needed */
 };
 
-static bool token_is_any(const struct token *token, const char *const *texts)
+static bool token_is_among(const struct token *token, const char *const *texts)
 {
     for (; *texts; texts++)
         if (token_is(token, *texts))
@@ -24,11 +24,11 @@ static bool may_be_pointee(const struct token *type)
     static const char *const OTHER_SPACES[] = {"__local",   "local",   "__constant", "constant",
                                                "__private", "private", NULL};
     const struct token *before = token_previous(type), *after = token_next(type);
-    while (token_is_any(before, QUALIFIERS))
+    while (token_is_among(before, QUALIFIERS))
         before = token_previous(before);
-    while (token_is_any(after, QUALIFIERS))
+    while (token_is_among(after, QUALIFIERS))
         after = token_next(after);
-    if (token_is_any(before, OTHER_SPACES))
+    if (token_is_among(before, OTHER_SPACES))
         return false;
     bool is_renamed = token_is(before, "typedef") || (type->in_directive && token_is(token_previous(before), "define"));
     return token_is(after, "*") || is_renamed;
@@ -103,7 +103,7 @@ static bool may_dereference(struct span text)
 {
     static const char *const SIGNS[] = {"*", "[", "->", NULL};
     FOR_EACH_TOKEN_IN (token, text)
-        if (token_is_any(token, SIGNS))
+        if (token_is_among(token, SIGNS))
             return true;
     return false;
 }
