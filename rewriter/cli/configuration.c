@@ -4,6 +4,7 @@
 #include "cli/document.h"
 #include "cli/spelling.h"
 #include "model/file_name.h"
+#include "model/ignore.h"
 #include "model/known_call.h"
 
 #include <string.h>
@@ -150,6 +151,9 @@ static void read_entries(struct document *document, const yaml_node_t *top, stru
 {
     FOR_EACH (const yaml_node_t *, node, items_of(document, top, "exclude"))
         settings_exclude(document->arena, settings, document_text(document, node));
+    FOR_EACH (const yaml_node_t *, node, items_of(document, top, "vouch"))
+        settings->vouched =
+            ignore_parse(document->arena, settings->vouched, settings->root, document_text(document, node));
     FOR_EACH (const yaml_node_t *, entry, items_of(document, top, "alignments"))
         g_ptr_array_add(settings->alignments, read_alignment(document, entry));
     FOR_EACH (const yaml_node_t *, entry, items_of(document, top, "offsets"))
@@ -167,7 +171,8 @@ const char *configuration_parse(struct arena *arena, struct settings *settings, 
     const yaml_node_t *top = document_load(document, bytes, size);
     document_check_keys(document, top,
                         KEYS("exclude", "select", "ignore", "form", "barriers", "vectors", "compile-commands",
-                             "support-folder", "hosts", "kernels", "alignments", "offsets", "wrappers", "libraries"),
+                             "support-folder", "hosts", "kernels", "alignments", "offsets", "wrappers", "libraries",
+                             "vouch"),
                         0);
     read_selectors(document, items_of(document, top, "select"), settings->selected_rules);
     read_selectors(document, items_of(document, top, "ignore"), settings->ignored_rules);

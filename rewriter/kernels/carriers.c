@@ -1,5 +1,5 @@
 /* Ties each embedded text to the host's nodes that hold it. */
-#include "kernels/search.h"
+#include "kernels/survey.h"
 
 #include <string.h>
 
@@ -27,17 +27,17 @@ static bool carries(const struct node *node, const struct candidate *candidate)
 }
 
 /* A kernel that the compiler sees in a string and the tokens did not show can be parsed, though not edited. */
-static void add_orphan(struct search *search, struct node *node, GHashTable *by_home)
+static void add_orphan(struct survey *survey, struct node *node, GHashTable *by_home)
 {
     g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(struct piece));
     struct piece piece = {.style = PIECE_FIXED, .span = node->expansion, .value = node->text};
     g_array_append_val(pieces, piece);
-    struct candidate *orphan = candidate_of_literal(search, literal_new(search->arena, node->expansion, NULL, pieces));
+    struct candidate *orphan = candidate_of_literal(survey, literal_new(survey->arena, node->expansion, NULL, pieces));
     g_ptr_array_add(orphan->text.carriers, node);
-    g_ptr_array_add(table_list(search->arena, by_home, orphan->home), orphan);
+    g_ptr_array_add(table_list(survey->arena, by_home, orphan->home), orphan);
 }
 
-static void match_node(struct search *search, struct node *node, GHashTable *by_home)
+static void match_node(struct survey *survey, struct node *node, GHashTable *by_home)
 {
     bool is_matched = false;
     const struct source *place =
@@ -47,22 +47,22 @@ static void match_node(struct search *search, struct node *node, GHashTable *by_
             is_matched |= list_add_once(candidate->text.carriers, node);
     if (is_matched || !holds_kernel(node))
         return;
-    FOR_EACH (struct candidate *, candidate, search->candidates)
+    FOR_EACH (struct candidate *, candidate, survey->candidates)
         if (candidate->literal && (carries(node, candidate) || strstr(node->text, candidate->literal->bytes)))
             is_matched |= list_add_once(candidate->text.carriers, node) && strstr(candidate->literal->bytes, "kernel");
     if (!is_matched)
-        add_orphan(search, node, by_home);
+        add_orphan(survey, node, by_home);
 }
 
-void find_carriers(struct search *search)
+void find_carriers(struct survey *survey)
 {
     g_autoptr(GHashTable) by_home = g_hash_table_new(NULL, NULL);
-    FOR_EACH (struct candidate *, candidate, search->candidates)
+    FOR_EACH (struct candidate *, candidate, survey->candidates)
         if (candidate->literal)
-            g_ptr_array_add(table_list(search->arena, by_home, candidate->home), candidate);
-    FOR_EACH (const struct unit *, unit, search->project->hosts)
+            g_ptr_array_add(table_list(survey->arena, by_home, candidate->home), candidate);
+    FOR_EACH (const struct unit *, unit, survey->project->hosts)
         FOR_EACH (const struct node *, root, unit->roots)
             FOR_EACH_NODE (node, root)
                 if (node->kind == NODE_STRING || node->kind == NODE_LIST)
-                    match_node(search, node, by_home);
+                    match_node(survey, node, by_home);
 }

@@ -1,19 +1,19 @@
 /* Lists the kernels that each text's parses saw. */
-#include "kernels/listing.h"
+#include "kernels/catalog.h"
 #include "kernels/outline.h"
 
 #include <string.h>
 
-struct kernel *listing_add_kernel(struct listing *listing, const char *name, struct span at)
+struct kernel *catalog_add_kernel(struct catalog *catalog, const char *name, struct span at)
 {
-    struct arena *arena = listing->search->arena;
+    struct arena *arena = catalog->survey->arena;
     struct kernel *kernel = ARENA_NEW(arena, struct kernel);
     *kernel = (struct kernel){.name = name,
-                              .text = &listing->candidate->text,
+                              .text = &catalog->candidate->text,
                               .at = at,
                               .definitions = arena_list(arena),
                               .parameters = arena_list(arena)};
-    g_ptr_array_add(listing->kernels, kernel);
+    g_ptr_array_add(catalog->kernels, kernel);
     return kernel;
 }
 
@@ -53,21 +53,21 @@ static bool has_parameters_of(const struct kernel *kernel, const struct node *fu
     return true;
 }
 
-static struct kernel *kernel_for(struct listing *listing, const struct node *function)
+static struct kernel *kernel_for(struct catalog *catalog, const struct node *function)
 {
     bool has_namesake = false;
-    FOR_EACH (struct kernel *, kernel, listing->kernels) {
+    FOR_EACH (struct kernel *, kernel, catalog->kernels) {
         if (kernel->name != function->symbol->name)
             continue;
         if (has_parameters_of(kernel, function))
             return kernel;
         kernel->has_conditional_parameters = has_namesake = true;
     }
-    struct kernel *kernel = listing_add_kernel(listing, function->symbol->name, node_place(function));
+    struct kernel *kernel = catalog_add_kernel(catalog, function->symbol->name, node_place(function));
     kernel->has_conditional_parameters = has_namesake;
     for (unsigned i = 0; i < function_parameter_count(function); i++) {
         const struct node *declaration = node_child(function, i);
-        kernel_add_parameter(listing->search->arena, kernel, declaration->symbol->name, kind_of(declaration->type),
+        kernel_add_parameter(catalog->survey->arena, kernel, declaration->symbol->name, kind_of(declaration->type),
                              node_place(declaration));
     }
     return kernel;
@@ -114,43 +114,43 @@ static const char *obstacle_in(const struct node *function, const struct outline
     return end && hides_code(span_join(outline->body->span, end->span)) ? PUT_TOGETHER : NULL;
 }
 
-static void add_definition(struct listing *listing, struct node *function)
+static void add_definition(struct catalog *catalog, struct node *function)
 {
-    struct kernel *kernel = kernel_for(listing, function);
+    struct kernel *kernel = kernel_for(catalog, function);
     g_ptr_array_add(kernel->definitions, function);
     FOR_EACH (struct kernel_parameter *, parameter, kernel->parameters)
         g_ptr_array_add(parameter->declarations, node_child(function, parameter->index));
     struct outline outline;
     const char *obstacle = "its parameter list is hidden in macros";
     if (outline_of_function(function, &outline)) {
-        g_hash_table_insert(listing->seen, (void *)outline.open, kernel);
+        g_hash_table_insert(catalog->seen, (void *)outline.open, kernel);
         kernel->has_conditional_parameters |= span_has_directive(span_join(outline.open->span, outline.close->span));
         obstacle = obstacle_in(function, &outline);
     }
     if (g_strcmp0(obstacle, PUT_TOGETHER) == 0 || strstr(kernel->name, MASK_PREFIX)) {
-        listing->candidate->text.is_fragment = true;
+        catalog->candidate->text.is_fragment = true;
         obstacle = PUT_TOGETHER;
     }
     kernel->obstacle = kernel->obstacle ? kernel->obstacle : obstacle;
 }
 
-static void list_text(struct listing *listing)
+static void list_text(struct catalog *catalog)
 {
-    struct candidate *candidate = listing->candidate;
+    struct candidate *candidate = catalog->candidate;
     g_autoptr(GPtrArray) sources = g_ptr_array_new();
     g_ptr_array_add(sources, candidate->text.source);
     FOR_EACH (const struct unit *, unit, candidate->text.units) {
         if (unit->failure)
-            project_fault(listing->search->project, (struct span){candidate->text.source, 0, 0}, unit->failure);
+            project_fault(catalog->survey->project, (struct span){candidate->text.source, 0, 0}, unit->failure);
         list_merge(sources, unit->sources);
         FOR_EACH (struct node *, root, unit->roots)
             if (root->kind == NODE_FUNCTION && root->symbol->is_kernel && function_body(root) &&
                 !list_has(candidate->preludes, root->expansion.source))
-                add_definition(listing, root);
+                add_definition(catalog, root);
     }
     FOR_EACH (struct source *, source, sources)
         if (!list_has(candidate->preludes, source))
-            check_against_tokens(listing, source);
+            check_against_tokens(catalog, source);
 }
 
 static void explain_text(const struct project *project, const struct candidate *candidate, const GPtrArray *kernels)
@@ -170,17 +170,17 @@ static void explain_text(const struct project *project, const struct candidate *
     }
 }
 
-void list_kernels(struct search *search)
+void list_kernels(struct survey *survey)
 {
-    struct project *project = search->project;
-    project->kernel_texts = arena_list(search->arena);
-    project->kernels = arena_list(search->arena);
-    FOR_EACH (struct candidate *, candidate, search->candidates) {
+    struct project *project = survey->project;
+    project->kernel_texts = arena_list(survey->arena);
+    project->kernels = arena_list(survey->arena);
+    FOR_EACH (struct candidate *, candidate, survey->candidates) {
         if (candidate->text.units->len == 0)
             continue;
         g_autoptr(GPtrArray) kernels = g_ptr_array_new();
         g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-        list_text(&(struct listing){search, candidate, kernels, seen});
+        list_text(&(struct catalog){survey, candidate, kernels, seen});
         FOR_EACH (struct kernel *, kernel, kernels) {
             find_pairs(kernel);
             g_ptr_array_add(project->kernels, kernel);

@@ -7,18 +7,18 @@
 
 #include <string.h>
 
-static void offer_guess(struct job *job, const char *name, const char *value)
+static void offer_guess(struct text_job *job, const char *name, const char *value)
 {
-    offer_define(job, define_new(job->search->arena, name, value));
+    offer_define(job, define_new(job->survey->arena, name, value));
     list_add_once(job->guessed_names, name);
 }
 
 /* Three lanes are laid out as four, which come first as the width that most texts parse with. */
-static void offer_widths(struct job *job, const char *name, const char *scalar)
+static void offer_widths(struct text_job *job, const char *name, const char *scalar)
 {
     static const unsigned WIDTHS[] = {4, 2, 8, 16};
     for (size_t i = 0; i < G_N_ELEMENTS(WIDTHS); i++)
-        offer_guess(job, name, arena_printf(job->search->arena, "%s%u", scalar, WIDTHS[i]));
+        offer_guess(job, name, arena_printf(job->survey->arena, "%s%u", scalar, WIDTHS[i]));
 }
 
 static bool has_record(const char *text)
@@ -26,9 +26,9 @@ static bool has_record(const char *text)
     return strstr(text, "struct") || strstr(text, "union");
 }
 
-static bool may_be_record(const struct job *job)
+static bool may_be_record(const struct text_job *job)
 {
-    FOR_EACH (const struct candidate *, candidate, job->search->candidates) {
+    FOR_EACH (const struct candidate *, candidate, job->survey->candidates) {
         bool is_near =
             candidate == job->candidate || lists_meet(candidate->text.programs, job->candidate->text.programs);
         if (is_near && has_record(candidate->text.source->bytes))
@@ -42,11 +42,11 @@ static bool may_be_record(const struct job *job)
 }
 
 /* Adds the type names among the host's strings, and says whether the host spells this name as one too. */
-static bool gather_type_names(const struct job *job, const char *name, GPtrArray *types)
+static bool gather_type_names(const struct text_job *job, const char *name, GPtrArray *types)
 {
     bool is_spelled = false;
-    FOR_EACH (const struct literal *, literal, job->search->literals) {
-        if (!serves_programs(job->search, literal->extent.source, job->candidate->text.programs))
+    FOR_EACH (const struct literal *, literal, job->survey->literals) {
+        if (!serves_programs(job->survey, literal->extent.source, job->candidate->text.programs))
             continue;
         is_spelled |= strcmp(literal->bytes, name) == 0;
         if (is_type_name(literal->bytes))
@@ -64,7 +64,7 @@ static bool has_vector(const GPtrArray *types)
 }
 
 /* A placeholder is guessed to be a vector only if a typedef names it, since a rewrite must repeat the type. */
-static void offer_type_names(struct job *job, const struct token *use, bool needs_vector)
+static void offer_type_names(struct text_job *job, const struct token *use, bool needs_vector)
 {
     const char *name = token_name(use);
     g_autoptr(GPtrArray) types = g_ptr_array_new();
@@ -76,7 +76,7 @@ static void offer_type_names(struct job *job, const struct token *use, bool need
         offer_guess(job, name, type);
 }
 
-static bool offer_stated_scalars(struct job *job, const char *name)
+static bool offer_stated_scalars(struct text_job *job, const char *name)
 {
     g_autoptr(GPtrArray) scalars = g_ptr_array_new();
     FOR_EACH (const struct build_options *, options, job->options) {
@@ -89,13 +89,13 @@ static bool offer_stated_scalars(struct job *job, const char *name)
     return scalars->len > 0;
 }
 
-void guess_type(struct job *job, const struct token *use)
+void guess_type(struct text_job *job, const struct token *use)
 {
     if (!offer_stated_scalars(job, token_name(use)))
         offer_type_names(job, use, false);
 }
 
-void guess_defaulted_types(struct job *job, const struct unit *unit)
+void guess_defaulted_types(struct text_job *job, const struct unit *unit)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     FOR_EACH (const struct build_options *, options, job->options)

@@ -1,14 +1,14 @@
 #include "kernels/kernels.h"
 
-#include "kernels/search.h"
+#include "kernels/survey.h"
 
 void find_kernels(struct project *project)
 {
-    struct search search = {.project = project, .arena = project->arena};
-    find_candidates(&search);
-    find_owners(&search);
-    limit_file_sizes(&search);
-    parse_candidates(&search);
-    list_kernels(&search);
-    tie_parameters(&search);
+    struct survey survey = {.project = project, .arena = project->arena};
+    find_candidates(&survey);
+    find_owners(&survey);
+    limit_file_sizes(&survey);
+    parse_candidates(&survey);
+    list_kernels(&survey);
+    tie_parameters(&survey);
 }

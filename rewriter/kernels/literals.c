@@ -16,7 +16,7 @@ struct scope {
     int depth;
 };
 
-struct reader {
+struct string_reader {
     struct arena *arena;
     const struct macros *macros;
     GHashTable *used; /* the string tokens that some literal has read */
@@ -24,20 +24,21 @@ struct reader {
     unsigned steps; /* for one literal; bounds a macro bomb */
 };
 
-static const struct token *read_item(struct reader *reader, const struct token *token, const struct scope *scope);
+static const struct token *read_item(struct string_reader *reader, const struct token *token,
+                                     const struct scope *scope);
 
-static void add_piece(struct reader *reader, struct piece piece)
+static void add_piece(struct string_reader *reader, struct piece piece)
 {
     g_array_append_val(reader->pieces, piece);
 }
 
-static void add_fixed(struct reader *reader, struct span span, const char *value)
+static void add_fixed(struct string_reader *reader, struct span span, const char *value)
 {
     const char *repeat = arena_printf(reader->arena, "\" %s \"", span_text(span));
     add_piece(reader, (struct piece){.style = PIECE_FIXED, .span = span, .value = value, .repeat = repeat});
 }
 
-static void add_string(struct reader *reader, const struct token *token)
+static void add_string(struct string_reader *reader, const struct token *token)
 {
     const char *bytes = token->span.source->bytes;
     const char *quote = strchr(bytes + token->span.begin, '"');
@@ -68,7 +69,7 @@ static bool find_argument(const struct scope *scope, const struct token *word, s
 }
 
 /* A short stretch of tokens with its parameters replaced, and its object-like macros if `expands`. */
-static void append_expanded(struct reader *reader, GString *text, struct span span, const struct scope *scope,
+static void append_expanded(struct string_reader *reader, GString *text, struct span span, const struct scope *scope,
                             bool expands, int depth)
 {
     FOR_EACH_TOKEN_IN (token, span) {
@@ -89,7 +90,7 @@ static void append_expanded(struct reader *reader, GString *text, struct span sp
     }
 }
 
-static const char *expanded(struct reader *reader, struct span span, const struct scope *scope)
+static const char *expanded(struct string_reader *reader, struct span span, const struct scope *scope)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     append_expanded(reader, text, span, scope, false, 0);
@@ -97,7 +98,8 @@ static const char *expanded(struct reader *reader, struct span span, const struc
 }
 
 /* Code keeps its lines and comments, although the host's compiler drops them, so that edits can follow its layout. */
-static void add_code_argument(struct reader *reader, struct span code, const struct scope *scope, bool takes_commas)
+static void add_code_argument(struct string_reader *reader, struct span code, const struct scope *scope,
+                              bool takes_commas)
 {
     struct piece piece = {.style = PIECE_ARGUMENT, .span = code, .takes_commas = takes_commas};
     FOR_EACH_TOKEN_IN (token, code) {
@@ -115,7 +117,8 @@ static void add_code_argument(struct reader *reader, struct span code, const str
     add_piece(reader, piece);
 }
 
-static void add_stringified(struct reader *reader, struct span argument, const struct scope *scope, bool is_variadic)
+static void add_stringified(struct string_reader *reader, struct span argument, const struct scope *scope,
+                            bool is_variadic)
 {
     const struct token *first = token_from(argument.source, argument.begin);
     struct span outer;
@@ -129,7 +132,7 @@ static void add_stringified(struct reader *reader, struct span argument, const s
 }
 
 /* Whether all of a macro's body or argument yields strings. Next to one, an unknown word must yield one too. */
-static bool read_all(struct reader *reader, struct span span, const struct scope *scope)
+static bool read_all(struct string_reader *reader, struct span span, const struct scope *scope)
 {
     unsigned before = reader->pieces->len;
     FOR_EACH_TOKEN_IN (token, span) {
@@ -146,7 +149,7 @@ static bool read_all(struct reader *reader, struct span span, const struct scope
     return true;
 }
 
-static void collapse_unless_code(struct reader *reader, unsigned first, struct span item)
+static void collapse_unless_code(struct string_reader *reader, unsigned first, struct span item)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     for (unsigned i = first; i < reader->pieces->len; i++)
@@ -157,7 +160,7 @@ static void collapse_unless_code(struct reader *reader, unsigned first, struct s
     add_fixed(reader, item, arena_copy(reader->arena, text->str, text->len));
 }
 
-static const struct token *read_macro(struct reader *reader, const struct token *word, const struct scope *scope)
+static const struct token *read_macro(struct string_reader *reader, const struct token *word, const struct scope *scope)
 {
     const struct macro *macro = macro_nearest(reader->macros, word);
     const struct token *open = token_is(token_next(word), "(") ? token_next(word) : NULL;
@@ -177,7 +180,7 @@ static const struct token *read_macro(struct reader *reader, const struct token 
 }
 
 /* Gives the item's last token; or NULL, and no pieces, if it yields no string. */
-static const struct token *read_item(struct reader *reader, const struct token *token, const struct scope *scope)
+static const struct token *read_item(struct string_reader *reader, const struct token *token, const struct scope *scope)
 {
     unsigned first = reader->pieces->len;
     const struct token *last = NULL;
@@ -205,7 +208,7 @@ static const struct token *read_item(struct reader *reader, const struct token *
 }
 
 /* A conditional of the host among the literals becomes one of the text, so that each branch is parsed as a variant. */
-static const struct token *read_conditional(struct reader *reader, const struct token *hash, int *depth)
+static const struct token *read_conditional(struct string_reader *reader, const struct token *hash, int *depth)
 {
     const struct directive *directive = directive_of(hash);
     bool opens = directive->kind == DIRECTIVE_IF;
@@ -219,7 +222,7 @@ static const struct token *read_conditional(struct reader *reader, const struct 
 }
 
 /* A macro that the project does not define, between two strings. */
-static const struct token *read_unknown(struct reader *reader, const struct token *word)
+static const struct token *read_unknown(struct string_reader *reader, const struct token *word)
 {
     const struct token *last = token_is(token_next(word), "(") ? token_partner(token_next(word)) : word;
     if (word->kind != TOKEN_WORD || !token_next(last) || token_next(last)->kind != TOKEN_STRING)
@@ -229,7 +232,7 @@ static const struct token *read_unknown(struct reader *reader, const struct toke
 }
 
 /* Reads adjacent items, and gives the last token of the last one; NULL if there is no string here. */
-static const struct token *read_run(struct reader *reader, const struct token *first)
+static const struct token *read_run(struct string_reader *reader, const struct token *first)
 {
     int depth = 0;
     const struct token *last =
@@ -258,7 +261,7 @@ static bool is_byte(const struct token *token)
 }
 
 /* The numbers of an array, or of a file that is included as one. */
-static const struct token *read_bytes(struct reader *reader, const struct token *first)
+static const struct token *read_bytes(struct string_reader *reader, const struct token *first)
 {
     const struct token *last = NULL, *before = token_previous(first);
     if (before && !token_is(before, "{"))
@@ -288,7 +291,7 @@ struct literal *literal_new(struct arena *arena, struct span extent, const struc
 }
 
 /* Notes the pieces that lie in macro definitions, and says whether any piece is new. */
-static bool note_pieces(struct reader *reader)
+static bool note_pieces(struct string_reader *reader)
 {
     bool is_new = false;
     for (unsigned i = 0; i < reader->pieces->len; i++) {
@@ -318,7 +321,7 @@ static bool is_in_pass(const struct token *token, bool in_macros)
     return macro && token->span.begin > macro->whole.begin;
 }
 
-static void read_source(struct reader *reader, struct source *source, bool in_macros, GPtrArray *literals)
+static void read_source(struct string_reader *reader, struct source *source, bool in_macros, GPtrArray *literals)
 {
     g_autoptr(GPtrArray) brackets = g_ptr_array_new();
     FOR_EACH_TOKEN (token, source) {
@@ -345,7 +348,7 @@ GPtrArray *find_literals(struct arena *arena, const struct macros *macros, const
 {
     g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(struct piece));
     g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
-    struct reader reader = {.arena = arena, .macros = macros, .used = used, .pieces = pieces};
+    struct string_reader reader = {.arena = arena, .macros = macros, .used = used, .pieces = pieces};
     GPtrArray *literals = arena_list(arena);
     for (int in_macros = 0; in_macros <= 1; in_macros++)
         FOR_EACH (struct source *, source, sources)

@@ -3,14 +3,14 @@
  * A program owns the texts that it holds, and the files that its strings name. Where several files fit a name, the
  * nearest are meant, which keeps apart the samples of one tree. What is left is shared out generously: a text too
  * many only makes the diff larger, whereas a text too few would keep its old signature. */
-#include "kernels/search.h"
+#include "kernels/survey.h"
 #include "model/path.h"
 
 #include <string.h>
 
-bool serves_programs(const struct search *search, const struct source *host, const GPtrArray *programs)
+bool serves_programs(const struct survey *survey, const struct source *host, const GPtrArray *programs)
 {
-    const GPtrArray *own = g_hash_table_lookup(search->host_programs, host);
+    const GPtrArray *own = g_hash_table_lookup(survey->host_programs, host);
     return !own || own->len == 0 || programs->len == 0 || lists_meet(own, programs);
 }
 
@@ -40,10 +40,10 @@ static unsigned fit(const struct program *program, const struct literal *literal
 }
 
 /* Gives each program that spells the name the best of the texts that answer to it. */
-static void claim(struct search *search, const char *name, const GPtrArray *rivals, bool names_file)
+static void claim(struct survey *survey, const char *name, const GPtrArray *rivals, bool names_file)
 {
-    FOR_EACH (const struct literal *, literal, g_hash_table_lookup(search->mentions, name)) {
-        FOR_EACH (const struct program *, program, g_hash_table_lookup(search->host_programs, literal->extent.source)) {
+    FOR_EACH (const struct literal *, literal, g_hash_table_lookup(survey->mentions, name)) {
+        FOR_EACH (const struct program *, program, g_hash_table_lookup(survey->host_programs, literal->extent.source)) {
             unsigned best = 0;
             bool is_served = false;
             FOR_EACH (const struct candidate *, rival, rivals) {
@@ -65,35 +65,35 @@ struct index {
     GPtrArray *keys;   /* in the order first added */
 };
 
-static void index_add(struct search *search, struct index *index, const char *key, const struct candidate *candidate)
+static void index_add(struct survey *survey, struct index *index, const char *key, const struct candidate *candidate)
 {
     if (!index->lists)
-        *index = (struct index){arena_text_table(search->arena), arena_list(search->arena)};
+        *index = (struct index){arena_text_table(survey->arena), arena_list(survey->arena)};
     if (!g_hash_table_contains(index->lists, key))
         g_ptr_array_add(index->keys, (void *)key);
-    list_add_once(table_list(search->arena, index->lists, key), candidate);
+    list_add_once(table_list(survey->arena, index->lists, key), candidate);
 }
 
-static void claim_files(struct search *search)
+static void claim_files(struct survey *survey)
 {
     struct index files = {0};
-    FOR_EACH (struct candidate *, candidate, search->candidates) {
+    FOR_EACH (struct candidate *, candidate, survey->candidates) {
         const char *name = base_name(candidate);
         if (candidate->literal) {
-            list_merge(candidate->text.programs, g_hash_table_lookup(search->host_programs, candidate->home));
+            list_merge(candidate->text.programs, g_hash_table_lookup(survey->host_programs, candidate->home));
             FOR_EACH (const struct node *, carrier, candidate->text.carriers)
                 list_merge(candidate->text.programs, carrier->unit->programs);
             continue;
         }
         for (const char *end = name + strlen(name); end; end = memrchr(name, '.', end - name))
-            index_add(search, &files, arena_copy(search->arena, name, end - name), candidate);
+            index_add(survey, &files, arena_copy(survey->arena, name, end - name), candidate);
     }
     FOR_EACH (const char *, name, files.keys)
         if (strchr(name, '.'))
-            claim(search, name, g_hash_table_lookup(files.lists, name), true);
+            claim(survey, name, g_hash_table_lookup(files.lists, name), true);
     FOR_EACH (const char *, stem, files.keys)
         if (*stem && !strchr(stem, '.'))
-            claim(search, stem, g_hash_table_lookup(files.lists, stem), false);
+            claim(survey, stem, g_hash_table_lookup(files.lists, stem), false);
 }
 
 /* A file that holds text and no functions, as a generator writes it. */
@@ -135,11 +135,11 @@ static void pair_copies(struct candidate *candidate, const GPtrArray *alike)
     }
 }
 
-static void share_among_copies(struct search *search)
+static void share_among_copies(struct survey *survey)
 {
     for (bool has_grown = true; has_grown;) {
         has_grown = false;
-        FOR_EACH (struct candidate *, candidate, search->candidates)
+        FOR_EACH (struct candidate *, candidate, survey->candidates)
             FOR_EACH (struct kernel_text *, copy, candidate->text.copies)
                 FOR_EACH (const struct program *, program, candidate->text.programs)
                     has_grown |= list_add_once(copy->programs, program);
@@ -147,80 +147,80 @@ static void share_among_copies(struct search *search)
 }
 
 /* A program that owns nothing, or that makes file names ("%s.cl"), may build any file. */
-static bool builds_any_file(struct search *search, const struct program *program, const GPtrArray *name_makers)
+static bool builds_any_file(struct survey *survey, const struct program *program, const GPtrArray *name_makers)
 {
     bool owns_text = false;
-    FOR_EACH (const struct candidate *, candidate, search->candidates)
+    FOR_EACH (const struct candidate *, candidate, survey->candidates)
         owns_text |= candidate->may_hold_kernels && list_has(candidate->text.programs, program);
     return !owns_text || list_has(name_makers, program);
 }
 
-static bool is_shadowed(struct search *search, const struct program *program, const struct candidate *file)
+static bool is_shadowed(struct survey *survey, const struct program *program, const struct candidate *file)
 {
-    FOR_EACH (const struct candidate *, other, search->candidates)
+    FOR_EACH (const struct candidate *, other, survey->candidates)
         if (!other->literal && strcmp(base_name(other), base_name(file)) == 0 &&
             closeness_to(program, other) > closeness_to(program, file))
             return true;
     return false;
 }
 
-static void give_to_nearest(struct search *search, struct candidate *candidate, const GPtrArray *eligible)
+static void give_to_nearest(struct survey *survey, struct candidate *candidate, const GPtrArray *eligible)
 {
     unsigned best = 0;
-    FOR_EACH (const struct program *, program, search->project->programs)
+    FOR_EACH (const struct program *, program, survey->project->programs)
         best = MAX(best, closeness_to(program, candidate));
     FOR_EACH (const struct program *, program, eligible)
         if (closeness_to(program, candidate) == best)
             list_add_once(candidate->text.programs, program);
 }
 
-static GPtrArray *find_runners(struct search *search)
+static GPtrArray *find_runners(struct survey *survey)
 {
     g_autoptr(GPtrArray) name_makers = g_ptr_array_new();
-    GPtrArray *runners = arena_list(search->arena);
-    FOR_EACH (const struct literal *, literal, search->literals)
+    GPtrArray *runners = arena_list(survey->arena);
+    FOR_EACH (const struct literal *, literal, survey->literals)
         if (g_str_has_suffix(literal->bytes, "%s.cl") || strcmp(literal->bytes, ".cl") == 0)
-            list_merge(name_makers, g_hash_table_lookup(search->host_programs, literal->extent.source));
-    FOR_EACH (struct program *, program, search->project->programs)
-        if (builds_any_file(search, program, name_makers))
+            list_merge(name_makers, g_hash_table_lookup(survey->host_programs, literal->extent.source));
+    FOR_EACH (struct program *, program, survey->project->programs)
+        if (builds_any_file(survey, program, name_makers))
             g_ptr_array_add(runners, program);
     return runners;
 }
 
-static void share_the_rest(struct search *search, const GPtrArray *runners)
+static void share_the_rest(struct survey *survey, const GPtrArray *runners)
 {
-    FOR_EACH (struct candidate *, candidate, search->candidates) {
+    FOR_EACH (struct candidate *, candidate, survey->candidates) {
         if (candidate->text.programs->len == 0)
-            give_to_nearest(search, candidate, search->project->programs);
+            give_to_nearest(survey, candidate, survey->project->programs);
         FOR_EACH (const struct program *, program, candidate->literal ? NULL : runners)
-            if (!is_shadowed(search, program, candidate))
+            if (!is_shadowed(survey, program, candidate))
                 list_add_once(candidate->text.programs, program);
     }
 }
 
-void find_owners(struct search *search)
+void find_owners(struct survey *survey)
 {
     struct index names = {0}, shapes = {0};
-    FOR_EACH (const struct candidate *, candidate, search->candidates) {
+    FOR_EACH (const struct candidate *, candidate, survey->candidates) {
         FOR_EACH (const struct signature *, signature, candidate->signatures) {
             if (signature->name && signature->body)
-                index_add(search, &names, token_name(signature->name), candidate);
+                index_add(survey, &names, token_name(signature->name), candidate);
             if (signature->body)
-                index_add(search, &shapes, signature_shape(signature), candidate);
+                index_add(survey, &shapes, signature_shape(signature), candidate);
         }
     }
-    claim_files(search);
+    claim_files(survey);
     FOR_EACH (const char *, name, names.keys)
-        claim(search, name, g_hash_table_lookup(names.lists, name), false);
-    const GPtrArray *runners = find_runners(search);
-    FOR_EACH (struct candidate *, candidate, search->candidates)
+        claim(survey, name, g_hash_table_lookup(names.lists, name), false);
+    const GPtrArray *runners = find_runners(survey);
+    FOR_EACH (struct candidate *, candidate, survey->candidates)
         if (!candidate->literal && candidate->text.programs->len == 0)
-            give_to_nearest(search, candidate, runners);
+            give_to_nearest(survey, candidate, runners);
     FOR_EACH (const char *, shape, shapes.keys) {
         const GPtrArray *alike = g_hash_table_lookup(shapes.lists, shape);
         FOR_EACH (struct candidate *, candidate, alike)
             pair_copies(candidate, alike);
     }
-    share_among_copies(search);
-    share_the_rest(search, runners);
+    share_among_copies(survey);
+    share_the_rest(survey, runners);
 }

@@ -1,6 +1,6 @@
 /* The `_raw`/`_offset` pairs that kernels already have, and the ties between parameters. */
 #include "kernels/outline.h"
-#include "kernels/search.h"
+#include "kernels/survey.h"
 
 #include <string.h>
 
@@ -84,10 +84,10 @@ static void tie(struct kernel_parameter *a, struct kernel_parameter *b)
 }
 
 /* Parameters whose name is one token in the project's files change together. */
-static void tie_by_spelling(struct search *search, GHashTable *spellings, struct kernel_parameter *parameter)
+static void tie_by_spelling(struct survey *survey, GHashTable *spellings, struct kernel_parameter *parameter)
 {
     FOR_EACH (const struct node *, declaration, parameter->declarations) {
-        struct span *place = ARENA_NEW(search->arena, struct span);
+        struct span *place = ARENA_NEW(survey->arena, struct span);
         *place = embedding_locate(declaration->name);
         if (!place->source || embedding_is_fixed(declaration->name))
             continue;
@@ -122,17 +122,17 @@ static void tie_namesakes(const struct kernel *a, const struct kernel *b)
     }
 }
 
-void tie_parameters(struct search *search)
+void tie_parameters(struct survey *survey)
 {
-    GHashTable *spellings = span_table(search->arena), *namesakes = arena_table(search->arena);
-    FOR_EACH (struct kernel *, kernel, search->project->kernels) {
+    GHashTable *spellings = span_table(survey->arena), *namesakes = arena_table(survey->arena);
+    FOR_EACH (struct kernel *, kernel, survey->project->kernels) {
         FOR_EACH (struct kernel_parameter *, parameter, kernel->parameters) {
-            parameter->tied = arena_list(search->arena);
+            parameter->tied = arena_list(survey->arena);
             g_ptr_array_add(parameter->tied, parameter);
             if (parameter->kind == PARAMETER_GLOBAL)
-                tie_by_spelling(search, spellings, parameter);
+                tie_by_spelling(survey, spellings, parameter);
         }
-        GPtrArray *earlier = table_list(search->arena, namesakes, kernel->name);
+        GPtrArray *earlier = table_list(survey->arena, namesakes, kernel->name);
         FOR_EACH (const struct kernel *, other, earlier)
             tie_namesakes(other, kernel);
         g_ptr_array_add(earlier, kernel);

@@ -7,9 +7,9 @@
 
 enum { MOST_ATTEMPTS = 6 }; /* of one variant */
 
-struct variant *variant_new(struct job *job, const struct variant *model)
+struct variant *variant_new(struct text_job *job, const struct variant *model)
 {
-    struct arena *arena = job->search->arena;
+    struct arena *arena = job->survey->arena;
     struct variant *variant = ARENA_NEW(arena, struct variant);
     *variant = (struct variant){job, arena_list(arena), arena_list(arena), arena_list(arena), NULL, 0};
     if (model) {
@@ -30,15 +30,15 @@ void variant_define(struct variant *variant, const struct define *define)
     g_ptr_array_add(variant->defines, (void *)define);
 }
 
-void offer_define(struct job *job, struct define *define)
+void offer_define(struct text_job *job, struct define *define)
 {
-    struct build_options *options = ARENA_NEW(job->search->arena, struct build_options);
-    *options = (struct build_options){arena_list(job->search->arena), arena_list(job->search->arena), NULL};
+    struct build_options *options = ARENA_NEW(job->survey->arena, struct build_options);
+    *options = (struct build_options){arena_list(job->survey->arena), arena_list(job->survey->arena), NULL};
     g_ptr_array_add(options->defines, define);
     g_ptr_array_add(job->options, options);
 }
 
-const struct define *offered_define(const struct job *job, const char *name)
+const struct define *offered_define(const struct text_job *job, const char *name)
 {
     FOR_EACH (const struct build_options *, options, job->options) {
         const struct define *define = define_named(options->defines, name);
@@ -48,7 +48,7 @@ const struct define *offered_define(const struct job *job, const char *name)
     return NULL;
 }
 
-bool is_mentioned_option(const struct job *job, const char *name)
+bool is_mentioned_option(const struct text_job *job, const char *name)
 {
     FOR_EACH (const struct build_options *, options, job->options)
         if (define_named(options->defines, name))
@@ -77,22 +77,22 @@ static const char *with_appended_width(struct arena *arena, const struct literal
     return is_number ? arena_printf(arena, "%s%%d", literal->bytes) : literal->bytes;
 }
 
-static GPtrArray *find_offers(struct search *search)
+static GPtrArray *find_offers(struct survey *survey)
 {
     g_autoptr(GHashTable) files = g_hash_table_new(NULL, NULL);
-    FOR_EACH (const struct literal *, literal, search->literals) {
+    FOR_EACH (const struct literal *, literal, survey->literals) {
         const struct token *before = token_previous(literal->bracket);
         bool is_block = token_is(literal->bracket, "{") && !token_is(before, "{") && !token_is(before, ",");
         if (literal->bracket && !is_block && g_str_has_suffix(literal->bytes, ".cl") && !strchr(literal->bytes, '%'))
             g_hash_table_insert(files, (void *)literal->bracket,
                                 g_hash_table_contains(files, literal->bracket) ? NULL : (void *)literal->bytes);
     }
-    GPtrArray *offers = arena_list(search->arena);
-    FOR_EACH (const struct literal *, literal, search->literals) {
-        struct build_options *options = build_options_read(search->arena, with_appended_width(search->arena, literal));
+    GPtrArray *offers = arena_list(survey->arena);
+    FOR_EACH (const struct literal *, literal, survey->literals) {
+        struct build_options *options = build_options_read(survey->arena, with_appended_width(survey->arena, literal));
         if (!options)
             continue;
-        struct offer *offer = ARENA_NEW(search->arena, struct offer);
+        struct offer *offer = ARENA_NEW(survey->arena, struct offer);
         *offer = (struct offer){options, literal->extent.source, g_hash_table_lookup(files, literal->bracket)};
         g_ptr_array_add(offers, offer);
     }
@@ -126,21 +126,21 @@ static void define_what_is_used(struct variant *variant)
     }
 }
 
-static struct job *job_new(struct search *search, struct candidate *candidate, const GPtrArray *offers)
+static struct text_job *job_new(struct survey *survey, struct candidate *candidate, const GPtrArray *offers)
 {
-    struct arena *arena = search->arena;
-    struct job *job = ARENA_NEW(arena, struct job);
-    *job = (struct job){.search = search,
-                        .candidate = candidate,
-                        .options = arena_list(arena),
-                        .folders = arena_list(arena),
-                        .variants = arena_list(arena),
-                        .conditional_names = arena_list(arena),
-                        .guessed_names = arena_list(arena),
-                        .defaulted_names = arena_list(arena),
-                        .tried = arena_list(arena)};
+    struct arena *arena = survey->arena;
+    struct text_job *job = ARENA_NEW(arena, struct text_job);
+    *job = (struct text_job){.survey = survey,
+                             .candidate = candidate,
+                             .options = arena_list(arena),
+                             .folders = arena_list(arena),
+                             .variants = arena_list(arena),
+                             .conditional_names = arena_list(arena),
+                             .guessed_names = arena_list(arena),
+                             .defaulted_names = arena_list(arena),
+                             .tried = arena_list(arena)};
     FOR_EACH (const struct offer *, offer, offers)
-        if (serves_programs(search, offer->host, candidate->text.programs) && is_meant_for(offer, candidate))
+        if (serves_programs(survey, offer->host, candidate->text.programs) && is_meant_for(offer, candidate))
             g_ptr_array_add(job->options, offer->options);
     struct variant *first = variant_new(job, NULL);
     if (job->options->len > 0)
@@ -160,7 +160,7 @@ static bool is_configured(const struct settings *settings, const char *name)
 
 static struct source *write_stand_ins(const struct variant *variant)
 {
-    struct arena *arena = variant->job->search->arena;
+    struct arena *arena = variant->job->survey->arena;
     const struct source *text = variant->job->candidate->text.source;
     g_autoptr(GString) bytes = g_string_new("#pragma OPENCL EXTENSION __cl_clang_variadic_functions : enable\n");
     FOR_EACH (const struct define *, stand_in, variant->stand_ins)
@@ -186,8 +186,8 @@ static bool is_device_macro(const char *name)
 
 static void add_macro_flags(const struct variant *variant, struct parse_request *request)
 {
-    struct arena *arena = variant->job->search->arena;
-    const struct settings *settings = variant->job->search->project->settings;
+    struct arena *arena = variant->job->survey->arena;
+    const struct settings *settings = variant->job->survey->project->settings;
     /* A driver defines this, and headers that the host shares test it. */
     if (!is_configured(settings, "__OPENCL_VERSION__"))
         g_ptr_array_add(request->flags, "-D__OPENCL_VERSION__=__OPENCL_C_VERSION__");
@@ -202,9 +202,9 @@ static void add_macro_flags(const struct variant *variant, struct parse_request 
 
 static struct parse_request *request_for(const struct variant *variant)
 {
-    const struct job *job = variant->job;
-    struct arena *arena = job->search->arena;
-    const struct settings *settings = job->search->project->settings;
+    const struct text_job *job = variant->job;
+    struct arena *arena = job->survey->arena;
+    const struct settings *settings = job->survey->project->settings;
     struct parse_request *request = ARENA_NEW(arena, struct parse_request);
     *request =
         (struct parse_request){job->candidate->text.source, LANGUAGE_OPENCL, arena_list(arena), arena_list(arena)};
@@ -228,12 +228,12 @@ static struct parse_request *request_for(const struct variant *variant)
     return request;
 }
 
-static void parse_round(struct search *search, const GPtrArray *variants)
+static void parse_round(struct survey *survey, const GPtrArray *variants)
 {
     g_autoptr(GPtrArray) requests = g_ptr_array_new();
     FOR_EACH (const struct variant *, variant, variants)
         g_ptr_array_add(requests, request_for(variant));
-    const GPtrArray *units = frontend_parse(search->project, requests);
+    const GPtrArray *units = frontend_parse(survey->project, requests);
     for (unsigned i = 0; i < variants->len; i++) {
         struct variant *variant = variants->pdata[i];
         const struct parse_request *request = requests->pdata[i];
@@ -245,14 +245,14 @@ static void parse_round(struct search *search, const GPtrArray *variants)
     }
 }
 
-static void add_pending(const struct job *job, GPtrArray *pending)
+static void add_pending(const struct text_job *job, GPtrArray *pending)
 {
     FOR_EACH (struct variant *, variant, job->variants)
         if (!variant->unit)
             g_ptr_array_add(pending, variant);
 }
 
-static void parse_jobs(struct search *search, const GPtrArray *jobs)
+static void parse_jobs(struct survey *survey, const GPtrArray *jobs)
 {
     g_autoptr(GPtrArray) active = g_ptr_array_new();
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
@@ -270,15 +270,15 @@ static void parse_jobs(struct search *search, const GPtrArray *jobs)
                 g_ptr_array_remove_index(active, i);
         }
         if (pending->len > 0)
-            parse_round(search, pending);
+            parse_round(survey, pending);
     }
 }
 
 /* A file that another includes is read through that one, which may define what it needs; unless a host names it. */
-static GHashTable *included_names(struct search *search)
+static GHashTable *included_names(struct survey *survey)
 {
-    GHashTable *names = arena_text_table(search->arena);
-    FOR_EACH (const struct candidate *, candidate, search->candidates) {
+    GHashTable *names = arena_text_table(survey->arena);
+    FOR_EACH (const struct candidate *, candidate, survey->candidates) {
         if (!candidate->may_hold_kernels)
             continue;
         FOR_EACH (const struct directive *, inclusion, source_inclusions(candidate->text.source)) {
@@ -300,7 +300,7 @@ static bool meets_error_directive(const struct unit *unit)
 }
 
 /* No host builds a text in a way that it rejects with #error, so such a parse counts only if there is no other. */
-static void drop_rejected_variants(struct job *job)
+static void drop_rejected_variants(struct text_job *job)
 {
     for (unsigned i = job->variants->len; i-- > 0 && job->variants->len > 1;)
         if (meets_error_directive(((struct variant *)job->variants->pdata[i])->unit))
@@ -309,7 +309,7 @@ static void drop_rejected_variants(struct job *job)
 
 static void keep_units(const GPtrArray *jobs, GHashTable *read)
 {
-    FOR_EACH (struct job *, job, jobs) {
+    FOR_EACH (struct text_job *, job, jobs) {
         drop_rejected_variants(job);
         FOR_EACH (const struct variant *, variant, job->variants) {
             g_ptr_array_add(job->candidate->text.units, variant->unit);
@@ -320,20 +320,20 @@ static void keep_units(const GPtrArray *jobs, GHashTable *read)
     }
 }
 
-void parse_candidates(struct search *search)
+void parse_candidates(struct survey *survey)
 {
-    const GPtrArray *offers = find_offers(search);
-    GHashTable *included = included_names(search), *read = arena_table(search->arena);
+    const GPtrArray *offers = find_offers(survey);
+    GHashTable *included = included_names(survey), *read = arena_table(survey->arena);
     for (int is_last = 0; is_last <= 1; is_last++) {
         g_autoptr(GPtrArray) jobs = g_ptr_array_new();
-        FOR_EACH (struct candidate *, candidate, search->candidates) {
+        FOR_EACH (struct candidate *, candidate, survey->candidates) {
             bool waits = !candidate->literal && !candidate->is_named &&
                          g_hash_table_contains(included, strrchr(candidate->home->path, '/') + 1);
             if (candidate->may_hold_kernels && waits == is_last &&
                 !(waits && g_hash_table_contains(read, candidate->home)))
-                g_ptr_array_add(jobs, job_new(search, candidate, offers));
+                g_ptr_array_add(jobs, job_new(survey, candidate, offers));
         }
-        parse_jobs(search, jobs);
+        parse_jobs(survey, jobs);
         keep_units(jobs, read);
     }
 }

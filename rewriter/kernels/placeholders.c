@@ -1,6 +1,6 @@
 /* Text that a host or a build replaces before the driver sees it: ${TYPE}, @TYPE@, %TYPE%, {{TYPE}}, and the
  * conversions of a printf format. Each becomes a mask, an identifier that the parser takes like any unknown name. */
-#include "kernels/search.h"
+#include "kernels/survey.h"
 
 #include <string.h>
 
@@ -54,21 +54,21 @@ static bool occurs_once(struct span span)
 }
 
 /* A plain word that a host spells as a whole string, and that it may replace only once. */
-static bool is_replaced_word(const struct search *search, const struct token *token)
+static bool is_replaced_word(const struct survey *survey, const struct token *token)
 {
     const char *at = token->span.source->bytes + token->span.begin;
     return token->kind == TOKEN_WORD && !token->in_directive && token_is(token_next(token), "*") &&
            strspn(at, G_CSET_A_2_Z G_CSET_DIGITS "_") >= token->span.end - token->span.begin &&
-           g_hash_table_contains(search->mentions, token_name(token)) && occurs_once(token->span);
+           g_hash_table_contains(survey->mentions, token_name(token)) && occurs_once(token->span);
 }
 
-static struct source *decode_masked(struct search *search, GArray *pieces, const struct source *text)
+static struct source *decode_masked(struct survey *survey, GArray *pieces, const struct source *text)
 {
-    return embedding_decode(search->arena, g_array_ref(pieces),
-                            arena_printf(search->arena, "%s#masked.cl", text->path));
+    return embedding_decode(survey->arena, g_array_ref(pieces),
+                            arena_printf(survey->arena, "%s#masked.cl", text->path));
 }
 
-struct source *mask_placeholders(struct search *search, struct source *text)
+struct source *mask_placeholders(struct survey *survey, struct source *text)
 {
     g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(struct piece));
     uint32_t done = 0;
@@ -77,7 +77,7 @@ struct source *mask_placeholders(struct search *search, struct source *text)
         const char *dollar = token->kind == TOKEN_WORD ? memchr(start, '$', token->span.end - token->span.begin) : NULL;
         const char *at = dollar ? dollar : start;
         size_t size = dollar || token->kind == TOKEN_PUNCTUATION ? placeholder_size(token, at) : 0;
-        size = is_replaced_word(search, token) ? token->span.end - token->span.begin : size;
+        size = is_replaced_word(survey, token) ? token->span.end - token->span.begin : size;
         struct span span = {text, at - text->bytes, at - text->bytes + size};
         if (size == 0 || span.begin < done)
             continue;
@@ -91,7 +91,7 @@ struct source *mask_placeholders(struct search *search, struct source *text)
     if (pieces->len == 0)
         return text;
     add_piece(pieces, (struct piece){.style = PIECE_PLAIN, .span = {text, done, text->size}});
-    return decode_masked(search, pieces, text);
+    return decode_masked(survey, pieces, text);
 }
 
 /* Two conversions that are spelled alike stand for different things. */
@@ -100,7 +100,7 @@ static const char *placed_mask(struct span conversion)
     return arena_printf(conversion.source->arena, MASK_PREFIX "at%u", conversion.begin);
 }
 
-struct source *mask_conversions(struct search *search, struct source *format)
+struct source *mask_conversions(struct survey *survey, struct source *format)
 {
     g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(struct piece));
     uint32_t done = 0;
@@ -116,12 +116,12 @@ struct source *mask_conversions(struct search *search, struct source *format)
         done = span.end;
     }
     add_piece(pieces, (struct piece){.style = PIECE_FORMAT, .span = {format, done, format->size}});
-    return decode_masked(search, pieces, format);
+    return decode_masked(survey, pieces, format);
 }
 
-struct source *map_whole(struct search *search, struct source *file)
+struct source *map_whole(struct survey *survey, struct source *file)
 {
     g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(struct piece));
     add_piece(pieces, (struct piece){.style = PIECE_PLAIN, .span = {file, 0, file->size}});
-    return decode_masked(search, pieces, file);
+    return decode_masked(survey, pieces, file);
 }

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum definition { NOT_DEFINED, DEFINED, DEFINED_UNDER_CONDITION };
+enum presence { NOT_DEFINED, DEFINED, DEFINED_UNDER_CONDITION };
 
 /* Outside all functions, a word before punctuation is being declared, unless it is a value or a macro's use. */
 static bool is_declarator(const struct token *word)
@@ -32,20 +32,20 @@ static GHashTable *index_definitions(struct arena *arena, struct source *source)
 }
 
 /* The name is interned. */
-static enum definition definition_in(struct search *search, struct source *source, const char *name)
+static enum presence definition_in(struct survey *survey, struct source *source, const char *name)
 {
     if (!strstr(source->bytes, name))
         return NOT_DEFINED;
-    if (!g_hash_table_contains(search->definitions, source))
-        g_hash_table_insert(search->definitions, source, index_definitions(search->arena, source));
-    return GPOINTER_TO_INT(g_hash_table_lookup(g_hash_table_lookup(search->definitions, source), name));
+    if (!g_hash_table_contains(survey->definitions, source))
+        g_hash_table_insert(survey->definitions, source, index_definitions(survey->arena, source));
+    return GPOINTER_TO_INT(g_hash_table_lookup(g_hash_table_lookup(survey->definitions, source), name));
 }
 
 bool defines_in_some_branch(const struct variant *variant, const char *name)
 {
     FOR_EACH (struct source *, source, variant->unit->sources)
         if (!list_has(variant->job->candidate->preludes, source) &&
-            definition_in(variant->job->search, source, name) == DEFINED_UNDER_CONDITION)
+            definition_in(variant->job->survey, source, name) == DEFINED_UNDER_CONDITION)
             return true;
     return false;
 }
@@ -56,16 +56,16 @@ static bool declares_same_kernels(const struct candidate *a, const struct candid
 }
 
 /* Prefers a text that is kept in the same way, then a near one, then one without kernels of its own. */
-static struct source *find_prelude(const struct job *job, const char *name)
+static struct source *find_prelude(const struct text_job *job, const char *name)
 {
     const struct candidate *own = job->candidate, *best = NULL;
     unsigned best_score = 0;
-    FOR_EACH (const struct candidate *, other, job->search->candidates) {
+    FOR_EACH (const struct candidate *, other, job->survey->candidates) {
         unsigned closeness = other->home == own->home ? 100 : path_closeness(other->home->path, own->home->path);
         unsigned score = 1 + 1000 * (!other->literal == !own->literal) + 2 * closeness + (other->signatures->len == 0);
         bool may_meet = own->text.programs->len == 0 || lists_meet(own->text.programs, other->text.programs);
         if (score <= best_score || !may_meet || declares_same_kernels(own, other) ||
-            definition_in(job->search, other->text.source, name) == NOT_DEFINED)
+            definition_in(job->survey, other->text.source, name) == NOT_DEFINED)
             continue;
         best = other;
         best_score = score;

@@ -3,7 +3,7 @@
  * A number that states the size is kept up to date. An array that the text is read, copied or printed into becomes
  * its capacity, and edits that would overflow that are refused. */
 #include "facts/link/link.h"
-#include "kernels/search.h"
+#include "kernels/survey.h"
 #include "model/known_call.h"
 
 #include <string.h>
@@ -62,26 +62,26 @@ static int64_t room_of(const struct node *call)
     return measures_a_string(node_function(call)) ? 0 : NO_ROOM;
 }
 
-static GPtrArray *uses_of(struct search *search, const struct node *carrier)
+static GPtrArray *uses_of(struct survey *survey, const struct node *carrier)
 {
     const struct node *holder = node_user(carrier);
     while (node_is(holder, NODE_LIST) ||
            (node_is(holder, NODE_CALL) && holder->symbol && holder->symbol->is_constructor))
         holder = node_user(holder);
-    GPtrArray *uses = arena_list(search->arena);
+    GPtrArray *uses = arena_list(survey->arena);
     g_ptr_array_add(uses, (void *)carrier);
     if (node_is(holder, NODE_VARIABLE))
-        list_merge(uses, link_references(search->project, holder->unit, holder->symbol));
+        list_merge(uses, link_references(survey->project, holder->unit, holder->symbol));
     return uses;
 }
 
-static void read_uses(struct search *search, struct candidate *candidate)
+static void read_uses(struct survey *survey, struct candidate *candidate)
 {
     struct source *decoded = candidate->text.source;
-    FOR_EACH (const struct node *, use, uses_of(search, candidate->text.carriers->pdata[0])) {
+    FOR_EACH (const struct node *, use, uses_of(survey, candidate->text.carriers->pdata[0])) {
         const struct node *call = node_user(use), *format = format_argument(call);
         if (format == use && candidate->text.source == decoded)
-            candidate->text.source = mask_conversions(search, decoded);
+            candidate->text.source = mask_conversions(survey, decoded);
         int64_t room = node_is(call, NODE_CALL) && node_bare(call_argument_at(call, 0)) != use ? room_of(call) : 0;
         if (room > 0 && format && format != use)
             room = MAX(NO_ROOM, room - format->text_size - ROOM_FOR_VALUES);
@@ -149,13 +149,13 @@ static void read_declaration(const struct literal *literal, struct source *text)
 }
 
 /* The constants that a variable is given, directly or through another variable. */
-static void add_constants(struct search *search, const struct node *use, GPtrArray *constants, bool goes_on)
+static void add_constants(struct survey *survey, const struct node *use, GPtrArray *constants, bool goes_on)
 {
     const struct symbol *variable = node_variable(node_address_of(use) ? node_address_of(use) : use);
     g_autoptr(GPtrArray) writes = g_ptr_array_new();
     if (variable && variable->definition)
         g_ptr_array_add(writes, variable->definition);
-    FOR_EACH (const struct node *, reference, variable ? link_references(search->project, use->unit, variable) : NULL)
+    FOR_EACH (const struct node *, reference, variable ? link_references(survey->project, use->unit, variable) : NULL)
         if (node_is(node_user(reference), NODE_ASSIGN))
             g_ptr_array_add(writes, node_user(reference));
     FOR_EACH (const struct node *, write, writes) {
@@ -165,20 +165,20 @@ static void add_constants(struct search *search, const struct node *use, GPtrArr
             if (item->kind == NODE_NUMBER && item->value > 0)
                 g_ptr_array_add(constants, (void *)item);
             else if (goes_on)
-                add_constants(search, item, constants, false);
+                add_constants(survey, item, constants, false);
         }
     }
 }
 
 /* Lengths that are written out for clCreateProgramWithSource. Those of single lines cannot be followed. */
-static void read_written_lengths(struct search *search, const struct candidate *candidate, const GPtrArray *constants)
+static void read_written_lengths(struct survey *survey, const struct candidate *candidate, const GPtrArray *constants)
 {
     struct source *text = candidate->text.source;
     FOR_EACH (const struct node *, constant, constants) {
         const struct token *token = token_from(constant->spelling.source, constant->spelling.begin);
-        const struct macro *macro = token ? macro_nearest(search->macros, token) : NULL;
+        const struct macro *macro = token ? macro_nearest(survey->macros, token) : NULL;
         token = macro ? token_from(macro->body.source, macro->body.begin) : token;
-        if (!serves_programs(search, candidate->home, constant->unit->programs))
+        if (!serves_programs(survey, candidate->home, constant->unit->programs))
             continue;
         if (states_size(token, text))
             add_length(text, token);
@@ -188,19 +188,19 @@ static void read_written_lengths(struct search *search, const struct candidate *
     }
 }
 
-void limit_embedded_sizes(struct search *search)
+void limit_embedded_sizes(struct survey *survey)
 {
     g_autoptr(GPtrArray) constants = g_ptr_array_new();
-    FOR_EACH (const struct node *, call, link_known_calls(search->project))
+    FOR_EACH (const struct node *, call, link_known_calls(survey->project))
         if (calls(call, "clCreateProgramWithSource"))
-            add_constants(search, call_argument_at(call, LENGTHS_ARGUMENT), constants, true);
-    FOR_EACH (struct candidate *, candidate, search->candidates) {
+            add_constants(survey, call_argument_at(call, LENGTHS_ARGUMENT), constants, true);
+    FOR_EACH (struct candidate *, candidate, survey->candidates) {
         if (candidate->literal && strchr(candidate->literal->bytes, '{')) {
             read_declaration(candidate->literal, candidate->text.source);
-            read_written_lengths(search, candidate, constants);
+            read_written_lengths(survey, candidate, constants);
         }
         if (candidate->text.carriers->len > 0)
-            read_uses(search, candidate);
+            read_uses(survey, candidate);
     }
 }
 
@@ -227,24 +227,24 @@ static bool may_load(struct project *project, const struct node *function, const
 
 /* Which file a call reads is not followed: a read near the making of a program that has room for the text, and not
  * much more, may be its own. */
-void limit_file_sizes(struct search *search)
+void limit_file_sizes(struct survey *survey)
 {
     g_autoptr(GPtrArray) reads = g_ptr_array_new();
-    FOR_EACH (const struct unit *, unit, search->project->hosts)
+    FOR_EACH (const struct unit *, unit, survey->project->hosts)
         FOR_EACH (const struct node *, root, unit->roots)
             FOR_EACH_NODE (node, root)
                 if (node->kind == NODE_CALL && bytes_read(node) > 0)
                     g_ptr_array_add(reads, node);
-    FOR_EACH (struct candidate *, file, search->candidates) {
+    FOR_EACH (struct candidate *, file, survey->candidates) {
         FOR_EACH (const struct node *, read, file->is_named && file->may_hold_kernels ? reads : NULL) {
             int64_t spare = bytes_read(read) - file->home->size;
             if (spare < 0 || spare > MIN(AMPLE_ROOM, 4 * (int64_t)file->home->size + 1024) ||
                 !lists_meet(read->unit->programs, file->text.programs) ||
-                !may_load(search->project, node_function(read), strrchr(file->home->path, '/') + 1, CALLER_LEVELS))
+                !may_load(survey->project, node_function(read), strrchr(file->home->path, '/') + 1, CALLER_LEVELS))
                 continue;
             if (!file->text.source->embedding) {
-                file->text.source = map_whole(search, file->home);
-                file->signatures = find_signatures(search->macros, file->text.source);
+                file->text.source = map_whole(survey, file->home);
+                file->signatures = find_signatures(survey->macros, file->text.source);
             }
             limit(file->text.source, bytes_read(read) + 1);
         }

@@ -1,5 +1,5 @@
 /* Finds the OpenCL C of a project: in files, and in the strings and byte arrays of its hosts. */
-#include "kernels/search.h"
+#include "kernels/survey.h"
 #include "scan/scan.h"
 
 #include <string.h>
@@ -19,47 +19,47 @@ static bool has_ending(const char *path, const char *const *endings)
     return strchr(name, '.') && g_strv_contains(endings, strrchr(name, '.') + 1);
 }
 
-static bool add_source(struct search *search, GHashTable *known, struct source *source)
+static bool add_source(struct survey *survey, GHashTable *known, struct source *source)
 {
     if (!source || source->size > LARGEST_FILE || strlen(source->bytes) < source->size ||
         !g_hash_table_add(known, source))
         return false;
-    g_ptr_array_add(search->sources, source);
-    macros_add(search->macros, source);
+    g_ptr_array_add(survey->sources, source);
+    macros_add(survey->macros, source);
     return true;
 }
 
-static void gather_sources(struct search *search, GHashTable *known)
+static void gather_sources(struct survey *survey, GHashTable *known)
 {
-    struct project *project = search->project;
+    struct project *project = survey->project;
     FOR_EACH (struct source *, source, project->sources)
-        add_source(search, known, source);
+        add_source(survey, known, source);
     FOR_EACH (const struct unit *, unit, project->hosts) {
         FOR_EACH (struct source *, source, unit->sources) {
-            add_source(search, known, source);
-            list_merge(table_list(search->arena, search->host_programs, source), unit->programs);
+            add_source(survey, known, source);
+            list_merge(table_list(survey->arena, survey->host_programs, source), unit->programs);
         }
     }
     FOR_EACH (const char *, path, inventory_paths(project->inventory))
         if (has_ending(path, KERNEL_ENDINGS) || has_ending(path, CUDA_ENDINGS))
-            add_source(search, known, overlay_read(project->overlay, path));
+            add_source(survey, known, overlay_read(project->overlay, path));
 }
 
-static void index_mentions(struct search *search)
+static void index_mentions(struct survey *survey)
 {
-    FOR_EACH (struct literal *, literal, search->literals) {
+    FOR_EACH (struct literal *, literal, survey->literals) {
         const char *name = literal->bytes + strlen(literal->bytes);
         if (name - literal->bytes > LONGEST_MENTION)
             continue;
         while (name > literal->bytes && name[-1] != '/' && name[-1] != '\\')
             name--;
-        g_ptr_array_add(table_list(search->arena, search->mentions, name), literal);
+        g_ptr_array_add(table_list(survey->arena, survey->mentions, name), literal);
     }
 }
 
-static struct candidate *add_candidate(struct search *search, struct source *home, struct source *text)
+static struct candidate *add_candidate(struct survey *survey, struct source *home, struct source *text)
 {
-    struct arena *arena = search->arena;
+    struct arena *arena = survey->arena;
     struct candidate *candidate = ARENA_NEW(arena, struct candidate);
     candidate->text = (struct kernel_text){.source = text,
                                            .units = arena_list(arena),
@@ -68,42 +68,42 @@ static struct candidate *add_candidate(struct search *search, struct source *hom
                                            .programs = arena_list(arena)};
     candidate->home = home;
     candidate->preludes = arena_list(arena);
-    g_ptr_array_add(search->candidates, candidate);
+    g_ptr_array_add(survey->candidates, candidate);
     return candidate;
 }
 
-struct candidate *candidate_of_literal(struct search *search, const struct literal *literal)
+struct candidate *candidate_of_literal(struct survey *survey, const struct literal *literal)
 {
     struct source *home = literal->extent.source;
-    const char *path = arena_printf(search->arena, "%s#%u.cl", home->path, literal->extent.begin);
+    const char *path = arena_printf(survey->arena, "%s#%u.cl", home->path, literal->extent.begin);
     struct candidate *candidate =
-        add_candidate(search, home, embedding_decode(search->arena, g_array_copy(literal->pieces), path));
+        add_candidate(survey, home, embedding_decode(survey->arena, g_array_copy(literal->pieces), path));
     candidate->literal = literal;
     return candidate;
 }
 
-static bool spells_kernel(const struct search *search, struct source *source, bool as_argument)
+static bool spells_kernel(const struct survey *survey, struct source *source, bool as_argument)
 {
     if (!strcasestr(source->bytes, "kernel"))
         return false;
-    FOR_EACH (const struct signature *, signature, find_signatures(search->macros, source))
+    FOR_EACH (const struct signature *, signature, find_signatures(survey->macros, source))
         if (signature->open && signature->is_in_argument == as_argument)
             return true;
     return false;
 }
 
 /* A .cl file may be a C string for hosts to include, and a .c file may be a kernel. */
-static bool is_kernel_file(const struct search *search, struct source *source)
+static bool is_kernel_file(const struct survey *survey, struct source *source)
 {
     if (g_str_has_suffix(source->path, ".metal"))
         return false;
-    if (spells_kernel(search, source, false))
+    if (spells_kernel(survey, source, false))
         return !has_ending(source->path, HOST_ENDINGS) || !strstr(source->bytes, "clCreate");
     const struct token *first = token_from(source, 0);
     while (first && first->in_directive)
         first = token_next(first);
     bool is_string = first && (first->kind == TOKEN_STRING || first->kind == TOKEN_NUMBER);
-    return has_ending(source->path, KERNEL_ENDINGS) && !is_string && !spells_kernel(search, source, true);
+    return has_ending(source->path, KERNEL_ENDINGS) && !is_string && !spells_kernel(survey, source, true);
 }
 
 static bool looks_like_code(const char *text)
@@ -124,43 +124,43 @@ static bool is_unfinished(const char *text)
            (strstr(text, "kernel ") && strstr(text, "void") && !strpbrk(text, "{;"));
 }
 
-static void add_embedded(struct search *search)
+static void add_embedded(struct survey *survey)
 {
     g_autoptr(GHashTable) chained = g_hash_table_new(NULL, NULL);
-    FOR_EACH (const struct literal *, chain, chain_literals(search->arena, search->literals)) {
+    FOR_EACH (const struct literal *, chain, chain_literals(survey->arena, survey->literals)) {
         bool needs_joining = false;
         FOR_EACH (const struct literal *, part, chain->parts)
             needs_joining |= is_unfinished(part->bytes);
         if (!needs_joining || !looks_like_code(chain->bytes))
             continue;
-        candidate_of_literal(search, chain);
+        candidate_of_literal(survey, chain);
         FOR_EACH (struct literal *, part, chain->parts)
             g_hash_table_add(chained, part);
     }
-    FOR_EACH (const struct literal *, literal, search->literals)
+    FOR_EACH (const struct literal *, literal, survey->literals)
         if (!g_hash_table_contains(chained, literal) && looks_like_code(literal->bytes))
-            candidate_of_literal(search, literal);
+            candidate_of_literal(survey, literal);
 }
 
 /* Whatever its ending, a file that a host names may be a kernel, or a header that is put before one. */
-static void add_named_files(struct search *search, GHashTable *known, GPtrArray *files)
+static void add_named_files(struct survey *survey, GHashTable *known, GPtrArray *files)
 {
-    FOR_EACH (const char *, path, inventory_paths(search->project->inventory)) {
+    FOR_EACH (const char *, path, inventory_paths(survey->project->inventory)) {
         const char *name = strrchr(path, '/') + 1;
-        if (!strchr(name, '.') || !g_hash_table_contains(search->mentions, name))
+        if (!strchr(name, '.') || !g_hash_table_contains(survey->mentions, name))
             continue;
-        struct source *source = overlay_read(search->project->overlay, path);
+        struct source *source = overlay_read(survey->project->overlay, path);
         if (!source || source->size > LARGEST_FILE)
             continue;
         bool is_header = g_str_has_suffix(name, ".h") || g_str_has_suffix(name, ".inc");
-        if (is_header || (strlen(source->bytes) == source->size && is_kernel_file(search, source))) {
-            add_source(search, known, source);
+        if (is_header || (strlen(source->bytes) == source->size && is_kernel_file(survey, source))) {
+            add_source(survey, known, source);
             list_add_once(files, source);
         }
     }
 }
 
-static bool may_hold_kernels(const struct search *search, const struct candidate *candidate)
+static bool may_hold_kernels(const struct survey *survey, const struct candidate *candidate)
 {
     bool has_kernel_ending = !candidate->literal && has_ending(candidate->home->path, KERNEL_ENDINGS);
     /* Macros may hide the keyword from the tokens, but hardly every question about the work-item too. */
@@ -171,7 +171,7 @@ static bool may_hold_kernels(const struct search *search, const struct candidate
         if (follows_includes && *span_text(inclusion->operands) == '"')
             return true;
     FOR_EACH_TOKEN (token, candidate->text.source)
-        if (is_stamping_macro(search->macros, token))
+        if (is_stamping_macro(survey->macros, token))
             return true;
     return false;
 }
@@ -183,44 +183,44 @@ static int compare_candidates(gconstpointer left, gconstpointer right)
                         b->literal ? b->literal->extent : (struct span){b->home, 0, 0});
 }
 
-static void read_candidates(struct search *search)
+static void read_candidates(struct survey *survey)
 {
-    g_ptr_array_sort(search->candidates, compare_candidates);
-    FOR_EACH (struct candidate *, candidate, search->candidates) {
-        candidate->text.source = mask_placeholders(search, candidate->text.source);
+    g_ptr_array_sort(survey->candidates, compare_candidates);
+    FOR_EACH (struct candidate *, candidate, survey->candidates) {
+        candidate->text.source = mask_placeholders(survey, candidate->text.source);
         if (candidate->literal)
-            macros_add(search->macros, candidate->text.source);
+            macros_add(survey->macros, candidate->text.source);
     }
-    FOR_EACH (struct candidate *, candidate, search->candidates) {
-        candidate->signatures = find_signatures(search->macros, candidate->text.source);
-        candidate->may_hold_kernels = may_hold_kernels(search, candidate);
+    FOR_EACH (struct candidate *, candidate, survey->candidates) {
+        candidate->signatures = find_signatures(survey->macros, candidate->text.source);
+        candidate->may_hold_kernels = may_hold_kernels(survey, candidate);
     }
 }
 
-void find_candidates(struct search *search)
+void find_candidates(struct survey *survey)
 {
-    struct arena *arena = search->arena;
-    search->macros = macros_new(arena);
-    search->sources = arena_list(arena);
-    search->candidates = arena_list(arena);
-    search->mentions = arena_text_table(arena);
-    search->host_programs = arena_table(arena);
-    search->definitions = arena_table(arena);
+    struct arena *arena = survey->arena;
+    survey->macros = macros_new(arena);
+    survey->sources = arena_list(arena);
+    survey->candidates = arena_list(arena);
+    survey->mentions = arena_text_table(arena);
+    survey->host_programs = arena_table(arena);
+    survey->definitions = arena_table(arena);
     g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
-    gather_sources(search, known);
+    gather_sources(survey, known);
 
     g_autoptr(GPtrArray) files = g_ptr_array_new();
     g_autoptr(GPtrArray) hosts = g_ptr_array_new();
-    FOR_EACH (struct source *, source, search->sources)
-        g_ptr_array_add(is_kernel_file(search, source) ? files : hosts, source);
-    search->literals = find_literals(arena, search->macros, hosts);
-    index_mentions(search);
-    add_named_files(search, known, files);
+    FOR_EACH (struct source *, source, survey->sources)
+        g_ptr_array_add(is_kernel_file(survey, source) ? files : hosts, source);
+    survey->literals = find_literals(arena, survey->macros, hosts);
+    index_mentions(survey);
+    add_named_files(survey, known, files);
 
     FOR_EACH (struct source *, file, files)
-        add_candidate(search, file, file);
-    add_embedded(search);
-    find_carriers(search);
-    limit_embedded_sizes(search);
-    read_candidates(search);
+        add_candidate(survey, file, file);
+    add_embedded(survey);
+    find_carriers(survey);
+    limit_embedded_sizes(survey);
+    read_candidates(survey);
 }

@@ -11,9 +11,9 @@
 
 #include <string.h>
 
-static const char *find_folder(const struct job *job, const struct inclusion *inclusion)
+static const char *find_folder(const struct text_job *job, const struct inclusion *inclusion)
 {
-    struct project *project = job->search->project;
+    struct project *project = job->survey->project;
     const char *from = embedding_locate(inclusion->directive).source->path;
     FOR_EACH (const struct build_options *, options, job->options) {
         FOR_EACH (const char *, written, options->folders) {
@@ -59,24 +59,24 @@ static struct define *define_like(struct arena *arena, const struct macro *macro
 /* An attribute or function that the text defines only for certain devices. */
 static bool supply_own_macro(struct variant *variant, const struct token *use)
 {
-    const struct macro *macro = macro_nearest(variant->job->search->macros, use);
+    const struct macro *macro = macro_nearest(variant->job->survey->macros, use);
     if (!macro || !list_has(variant->unit->sources, macro->whole.source) ||
         !(macro->parameters || span_has_word(macro->body, "__attribute__")))
         return false;
-    variant_define(variant, define_like(variant->job->search->arena, macro));
+    variant_define(variant, define_like(variant->job->survey->arena, macro));
     return true;
 }
 
-static void offer_host_macros(struct job *job, const struct token *use)
+static void offer_host_macros(struct text_job *job, const struct token *use)
 {
-    struct search *search = job->search;
-    FOR_EACH (const struct macro *, macro, macros_named(search->macros, use)) {
+    struct survey *survey = job->survey;
+    FOR_EACH (const struct macro *, macro, macros_named(survey->macros, use)) {
         struct source *home = macro->whole.source;
-        if (!g_hash_table_contains(search->host_programs, home) ||
-            !serves_programs(search, home, job->candidate->text.programs) ||
-            branch_is_never_taken(search->project, macro->directive->within))
+        if (!g_hash_table_contains(survey->host_programs, home) ||
+            !serves_programs(survey, home, job->candidate->text.programs) ||
+            branch_is_never_taken(survey->project, macro->directive->within))
             continue;
-        offer_define(job, define_like(search->arena, macro));
+        offer_define(job, define_like(survey->arena, macro));
     }
 }
 
@@ -106,20 +106,20 @@ static bool supply_from_project(struct variant *variant, const struct token *use
 
 static bool supply_name(struct variant *variant, const struct token *use)
 {
-    struct job *job = variant->job;
+    struct text_job *job = variant->job;
     const char *name = token_name(use);
     if (define_named(variant->defines, name) || define_named(variant->stand_ins, name))
         return false;
     if (supply_from_project(variant, use, name))
         return true;
     bool is_type;
-    const char *declaration = stand_in_for(job->search->arena, use, variant->unit, &is_type);
+    const char *declaration = stand_in_for(job->survey->arena, use, variant->unit, &is_type);
     if (is_type && !list_has(variant->undefined, name)) {
         guess_type(job, use);
         if (supply_define(variant, name))
             return true;
     }
-    g_ptr_array_add(variant->stand_ins, define_new(job->search->arena, name, declaration));
+    g_ptr_array_add(variant->stand_ins, define_new(job->survey->arena, name, declaration));
     if (!g_str_has_prefix(declaration, "#define") && defines_in_some_branch(variant, name))
         list_add_once(job->conditional_names, name);
     return true;
@@ -162,7 +162,7 @@ static bool supply_macros_near(struct variant *variant, struct span at)
     bool has_grown = false;
     struct span line = span_line(at);
     FOR_EACH_TOKEN_IN (token, line) {
-        const char *name = macros_named(variant->job->search->macros, token) ? token_name(token) : NULL;
+        const char *name = macros_named(variant->job->survey->macros, token) ? token_name(token) : NULL;
         bool is_known = token->kind != TOKEN_WORD || token->in_directive;
         FOR_EACH (const struct macro_use *, use, is_known ? NULL : variant->unit->macro_uses)
             is_known |= use->invocation.source == at.source && use->invocation.begin == token->span.begin;
@@ -176,7 +176,7 @@ static bool supply_macros_near(struct variant *variant, struct span at)
 static bool supply_width(struct variant *variant)
 {
     FOR_EACH (const struct diagnostic *, diagnostic, variant->unit->diagnostics) {
-        const struct token *word = unknown_word(variant->job->search->arena, variant->unit, diagnostic);
+        const struct token *word = unknown_word(variant->job->survey->arena, variant->unit, diagnostic);
         const struct define *width = word ? guess_width(variant, token_name(word)) : NULL;
         if (width) {
             variant_define(variant, width);
@@ -193,7 +193,7 @@ bool supply_unknowns(struct variant *variant)
     bool has_grown = false;
     unsigned preludes = variant->job->candidate->preludes->len;
     FOR_EACH (const struct diagnostic *, diagnostic, variant->unit->diagnostics) {
-        const struct token *word = unknown_word(variant->job->search->arena, variant->unit, diagnostic);
+        const struct token *word = unknown_word(variant->job->survey->arena, variant->unit, diagnostic);
         if (word)
             has_grown |= supply_name(variant, word);
         else if (diagnostic->at.source &&

@@ -1,7 +1,7 @@
 /* Checks a text's list of kernels against its tokens. A kernel that is spelled and that no parse saw is listed too, so
  * that nothing keeps an old signature unnoticed. */
 #include "kernels/branches.h"
-#include "kernels/listing.h"
+#include "kernels/catalog.h"
 
 #include <string.h>
 
@@ -54,19 +54,19 @@ static bool is_plain(const struct signature *signature)
     return true;
 }
 
-static void add_unparsed(struct listing *listing, const struct signature *signature, const char *obstacle)
+static void add_unparsed(struct catalog *catalog, const struct signature *signature, const char *obstacle)
 {
     g_autoptr(GArray) spans = token_arguments(signature->open);
     if (!signature->name || !spans || strstr(token_name(signature->name), MASK_PREFIX)) {
-        listing->candidate->text.is_fragment = true;
+        catalog->candidate->text.is_fragment = true;
         return;
     }
-    struct kernel *kernel = listing_add_kernel(listing, token_name(signature->name), signature->name->span);
+    struct kernel *kernel = catalog_add_kernel(catalog, token_name(signature->name), signature->name->span);
     for (unsigned i = 0; i < spans->len; i++) {
         struct span span = g_array_index(spans, struct span, i);
         const struct token *name = parameter_name_token(span);
         if (!span_is(span, "void"))
-            kernel_add_parameter(listing->search->arena, kernel, name ? token_name(name) : g_intern_string(""),
+            kernel_add_parameter(catalog->survey->arena, kernel, name ? token_name(name) : g_intern_string(""),
                                  spelled_kind(span), name ? name->span : span);
     }
     kernel->obstacle = obstacle;
@@ -81,67 +81,67 @@ static bool is_read_anywhere(const struct kernel_text *text, struct span span)
 }
 
 /* A macro that stamps out a kernel in a branch which no parse took declares one that is not listed. */
-static void check_stamps(struct listing *listing, struct source *source, const GPtrArray *branches)
+static void check_stamps(struct catalog *catalog, struct source *source, const GPtrArray *branches)
 {
     FOR_EACH_TOKEN (token, branches->len ? source : NULL) {
-        if (token->in_directive || !is_stamping_macro(listing->search->macros, token) ||
-            is_read_anywhere(&listing->candidate->text, token->span) ||
-            branch_is_never_taken(listing->search->project, branch_around(token->span)))
+        if (token->in_directive || !is_stamping_macro(catalog->survey->macros, token) ||
+            is_read_anywhere(&catalog->candidate->text, token->span) ||
+            branch_is_never_taken(catalog->survey->project, branch_around(token->span)))
             continue;
-        listing->candidate->text.is_fragment = true;
-        FOR_EACH (struct kernel *, kernel, listing->kernels)
+        catalog->candidate->text.is_fragment = true;
+        FOR_EACH (struct kernel *, kernel, catalog->kernels)
             if (kernel->definitions->len > 0 && function_body(kernel->definitions->pdata[0])->place != PLACE_FILE)
                 kernel->obstacle = "its macro is also used in an #if branch that could not be parsed";
     }
 }
 
 /* Such a branch may declare a pointer or close the list, and would not be edited. */
-static void check_list_branches(const struct listing *listing, const struct signature *signature,
+static void check_list_branches(const struct catalog *catalog, const struct signature *signature,
                                 const GPtrArray *branches)
 {
     struct span head = span_join(signature->open->span, signature->body->span);
     FOR_EACH (const struct branch *, branch, branches) {
         const struct token *first = token_from(branch->code.source, branch->code.begin);
         if (!span_contains(head, branch->directive->span) || !first ||
-            branch_is_never_taken(listing->search->project, branch) || !strpbrk(span_text(branch->code), "*[)") ||
-            is_read_anywhere(&listing->candidate->text, first->span))
+            branch_is_never_taken(catalog->survey->project, branch) || !strpbrk(span_text(branch->code), "*[)") ||
+            is_read_anywhere(&catalog->candidate->text, first->span))
             continue;
-        FOR_EACH (struct kernel *, kernel, listing->kernels)
+        FOR_EACH (struct kernel *, kernel, catalog->kernels)
             if (signature->name && token_is(signature->name, kernel->name))
                 kernel->obstacle = "its parameter list has an #if branch that could not be parsed";
     }
 }
 
-static void check_signature(struct listing *listing, const struct signature *signature)
+static void check_signature(struct catalog *catalog, const struct signature *signature)
 {
-    struct kernel *kernel = g_hash_table_lookup(listing->seen, signature->open);
-    if (!signature->is_complete && (listing->candidate->literal || !kernel || !kernel->obstacle)) {
-        listing->candidate->text.is_fragment = true;
+    struct kernel *kernel = g_hash_table_lookup(catalog->seen, signature->open);
+    if (!signature->is_complete && (catalog->candidate->literal || !kernel || !kernel->obstacle)) {
+        catalog->candidate->text.is_fragment = true;
         if (kernel)
             kernel->obstacle = PUT_TOGETHER;
         else
-            add_unparsed(listing, signature, PUT_TOGETHER);
-    } else if (kernel && is_shared_with_cuda(listing->search->macros, signature)) {
-        FOR_EACH (struct kernel *, stamped, listing->kernels)
+            add_unparsed(catalog, signature, PUT_TOGETHER);
+    } else if (kernel && is_shared_with_cuda(catalog->survey->macros, signature)) {
+        FOR_EACH (struct kernel *, stamped, catalog->kernels)
             if (stamped == kernel || signature->keyword->in_directive)
                 stamped->obstacle = SHARED_WITH_CUDA;
     } else if (!kernel && signature->body && !signature->keyword->in_directive) {
-        bool is_skipped = !is_read_anywhere(&listing->candidate->text, signature->keyword->span);
+        bool is_skipped = !is_read_anywhere(&catalog->candidate->text, signature->keyword->span);
         const char *obstacle = is_skipped && is_plain(signature) ? NULL : "it could not be parsed";
-        add_unparsed(listing, signature,
-                     is_shared_with_cuda(listing->search->macros, signature) ? SHARED_WITH_CUDA : obstacle);
+        add_unparsed(catalog, signature,
+                     is_shared_with_cuda(catalog->survey->macros, signature) ? SHARED_WITH_CUDA : obstacle);
     }
 }
 
-void check_against_tokens(struct listing *listing, struct source *source)
+void check_against_tokens(struct catalog *catalog, struct source *source)
 {
     const GPtrArray *branches = source_branches(source);
-    FOR_EACH (const struct signature *, signature, find_signatures(listing->search->macros, source)) {
-        if (branch_is_never_taken(listing->search->project, branch_around(signature->keyword->span)))
+    FOR_EACH (const struct signature *, signature, find_signatures(catalog->survey->macros, source)) {
+        if (branch_is_never_taken(catalog->survey->project, branch_around(signature->keyword->span)))
             continue;
         if (signature->body)
-            check_list_branches(listing, signature, branches);
-        check_signature(listing, signature);
+            check_list_branches(catalog, signature, branches);
+        check_signature(catalog, signature);
     }
-    check_stamps(listing, source, branches);
+    check_stamps(catalog, source, branches);
 }

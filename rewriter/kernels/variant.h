@@ -3,11 +3,11 @@
 #define KERNELS_VARIANT_H
 
 #include "kernels/build_options.h"
-#include "kernels/search.h"
+#include "kernels/survey.h"
 
 /* One set of macro definitions, and what had to be added to make the text parse with them. */
 struct variant {
-    struct job *job;
+    struct text_job *job;
     GPtrArray *defines;   /* struct define, all with values */
     GPtrArray *undefined; /* names that must stay so */
     GPtrArray *stand_ins; /* struct define: a name and its declaration */
@@ -15,8 +15,8 @@ struct variant {
     unsigned attempts;
 };
 
-struct job {
-    struct search *search;
+struct text_job {
+    struct survey *survey;
     struct candidate *candidate;
     GPtrArray *options; /* struct build_options: those that its programs may build it with */
     GPtrArray *folders; /* for includes */
@@ -34,10 +34,10 @@ bool supply_unknowns(struct variant *variant);
 const struct token *first_spelling(const struct unit *unit, const char *name);
 
 /* guesses.c: offers the values that the host may give a type at run time. */
-void guess_type(struct job *job, const struct token *use);
+void guess_type(struct text_job *job, const struct token *use);
 
 /* guesses.c: the same for the options that a parse did not miss, because the text has a default for them. */
-void guess_defaulted_types(struct job *job, const struct unit *unit);
+void guess_defaulted_types(struct text_job *job, const struct unit *unit);
 
 /* guesses.c: a value for the option that an unknown type is pasted from or chosen by; NULL if there is none. */
 const struct define *guess_width(const struct variant *variant, const char *type);
@@ -61,14 +61,14 @@ bool is_qualifier_macro(const struct token *word);
 void forget_stand_ins(struct unit *unit, const struct source *declarations);
 
 /* variants.c: adds variants for the options and #if branches that no parse has seen yet. */
-void add_variants(struct job *job);
+void add_variants(struct text_job *job);
 
-struct variant *variant_new(struct job *job, const struct variant *model); /* the model may be NULL */
+struct variant *variant_new(struct text_job *job, const struct variant *model); /* the model may be NULL */
 void variant_define(struct variant *variant, const struct define *define);
-void offer_define(struct job *job, struct define *define); /* as a set of build options of its own */
+void offer_define(struct text_job *job, struct define *define); /* as a set of build options of its own */
 
 /* The first value that any of the job's options gives a name; and whether any of them mentions it at all. */
-const struct define *offered_define(const struct job *job, const char *name);
-bool is_mentioned_option(const struct job *job, const char *name);
+const struct define *offered_define(const struct text_job *job, const char *name);
+bool is_mentioned_option(const struct text_job *job, const char *name);
 
 #endif

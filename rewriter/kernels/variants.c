@@ -10,7 +10,7 @@
 
 enum { MOST_VARIANTS = 24 };
 
-static bool is_used(const struct job *job, const char *name)
+static bool is_used(const struct text_job *job, const char *name)
 {
     FOR_EACH (const struct variant *, variant, job->variants)
         if (define_named(variant->defines, name))
@@ -35,7 +35,7 @@ static struct define *define_as_unknown(struct arena *arena, const char *name)
 }
 
 /* What holds for "-DN=4" must not be taken to hold for "-DN=%d" too. */
-static void add_option_variant(struct job *job, const struct build_options *options)
+static void add_option_variant(struct text_job *job, const struct build_options *options)
 {
     g_autoptr(GPtrArray) relevant = g_ptr_array_new();
     FOR_EACH (struct define *, define, options->defines) {
@@ -44,7 +44,7 @@ static void add_option_variant(struct job *job, const struct build_options *opti
         if (define->value)
             g_ptr_array_add(relevant, define);
         else if (offered_define(job, define->name) && !list_has(job->guessed_names, define->name))
-            g_ptr_array_add(relevant, define_as_unknown(job->search->arena, define->name));
+            g_ptr_array_add(relevant, define_as_unknown(job->survey->arena, define->name));
     }
     FOR_EACH (const struct variant *, variant, job->variants)
         if (has_values(variant, relevant))
@@ -55,13 +55,13 @@ static void add_option_variant(struct job *job, const struct build_options *opti
 }
 
 /* Where any value will do, the host's own is the one to parse with. With no value a name is to be undefined. */
-static const struct define *wish_of(const struct job *job, const struct macro_switch *choice)
+static const struct define *wish_of(const struct text_job *job, const struct macro_switch *choice)
 {
     if (choice->takes_any_value && offered_define(job, choice->name))
         return offered_define(job, choice->name);
     if (choice->takes_any_value && is_mentioned_option(job, choice->name))
-        return define_as_unknown(job->search->arena, choice->name);
-    return define_new(job->search->arena, choice->name, choice->value);
+        return define_as_unknown(job->survey->arena, choice->name);
+    return define_new(job->survey->arena, choice->name, choice->value);
 }
 
 static bool agrees(const GPtrArray *granted, const GPtrArray *wishes)
@@ -80,7 +80,7 @@ static struct span first_code(const struct branch *branch)
     return first && first->span.begin < branch->code.end ? first->span : (struct span){0};
 }
 
-static const struct variant *variant_that_takes(const struct job *job, const struct branch *branch,
+static const struct variant *variant_that_takes(const struct text_job *job, const struct branch *branch,
                                                 struct source *source)
 {
     FOR_EACH (const struct variant *, variant, job->variants)
@@ -104,7 +104,7 @@ static bool holds_code(const struct branch *branch)
     return false;
 }
 
-static bool host_chooses(const struct job *job, const GPtrArray *wishes)
+static bool host_chooses(const struct text_job *job, const GPtrArray *wishes)
 {
     FOR_EACH (const struct define *, wish, wishes)
         if (wish->value && !is_mentioned_option(job, wish->name))
@@ -113,28 +113,28 @@ static bool host_chooses(const struct job *job, const GPtrArray *wishes)
 }
 
 /* A variant in the making. */
-struct draft {
+struct wish_list {
     const struct variant *model;
     GPtrArray *wishes;
 };
 
-static void wish_for(struct job *job, const struct branch *branch, const struct variant *model, GPtrArray *drafts)
+static void wish_for(struct text_job *job, const struct branch *branch, const struct variant *model, GPtrArray *drafts)
 {
-    struct arena *arena = job->search->arena;
+    struct arena *arena = job->survey->arena;
     GPtrArray *wishes = arena_list(arena);
     const bool is_code = holds_code(branch);
     FOR_EACH (const struct macro_switch *, choice, branch_switches(arena, branch, &OPENCL_MACROS))
         g_ptr_array_add(wishes, (void *)wish_of(job, choice));
     if (wishes->len == 0 || !(is_code || host_chooses(job, wishes)))
         return;
-    FOR_EACH (struct draft *, draft, drafts) {
+    FOR_EACH (struct wish_list *, draft, drafts) {
         if (draft->model == model && agrees(draft->wishes, wishes)) {
             list_merge(draft->wishes, wishes);
             return;
         }
     }
-    struct draft *draft = ARENA_NEW(arena, struct draft);
-    *draft = (struct draft){model, wishes};
+    struct wish_list *draft = ARENA_NEW(arena, struct wish_list);
+    *draft = (struct wish_list){model, wishes};
     g_ptr_array_add(drafts, draft);
 }
 
@@ -147,7 +147,7 @@ static bool is_in_parameter_list(const GPtrArray *signatures, const struct branc
 }
 
 /* A conditional with no #else has one more outcome, which in a parameter list is a kernel of another shape. */
-static void wish_for_no_branch(struct job *job, const struct branch *last, GPtrArray *drafts)
+static void wish_for_no_branch(struct text_job *job, const struct branch *last, GPtrArray *drafts)
 {
     const struct directive *end = last->end;
     if (!end || last->later || last->directive->kind == DIRECTIVE_ELSE || !first_code(last).source)
@@ -165,14 +165,14 @@ static void wish_for_no_branch(struct job *job, const struct branch *last, GPtrA
                  model, drafts);
 }
 
-static void wish_for_branches(struct job *job, struct source *source, GPtrArray *drafts)
+static void wish_for_branches(struct text_job *job, struct source *source, GPtrArray *drafts)
 {
     const GPtrArray *branches = source_branches(source);
-    const GPtrArray *signatures = branches->len ? find_signatures(job->search->macros, source) : NULL;
+    const GPtrArray *signatures = branches->len ? find_signatures(job->survey->macros, source) : NULL;
     FOR_EACH (const struct branch *, branch, branches) {
         if (is_in_parameter_list(signatures, branch))
             wish_for_no_branch(job, branch, drafts);
-        if (!first_code(branch).source || branch_is_never_taken(job->search->project, branch) ||
+        if (!first_code(branch).source || branch_is_never_taken(job->survey->project, branch) ||
             variant_that_takes(job, branch, source))
             continue;
         const struct variant *model = variant_that_takes(job, branch->parent, source);
@@ -181,7 +181,7 @@ static void wish_for_branches(struct job *job, struct source *source, GPtrArray 
     }
 }
 
-static void realise(struct job *job, const struct draft *draft)
+static void realise(struct text_job *job, const struct wish_list *draft)
 {
     struct variant *variant = variant_new(job, draft->model);
     FOR_EACH (const struct define *, wish, draft->wishes) {
@@ -194,10 +194,10 @@ static void realise(struct job *job, const struct draft *draft)
     }
 }
 
-void add_variants(struct job *job)
+void add_variants(struct text_job *job)
 {
     FOR_EACH (const struct signature *, signature, job->candidate->signatures)
-        if (is_shared_with_cuda(job->search->macros, signature))
+        if (is_shared_with_cuda(job->survey->macros, signature))
             return; /* it will not be changed, so its names are enough */
     unsigned before = job->variants->len;
     g_autoptr(GPtrArray) sources = g_ptr_array_new();
@@ -216,7 +216,7 @@ void add_variants(struct job *job)
     g_autoptr(GPtrArray) drafts = g_ptr_array_new();
     FOR_EACH (struct source *, source, sources)
         wish_for_branches(job, source, drafts);
-    FOR_EACH (const struct draft *, draft, drafts)
+    FOR_EACH (const struct wish_list *, draft, drafts)
         if (job->variants->len < MOST_VARIANTS)
             realise(job, draft);
 }

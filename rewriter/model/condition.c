@@ -7,13 +7,13 @@
 enum { LONGEST_CONDITION = 4096 }; /* in bytes; it bounds the recursion */
 
 /* The tokens [first, end). `end` is NULL at the end of the source. */
-struct test {
+struct clause {
     const struct token *first, *end;
     bool asks_if_defined; /* the operand of #ifdef */
 };
 
 struct demand {
-    struct test test;
+    struct clause test;
     bool holds;
 };
 
@@ -156,7 +156,7 @@ static struct truth evaluate_from(struct evaluation *evaluation, int lowest)
     return left;
 }
 
-static struct truth evaluate(const struct solver *solver, struct test test)
+static struct truth evaluate(const struct solver *solver, struct clause test)
 {
     if (test.asks_if_defined)
         return name_value(solver, test.first, true);
@@ -216,7 +216,7 @@ static const char *value_beside(struct arena *arena, const struct token *sign, b
 static bool meet_with(struct solver *solver, struct demand demand, const struct token *word)
 {
     const char *name = token_name(word);
-    struct test test = demand.test;
+    struct clause test = demand.test;
     const struct token *sign = token_next(word), *other = sign == test.end ? test.end : token_next(sign);
     bool asks_if_defined = test.asks_if_defined || token_is(test.first, "defined");
     if (asks_if_defined || (word == test.first && sign == test.end))
@@ -234,7 +234,7 @@ static bool meet_with(struct solver *solver, struct demand demand, const struct 
 static bool meet_test(struct solver *solver, struct demand demand)
 {
     g_array_append_val(solver->demands, demand);
-    struct test test = demand.test;
+    struct clause test = demand.test;
     for (const struct token *token = test.first; token != test.end; token = token_next(token)) {
         if (token->kind != TOKEN_WORD || token_is(token, "defined"))
             continue;
@@ -251,7 +251,7 @@ static bool meet_test(struct solver *solver, struct demand demand)
 }
 
 /* The first such sign outside brackets, or NULL. */
-static const struct token *outer_sign(struct test test, const char *sign)
+static const struct token *outer_sign(struct clause test, const char *sign)
 {
     int depth = 0;
     for (const struct token *token = test.first; token != test.end; token = token_next(token)) {
@@ -262,13 +262,13 @@ static const struct token *outer_sign(struct test test, const char *sign)
     return NULL;
 }
 
-static bool meet(struct solver *solver, struct test test, bool holds)
+static bool meet(struct solver *solver, struct clause test, bool holds)
 {
     if (test.first == test.end)
         return true;
     const struct token *sign = outer_sign(test, "||") ? outer_sign(test, "||") : outer_sign(test, "&&");
     if (sign) {
-        struct test left = {test.first, sign, false}, right = {token_next(sign), test.end, false};
+        struct clause left = {test.first, sign, false}, right = {token_next(sign), test.end, false};
         if (token_is(sign, "&&") == holds)
             return meet(solver, left, holds) && meet(solver, right, holds);
         GPtrArray *switches = solver->switches;
@@ -281,9 +281,9 @@ static bool meet(struct solver *solver, struct test test, bool holds)
     }
     const struct token *close = token_is(test.first, "(") ? outer_sign(test, ")") : NULL;
     if (close && token_next(close) == test.end)
-        return meet(solver, (struct test){token_next(test.first), close, false}, holds);
+        return meet(solver, (struct clause){token_next(test.first), close, false}, holds);
     if (token_is(test.first, "!") && !outer_sign(test, "==") && !outer_sign(test, "!="))
-        return meet(solver, (struct test){token_next(test.first), test.end, false}, !holds);
+        return meet(solver, (struct clause){token_next(test.first), test.end, false}, !holds);
     return meet_test(solver, (struct demand){test, holds});
 }
 

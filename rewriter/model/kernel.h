@@ -15,7 +15,9 @@ struct kernel_text {
     GPtrArray *carriers; /* the host NODE_STRING and NODE_LIST nodes that hold it; none for a file */
     GPtrArray *copies;   /* struct kernel_text: the same text elsewhere, such as in a generated header */
     GPtrArray *programs; /* struct program: all that may build it */
+    GPtrArray *options;  /* interned: the macros that those programs may define for it */
     bool is_fragment;    /* it declares kernels whose names or parameters are put together at run time */
+    bool is_loaded;      /* a program names its file or holds it, or does so with a copy */
 };
 
 enum parameter_kind {
@@ -47,6 +49,7 @@ struct kernel {
     GPtrArray *definitions; /* NODE_FUNCTION, one for each unit that has it; none if it is known by its tokens only */
     GPtrArray *parameters;
     bool has_conditional_parameters; /* the list holds an #if, or differs between variants */
+    bool is_shared;                  /* CUDA's compiler or the host's reads its text too, and must see no change */
     const char *obstacle;            /* why its list cannot be changed, as a clause; or NULL */
 };
 

@@ -69,6 +69,7 @@ struct settings {
     bool reads_whole_root;      /* false when nothing marks a project, so that only the given paths are read */
     bool lists_kernels;         /* parse even when no rule has work to do */
     const struct ignore_list *excludes;
+    const struct ignore_list *vouched;         /* files that need not hold a signature back; for proofs/gate */
     GPtrArray *selected_rules, *ignored_rules; /* char *: a rule's name, or the words that it starts with */
     GPtrArray *chosen_lines;                   /* struct chosen_line; none means everything */
     GHashTable *baseline;                      /* the fingerprints of accepted findings */

@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* The directives that repeat a condition. */
-struct guard {
+struct fence {
     const char *opening, *closing; /* each line begins with "\n" */
 };
 
@@ -28,10 +28,10 @@ static bool place_is_in_macro(struct span place)
 }
 
 /* For the branches that hold a parameter but not the place that its code goes to. */
-static bool find_guard(const struct addition *addition, struct span place, struct guard *guard)
+static bool find_guard(const struct addition *addition, struct span place, struct fence *guard)
 {
     struct span parameter = addition->parameter;
-    *guard = (struct guard){"", ""};
+    *guard = (struct fence){"", ""};
     if (addition->is_in_all_variants || parameter.source != place.source || place_is_in_macro(place) ||
         !span_has_directive(span_join(parameter, place)))
         return true;
@@ -41,7 +41,7 @@ static bool find_guard(const struct addition *addition, struct span place, struc
         g_autoptr(GString) directives = g_string_new(NULL);
         if (!append_directives(directives, branch))
             return false;
-        *guard = (struct guard){arena_printf(arena, "%s%s", directives->str, guard->opening),
+        *guard = (struct fence){arena_printf(arena, "%s%s", directives->str, guard->opening),
                                 arena_printf(arena, "%s\n#endif", guard->closing)};
     }
     return true;
@@ -100,7 +100,7 @@ static const struct addition *insert_guarded(const struct outline *outline, cons
     const struct addition *first = additions->pdata[0];
     const char *indentation = list_indentation(outline);
     g_autoptr(GString) text = g_string_new(NULL);
-    struct guard guard = {"", ""};
+    struct fence guard = {"", ""};
     FOR_EACH (const struct addition *, addition, additions) {
         if (!find_guard(addition, outline->close->span, &guard))
             return addition;
@@ -121,7 +121,7 @@ const struct addition *insert_in_list(const struct outline *outline, const GPtrA
     const struct token *last = token_previous(outline->close), *column = last_of_column(outline);
     bool needs_guards = last->in_directive != outline->close->in_directive;
     FOR_EACH (const struct addition *, addition, additions) {
-        struct guard guard;
+        struct fence guard;
         needs_guards |= !find_guard(addition, outline->close->span, &guard) || *guard.opening;
     }
     if (needs_guards)
@@ -220,7 +220,7 @@ const struct addition *insert_in_body(const struct outline *outline, const GPtrA
     bool has_lines =
         unfolds || (layout_ends_line(last->span) && (!outline->body->in_directive || active_next(NULL, last)));
     g_autoptr(GString) text = g_string_new(NULL);
-    struct guard guard = {"", ""};
+    struct fence guard = {"", ""};
     FOR_EACH (const struct addition *, addition, additions) {
         bool follows_directive = *guard.closing;
         if (!find_guard(addition, last->span, &guard))

@@ -1,23 +1,23 @@
 /* One text's list of kernels in the making: what catalog.c and unparsed.c share. */
-#ifndef KERNELS_LISTING_H
-#define KERNELS_LISTING_H
+#ifndef KERNELS_CATALOG_H
+#define KERNELS_CATALOG_H
 
-#include "kernels/search.h"
+#include "kernels/survey.h"
 
 #define PUT_TOGETHER "its text is put together at run time"
 
-struct listing {
-    struct search *search;
+struct catalog {
+    struct survey *survey;
     struct candidate *candidate;
     GPtrArray *kernels;
     GHashTable *seen; /* kernels, by the `(` of each parameter list that a parse saw */
 };
 
-struct kernel *listing_add_kernel(struct listing *listing, const char *name, struct span at);
+struct kernel *catalog_add_kernel(struct catalog *catalog, const char *name, struct span at);
 void kernel_add_parameter(struct arena *arena, struct kernel *kernel, const char *name, enum parameter_kind kind,
                           struct span at);
 
 /* Adds the kernels of one of the text's sources that no parse saw, and the obstacles that only its tokens show. */
-void check_against_tokens(struct listing *listing, struct source *source);
+void check_against_tokens(struct catalog *catalog, struct source *source);
 
 #endif
