@@ -6,7 +6,6 @@
 #include "edit/write.h"
 #include "facts/suppression/baseline.h"
 #include "facts/suppression/suppression.h"
-#include "frontend/progress.h"
 #include "report/report.h"
 #include "scan/scan.h"
 
@@ -16,6 +15,7 @@
 struct run {
     struct options options;
     struct arena *arena;
+    struct frontend *frontend;
     struct migration *migration;
     const char *fault; /* a whole message */
 };
@@ -36,10 +36,10 @@ static void analyse(struct run *run)
 {
     if (run->fault)
         return;
-    run->migration = migrate(run->arena, run->options.settings);
-    progress_clear();
+    run->migration =
+        migrate(run->arena, run->options.settings, scan_tree(run->arena, run->options.settings), run->frontend);
     if (!run->migration)
-        fail_with(run, frontend_failure() ? frontend_failure() : "no file could be parsed");
+        fail_with(run, frontend_failure(run->frontend));
 }
 
 /* A half-written tree must not be judged, let alone pass. */
@@ -198,7 +198,8 @@ enum exit_status command_migrate(struct arena *arena, char **arguments)
         return describe_tool(run.options.action);
     /* A limit on file size is then an error to report, like a full disk. */
     signal(SIGXFSZ, SIG_IGN);
-    progress_start(run.options.settings);
+    if (!run.fault)
+        run.frontend = frontend_open(arena, run.options.settings);
     plan_migration(&run);
     if (!run.fault && run.options.action == ACTION_WRITE)
         fail_with(&run, write_changes(arena, run.options.settings, run.migration->changes));
@@ -216,9 +217,10 @@ enum exit_status command_abi(struct arena *arena, char **arguments)
     if (options.action >= ACTION_HELP)
         return describe_tool(options.action);
     options.settings->lists_kernels = true;
-    struct project *project = analyse_tree(arena, options.settings);
-    if (!project || frontend_failure())
-        return give_up(error_message(arena, "%s", frontend_failure()));
+    struct frontend *frontend = frontend_open(arena, options.settings);
+    struct project *project = analyse_tree(arena, options.settings, scan_tree(arena, options.settings), frontend);
+    if (!project)
+        return give_up(error_message(arena, "%s", frontend_failure(frontend)));
     g_autoptr(GString) text = g_string_new("");
     report_abi(text, project);
     print(stdout, text);

@@ -17,6 +17,7 @@ struct run {
     struct arena *arena;
     const struct settings *settings;
     struct inventory *inventory;
+    struct frontend *frontend;
     GPtrArray *loose_ends; /* names of functions */
 };
 
@@ -43,6 +44,7 @@ static struct project *analyse(struct run *run, struct overlay *overlay)
                                 .settings = run->settings,
                                 .overlay = overlay,
                                 .inventory = run->inventory,
+                                .frontend = run->frontend,
                                 .faults = arena_list(run->arena)};
     scan_sources(project);
     project->hosts = frontend_parse(project, scan_hosts(project));
@@ -227,7 +229,8 @@ static void count_sites(struct migration *migration, const struct round *last)
     migration->sites_migrated = before - MIN(before, migration->sites_kept + migration->sites_suppressed);
 }
 
-static struct run start_run(struct arena *arena, const struct settings *settings)
+static struct run start_run(struct arena *arena, const struct settings *settings, struct inventory *inventory,
+                            struct frontend *frontend)
 {
     GPtrArray *wrappers = arena_list(arena);
     FOR_EACH (const struct wrapper_setting *, setting, settings->wrappers) {
@@ -239,22 +242,24 @@ static struct run start_run(struct arena *arena, const struct settings *settings
         g_ptr_array_add(wrappers, wrapper);
     }
     known_calls_extend(wrappers);
-    return (struct run){arena, settings, scan_tree(arena, settings), arena_list(arena)};
+    return (struct run){arena, settings, inventory, frontend, arena_list(arena)};
 }
 
-struct project *analyse_tree(struct arena *arena, const struct settings *settings)
+struct project *analyse_tree(struct arena *arena, const struct settings *settings, struct inventory *inventory,
+                             struct frontend *frontend)
 {
-    struct run run = start_run(arena, settings);
+    struct run run = start_run(arena, settings, inventory, frontend);
     struct project *project = analyse(&run, overlay_new(arena));
-    return frontend_failure() ? NULL : project;
+    return frontend_failure(frontend) ? NULL : project;
 }
 
-struct migration *migrate(struct arena *arena, const struct settings *settings)
+struct migration *migrate(struct arena *arena, const struct settings *settings, struct inventory *inventory,
+                          struct frontend *frontend)
 {
-    struct run run = start_run(arena, settings);
+    struct run run = start_run(arena, settings, inventory, frontend);
     struct migration *migration = ARENA_NEW(arena, struct migration);
     migration->project = analyse(&run, overlay_new(arena));
-    if (frontend_failure())
+    if (frontend_failure(frontend))
         return NULL;
     struct round *first = new_round(migration->project);
     migration->plan = first->plan;
@@ -262,5 +267,5 @@ struct migration *migrate(struct arena *arena, const struct settings *settings)
 
     count_sites(migration, last);
     gather_findings(migration, first, last);
-    return frontend_failure() ? NULL : migration;
+    return frontend_failure(frontend) ? NULL : migration;
 }

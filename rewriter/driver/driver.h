@@ -5,9 +5,11 @@
 #include "report/migration.h"
 
 /* NULL if nothing could be parsed; frontend_failure says why. */
-struct migration *migrate(struct arena *arena, const struct settings *settings);
+struct migration *migrate(struct arena *arena, const struct settings *settings, struct inventory *inventory,
+                          struct frontend *frontend);
 
 /* The facts alone, for `clmigrate abi`. */
-struct project *analyse_tree(struct arena *arena, const struct settings *settings);
+struct project *analyse_tree(struct arena *arena, const struct settings *settings, struct inventory *inventory,
+                             struct frontend *frontend);
 
 #endif

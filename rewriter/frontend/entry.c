@@ -88,10 +88,10 @@ GBytes *entry_load(const char *path)
     return is_read ? g_bytes_new_take(bytes, size) : NULL;
 }
 
-void entry_save(const char *path, GBytes *entry)
+bool entry_save(const char *path, GBytes *entry)
 {
     gsize size;
     const char *bytes = g_bytes_get_data(entry, &size);
     GFileSetContentsFlags flags = G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING;
-    g_file_set_contents_full(path, bytes, (gssize)size, flags, 0600, NULL);
+    return g_file_set_contents_full(path, bytes, (gssize)size, flags, 0600, NULL);
 }

@@ -33,8 +33,8 @@ GBytes *entry_new(const GByteArray *dependencies, GBytes *result);
 /* The entry's result, which the caller frees, or NULL if it is damaged. The dependencies point into the entry. */
 GBytes *entry_open(GBytes *entry, struct dependencies *dependencies);
 
-/* A reader sees the old file or the new one. Saving fails in silence: a cache that cannot be written is only slow. */
+/* A reader sees the old file or the new one. Saving may fail: a cache that cannot be written is only slow. */
 GBytes *entry_load(const char *path);
-void entry_save(const char *path, GBytes *entry);
+bool entry_save(const char *path, GBytes *entry);
 
 #endif

@@ -2,110 +2,189 @@
 #include "frontend/frontend.h"
 
 #include "frontend/cache.h"
-#include "frontend/entry.h"
 #include "frontend/image.h"
+#include "frontend/limits.h"
 #include "frontend/pool.h"
+#include "frontend/progress.h"
+#include "model/file_name.h"
 
 #include <stdio.h>
+#include <string.h>
 
-struct lookup {
-    struct project *project;
-    const struct job *job;
+struct frontend {
+    const struct settings *settings;
+    struct cache *cache;
+    struct pool *pool;
+    struct progress progress;
+    bool has_mishap;
 };
+
+/* One call of frontend_parse. */
+struct batch {
+    struct project *project;
+    const struct task *task; /* whose unit is being read */
+    GHashTable *holders;     /* folder -> the spare functions that some unit there holds, by span */
+    struct arena *scratch;
+};
+
+static void frontend_close(void *object)
+{
+    struct frontend *frontend = object;
+    pool_stop(frontend->pool);
+    cache_close(frontend->cache);
+}
+
+struct frontend *frontend_open(struct arena *arena, const struct settings *settings)
+{
+    struct frontend *frontend = ARENA_NEW(arena, struct frontend);
+    *frontend = (struct frontend){.settings = settings,
+                                  .cache = cache_open(arena, settings->use_cache, pool_program()),
+                                  .pool = pool_new(arena, settings),
+                                  .progress = progress_start(settings)};
+    return arena_adopt(arena, frontend, frontend_close);
+}
+
+static struct task *task_for(struct batch *batch, const struct parse_request *request, GHashTable *changes)
+{
+    struct task *task = ARENA_NEW(batch->scratch, struct task);
+    task->job = (struct job){.root = batch->project->settings->root,
+                             .folder = "",
+                             .language = request->language,
+                             .flags = request->flags,
+                             .source = request->source,
+                             .extras = request->extras,
+                             .changes = changes};
+    struct cache *cache = batch->project->frontend->cache;
+    task->failure = cache_failure(cache, &task->job);
+    task->image = task->failure ? NULL : cache_find(cache, &task->job, batch->project->overlay);
+    return task;
+}
+
+/* Each answer is kept as it comes, so that a run that is stopped loses none. */
+static void take_answer(struct project *project, struct task *task)
+{
+    struct cache *cache = project->frontend->cache;
+    project_note(project->settings, "parsed %s", task->job.source->name);
+    g_autoptr(GBytes) entry = g_steal_pointer(&task->entry);
+    if (entry)
+        task->image = cache_keep(cache, &task->job, project->overlay, entry);
+    else
+        cache_keep_failure(cache, &task->job, task->failure);
+}
+
+static void run_tasks(struct project *project, const GPtrArray *tasks)
+{
+    struct frontend *frontend = project->frontend;
+    unsigned done = 0, total = 0;
+    FOR_EACH (struct task *, task, tasks) {
+        if (task->image || task->failure)
+            continue;
+        if (task->job.language == LANGUAGE_CXX)
+            task->job.folder = cache_prelude_folder(frontend->cache);
+        pool_add(frontend->pool, task);
+        total++;
+    }
+    for (struct task *task; (task = pool_next(frontend->pool));) {
+        /* libclang aborts when it cannot write a precompiled header. */
+        if (task->has_aborted && task->job.folder[0]) {
+            *task = (struct task){.job = task->job};
+            task->job.folder = "";
+            frontend->has_mishap = true;
+            pool_add(frontend->pool, task);
+            continue;
+        }
+        take_answer(project, task);
+        progress_update(&frontend->progress, "parsing", ++done, total, task->job.source->name);
+    }
+    progress_clear(&frontend->progress);
+}
 
 static struct source *find_source(void *context, const char *path)
 {
-    const struct lookup *lookup = context;
-    struct source *text = job_text(lookup->job, path);
-    return text ? text : overlay_read(lookup->project->overlay, path);
+    const struct batch *batch = context;
+    struct source *text = job_text(&batch->task->job, path);
+    return text ? text : overlay_read(batch->project->overlay, path);
 }
 
-static struct job *job_for(struct project *project, const struct parse_request *request, GHashTable *changes)
+static bool defines_main(const struct unit *unit)
 {
-    struct job *job = ARENA_NEW(project->arena, struct job);
-    *job = (struct job){.root = project->settings->root,
-                        .folder = "",
-                        .language = request->language,
-                        .flags = request->flags,
-                        .source = request->source,
-                        .extras = request->extras,
-                        .changes = changes};
-    return job;
+    FOR_EACH (const struct node *, root, unit->roots)
+        if (strcmp(root->symbol->qualified, "main") == 0)
+            return true;
+    return false;
 }
 
-static struct unit *unit_from(struct project *project, const struct job *job, GBytes *image)
+/* An unused function of a header does nothing, but its text needs edits, and in a library it is an export. So one
+ * program and one other unit of each folder hold it. */
+static bool needs_spares(void *context, const struct unit *unit, const GArray *spares)
 {
-    struct unit *unit = unit_new(project->arena, job->source, job->language);
-    unit->flags = job->flags;
-    return image && image_read(project->arena, image, unit, find_source, &(struct lookup){project, job}) ? unit : NULL;
+    struct batch *batch = context;
+    const char *group =
+        arena_printf(batch->scratch, "%d%s", defines_main(unit), path_folder(batch->scratch, unit->source->path));
+    GHashTable *held = g_hash_table_lookup(batch->holders, group);
+    if (!held)
+        g_hash_table_insert(batch->holders, (char *)group, held = span_table(batch->scratch));
+    bool is_needed = false;
+    for (unsigned i = 0; i < spares->len; i++) {
+        if (g_hash_table_contains(held, &g_array_index(spares, struct span, i)))
+            continue;
+        struct span *span = ARENA_NEW(batch->scratch, struct span);
+        *span = g_array_index(spares, struct span, i);
+        is_needed = g_hash_table_add(held, span);
+    }
+    return is_needed;
 }
 
-static struct unit *failed_unit(struct project *project, const struct job *job, const char *failure)
+static struct unit *empty_unit(struct project *project, const struct job *job, const char *failure)
 {
     struct unit *unit = unit_new(project->arena, job->source, job->language);
     unit->flags = job->flags;
     unit->failure = failure;
+    project->frontend->has_mishap |= failure != NULL;
     return unit;
 }
 
-static struct unit *known_unit(struct project *project, const struct job *job)
+static struct unit *unit_from(struct batch *batch, struct task *task)
 {
-    const char *failure = cache_failure(job);
-    if (failure)
-        return failed_unit(project, job, failure);
-    g_autoptr(GBytes) image = cache_find(job, project->overlay);
-    return unit_from(project, job, image);
-}
-
-static struct unit *parsed_unit(struct project *project, const struct task *task)
-{
-    if (project->settings->verbose)
-        fprintf(stderr, "clmigrate: parsed %s\n", task->job->source->name);
-    if (task->failure) {
-        cache_keep_failure(task->job, task->failure);
-        return failed_unit(project, task->job, task->failure);
-    }
-    g_autoptr(GBytes) entry = task->entry;
-    g_autoptr(GBytes) image = entry_open(entry, &(struct dependencies){0});
-    struct unit *unit = unit_from(project, task->job, image);
-    if (!unit)
-        return failed_unit(project, task->job, "it or one of its headers changed while it was being read");
-    cache_keep(task->job, entry);
-    return unit;
+    struct project *project = batch->project;
+    g_autoptr(GBytes) image = g_steal_pointer(&task->image);
+    if (task->failure)
+        return empty_unit(project, &task->job, task->failure);
+    batch->task = task;
+    struct unit *unit = empty_unit(project, &task->job, NULL);
+    if (image && image_read(project->arena, image, unit, (struct image_reader){find_source, needs_spares, batch}))
+        return unit;
+    return empty_unit(project, &task->job, "it or one of its headers changed while it was being read");
 }
 
 GPtrArray *frontend_parse(struct project *project, const GPtrArray *requests)
 {
-    cache_open(project->settings->use_cache, pool_program());
-    GHashTable *changes = arena_text_table(project->arena);
+    struct arena *scratch = arena_new();
+    struct batch batch = {project, NULL, arena_text_table(scratch), scratch};
+    GHashTable *changes = arena_text_table(scratch);
     FOR_EACH (struct source *, changed, overlay_changes(project->overlay))
         g_hash_table_insert(changes, (char *)changed->path, changed);
-
-    GPtrArray *units = arena_list(project->arena), *tasks = arena_list(project->arena);
-    FOR_EACH (struct parse_request *, request, requests) {
-        struct task *task = ARENA_NEW(project->arena, struct task);
-        task->job = job_for(project, request, changes);
-        struct unit *unit = known_unit(project, task->job);
-        g_ptr_array_add(units, unit);
-        if (!unit && request->language == LANGUAGE_CXX)
-            task->job->folder = cache_folder();
-        if (!unit)
-            g_ptr_array_add(tasks, task);
-    }
-    pool_run(tasks, project->settings);
-    for (unsigned i = 0, next = 0; i < units->len; i++)
-        if (!units->pdata[i])
-            units->pdata[i] = parsed_unit(project, tasks->pdata[next++]);
+    GPtrArray *tasks = arena_list(scratch), *units = arena_list(project->arena);
+    FOR_EACH (struct parse_request *, request, requests)
+        g_ptr_array_add(tasks, task_for(&batch, request, changes));
+    run_tasks(project, tasks);
+    FOR_EACH (struct task *, task, tasks)
+        g_ptr_array_add(units, unit_from(&batch, task));
+    arena_free(scratch);
     return units;
 }
 
-const char *frontend_failure(void)
+const char *frontend_failure(const struct frontend *frontend)
 {
-    return pool_failure();
+    return pool_failure(frontend->pool);
 }
 
-void frontend_finish(void)
+struct cache *frontend_cache(const struct frontend *frontend)
 {
-    pool_stop();
-    cache_close();
+    return frontend->cache;
+}
+
+bool frontend_is_repeatable(const struct frontend *frontend)
+{
+    return !frontend->has_mishap;
 }

@@ -20,10 +20,13 @@ struct codec {
     GByteArray *output; /* NULL when reading */
     const uint8_t *next, *end;
     bool is_damaged;
-    struct arena *arena;
+    struct arena *arena, *scratch;
     struct unit *unit;
     struct table names, types, symbols, lists;
     uint32_t last_offset;
+    struct image_reader reader;
+    GHashTable *spares, *listed;    /* when writing; the second holds the symbols of the parts so far */
+    GPtrArray *roots, *all_symbols; /* when reading: the unit's, with NULL for those of a later part */
 };
 
 static uint64_t pass_number(struct codec *codec, uint64_t value)
@@ -69,7 +72,7 @@ static void pass_flags(struct codec *codec, bool *const *flags, unsigned count)
         *flags[i] = bits >> i & 1;
 }
 
-static const char *pass_bytes(struct codec *codec, const char *bytes, uint32_t *size)
+static const char *pass_bytes(struct codec *codec, struct arena *arena, const char *bytes, uint32_t *size)
 {
     *size = pass_count(codec, *size);
     if (codec->output) {
@@ -79,10 +82,11 @@ static const char *pass_bytes(struct codec *codec, const char *bytes, uint32_t *
     codec->is_damaged |= *size > (size_t)(codec->end - codec->next);
     *size = codec->is_damaged ? 0 : *size;
     codec->next += *size;
-    return arena_copy(codec->arena, (const char *)codec->next - *size, *size);
+    return arena_copy(arena, (const char *)codec->next - *size, *size);
 }
 
-/* Passes an entry's position. A new one is added: when reading, as `size` zeroed bytes. */
+/* Passes an entry's position. A new one is added: when reading, as `size` zeroed bytes, or as a stand-in if that is 0.
+ */
 static void *pass_entry(struct codec *codec, struct table *table, const void *entry, size_t size)
 {
     unsigned position = 0, fresh = table->entries->len + 1;
@@ -93,17 +97,17 @@ static void *pass_entry(struct codec *codec, struct table *table, const void *en
     }
     position = pass_bounded(codec, position, fresh);
     if (position == fresh)
-        g_ptr_array_add(table->entries, codec->output ? (void *)entry : arena_allocate(codec->arena, size));
+        g_ptr_array_add(table->entries, codec->output ? (void *)entry : size ? arena_allocate(codec->arena, size) : "");
     return position ? table->entries->pdata[position - 1] : NULL;
 }
 
 static void pass_name(struct codec *codec, const char **name, bool is_required)
 {
     struct table *names = &codec->names;
-    *name = pass_entry(codec, names, *name, 1);
+    *name = pass_entry(codec, names, *name, 0);
     if (names->done < names->entries->len) {
         uint32_t size = strlen(*name);
-        *name = g_intern_string(pass_bytes(codec, *name, &size));
+        *name = g_intern_string(pass_bytes(codec, codec->scratch, *name, &size));
         names->entries->pdata[names->done++] = (char *)*name;
     }
     codec->is_damaged |= is_required && !*name;
@@ -155,7 +159,7 @@ static unsigned pass_length(struct codec *codec, GPtrArray *list, size_t size)
 static void pass_entries(struct codec *codec, GPtrArray **list, struct table *table, size_t size)
 {
     struct table *lists = &codec->lists;
-    *list = pass_entry(codec, lists, *list, 1);
+    *list = pass_entry(codec, lists, *list, 0);
     if (lists->done == lists->entries->len)
         return;
     if (!codec->output)
@@ -229,7 +233,7 @@ static void pass_node_fields(struct codec *codec, struct node *node)
     if (node->has_value)
         node->value = (int64_t)pass_number(codec, node->value);
     if (has_text)
-        node->text = pass_bytes(codec, node->text, &node->text_size);
+        node->text = pass_bytes(codec, codec->arena, node->text, &node->text_size);
     pass_type(codec, &node->type, true);
     pass_symbol(codec, &node->symbol);
     if (defines && node->symbol)
@@ -288,7 +292,7 @@ static void pass_records(struct codec *codec, struct unit *unit)
     }
 }
 
-static void pass_sources(struct codec *codec, source_finder *find, void *context)
+static void pass_sources(struct codec *codec)
 {
     GPtrArray *sources = codec->unit->sources;
     for (unsigned i = 0, length = pass_length(codec, sources, 0); i < length && !codec->is_damaged; i++) {
@@ -296,26 +300,14 @@ static void pass_sources(struct codec *codec, source_finder *find, void *context
         const char *path = source ? source->path : NULL;
         pass_name(codec, &path, true);
         if (!source && path)
-            source = sources->pdata[i] = find(context, path);
+            source = sources->pdata[i] = codec->reader.find(codec->reader.context, path);
         uint64_t hash = source ? XXH3_64bits(source->bytes, source->size) : 0;
         codec->is_damaged |= !source || pass_number(codec, hash) != hash;
     }
 }
 
-static void pass_unit(struct codec *codec, source_finder *find, void *context)
+static void pass_waiting_fields(struct codec *codec)
 {
-    struct table *tables[] = {&codec->names, &codec->types, &codec->symbols, &codec->lists};
-    struct arena *scratch = arena_new();
-    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
-        *tables[i] = (struct table){arena_list(scratch), arena_table(scratch), 0};
-    struct unit *unit = codec->unit;
-    pass_sources(codec, find, context);
-    pass_name(codec, &unit->failure, false);
-    pass_entries(codec, &unit->symbols, &codec->symbols, sizeof(struct symbol));
-    pass_length(codec, unit->roots, sizeof(struct node));
-    FOR_EACH (struct node *, root, unit->roots)
-        pass_node(codec, root, 0);
-    pass_records(codec, unit);
     struct table *types = &codec->types, *symbols = &codec->symbols;
     while (!codec->is_damaged && (types->done < types->entries->len || symbols->done < symbols->entries->len)) {
         if (types->done < types->entries->len)
@@ -323,25 +315,117 @@ static void pass_unit(struct codec *codec, source_finder *find, void *context)
         else
             pass_symbol_fields(codec, symbols->entries->pdata[symbols->done++]);
     }
-    codec->is_damaged |= !unit->symbols;
+}
+
+static bool is_spare(const struct codec *codec, const struct node *root)
+{
+    return codec->spares && g_hash_table_contains(codec->spares, root);
+}
+
+static void pass_roots(struct codec *codec, bool of_spares)
+{
+    for (unsigned i = 0; i < codec->roots->len && !codec->is_damaged; i++) {
+        void **root = &codec->roots->pdata[i];
+        if (!pass_number(codec, codec->output && is_spare(codec, *root) == of_spares))
+            continue;
+        if (!codec->output)
+            *root = ARENA_NEW(codec->arena, struct node);
+        pass_node(codec, *root, 0);
+        codec->is_damaged |= !((struct node *)*root)->symbol;
+    }
+}
+
+/* A part lists the symbols that it has mentioned, and the last part all the others. */
+static void pass_symbols(struct codec *codec, bool is_last)
+{
+    for (unsigned i = 0; i < codec->all_symbols->len && !codec->is_damaged; i++) {
+        struct symbol **symbol = (struct symbol **)&codec->all_symbols->pdata[i];
+        bool is_listed = codec->output && (is_last || g_hash_table_contains(codec->symbols.positions, *symbol)) &&
+                         g_hash_table_add(codec->listed, *symbol);
+        if (pass_number(codec, is_listed))
+            pass_symbol(codec, symbol);
+    }
+}
+
+static void copy_present(GPtrArray *list, const GPtrArray *with_gaps)
+{
+    g_ptr_array_set_size(list, 0);
+    for (unsigned i = 0; i < with_gaps->len; i++)
+        if (with_gaps->pdata[i])
+            g_ptr_array_add(list, with_gaps->pdata[i]);
+}
+
+static void pass_part(struct codec *codec, bool of_spares)
+{
+    pass_roots(codec, of_spares);
+    pass_waiting_fields(codec);
+    pass_symbols(codec, of_spares || !codec->spares);
+    pass_waiting_fields(codec);
+    if (codec->output)
+        return;
+    copy_present(codec->unit->roots, codec->roots);
+    copy_present(codec->unit->symbols, codec->all_symbols);
+}
+
+static void pass_spares(struct codec *codec)
+{
+    g_autoptr(GArray) spans = g_array_new(false, true, sizeof(struct span));
+    FOR_EACH (const struct node *, root, codec->unit->roots)
+        if (is_spare(codec, root))
+            g_array_append_val(spans, root->expansion);
+    g_array_set_size(spans, pass_count(codec, spans->len));
+    for (unsigned i = 0; i < spans->len; i++)
+        pass_span(codec, &g_array_index(spans, struct span, i));
+    const struct image_reader *reader = &codec->reader;
+    if (!spans->len || codec->is_damaged)
+        return;
+    if (!reader->needs_spares || reader->needs_spares(reader->context, codec->unit, spans)) {
+        pass_part(codec, true);
+        return;
+    }
+    codec->next = MAX(codec->next, codec->end - 1);
+    struct span *omitted = ARENA_ARRAY(codec->arena, struct span, spans->len);
+    for (unsigned i = 0; i < spans->len; i++) {
+        omitted[i] = g_array_index(spans, struct span, i);
+        g_ptr_array_add(codec->unit->omitted, &omitted[i]);
+    }
+}
+
+static void pass_unit(struct codec *codec)
+{
+    struct table *tables[] = {&codec->names, &codec->types, &codec->symbols, &codec->lists};
+    struct arena *scratch = codec->scratch = arena_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        *tables[i] = (struct table){arena_list(scratch), arena_table(scratch), 0};
+    struct unit *unit = codec->unit;
+    codec->listed = arena_table(scratch);
+    codec->roots = codec->output ? unit->roots : arena_list(scratch);
+    codec->all_symbols = codec->output ? unit->symbols : arena_list(scratch);
+    pass_sources(codec);
+    pass_name(codec, &unit->failure, false);
+    pass_length(codec, codec->roots, 0);
+    pass_length(codec, codec->all_symbols, 0);
+    pass_records(codec, unit);
+    pass_part(codec, false);
+    pass_spares(codec);
     arena_free(scratch);
 }
 
-GBytes *image_write(struct unit *unit)
+GBytes *image_write(struct unit *unit, GHashTable *spares)
 {
-    struct codec codec = {.output = g_byte_array_new(), .unit = unit};
-    pass_unit(&codec, NULL, NULL);
+    struct codec codec = {.output = g_byte_array_new(), .unit = unit, .spares = spares};
+    pass_unit(&codec);
     pass_number(&codec, 0);
     return g_byte_array_free_to_bytes(codec.output);
 }
 
-bool image_read(struct arena *arena, GBytes *image, struct unit *unit, source_finder *find, void *context)
+bool image_read(struct arena *arena, GBytes *image, struct unit *unit, struct image_reader reader)
 {
     gsize size;
     const uint8_t *bytes = g_bytes_get_data(image, &size);
     if (!size)
         return false;
-    struct codec codec = {.next = bytes, .end = bytes + size, .arena = arena, .unit = unit};
-    pass_unit(&codec, find, context);
+    struct codec codec = {.next = bytes, .end = bytes + size, .arena = arena, .unit = unit, .reader = reader};
+    pass_unit(&codec);
     return pass_number(&codec, 0) == 0 && !codec.is_damaged && codec.next == codec.end;
 }

@@ -72,8 +72,8 @@ struct unit *unit_new(struct arena *arena, struct source *source, enum language 
     struct unit *unit = ARENA_NEW(arena, struct unit);
     unit->source = source;
     unit->language = language;
-    GPtrArray **lists[] = {&unit->sources, &unit->roots,     &unit->symbols,     &unit->macro_uses, &unit->inclusions,
-                           &unit->skipped, &unit->templates, &unit->diagnostics, &unit->programs};
+    GPtrArray **lists[] = {&unit->sources, &unit->roots,     &unit->symbols, &unit->macro_uses,  &unit->inclusions,
+                           &unit->skipped, &unit->templates, &unit->omitted, &unit->diagnostics, &unit->programs};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         *lists[i] = arena_list(arena);
     g_ptr_array_add(unit->sources, source);

@@ -3,7 +3,6 @@
 #include "frontend/pool.h"
 
 #include "frontend/limits.h"
-#include "frontend/progress.h"
 
 #include <poll.h>
 #include <signal.h>
@@ -29,8 +28,22 @@ struct worker {
     unsigned idle_watches;
 };
 
-static struct worker workers[MOST_WORKERS];
-static const char *failure;
+struct pool {
+    struct worker workers[MOST_WORKERS];
+    unsigned count;
+    bool is_verbose;
+    GQueue waiting, finished; /* struct task */
+    int64_t next_watch;
+    const char *failure;
+};
+
+struct pool *pool_new(struct arena *arena, const struct settings *settings)
+{
+    struct pool *pool = ARENA_NEW(arena, struct pool);
+    pool->count = CLAMP(settings->jobs, 1, MOST_WORKERS);
+    pool->is_verbose = settings->verbose;
+    return pool;
+}
 
 const char *pool_program(void)
 {
@@ -40,16 +53,16 @@ const char *pool_program(void)
     return g_intern_string(path);
 }
 
-static bool start(struct worker *worker, bool is_verbose)
+static bool start(struct pool *pool, struct worker *worker)
 {
     g_autoptr(GError) error = NULL;
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
-        failure = "the parser could not be started: too many open files";
+        pool->failure = "the parser could not be started: too many open files";
         return false;
     }
     GSpawnFlags flags = G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_LEAVE_DESCRIPTORS_OPEN | G_SPAWN_STDOUT_TO_DEV_NULL |
-                        (is_verbose ? 0 : G_SPAWN_STDERR_TO_DEV_NULL);
+                        (pool->is_verbose ? 0 : G_SPAWN_STDERR_TO_DEV_NULL);
     char *command[] = {(char *)pool_program(), NULL};
     g_spawn_async_with_fds(NULL, command, NULL, flags, NULL, NULL, &worker->process, ends[1], -1, -1, &error);
     close(ends[1]);
@@ -57,7 +70,7 @@ static bool start(struct worker *worker, bool is_verbose)
     if (!error)
         return true;
     g_autofree char *text = g_strdup_printf("the parser could not be started: %s", error->message);
-    failure = g_intern_string(text);
+    pool->failure = g_intern_string(text);
     close(ends[0]);
     worker->process = 0;
     return false;
@@ -73,10 +86,10 @@ static int stop(struct worker *worker)
     return status;
 }
 
-static const char *cause_of_death(int status)
+static const char *cause_of_death(struct pool *pool, int status)
 {
     if (WIFEXITED(status) && WEXITSTATUS(status) == LOADER_FAILURE)
-        return failure = "the parser could not load libclang; --verbose shows why";
+        return pool->failure = "the parser could not load libclang; --verbose shows why";
     if (!WIFSIGNALED(status))
         return WEXITSTATUS(status) == EXIT_STACK_OVERFLOW ? NESTING_FAILURE : "the parser gave up on it";
     if (WTERMSIG(status) == SIGPROF)
@@ -85,20 +98,23 @@ static const char *cause_of_death(int status)
     return g_intern_string(text);
 }
 
-static void fail(struct worker *worker, const char *cause)
+static void fail(struct pool *pool, struct worker *worker, const char *cause)
 {
     struct task *task = worker->task;
     int status = stop(worker);
-    task->failure = cause ? cause : cause_of_death(status);
+    task->failure = cause ? cause : cause_of_death(pool, status);
+    task->has_aborted = WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT;
+    g_queue_push_tail(&pool->finished, task);
 }
 
-static void assign(struct worker *worker, struct task *task, bool is_verbose)
+static void assign(struct pool *pool, struct worker *worker, struct task *task)
 {
-    if (failure || (!worker->process && !start(worker, is_verbose))) {
-        task->failure = failure;
+    if (pool->failure || (!worker->process && !start(pool, worker))) {
+        task->failure = pool->failure;
+        g_queue_push_tail(&pool->finished, task);
         return;
     }
-    g_autoptr(GBytes) message = job_encode(task->job);
+    g_autoptr(GBytes) message = job_encode(&task->job);
     worker->task = task;
     worker->idle_watches = 0;
     message_send(worker->socket, message);
@@ -111,20 +127,20 @@ static long resident_mib(const struct worker *worker)
     return resident ? strtol(resident, NULL, 10) * sysconf(_SC_PAGESIZE) >> 20 : 0;
 }
 
-static void hear(struct worker *worker)
+static void hear(struct pool *pool, struct worker *worker)
 {
     worker->task->entry = message_receive(worker->socket);
     if (!worker->task->entry) {
-        fail(worker, NULL);
+        fail(pool, worker, NULL);
         return;
     }
-    worker->task = NULL;
+    g_queue_push_tail(&pool->finished, g_steal_pointer(&worker->task));
     if (resident_mib(worker) > RETIREMENT_MIB)
         stop(worker);
 }
 
 /* Watches are counted rather than timed, so that a suspended run is not taken for a stalled one. */
-static void watch(struct worker *worker)
+static void watch(struct pool *pool, struct worker *worker)
 {
     struct timespec before = worker->cpu_time;
     clockid_t clock;
@@ -134,55 +150,61 @@ static void watch(struct worker *worker)
         is_measured && before.tv_sec == worker->cpu_time.tv_sec && before.tv_nsec == worker->cpu_time.tv_nsec;
     worker->idle_watches = is_idle ? worker->idle_watches + 1 : 0;
     if (worker->idle_watches > STALL_SECONDS_LIMIT * WATCHES_PER_SECOND)
-        fail(worker, STALL_FAILURE);
+        fail(pool, worker, STALL_FAILURE);
     else if (resident_mib(worker) > MEMORY_MIB_LIMIT)
-        fail(worker, MEMORY_FAILURE);
+        fail(pool, worker, MEMORY_FAILURE);
 }
 
-static void wait_for_news(unsigned count)
+static void wait_for_news(struct pool *pool)
 {
-    static int64_t next_watch;
+    struct worker *workers = pool->workers;
     struct pollfd sockets[MOST_WORKERS];
-    for (unsigned i = 0; i < count; i++)
+    for (unsigned i = 0; i < pool->count; i++)
         sockets[i] = (struct pollfd){.fd = workers[i].task ? workers[i].socket : -1, .events = POLLIN};
-    poll(sockets, count, 1000 / WATCHES_PER_SECOND);
-    bool is_due = g_get_monotonic_time() >= next_watch;
+    poll(sockets, pool->count, 1000 / WATCHES_PER_SECOND);
+    bool is_due = g_get_monotonic_time() >= pool->next_watch;
     if (is_due)
-        next_watch = g_get_monotonic_time() + G_TIME_SPAN_SECOND / WATCHES_PER_SECOND;
-    for (unsigned i = 0; i < count; i++) {
+        pool->next_watch = g_get_monotonic_time() + G_TIME_SPAN_SECOND / WATCHES_PER_SECOND;
+    for (unsigned i = 0; i < pool->count; i++) {
         if (sockets[i].revents)
-            hear(&workers[i]);
+            hear(pool, &workers[i]);
         else if (workers[i].task && is_due)
-            watch(&workers[i]);
+            watch(pool, &workers[i]);
     }
 }
 
-void pool_run(const GPtrArray *tasks, const struct settings *settings)
+void pool_add(struct pool *pool, struct task *task)
 {
-    unsigned count = CLAMP(settings->jobs, 1, MOST_WORKERS);
-    for (unsigned next = 0, busy = 0; busy || next < tasks->len;) {
-        busy = 0;
-        for (unsigned i = 0; i < count; i++) {
-            if (!workers[i].task && next < tasks->len)
-                assign(&workers[i], tasks->pdata[next++], settings->verbose);
-            busy += workers[i].task != NULL;
-        }
-        const struct task *latest = tasks->pdata[next - 1];
-        progress_update("parsing", next - busy, tasks->len, latest->job->source->name);
-        if (busy)
-            wait_for_news(count);
+    g_queue_push_tail(&pool->waiting, task);
+}
+
+/* Returns whether any worker is busy. */
+static bool hand_out(struct pool *pool)
+{
+    bool is_busy = false;
+    for (struct worker *worker = pool->workers; worker < pool->workers + pool->count; worker++) {
+        if (!worker->task && pool->waiting.length)
+            assign(pool, worker, g_queue_pop_head(&pool->waiting));
+        is_busy |= worker->task != NULL;
     }
-    progress_clear();
+    return is_busy;
 }
 
-const char *pool_failure(void)
+struct task *pool_next(struct pool *pool)
 {
-    return failure;
+    while (hand_out(pool) && !pool->finished.length)
+        wait_for_news(pool);
+    return g_queue_pop_head(&pool->finished);
 }
 
-void pool_stop(void)
+const char *pool_failure(const struct pool *pool)
 {
-    for (unsigned i = 0; i < MOST_WORKERS; i++)
-        if (workers[i].process)
-            stop(&workers[i]);
+    return pool->failure;
+}
+
+void pool_stop(struct pool *pool)
+{
+    for (unsigned i = 0; i < pool->count; i++)
+        if (pool->workers[i].process)
+            stop(&pool->workers[i]);
 }

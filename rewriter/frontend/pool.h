@@ -6,16 +6,21 @@
 #include "model/settings.h"
 
 struct task {
-    struct job *job;
-    GBytes *entry;       /* the answer, which is the caller's to free */
+    struct job job;
+    GBytes *entry;       /* the worker's answer, which is the caller's to free */
     const char *failure; /* why there is none */
+    bool has_aborted;
+    GBytes *image; /* for the caller */
 };
 
-/* Runs the tasks, on at most settings->jobs workers at once. */
-void pool_run(const GPtrArray *tasks, const struct settings *settings);
+struct pool *pool_new(struct arena *arena, const struct settings *settings);
+void pool_add(struct pool *pool, struct task *task);
 
-const char *pool_program(void); /* the worker's path */
-const char *pool_failure(void); /* why no worker can run, or NULL */
-void pool_stop(void);
+/* Runs tasks, on at most settings->jobs workers at once, until one is done. NULL when none is left. */
+struct task *pool_next(struct pool *pool);
+
+const char *pool_program(void);                    /* the worker's path */
+const char *pool_failure(const struct pool *pool); /* why no worker can run, or NULL */
+void pool_stop(struct pool *pool);
 
 #endif

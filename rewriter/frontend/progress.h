@@ -4,13 +4,18 @@
 
 #include "model/settings.h"
 
-/* Starts the clock. Until then, and unless the settings ask for progress, the others do nothing. */
-void progress_start(const struct settings *settings);
+struct progress {
+    int64_t next_draw; /* 0 when no progress is wanted */
+    bool is_drawn;
+};
+
+/* Starts the clock. Unless the settings ask for progress, the others do nothing. */
+struct progress progress_start(const struct settings *settings);
 
 /* "parsing 12/40 src/blur.c". It may be called as often as is convenient. */
-void progress_update(const char *activity, unsigned done, unsigned total, const char *name);
+void progress_update(struct progress *progress, const char *activity, unsigned done, unsigned total, const char *name);
 
 /* Takes the line away, before anything else is printed. */
-void progress_clear(void);
+void progress_clear(struct progress *progress);
 
 #endif

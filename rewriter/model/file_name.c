@@ -54,3 +54,18 @@ void sort_uniquely(GPtrArray *texts)
             texts->pdata[kept++] = texts->pdata[i];
     g_ptr_array_set_size(texts, kept);
 }
+
+const char *printable(struct arena *arena, const char *text)
+{
+    g_autoptr(GString) result = g_string_new("");
+    while (*text) {
+        gunichar character = g_utf8_get_char_validated(text, -1);
+        bool is_valid = character < (gunichar)-2;
+        if (is_valid && (character == '\t' || !g_unichar_iscntrl(character)))
+            g_string_append_unichar(result, character);
+        else
+            g_string_append_c(result, g_ascii_isspace(*text) ? ' ' : '?');
+        text = is_valid ? g_utf8_next_char(text) : text + 1;
+    }
+    return arena_copy(arena, result->str, result->len);
+}

@@ -16,6 +16,9 @@ const char *path_base_name(const char *path);
 /* As messages show it: from the working folder. */
 const char *path_shown(struct arena *arena, const char *path);
 
+/* Valid UTF-8 with no control character but tabs, so that a file's bytes cannot steer a terminal or end a line. */
+const char *printable(struct arena *arena, const char *text);
+
 /* Sorts paths or any other texts (char *) by their bytes, and drops repeats. */
 void sort_uniquely(GPtrArray *texts);
 

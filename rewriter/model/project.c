@@ -1,5 +1,7 @@
 #include "model/project.h"
 
+#include "model/file_name.h"
+
 #include <stdio.h>
 
 static guint memo_hash(const void *item)
@@ -46,6 +48,14 @@ void project_fault(struct project *project, struct span at, const char *cause)
     g_ptr_array_add(project->faults, fault);
 }
 
+G_GNUC_PRINTF(1, 0) static void say(const char *format, va_list arguments)
+{
+    struct arena *scratch = arena_new();
+    fprintf(stderr, "clmigrate: %s\n",
+            printable(scratch, arena_adopt(scratch, g_strdup_vprintf(format, arguments), g_free)));
+    arena_free(scratch);
+}
+
 void project_explain(const struct project *project, const char *format, ...)
 {
     /* The analysis of a result would only say it all again. */
@@ -53,7 +63,16 @@ void project_explain(const struct project *project, const char *format, ...)
         return;
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *line = g_strdup_vprintf(format, arguments);
+    say(format, arguments);
     va_end(arguments);
-    fprintf(stderr, "clmigrate: %s\n", line);
+}
+
+void project_note(const struct settings *settings, const char *format, ...)
+{
+    if (!settings->verbose)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    say(format, arguments);
+    va_end(arguments);
 }

@@ -23,6 +23,7 @@ struct project {
     struct arena *arena;
     const struct settings *settings;
     struct overlay *overlay;
+    struct frontend *frontend; /* shared by the analyses of one run */
 
     /* scan */
     struct inventory *inventory; /* every file's path; shared by the analyses of one run */
@@ -63,5 +64,6 @@ void project_fault(struct project *project, struct span at, const char *cause);
 
 /* A line for --verbose: what was found, and why. */
 void project_explain(const struct project *project, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void project_note(const struct settings *settings, const char *format, ...) G_GNUC_PRINTF(2, 3); /* in every round */
 
 #endif

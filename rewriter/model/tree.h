@@ -115,7 +115,8 @@ enum node_kind {
                      constructor), then the arguments. A method's receiver, an object or a pointer to one, is argument 0;
                      a constructor has no receiver. Overloaded operators and copy constructors are calls. */
     NODE_DEFAULT, /* an argument that is not written; has a value if that is a known constant or null */
-    NODE_LIST,    /* braces, compound and vector literals: values..., each a NODE_ENTRY if the type is a record */
+    NODE_LIST,    /* braces, compound and vector literals: values..., each a NODE_ENTRY if the type is a record.
+ An array of thousands of plain numbers has its first, and one NODE_UNKNOWN for the rest */
     NODE_ENTRY,   /* symbol: the field that is initialised; value */
     NODE_LAMBDA,  /* symbol: its call operator, which is among the unit's functions; NODE_VARIABLE for each
                      init-capture. The body names captured variables by their own symbols. */
@@ -224,8 +225,9 @@ struct unit {
     GPtrArray *macro_uses, *inclusions; /* in the project's files, in order */
     GPtrArray *skipped;                 /* struct span: inactive #if branches */
     GPtrArray *templates;               /* struct span: each project template, instantiated or not */
-    GPtrArray *diagnostics;             /* errors anywhere; warnings in the project's files */
-    GPtrArray *programs;                /* struct program: those it is part of; filled by facts/link */
+    GPtrArray *omitted;     /* struct span: functions of headers that it does not use, and that another unit holds */
+    GPtrArray *diagnostics; /* errors anywhere; warnings in the project's files */
+    GPtrArray *programs;    /* struct program: those it is part of; filled by facts/link */
 };
 
 #endif

@@ -165,21 +165,6 @@ const char *group_form_name(const struct group *group)
     return group->is_suppressed ? "suppressed" : names[group->form];
 }
 
-const char *printable(struct arena *arena, const char *text)
-{
-    g_autoptr(GString) result = g_string_new("");
-    while (*text) {
-        gunichar character = g_utf8_get_char_validated(text, -1);
-        bool is_valid = character < (gunichar)-2;
-        if (is_valid && (character == '\t' || !g_unichar_iscntrl(character)))
-            g_string_append_unichar(result, character);
-        else
-            g_string_append_c(result, g_ascii_isspace(*text) ? ' ' : '?');
-        text = is_valid ? g_utf8_next_char(text) : text + 1;
-    }
-    return arena_copy(arena, result->str, result->len);
-}
-
 static void append_coloured_patch(GString *out, const GString *patch)
 {
     bool in_heading = false;

@@ -2,6 +2,7 @@
 #ifndef REPORT_REPORT_H
 #define REPORT_REPORT_H
 
+#include "model/file_name.h"
 #include "report/migration.h"
 
 /* A finding, placed in real files. Once the changes are written, places are those of the files as they are now. */
@@ -37,9 +38,6 @@ GPtrArray *outcome_kernels(const struct outcome *outcome);
 
 const char *level_name(enum level level);
 const char *group_form_name(const struct group *group); /* direct, view, kept or suppressed */
-
-/* Valid UTF-8 with no control character but tabs, so that a file's bytes cannot steer a terminal or end a line. */
-const char *printable(struct arena *arena, const char *text);
 
 struct text_style {
     bool has_colour;

@@ -112,6 +112,7 @@ static void print_unit(const struct unit *unit)
         print_node(root, 0);
     print_spans("skipped", unit->skipped);
     print_spans("template", unit->templates);
+    print_spans("omitted", unit->omitted);
     FOR_EACH (struct diagnostic *, diagnostic, unit->diagnostics)
         printf("%s at line %u: %s\n", diagnostic->is_error ? "error" : "warning",
                diagnostic->at.source ? span_position(diagnostic->at).line : 0, diagnostic->message);
@@ -157,6 +158,7 @@ int main(int count, char **arguments)
     struct settings settings = {
         .root = root, .jobs = 1, .use_cache = !g_strv_contains(words, "--no-cache"), .verbose = true};
     struct project project = {.arena = arena_new(), .settings = &settings};
+    project.frontend = frontend_open(project.arena, &settings);
     project.overlay = overlay_new(project.arena);
     GPtrArray *requests = read_requests(&project, arguments + MIN(count, 1));
     int status = requests->len ? EXIT_SUCCESS : EXIT_FAILURE;
@@ -166,7 +168,6 @@ int main(int count, char **arguments)
         frontend_parse(&project, requests);
     FOR_EACH (struct unit *, unit, frontend_parse(&project, requests))
         print_unit(unit);
-    frontend_finish();
     arena_free(project.arena);
     return status;
 }

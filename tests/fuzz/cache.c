@@ -46,13 +46,13 @@ static void read_image(const uint8_t *data, size_t size)
     struct arena *arena = arena_new();
     struct source *source = source_new(arena, g_intern_string("/tree/a.c"), "a.c", text, strlen(text));
     struct unit *unit = unit_new(arena, source, LANGUAGE_C);
-    GByteArray *bytes = g_bytes_unref_to_array(image_write(unit));
+    GByteArray *bytes = g_bytes_unref_to_array(image_write(unit, NULL));
     g_byte_array_append(g_byte_array_set_size(bytes, bytes->len - AFTER_SOURCES), data, size);
     g_autoptr(GBytes) image = g_byte_array_free_to_bytes(bytes);
-    if (image_read(arena, image, unit, find_nothing, NULL))
+    if (image_read(arena, image, unit, (struct image_reader){.find = find_nothing}))
         check_unit(unit);
     g_autoptr(GBytes) raw = g_bytes_new(data, size);
-    image_read(arena, raw, unit_new(arena, source, LANGUAGE_C), find_nothing, NULL);
+    image_read(arena, raw, unit_new(arena, source, LANGUAGE_C), (struct image_reader){.find = find_nothing});
     arena_free(arena);
 }
 

@@ -78,6 +78,7 @@ int main(int count, char **arguments)
 
     struct project project = {
         .arena = arena, .settings = settings, .overlay = overlay_new(arena), .faults = arena_list(arena)};
+    project.frontend = frontend_open(arena, settings);
     project.inventory = scan_tree(arena, settings);
     scan_sources(&project);
     project.hosts = frontend_parse(&project, scan_hosts(&project));
@@ -85,7 +86,6 @@ int main(int count, char **arguments)
     find_kernels(&project);
     FOR_EACH (const struct kernel_text *, text, project.kernel_texts)
         print_text(&project, text);
-    frontend_finish();
     arena_free(arena);
     return EXIT_SUCCESS;
 }

@@ -99,6 +99,8 @@ static void lower_function(struct lowering *lowering, CXCursor cursor)
     g_ptr_array_add(lowering->unit->roots, node);
     if (is_definition)
         node->symbol->definition = node;
+    if (node->symbol->key && !node->symbol->is_instance && !clang_Cursor_isFunctionInlined(cursor))
+        g_hash_table_add(lowering->parse->exported, node->symbol);
     for (int i = 0; i < clang_Cursor_getNumArguments(cursor); i++) {
         struct node *parameter = lower_variable(lowering, clang_Cursor_getArgument(cursor, i));
         parameter->symbol->index = i;

@@ -153,10 +153,41 @@ static void fill(struct lowering *lowering, struct node *list, CXType type, stru
         node_add(lowering, list, items->all[items->next++].value);
 }
 
+static enum CXChildVisitResult count_literals(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    (void)parent;
+    int64_t *count = data;
+    if (cursor.kind == CXCursor_UnexposedExpr || cursor.kind == CXCursor_UnaryOperator ||
+        cursor.kind == CXCursor_InitListExpr)
+        return CXChildVisit_Recurse;
+    bool is_literal = cursor.kind == CXCursor_IntegerLiteral || cursor.kind == CXCursor_FloatingLiteral ||
+                      cursor.kind == CXCursor_CharacterLiteral;
+    *count = is_literal ? *count + 1 : 0;
+    return is_literal ? CXChildVisit_Continue : CXChildVisit_Break;
+}
+
+/* Weights, images and tables: a node for each number would cost a hundred times their size and tell nothing. */
+static bool is_bulk_data(const struct type *type, CXCursor braces)
+{
+    enum { MOST_LITERALS = 4096 };
+    const struct type *element = type;
+    while (element->kind == TYPE_ARRAY)
+        element = element->element;
+    int64_t count = 0;
+    if (type->kind == TYPE_ARRAY && (element->kind == TYPE_INTEGER || element->kind == TYPE_FLOAT))
+        clang_visitChildren(braces, count_literals, &count);
+    return count > MOST_LITERALS;
+}
+
 struct node *lower_list(struct lowering *lowering, CXCursor whole, CXCursor braces)
 {
     struct node *node = node_open(lowering, NODE_LIST, whole);
     g_autoptr(GArray) operands = cursor_operands(braces);
+    if (is_bulk_data(node->type, braces)) {
+        node_add(lowering, node, lower(lowering, cursor_at(operands, 0)));
+        node_add(lowering, node, node_implicit(lowering, NODE_UNKNOWN, node->type->element));
+        return node_close(lowering, node);
+    }
     struct item *all = ARENA_ARRAY(lowering->arena, struct item, operands->len + 1);
     struct items items = {all, operands->len, 0};
     for (unsigned i = 0; i < items.count; i++)

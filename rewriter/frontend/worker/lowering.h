@@ -30,6 +30,9 @@ struct lowering {
 
 void lower_unit(struct parse *parse);
 
+/* spare.c: after lower_unit, the set of roots that image_write may put last; NULL if they are not worth it. */
+GHashTable *find_spares(const struct parse *parse);
+
 /* declaration.c */
 struct node *lower_variable(struct lowering *lowering, CXCursor cursor);
 struct node *lower_uninitialised(struct lowering *lowering, CXCursor variable);

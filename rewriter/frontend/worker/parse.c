@@ -98,6 +98,7 @@ struct parse *parse_job(struct arena *arena, CXIndex index, const struct job *jo
                             .read_files = arena_list(arena),
                             .searches = arena_list(arena),
                             .generic_classes = arena_list(arena),
+                            .exported = arena_table(arena),
                             .macros = arena_table(arena),
                             .macros_by_place = arena_table(arena)};
     GPtrArray *arguments = arena_list(arena);

@@ -15,6 +15,7 @@ struct parse {
     GPtrArray *read_files;      /* the same, in order */
     GPtrArray *searches;        /* struct search */
     GPtrArray *generic_classes; /* names: the project's class templates, and classes with member templates */
+    GHashTable *exported;       /* struct symbol: functions that this unit defines for others to link to */
     GHashTable *prelude_macros; /* interned name -> struct macro; NULL if the parse has no prelude */
     GHashTable *macros;         /* interned name -> struct macro, the latest definition */
     GHashTable *macros_by_place;

@@ -10,6 +10,7 @@
 struct prelude_plan {
     const char *text;
     GPtrArray *flags;
+    bool needs_bodies; /* most likely */
 };
 
 struct prelude {

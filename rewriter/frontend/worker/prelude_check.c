@@ -3,7 +3,17 @@
 
 #include <string.h>
 
-enum error_kind { ERROR_HARMLESS, ERROR_MISSING_HEADER, ERROR_OTHER, ERROR_CLASH, ERROR_KINDS };
+enum error_kind { ERROR_HARMLESS, ERROR_EXPLAINING, ERROR_OTHER, ERROR_CLASH, ERROR_KINDS };
+
+/* A prelude declares more than the file asked for. Only names that depend on a library's settings can be lost. */
+static bool lacks_own_name(const char *message)
+{
+    if (!g_str_has_prefix(message, "unknown type name '") &&
+        !g_str_has_prefix(message, "use of undeclared identifier '"))
+        return false;
+    const char *name = strchr(message, '\'') + 1;
+    return name[0] != '_' && g_ascii_strncasecmp(name, "cl", 2) != 0;
+}
 
 static enum error_kind kind_of(struct parse *parse, CXDiagnostic diagnostic)
 {
@@ -13,17 +23,20 @@ static enum error_kind kind_of(struct parse *parse, CXDiagnostic diagnostic)
         g_str_has_prefix(intern_string(clang_getDiagnosticOption(diagnostic, NULL)), "-W"))
         return ERROR_HARMLESS;
     const char *message = intern_string(clang_getDiagnosticSpelling(diagnostic));
-    if (!location_expanded(parse, clang_getDiagnosticLocation(diagnostic)).source)
-        return ERROR_CLASH;
-    if (strstr(message, "file not found"))
-        return ERROR_MISSING_HEADER;
+    bool is_own = location_expanded(parse, clang_getDiagnosticLocation(diagnostic)).source;
+    bool is_refusal = strcmp(intern_string(clang_getDiagnosticCategoryText(diagnostic)), "User-Defined Issue") == 0;
+    if (!is_own)
+        return is_refusal ? ERROR_EXPLAINING : ERROR_CLASH;
+    if (strstr(message, "file not found") || lacks_own_name(message))
+        return ERROR_EXPLAINING;
     for (size_t i = 0; i < G_N_ELEMENTS(clashes); i++)
         if (strstr(message, clashes[i]))
             return ERROR_CLASH;
     return ERROR_OTHER;
 }
 
-/* A missing header explains unknown names, and is common: it must not cost a second parse. */
+/* A header that is missing or is for another machine explains further errors, and is common: it must not cost a second
+ * parse. */
 bool has_suspect_errors(struct parse *parse)
 {
     if (!parse->translation)
@@ -32,7 +45,7 @@ bool has_suspect_errors(struct parse *parse)
     CXDiagnosticSet diagnostics = clang_getDiagnosticSetFromTU(parse->translation);
     for (unsigned i = 0, count = clang_getNumDiagnosticsInSet(diagnostics); i < count; i++)
         seen[kind_of(parse, clang_getDiagnosticInSet(diagnostics, i))] = true;
-    return seen[ERROR_CLASH] || (seen[ERROR_OTHER] && !seen[ERROR_MISSING_HEADER]);
+    return seen[ERROR_CLASH] || (seen[ERROR_OTHER] && !seen[ERROR_EXPLAINING]);
 }
 
 /* Whether the type is or holds a class of the project's that has templates left to instantiate. */

@@ -11,28 +11,41 @@ static const char *const standard_headers[] = {
     "map",       "memory",  "mutex",         "numeric",       "queue",   "set",      "sstream", "stdexcept",
     "string",    "thread",  "unordered_map", "unordered_set", "utility", "vector",   NULL};
 
+/* These are too large to give to every file. One that includes a header of a group gets the whole group, which keeps
+ * the preludes few. */
+static const struct {
+    const char *headers[9];
+    const char *mark; /* a file that shows that the group is installed */
+} groups[] = {
+    {{"complex", "condition_variable", "future", "random", "regex", "valarray"}, CLANG_RESOURCES "/include/stddef.h"},
+#ifdef __x86_64__
+    {{"immintrin.h"}, CLANG_RESOURCES "/include/immintrin.h"},
+#endif
+    {{"gtest/gtest.h"}, "/usr/include/gtest/gtest.h"},
+};
+
 static const char *const bindings[] = {"opencl.hpp", "cl2.hpp", "cl.hpp", NULL};
 
 struct planning {
     struct parse *parse;
     GString *settings;      /* #define lines */
     GString *with_bindings; /* the settings as they were when the bindings were included, and their #include */
-    bool uses_library;
+    bool uses_library, uses_group[G_N_ELEMENTS(groups)];
 };
 
 /* The macros that configure the C and C++ libraries and the OpenCL headers. */
 static bool is_setting(const char *name)
 {
-    static const char *const patterns[] = {"CL_HPP_*",        "CL_TARGET_OPENCL_VERSION*",
-                                           "CL_USE_*",        "CL_NO_*",
-                                           "CL_ENABLE_*",     "__CL_ENABLE_*",
-                                           "__CL_USER_*",     "__NO_STD_*",
-                                           "__USE_DEV_*",     "_GLIBCXX_*",
-                                           "_LIBCPP_*",       "_*_SOURCE",
-                                           "_*_SOURCE=*",     "_*_BITS*",
-                                           "__STDC_*_MACROS*"};
+    static const char *const patterns[] = {"CL_HPP_*",         "CL_TARGET_OPENCL_VERSION*",
+                                           "CL_USE_*",         "CL_NO_*",
+                                           "CL_ENABLE_*",      "__CL_ENABLE_*",
+                                           "__CL_USER_*",      "__NO_STD_*",
+                                           "__USE_DEV_*",      "_GLIBCXX_*",
+                                           "_LIBCPP_*",        "_*_SOURCE",
+                                           "_*_SOURCE=*",      "_*_BITS*",
+                                           "__STDC_*_MACROS*", "GTEST_*"};
     for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++)
-        if ((name[0] == '_' || name[0] == 'C') && g_pattern_match_simple(patterns[i], name))
+        if ((name[0] == '_' || name[0] == 'C' || name[0] == 'G') && g_pattern_match_simple(patterns[i], name))
             return true;
     return false;
 }
@@ -57,6 +70,9 @@ static void read_inclusion(struct planning *planning, CXCursor cursor)
     g_autofree char *name = g_path_get_basename(written);
     bool is_bindings = g_strv_contains(bindings, name) && (found || strstr(written, "CL/"));
     planning->uses_library |= is_bindings || g_strv_contains(standard_headers, written);
+    for (size_t i = 0; i < G_N_ELEMENTS(groups) && !found; i++)
+        if (g_strv_contains(groups[i].headers, written) && g_file_test(groups[i].mark, G_FILE_TEST_EXISTS))
+            planning->uses_library = planning->uses_group[i] = true;
     if (!is_bindings || planning->with_bindings->len)
         return;
     g_string_printf(planning->with_bindings, found ? "%s#include \"%s\"\n" : "%s#include <%s>\n",
@@ -95,6 +111,17 @@ static GPtrArray *prelude_flags(struct arena *arena, const GPtrArray *flags, boo
     return kept;
 }
 
+/* Then a parse without the library's bodies would most likely have to be repeated with them. */
+static bool abounds_in_templates(const struct unit *unit)
+{
+    enum { MANY = 24 };
+    unsigned count = 0;
+    FOR_EACH (const struct source *, source, unit->sources)
+        for (const char *at = source->bytes; count < MANY && (at = strstr(at, "template")); at++)
+            count++;
+    return count == MANY;
+}
+
 const struct prelude_plan *prelude_plan(struct arena *arena, CXIndex index, const struct job *job)
 {
     /* Inside a function whose body is skipped, everything is preprocessed and nothing is parsed. */
@@ -107,6 +134,7 @@ const struct prelude_plan *prelude_plan(struct arena *arena, CXIndex index, cons
                                 .with_bindings = with_bindings};
     if (planning.parse->translation)
         clang_visitChildren(clang_getTranslationUnitCursor(planning.parse->translation), read_directive, &planning);
+    bool needs_bodies = !with_bindings->len && abounds_in_templates(planning.parse->unit);
     arena_free(scratch);
     if (!planning.uses_library)
         return NULL;
@@ -114,8 +142,11 @@ const struct prelude_plan *prelude_plan(struct arena *arena, CXIndex index, cons
     for (const char *const *header = standard_headers; *header; header++)
         g_string_append_printf(text, "#include <%s>\n", *header);
     g_string_append(text, "#ifdef __SSE2__\n#include <emmintrin.h>\n#endif\n"); /* as CL/cl_platform.h does */
+    for (size_t i = 0; i < G_N_ELEMENTS(groups); i++)
+        for (const char *const *header = groups[i].headers; planning.uses_group[i] && *header; header++)
+            g_string_append_printf(text, "#include <%s>\n", *header);
     struct prelude_plan *plan = ARENA_NEW(arena, struct prelude_plan);
     *plan = (struct prelude_plan){arena_copy(arena, text->str, text->len),
-                                  prelude_flags(arena, job->flags, with_bindings->len)};
+                                  prelude_flags(arena, job->flags, with_bindings->len), needs_bodies};
     return plan;
 }
