@@ -27,7 +27,7 @@ static bool carries(const struct node *node, const struct candidate *candidate)
 }
 
 /* A kernel that the compiler sees in a string and the tokens did not show can be parsed, though not edited. */
-static void add_orphan(struct survey *survey, struct node *node, GHashTable *by_home)
+static void add_orphan(struct kernel_survey *survey, struct node *node, GHashTable *by_home)
 {
     g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(struct piece));
     struct piece piece = {.style = PIECE_FIXED, .span = node->expansion, .value = node->text};
@@ -37,7 +37,7 @@ static void add_orphan(struct survey *survey, struct node *node, GHashTable *by_
     g_ptr_array_add(table_list(survey->arena, by_home, orphan->home), orphan);
 }
 
-static void match_node(struct survey *survey, struct node *node, GHashTable *by_home)
+static void match_node(struct kernel_survey *survey, struct node *node, GHashTable *by_home)
 {
     bool is_matched = false;
     const struct source *place =
@@ -54,7 +54,7 @@ static void match_node(struct survey *survey, struct node *node, GHashTable *by_
         add_orphan(survey, node, by_home);
 }
 
-void find_carriers(struct survey *survey)
+void find_carriers(struct kernel_survey *survey)
 {
     g_autoptr(GHashTable) by_home = g_hash_table_new(NULL, NULL);
     FOR_EACH (struct candidate *, candidate, survey->candidates)

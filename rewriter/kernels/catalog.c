@@ -170,7 +170,7 @@ static void explain_text(const struct project *project, const struct candidate *
     }
 }
 
-void list_kernels(struct survey *survey)
+void list_kernels(struct kernel_survey *survey)
 {
     struct project *project = survey->project;
     project->kernel_texts = arena_list(survey->arena);

@@ -7,7 +7,7 @@
 #define PUT_TOGETHER "its text is put together at run time"
 
 struct catalog {
-    struct survey *survey;
+    struct kernel_survey *survey;
     struct candidate *candidate;
     GPtrArray *kernels;
     GHashTable *seen; /* kernels, by the `(` of each parameter list that a parse saw */

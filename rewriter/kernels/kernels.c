@@ -4,7 +4,7 @@
 
 void find_kernels(struct project *project)
 {
-    struct survey survey = {.project = project, .arena = project->arena};
+    struct kernel_survey survey = {.project = project, .arena = project->arena};
     find_candidates(&survey);
     find_owners(&survey);
     limit_file_sizes(&survey);

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-bool serves_programs(const struct survey *survey, const struct source *host, const GPtrArray *programs)
+bool serves_programs(const struct kernel_survey *survey, const struct source *host, const GPtrArray *programs)
 {
     const GPtrArray *own = g_hash_table_lookup(survey->host_programs, host);
     return !own || own->len == 0 || programs->len == 0 || lists_meet(own, programs);
@@ -40,7 +40,7 @@ static unsigned fit(const struct program *program, const struct literal *literal
 }
 
 /* Gives each program that spells the name the best of the texts that answer to it. */
-static void claim(struct survey *survey, const char *name, const GPtrArray *rivals, bool names_file)
+static void claim(struct kernel_survey *survey, const char *name, const GPtrArray *rivals, bool names_file)
 {
     FOR_EACH (const struct literal *, literal, g_hash_table_lookup(survey->mentions, name)) {
         FOR_EACH (const struct program *, program, g_hash_table_lookup(survey->host_programs, literal->extent.source)) {
@@ -65,7 +65,8 @@ struct index {
     GPtrArray *keys;   /* in the order first added */
 };
 
-static void index_add(struct survey *survey, struct index *index, const char *key, const struct candidate *candidate)
+static void index_add(struct kernel_survey *survey, struct index *index, const char *key,
+                      const struct candidate *candidate)
 {
     if (!index->lists)
         *index = (struct index){arena_text_table(survey->arena), arena_list(survey->arena)};
@@ -74,7 +75,7 @@ static void index_add(struct survey *survey, struct index *index, const char *ke
     list_add_once(table_list(survey->arena, index->lists, key), candidate);
 }
 
-static void claim_files(struct survey *survey)
+static void claim_files(struct kernel_survey *survey)
 {
     struct index files = {0};
     FOR_EACH (struct candidate *, candidate, survey->candidates) {
@@ -135,7 +136,7 @@ static void pair_copies(struct candidate *candidate, const GPtrArray *alike)
     }
 }
 
-static void share_among_copies(struct survey *survey)
+static void share_among_copies(struct kernel_survey *survey)
 {
     for (bool has_grown = true; has_grown;) {
         has_grown = false;
@@ -147,7 +148,7 @@ static void share_among_copies(struct survey *survey)
 }
 
 /* A program that owns nothing, or that makes file names ("%s.cl"), may build any file. */
-static bool builds_any_file(struct survey *survey, const struct program *program, const GPtrArray *name_makers)
+static bool builds_any_file(struct kernel_survey *survey, const struct program *program, const GPtrArray *name_makers)
 {
     bool owns_text = false;
     FOR_EACH (const struct candidate *, candidate, survey->candidates)
@@ -155,7 +156,7 @@ static bool builds_any_file(struct survey *survey, const struct program *program
     return !owns_text || list_has(name_makers, program);
 }
 
-static bool is_shadowed(struct survey *survey, const struct program *program, const struct candidate *file)
+static bool is_shadowed(struct kernel_survey *survey, const struct program *program, const struct candidate *file)
 {
     FOR_EACH (const struct candidate *, other, survey->candidates)
         if (!other->literal && strcmp(base_name(other), base_name(file)) == 0 &&
@@ -164,7 +165,7 @@ static bool is_shadowed(struct survey *survey, const struct program *program, co
     return false;
 }
 
-static void give_to_nearest(struct survey *survey, struct candidate *candidate, const GPtrArray *eligible)
+static void give_to_nearest(struct kernel_survey *survey, struct candidate *candidate, const GPtrArray *eligible)
 {
     unsigned best = 0;
     FOR_EACH (const struct program *, program, survey->project->programs)
@@ -174,7 +175,7 @@ static void give_to_nearest(struct survey *survey, struct candidate *candidate, 
             list_add_once(candidate->text.programs, program);
 }
 
-static GPtrArray *find_runners(struct survey *survey)
+static GPtrArray *find_runners(struct kernel_survey *survey)
 {
     g_autoptr(GPtrArray) name_makers = g_ptr_array_new();
     GPtrArray *runners = arena_list(survey->arena);
@@ -187,7 +188,7 @@ static GPtrArray *find_runners(struct survey *survey)
     return runners;
 }
 
-static void share_the_rest(struct survey *survey, const GPtrArray *runners)
+static void share_the_rest(struct kernel_survey *survey, const GPtrArray *runners)
 {
     FOR_EACH (struct candidate *, candidate, survey->candidates) {
         if (candidate->text.programs->len == 0)
@@ -198,7 +199,7 @@ static void share_the_rest(struct survey *survey, const GPtrArray *runners)
     }
 }
 
-void find_owners(struct survey *survey)
+void find_owners(struct kernel_survey *survey)
 {
     struct index names = {0}, shapes = {0};
     FOR_EACH (const struct candidate *, candidate, survey->candidates) {

@@ -84,7 +84,7 @@ static void tie(struct kernel_parameter *a, struct kernel_parameter *b)
 }
 
 /* Parameters whose name is one token in the project's files change together. */
-static void tie_by_spelling(struct survey *survey, GHashTable *spellings, struct kernel_parameter *parameter)
+static void tie_by_spelling(struct kernel_survey *survey, GHashTable *spellings, struct kernel_parameter *parameter)
 {
     FOR_EACH (const struct node *, declaration, parameter->declarations) {
         struct span *place = ARENA_NEW(survey->arena, struct span);
@@ -122,7 +122,7 @@ static void tie_namesakes(const struct kernel *a, const struct kernel *b)
     }
 }
 
-void tie_parameters(struct survey *survey)
+void tie_parameters(struct kernel_survey *survey)
 {
     GHashTable *spellings = span_table(survey->arena), *namesakes = arena_table(survey->arena);
     FOR_EACH (struct kernel *, kernel, survey->project->kernels) {

@@ -77,7 +77,7 @@ static const char *with_appended_width(struct arena *arena, const struct literal
     return is_number ? arena_printf(arena, "%s%%d", literal->bytes) : literal->bytes;
 }
 
-static GPtrArray *find_offers(struct survey *survey)
+static GPtrArray *find_offers(struct kernel_survey *survey)
 {
     g_autoptr(GHashTable) files = g_hash_table_new(NULL, NULL);
     FOR_EACH (const struct literal *, literal, survey->literals) {
@@ -126,7 +126,7 @@ static void define_what_is_used(struct variant *variant)
     }
 }
 
-static struct text_job *job_new(struct survey *survey, struct candidate *candidate, const GPtrArray *offers)
+static struct text_job *job_new(struct kernel_survey *survey, struct candidate *candidate, const GPtrArray *offers)
 {
     struct arena *arena = survey->arena;
     struct text_job *job = ARENA_NEW(arena, struct text_job);
@@ -142,6 +142,9 @@ static struct text_job *job_new(struct survey *survey, struct candidate *candida
     FOR_EACH (const struct offer *, offer, offers)
         if (serves_programs(survey, offer->host, candidate->text.programs) && is_meant_for(offer, candidate))
             g_ptr_array_add(job->options, offer->options);
+    FOR_EACH (const struct build_options *, options, job->options)
+        FOR_EACH (const struct define *, define, options->defines)
+            list_add_once(candidate->text.options, define->name);
     struct variant *first = variant_new(job, NULL);
     if (job->options->len > 0)
         define_what_is_used(first);
@@ -228,7 +231,7 @@ static struct parse_request *request_for(const struct variant *variant)
     return request;
 }
 
-static void parse_round(struct survey *survey, const GPtrArray *variants)
+static void parse_round(struct kernel_survey *survey, const GPtrArray *variants)
 {
     g_autoptr(GPtrArray) requests = g_ptr_array_new();
     FOR_EACH (const struct variant *, variant, variants)
@@ -252,7 +255,7 @@ static void add_pending(const struct text_job *job, GPtrArray *pending)
             g_ptr_array_add(pending, variant);
 }
 
-static void parse_jobs(struct survey *survey, const GPtrArray *jobs)
+static void parse_jobs(struct kernel_survey *survey, const GPtrArray *jobs)
 {
     g_autoptr(GPtrArray) active = g_ptr_array_new();
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
@@ -275,7 +278,7 @@ static void parse_jobs(struct survey *survey, const GPtrArray *jobs)
 }
 
 /* A file that another includes is read through that one, which may define what it needs; unless a host names it. */
-static GHashTable *included_names(struct survey *survey)
+static GHashTable *included_names(struct kernel_survey *survey)
 {
     GHashTable *names = arena_text_table(survey->arena);
     FOR_EACH (const struct candidate *, candidate, survey->candidates) {
@@ -320,7 +323,7 @@ static void keep_units(const GPtrArray *jobs, GHashTable *read)
     }
 }
 
-void parse_candidates(struct survey *survey)
+void parse_candidates(struct kernel_survey *survey)
 {
     const GPtrArray *offers = find_offers(survey);
     GHashTable *included = included_names(survey), *read = arena_table(survey->arena);

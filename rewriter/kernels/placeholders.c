@@ -54,7 +54,7 @@ static bool occurs_once(struct span span)
 }
 
 /* A plain word that a host spells as a whole string, and that it may replace only once. */
-static bool is_replaced_word(const struct survey *survey, const struct token *token)
+static bool is_replaced_word(const struct kernel_survey *survey, const struct token *token)
 {
     const char *at = token->span.source->bytes + token->span.begin;
     return token->kind == TOKEN_WORD && !token->in_directive && token_is(token_next(token), "*") &&
@@ -62,13 +62,13 @@ static bool is_replaced_word(const struct survey *survey, const struct token *to
            g_hash_table_contains(survey->mentions, token_name(token)) && occurs_once(token->span);
 }
 
-static struct source *decode_masked(struct survey *survey, GArray *pieces, const struct source *text)
+static struct source *decode_masked(struct kernel_survey *survey, GArray *pieces, const struct source *text)
 {
     return embedding_decode(survey->arena, g_array_ref(pieces),
                             arena_printf(survey->arena, "%s#masked.cl", text->path));
 }
 
-struct source *mask_placeholders(struct survey *survey, struct source *text)
+struct source *mask_placeholders(struct kernel_survey *survey, struct source *text)
 {
     g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(struct piece));
     uint32_t done = 0;
@@ -100,7 +100,7 @@ static const char *placed_mask(struct span conversion)
     return arena_printf(conversion.source->arena, MASK_PREFIX "at%u", conversion.begin);
 }
 
-struct source *mask_conversions(struct survey *survey, struct source *format)
+struct source *mask_conversions(struct kernel_survey *survey, struct source *format)
 {
     g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(struct piece));
     uint32_t done = 0;
@@ -119,7 +119,7 @@ struct source *mask_conversions(struct survey *survey, struct source *format)
     return decode_masked(survey, pieces, format);
 }
 
-struct source *map_whole(struct survey *survey, struct source *file)
+struct source *map_whole(struct kernel_survey *survey, struct source *file)
 {
     g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(struct piece));
     add_piece(pieces, (struct piece){.style = PIECE_PLAIN, .span = {file, 0, file->size}});

@@ -32,7 +32,7 @@ static GHashTable *index_definitions(struct arena *arena, struct source *source)
 }
 
 /* The name is interned. */
-static enum presence definition_in(struct survey *survey, struct source *source, const char *name)
+static enum presence definition_in(struct kernel_survey *survey, struct source *source, const char *name)
 {
     if (!strstr(source->bytes, name))
         return NOT_DEFINED;

@@ -62,7 +62,7 @@ static int64_t room_of(const struct node *call)
     return measures_a_string(node_function(call)) ? 0 : NO_ROOM;
 }
 
-static GPtrArray *uses_of(struct survey *survey, const struct node *carrier)
+static GPtrArray *uses_of(struct kernel_survey *survey, const struct node *carrier)
 {
     const struct node *holder = node_user(carrier);
     while (node_is(holder, NODE_LIST) ||
@@ -75,7 +75,7 @@ static GPtrArray *uses_of(struct survey *survey, const struct node *carrier)
     return uses;
 }
 
-static void read_uses(struct survey *survey, struct candidate *candidate)
+static void read_uses(struct kernel_survey *survey, struct candidate *candidate)
 {
     struct source *decoded = candidate->text.source;
     FOR_EACH (const struct node *, use, uses_of(survey, candidate->text.carriers->pdata[0])) {
@@ -149,7 +149,7 @@ static void read_declaration(const struct literal *literal, struct source *text)
 }
 
 /* The constants that a variable is given, directly or through another variable. */
-static void add_constants(struct survey *survey, const struct node *use, GPtrArray *constants, bool goes_on)
+static void add_constants(struct kernel_survey *survey, const struct node *use, GPtrArray *constants, bool goes_on)
 {
     const struct symbol *variable = node_variable(node_address_of(use) ? node_address_of(use) : use);
     g_autoptr(GPtrArray) writes = g_ptr_array_new();
@@ -171,7 +171,8 @@ static void add_constants(struct survey *survey, const struct node *use, GPtrArr
 }
 
 /* Lengths that are written out for clCreateProgramWithSource. Those of single lines cannot be followed. */
-static void read_written_lengths(struct survey *survey, const struct candidate *candidate, const GPtrArray *constants)
+static void read_written_lengths(struct kernel_survey *survey, const struct candidate *candidate,
+                                 const GPtrArray *constants)
 {
     struct source *text = candidate->text.source;
     FOR_EACH (const struct node *, constant, constants) {
@@ -188,7 +189,7 @@ static void read_written_lengths(struct survey *survey, const struct candidate *
     }
 }
 
-void limit_embedded_sizes(struct survey *survey)
+void limit_embedded_sizes(struct kernel_survey *survey)
 {
     g_autoptr(GPtrArray) constants = g_ptr_array_new();
     FOR_EACH (const struct node *, call, link_known_calls(survey->project))
@@ -227,7 +228,7 @@ static bool may_load(struct project *project, const struct node *function, const
 
 /* Which file a call reads is not followed: a read near the making of a program that has room for the text, and not
  * much more, may be its own. */
-void limit_file_sizes(struct survey *survey)
+void limit_file_sizes(struct kernel_survey *survey)
 {
     g_autoptr(GPtrArray) reads = g_ptr_array_new();
     FOR_EACH (const struct unit *, unit, survey->project->hosts)

@@ -18,7 +18,7 @@ struct candidate {
     bool is_named; /* a host's string names its file */
 };
 
-struct survey {
+struct kernel_survey {
     struct project *project;
     struct arena *arena;
     struct macros *macros; /* of hosts and candidates alike */
@@ -31,37 +31,37 @@ struct survey {
 };
 
 /* texts.c: fills the survey, up to each candidate's source, signatures and carriers. */
-void find_candidates(struct survey *survey);
+void find_candidates(struct kernel_survey *survey);
 
 /* carriers.c, for texts.c: ties embedded candidates to the host's nodes. */
-void find_carriers(struct survey *survey);
-struct candidate *candidate_of_literal(struct survey *survey, const struct literal *literal);
+void find_carriers(struct kernel_survey *survey);
+struct candidate *candidate_of_literal(struct kernel_survey *survey, const struct literal *literal);
 
 /* sizes.c: what the host assumes about a text's size. The first is for texts.c, and also masks printf formats; the
  * second needs the programs. */
-void limit_embedded_sizes(struct survey *survey);
-void limit_file_sizes(struct survey *survey);
+void limit_embedded_sizes(struct kernel_survey *survey);
+void limit_file_sizes(struct kernel_survey *survey);
 
 /* placeholders.c, for texts.c and sizes.c: the text with a mask for each placeholder; itself if it has none. */
-struct source *mask_placeholders(struct survey *survey, struct source *text);
-struct source *mask_conversions(struct survey *survey, struct source *format);
-struct source *map_whole(struct survey *survey,
+struct source *mask_placeholders(struct kernel_survey *survey, struct source *text);
+struct source *mask_conversions(struct kernel_survey *survey, struct source *format);
+struct source *map_whole(struct kernel_survey *survey,
                          struct source *file); /* masks nothing; edits then pass the map's checks */
 
 /* owners.c: fills each text's programs and copies. */
-void find_owners(struct survey *survey);
+void find_owners(struct kernel_survey *survey);
 
 /* Whether a host source is part of any of these programs, or of none at all. */
-bool serves_programs(const struct survey *survey, const struct source *host, const GPtrArray *programs);
+bool serves_programs(const struct kernel_survey *survey, const struct source *host, const GPtrArray *programs);
 
 /* parsing.c: fills each text's units. */
-void parse_candidates(struct survey *survey);
+void parse_candidates(struct kernel_survey *survey);
 
 /* catalog.c: fills project->kernel_texts and project->kernels. */
-void list_kernels(struct survey *survey);
+void list_kernels(struct kernel_survey *survey);
 
 /* pairs.c, for catalog.c: finds a kernel's `_raw`/`_offset` pairs, and then the ties between all parameters. */
 void find_pairs(struct kernel *kernel);
-void tie_parameters(struct survey *survey);
+void tie_parameters(struct kernel_survey *survey);
 
 #endif

@@ -19,7 +19,7 @@ static bool has_ending(const char *path, const char *const *endings)
     return strchr(name, '.') && g_strv_contains(endings, strrchr(name, '.') + 1);
 }
 
-static bool add_source(struct survey *survey, GHashTable *known, struct source *source)
+static bool add_source(struct kernel_survey *survey, GHashTable *known, struct source *source)
 {
     if (!source || source->size > LARGEST_FILE || strlen(source->bytes) < source->size ||
         !g_hash_table_add(known, source))
@@ -29,7 +29,7 @@ static bool add_source(struct survey *survey, GHashTable *known, struct source *
     return true;
 }
 
-static void gather_sources(struct survey *survey, GHashTable *known)
+static void gather_sources(struct kernel_survey *survey, GHashTable *known)
 {
     struct project *project = survey->project;
     FOR_EACH (struct source *, source, project->sources)
@@ -45,7 +45,7 @@ static void gather_sources(struct survey *survey, GHashTable *known)
             add_source(survey, known, overlay_read(project->overlay, path));
 }
 
-static void index_mentions(struct survey *survey)
+static void index_mentions(struct kernel_survey *survey)
 {
     FOR_EACH (struct literal *, literal, survey->literals) {
         const char *name = literal->bytes + strlen(literal->bytes);
@@ -57,7 +57,7 @@ static void index_mentions(struct survey *survey)
     }
 }
 
-static struct candidate *add_candidate(struct survey *survey, struct source *home, struct source *text)
+static struct candidate *add_candidate(struct kernel_survey *survey, struct source *home, struct source *text)
 {
     struct arena *arena = survey->arena;
     struct candidate *candidate = ARENA_NEW(arena, struct candidate);
@@ -65,14 +65,15 @@ static struct candidate *add_candidate(struct survey *survey, struct source *hom
                                            .units = arena_list(arena),
                                            .carriers = arena_list(arena),
                                            .copies = arena_list(arena),
-                                           .programs = arena_list(arena)};
+                                           .programs = arena_list(arena),
+                                           .options = arena_list(arena)};
     candidate->home = home;
     candidate->preludes = arena_list(arena);
     g_ptr_array_add(survey->candidates, candidate);
     return candidate;
 }
 
-struct candidate *candidate_of_literal(struct survey *survey, const struct literal *literal)
+struct candidate *candidate_of_literal(struct kernel_survey *survey, const struct literal *literal)
 {
     struct source *home = literal->extent.source;
     const char *path = arena_printf(survey->arena, "%s#%u.cl", home->path, literal->extent.begin);
@@ -82,7 +83,7 @@ struct candidate *candidate_of_literal(struct survey *survey, const struct liter
     return candidate;
 }
 
-static bool spells_kernel(const struct survey *survey, struct source *source, bool as_argument)
+static bool spells_kernel(const struct kernel_survey *survey, struct source *source, bool as_argument)
 {
     if (!strcasestr(source->bytes, "kernel"))
         return false;
@@ -93,7 +94,7 @@ static bool spells_kernel(const struct survey *survey, struct source *source, bo
 }
 
 /* A .cl file may be a C string for hosts to include, and a .c file may be a kernel. */
-static bool is_kernel_file(const struct survey *survey, struct source *source)
+static bool is_kernel_file(const struct kernel_survey *survey, struct source *source)
 {
     if (g_str_has_suffix(source->path, ".metal"))
         return false;
@@ -124,7 +125,7 @@ static bool is_unfinished(const char *text)
            (strstr(text, "kernel ") && strstr(text, "void") && !strpbrk(text, "{;"));
 }
 
-static void add_embedded(struct survey *survey)
+static void add_embedded(struct kernel_survey *survey)
 {
     g_autoptr(GHashTable) chained = g_hash_table_new(NULL, NULL);
     FOR_EACH (const struct literal *, chain, chain_literals(survey->arena, survey->literals)) {
@@ -143,7 +144,7 @@ static void add_embedded(struct survey *survey)
 }
 
 /* Whatever its ending, a file that a host names may be a kernel, or a header that is put before one. */
-static void add_named_files(struct survey *survey, GHashTable *known, GPtrArray *files)
+static void add_named_files(struct kernel_survey *survey, GHashTable *known, GPtrArray *files)
 {
     FOR_EACH (const char *, path, inventory_paths(survey->project->inventory)) {
         const char *name = strrchr(path, '/') + 1;
@@ -160,7 +161,7 @@ static void add_named_files(struct survey *survey, GHashTable *known, GPtrArray 
     }
 }
 
-static bool may_hold_kernels(const struct survey *survey, const struct candidate *candidate)
+static bool may_hold_kernels(const struct kernel_survey *survey, const struct candidate *candidate)
 {
     bool has_kernel_ending = !candidate->literal && has_ending(candidate->home->path, KERNEL_ENDINGS);
     /* Macros may hide the keyword from the tokens, but hardly every question about the work-item too. */
@@ -183,7 +184,7 @@ static int compare_candidates(gconstpointer left, gconstpointer right)
                         b->literal ? b->literal->extent : (struct span){b->home, 0, 0});
 }
 
-static void read_candidates(struct survey *survey)
+static void read_candidates(struct kernel_survey *survey)
 {
     g_ptr_array_sort(survey->candidates, compare_candidates);
     FOR_EACH (struct candidate *, candidate, survey->candidates) {
@@ -197,7 +198,7 @@ static void read_candidates(struct survey *survey)
     }
 }
 
-void find_candidates(struct survey *survey)
+void find_candidates(struct kernel_survey *survey)
 {
     struct arena *arena = survey->arena;
     survey->macros = macros_new(arena);

@@ -69,7 +69,7 @@ static bool supply_own_macro(struct variant *variant, const struct token *use)
 
 static void offer_host_macros(struct text_job *job, const struct token *use)
 {
-    struct survey *survey = job->survey;
+    struct kernel_survey *survey = job->survey;
     FOR_EACH (const struct macro *, macro, macros_named(survey->macros, use)) {
         struct source *home = macro->whole.source;
         if (!g_hash_table_contains(survey->host_programs, home) ||

@@ -16,7 +16,7 @@ struct variant {
 };
 
 struct text_job {
-    struct survey *survey;
+    struct kernel_survey *survey;
     struct candidate *candidate;
     GPtrArray *options; /* struct build_options: those that its programs may build it with */
     GPtrArray *folders; /* for includes */

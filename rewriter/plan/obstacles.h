@@ -14,7 +14,6 @@ struct obstacle *obstacle_trace(struct project *project, struct obstacle *obstac
 struct obstacle *blocks_every_form(struct project *project, const struct group *group);
 struct obstacle *blocks_direct_form(struct project *project, const struct group *group);
 struct obstacle *blocks_view_form(struct project *project, const struct pairing *pairing, const struct group *group);
-GHashTable *find_lent_kernels(struct project *project); /* kernel -> obstacle */
 
 /* Code that no syntax tree shows: inactive branches, and files or statements that did not parse. */
 struct obstacle *hidden_use(struct project *project, const struct group *group);

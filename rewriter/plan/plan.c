@@ -3,6 +3,8 @@
 #include "facts/link/link.h"
 #include "facts/suppression/suppression.h"
 #include "plan/obstacles.h"
+#include "proofs/gate/damage.h"
+#include "proofs/gate/gate.h"
 
 struct refusal {
     struct group *group;
@@ -20,7 +22,6 @@ struct plan_state {
     bool has_news;
 
     /* Facts, found once. */
-    GHashTable *lent_kernels; /* kernel -> obstacle */
     struct pairing *pairing;
     GHashTable *compared; /* kept groups whose siblings are settled */
     GHashTable *groups;   /* site or binding -> group */
@@ -66,6 +67,12 @@ static void refuse_parameter(struct plan *plan, const struct kernel_parameter *p
         refuse_parameter(plan, tied, obstacle);
 }
 
+static void ask_gate(struct plan *plan, const struct kernel_parameter *parameter)
+{
+    FOR_EACH (struct obstacle *, obstacle, parameter->partner ? NULL : gate_obstacles(plan->project, parameter))
+        refuse_parameter(plan, parameter, obstacle);
+}
+
 static void start_group(struct plan *plan, struct group *group)
 {
     struct project *project = plan->project;
@@ -79,6 +86,7 @@ static void start_group(struct plan *plan, struct group *group)
         group->form = FORM_KEPT;
         return;
     }
+    drop_group(plan, group, FORM_KEPT, damage_to_group(project, group));
     drop_group(plan, group, FORM_KEPT, blocks_every_form(project, group));
     if (group->form == FORM_KEPT)
         return;
@@ -93,7 +101,7 @@ static void start_group(struct plan *plan, struct group *group)
         drop_group(plan, group, FORM_GUARDED,
                    obstacle_new(project->arena, "kept-form", (struct span){0}, NULL, "the guarded form is asked for"));
     FOR_EACH (const struct kernel_parameter *, parameter, group->parameters)
-        refuse_parameter(plan, parameter, g_hash_table_lookup(plan->state->lent_kernels, parameter->kernel));
+        ask_gate(plan, parameter);
 }
 
 /* The obstacle of a binding whose every candidate is refused; in the direct form one is enough. */
@@ -140,22 +148,13 @@ static void keep_siblings(struct plan *plan)
     }
 }
 
-static bool is_forced(const struct settings *settings, const struct kernel_parameter *parameter)
-{
-    FOR_EACH (const struct parameter_setting *, setting, settings->forced_offsets)
-        if (pattern_matches(setting->kernel, parameter->kernel->name) &&
-            (!setting->parameter || pattern_matches(setting->parameter, parameter->name)))
-            return true;
-    return false;
-}
-
 /* A copy that lacks what the others have, or a parameter that the configuration names. */
 static bool needs_offset_anyway(const struct plan *plan, const struct kernel_parameter *parameter)
 {
     FOR_EACH (const struct kernel_parameter *, tied, parameter->tied)
-        if (tied->partner || is_forced(plan->project->settings, tied))
+        if (tied->partner)
             return true;
-    return false;
+    return offset_is_forced(plan->project->settings, parameter);
 }
 
 static void derive_offsets(struct plan *plan)
@@ -174,6 +173,8 @@ static void derive_offsets(struct plan *plan)
                 if (parameter->kind != PARAMETER_GLOBAL || is_new != !parameter->partner)
                     continue;
                 bool is_asked = is_new && needs_offset_anyway(plan, parameter);
+                if (is_asked)
+                    ask_gate(plan, parameter);
                 struct obstacle *refused = g_hash_table_lookup(plan->state->no_offset, parameter);
                 if (refused && is_asked)
                     list_add_once(plan->shortfalls, refused);
@@ -184,6 +185,9 @@ static void derive_offsets(struct plan *plan)
                                           table_list(arena, reached, parameter)};
                 g_ptr_array_add(plan->offsets, offset);
                 g_hash_table_insert(plan->state->offsets, parameter, offset);
+                if (is_new)
+                    refuse_parameter(plan, parameter,
+                                     gate_lack_of_room(plan->project, kernel, next_slot - kernel->parameters->len));
             }
         }
     }
@@ -292,7 +296,6 @@ struct plan *plan_groups(struct project *project)
         .no_duty = arena_table(arena),
         .refusals = arena_list(arena),
         .duty_refusals = arena_list(arena),
-        .lent_kernels = find_lent_kernels(project),
         .pairing = pairing_new(project),
         .compared = arena_table(arena),
         .groups = arena_table(arena),

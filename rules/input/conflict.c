@@ -1,28 +1,11 @@
-#include "input/input.h"
+#include "rule.h"
 
-#include <string.h>
-
-#define OPENING "<<<<<<<"
-
-static const char *line_starting(const struct source *source, const char *from, const char *marker)
-{
-    const char *end = source->bytes + source->size;
-    for (; from && (from = memmem(from, end - from, marker, strlen(marker))); from += strlen(marker))
-        if ((from == source->bytes + source_start(source) || from[-1] == '\n') && strchr(" \r\n", from[strlen(marker)]))
-            return from;
-    return NULL;
-}
+#include "proofs/gate/damage.h"
 
 static void apply(struct pass *pass)
 {
-    FOR_EACH (struct source *, source, pass->project->sources) {
-        const char *opening = line_starting(source, source->bytes, OPENING);
-        if (!line_starting(source, line_starting(source, opening, "======="), ">>>>>>>"))
-            continue;
-        struct span at = {source, opening - source->bytes, opening - source->bytes + strlen(OPENING)};
-        report(pass, at, "this file has an unresolved merge conflict")->advice = "resolve it and run again";
-        keep_groups_touching(pass, at, "it has an unresolved merge conflict");
-    }
+    FOR_EACH (const struct input_fault *, fault, conflicted_files(pass->project))
+        report(pass, fault->at, "this file has an unresolved merge conflict")->advice = "resolve it and run again";
 }
 
 const struct rule input_conflict = {

@@ -47,6 +47,8 @@ static bool is_taken(const struct kernel_parameter *parameter, const char *name)
         struct outline outline;
         if (tied->partner)
             continue;
+        if (list_has(kernel->text->options, g_intern_string(name)))
+            return true;
         FOR_EACH (const struct node *, function, kernel->definitions)
             if (is_taken_in_definition(function, name))
                 return true;
@@ -75,13 +77,12 @@ const char *pair_stem(struct pass *pass, const struct kernel_parameter *paramete
             break;
         }
     }
-    const char *stem = g_hash_table_lookup(pass->shared, &parameter->name);
-    if (stem)
-        return stem;
-    stem = parameter->name;
+    void **memo = project_memo(pass->project, (struct memo_key){.question = &parameter->name});
+    if (*memo)
+        return *memo;
+    const char *stem = parameter->name;
     for (unsigned attempt = 1; !is_free(pass->arena, parameter, stem); attempt++)
         stem = attempt == 1 ? arena_printf(pass->arena, "%s_base", parameter->name)
                             : arena_printf(pass->arena, "%s_base%u", parameter->name, attempt);
-    g_hash_table_insert(pass->shared, (void *)&parameter->name, (void *)stem);
-    return stem;
+    return *memo = (void *)stem;
 }

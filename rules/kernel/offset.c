@@ -2,12 +2,9 @@
  *
  * One stretch of text may spell many kernels, and one kernel may be spelled in several #if branches. So the rule first
  * gathers what each list and each body is to gain, and then edits each of them once. */
-#include "edit/embedding.h"
 #include "kernel/abi.h"
 
 #include <string.h>
-
-enum { PARAMETER_SPACE = 1024 }; /* the least that a full-profile device has */
 
 struct target {
     struct outline outline;
@@ -22,13 +19,6 @@ struct work {
     GHashTable *by_bracket;
     GHashTable *uses; /* by kernel */
 };
-
-static void refuse(struct pass *pass, const struct kernel_parameter *parameter, const char *cause, const char *advice)
-{
-    const char *reason = arena_printf(pass->arena, "kernel `%s` cannot take an offset for `%s`: %s",
-                                      parameter->kernel->name, parameter->name, cause);
-    plan_refuse_offset(pass->plan, parameter, (struct obstacle){"kept-kernel", parameter->at, reason, advice, NULL});
-}
 
 /* Counted from the first new offset. */
 static int rank_of(const struct offset *offset)
@@ -135,54 +125,6 @@ static void add_uses(struct work *work, struct finding *finding)
     }
 }
 
-static int64_t space_needed(const struct plan *plan, const struct kernel *kernel)
-{
-    int64_t size = 0;
-    FOR_EACH (const struct kernel_parameter *, parameter, kernel->parameters) {
-        const struct node *declaration = parameter->declarations->len ? parameter->declarations->pdata[0] : NULL;
-        bool is_sized = declaration && parameter->kind == PARAMETER_SCALAR && declaration->type->alignment > 0;
-        int64_t alignment = is_sized ? declaration->type->alignment : 8;
-        size = (size + alignment - 1) / alignment * alignment + (is_sized ? declaration->type->size : 8);
-    }
-    return (size + 7) / 8 * 8 + 8 * (plan_argument_count(plan, kernel) - (int)kernel->parameters->len);
-}
-
-/* Whether the token that names a parameter names nothing else. A macro may use it in the body, or for a helper too. */
-static bool is_own_token(const struct node *declaration)
-{
-    if (!declaration->name.source || !span_is(declaration->name, declaration->symbol->name) ||
-        embedding_is_fixed(declaration->name))
-        return false;
-    FOR_EACH (const struct node *, root, declaration->place == PLACE_FILE ? NULL : declaration->unit->roots)
-        FOR_EACH_NODE (node, root)
-            if (span_equal(node->name, declaration->name) &&
-                !(node->parent == root && node->kind == NODE_VARIABLE && root->symbol->is_kernel))
-                return false;
-    return true;
-}
-
-static bool can_change(struct pass *pass, const struct kernel_parameter *parameter)
-{
-    const struct kernel *kernel = parameter->kernel;
-    if (kernel->obstacle) {
-        refuse(pass, parameter, kernel->obstacle,
-               "give the kernel a `_raw`/`_offset` pair by hand; `--verbose` shows its parse errors");
-        return false;
-    }
-    if (space_needed(pass->plan, kernel) > PARAMETER_SPACE) {
-        refuse(pass, parameter, "its arguments would need more than the 1024 bytes that every device has",
-               "pass some of its scalars in a buffer");
-        return false;
-    }
-    bool has_own_name = *parameter->name;
-    FOR_EACH (const struct node *, declaration, parameter->declarations)
-        has_own_name &= is_own_token(declaration);
-    if (!has_own_name)
-        refuse(pass, parameter, "its name is supplied by a macro that has other uses for it",
-               "spell the parameter's name in the kernel's own list");
-    return has_own_name;
-}
-
 static void add_offset(struct work *work, const struct offset *offset)
 {
     const struct kernel_parameter *parameter = offset->parameter;
@@ -223,15 +165,17 @@ static void apply(struct pass *pass)
 {
     struct work work = {pass, arena_list(pass->arena), arena_table(pass->arena), arena_table(pass->arena)};
     FOR_EACH (const struct offset *, offset, pass->plan->offsets)
-        if (offset->is_new && can_change(pass, offset->parameter))
+        if (offset->is_new)
             add_offset(&work, offset);
     FOR_EACH (struct target *, target, work.targets) {
         g_ptr_array_sort(target->additions, compare_additions);
         const struct addition *failed = target->is_body ? insert_in_body(&target->outline, target->additions)
                                                         : insert_in_list(&target->outline, target->additions);
         if (failed)
-            refuse(pass, failed->offset->parameter, "the parameter depends on an #if of the host",
-                   "put the #if inside the kernel's text");
+            failed->finding->obstacle = obstacle_new(
+                pass->arena, "kept-kernel", failed->offset->parameter->at, "put the #if inside the kernel's text",
+                "kernel `%s` cannot take an offset for `%s`: the parameter depends on an #if of the host",
+                failed->offset->parameter->kernel->name, failed->offset->parameter->name);
     }
 }
 

@@ -97,6 +97,8 @@ class Configuration(TreeTest):
             self.assertRegex(self.clmigrate("-q", ".", status=1).stdout, r"\Ahost\.py:2:9: warning: .*\[input-other-host\]\n\Z")
         self.assertEqual(json.loads(self.clmigrate("abi", ".").stdout)["kernels"][0]["arguments"], 2)
         self.write({"host.py": "import pyopencl as cl\nprogram.scale(queue, (8,), None, data, offset)\n"})
+        self.clmigrate(".", status=1)
+        self.configure("vouch: host.py")
         self.clmigrate(".")
 
 

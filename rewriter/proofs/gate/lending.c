@@ -1,12 +1,25 @@
 /* Finds kernels whose handles leave the project. Code that is not seen would set a buffer and leave its offset stale.
  */
 #include "facts/link/link.h"
-#include "plan/obstacles.h"
+#include "proofs/gate/stops.h"
 
+/* The rest of the API's calls that take a kernel or a program. None sets an argument. */
+static const char HARMLESS[] =
+    "clRetainKernel clReleaseKernel clGetKernelWorkGroupInfo clGetKernelSubGroupInfo clGetKernelSubGroupInfoKHR "
+    "clSetKernelExecInfo clSetKernelExecInfoARM clGetKernelSuggestedLocalWorkSizeKHR "
+    "clGetKernelSuggestedLocalWorkSizeINTEL clCommandNDRangeKernelKHR clRetainProgram clReleaseProgram "
+    "clGetProgramInfo clGetProgramBuildInfo clSetProgramReleaseCallback clSetProgramSpecializationConstant";
+
+/* A loader may keep the function in a pointer or a macro of its name. */
 static bool is_opencl_api(const struct node *call)
 {
-    const char *name = callee_name(call);
-    return g_str_has_prefix(name, "cl::") || (g_str_has_prefix(name, "cl") && g_ascii_isupper(name[2]));
+    struct span callee = node_child(call, 0)->expansion;
+    if (call->symbol && g_str_has_prefix(call->symbol->qualified, "cl::") && call->symbol->is_system)
+        return true;
+    g_auto(GStrv) names = g_strsplit(HARMLESS, " ", -1);
+    return (call->symbol && g_strv_contains((const char *const *)names, call->symbol->name)) ||
+           token_is_any(token_from(call->name.source, call->name.begin), HARMLESS) ||
+           token_is_any(token_before(callee.source, callee.end), HARMLESS) || call_is_twin(call);
 }
 
 static bool takes_buffer_or_queue(const struct node *call)
@@ -46,35 +59,33 @@ static struct obstacle *describe(struct project *project, const struct escape *e
     if (escape->kind == ESCAPE_CALL)
         return obstacle_new(project->arena, "kept-library", at, "add its source to the project",
                             "`%s`, whose source is not in the project, may set the arguments of the kernel `%s`",
-                            callee_name(escape->call), kernel->name);
+                            escape->call->symbol ? escape->call->symbol->qualified : "a function pointer",
+                            kernel->name);
     return obstacle_new(project->arena, "kept-public", at, "migrate it together with the code that gets the kernel",
                         "the kernel `%s` is handed to code outside the project, which may set its arguments",
                         kernel->name);
 }
 
-static void add_lent(struct project *project, const GPtrArray *values, GHashTable *seen, GHashTable *lent)
+static void add_lent(struct stops *stops, const GPtrArray *values, GHashTable *seen)
 {
+    struct project *project = stops->project;
     FOR_EACH (struct value *, value, values) {
         const struct escape *escape =
             value->kind == VALUE_KERNEL && g_hash_table_add(seen, value) ? lent_out(project, value) : NULL;
         FOR_EACH (struct kernel *, kernel, escape ? kernels_made_as(project, value) : NULL)
-            if (!g_hash_table_contains(lent, kernel))
-                g_hash_table_insert(lent, kernel, describe(project, escape, kernel));
+            stop_kernel(stops, kernel, describe(project, escape, kernel));
     }
 }
 
-GHashTable *find_lent_kernels(struct project *project)
+void stop_for_lending(struct stops *stops)
 {
-    GHashTable *lent = arena_table(project->arena);
+    struct project *project = stops->project;
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     FOR_EACH (const struct node *, call, link_known_calls(project)) {
-        if (call_kind(call) == CALL_CREATE_KERNELS)
-            add_lent(project, flow_pointees(project, NULL, call_argument(call, ROLE_RESULT)), seen, lent);
-        else
-            add_lent(project,
-                     flow_values(project, NULL,
-                                 call_kind(call) == CALL_CREATE_KERNEL ? call : call_argument(call, ROLE_KERNEL)),
-                     seen, lent);
+        const struct node *handle = call_kind(call) == CALL_CREATE_KERNEL ? call : call_argument(call, ROLE_KERNEL);
+        add_lent(stops,
+                 call_kind(call) == CALL_CREATE_KERNELS ? flow_pointees(project, NULL, call_argument(call, ROLE_RESULT))
+                                                        : flow_values(project, NULL, handle),
+                 seen);
     }
-    return lent;
 }

@@ -1,0 +1,26 @@
+/* The signature gate: a kernel gets offsets only if all who depend on its signature can be brought along.
+ *
+ * Much of what it finds is a guess from text, which is enough to stop an edit. Whatever lies in a file that the
+ * configuration vouches for is left out. Answers are found on demand, and kept in the project. */
+#ifndef PROOFS_GATE_GATE_H
+#define PROOFS_GATE_GATE_H
+
+#include "facts/flow/sites.h"
+
+/* All that stands against a new offset for a parameter (struct obstacle), in its own kernel; empty if nothing does.
+ * Those tied to it must be asked too. */
+const GPtrArray *gate_obstacles(struct project *project, const struct kernel_parameter *parameter);
+
+/* Why a kernel has no room for this many more offsets, or NULL. */
+struct obstacle *gate_lack_of_room(struct project *project, const struct kernel *kernel, unsigned offsets);
+
+/* Where files that cannot be rewritten may launch a kernel (struct obstacle), one place in each. */
+const GPtrArray *gate_other_hosts(struct project *project, const struct kernel *kernel);
+
+/* The names (struct span) of the kernels that such files spell in their own strings. */
+GPtrArray *gate_foreign_kernels(struct project *project);
+
+/* Whether the configuration asks for a parameter's offset. Its other hosts are then the user's to bring along. */
+bool offset_is_forced(const struct settings *settings, const struct kernel_parameter *parameter);
+
+#endif

@@ -1,0 +1,93 @@
+/* What a kernel's own text, and its copies, have against a new offset. */
+#include "edit/embedding.h"
+#include "proofs/gate/stops.h"
+
+enum { PARAMETER_SPACE = 1024, WORD = 8 }; /* the least that a full-profile device has; a pointer or an offset */
+
+static struct obstacle *refusal(struct project *project, const struct kernel_parameter *parameter, const char *cause,
+                                const char *advice)
+{
+    return obstacle_new(project->arena, "kept-kernel", parameter->at, advice,
+                        "kernel `%s` cannot take an offset for `%s`: %s", parameter->kernel->name, parameter->name,
+                        cause);
+}
+
+struct obstacle *gate_lack_of_room(struct project *project, const struct kernel *kernel, unsigned offsets)
+{
+    int64_t size = 0;
+    FOR_EACH (const struct kernel_parameter *, parameter, kernel->parameters) {
+        const struct node *declaration = parameter->declarations->len ? parameter->declarations->pdata[0] : NULL;
+        bool is_sized = declaration && parameter->kind == PARAMETER_SCALAR && declaration->type->alignment > 0;
+        int64_t alignment = is_sized ? declaration->type->alignment : WORD;
+        size = (size + alignment - 1) / alignment * alignment + (is_sized ? declaration->type->size : WORD);
+    }
+    if ((size + WORD - 1) / WORD * WORD + WORD * (int64_t)offsets <= PARAMETER_SPACE)
+        return NULL;
+    return obstacle_new(project->arena, "kept-kernel", kernel->at, "pass some of its scalars in a buffer",
+                        "with offsets, the arguments of kernel `%s` would need more than the %d bytes that every "
+                        "device has",
+                        kernel->name, PARAMETER_SPACE);
+}
+
+/* The names (struct span *) of all that a unit's macros spell, but for its kernels' parameters. */
+static GHashTable *other_names(struct project *project, const struct unit *unit)
+{
+    static const char QUESTION;
+    void **memo = project_memo(project, (struct memo_key){.question = &QUESTION, .first = unit});
+    if (*memo)
+        return *memo;
+    *memo = span_table(project->arena);
+    FOR_EACH (const struct node *, root, unit->roots)
+        FOR_EACH_NODE (node, root)
+            if (node->name.source && node->place != PLACE_FILE &&
+                !(node->parent == root && node->kind == NODE_VARIABLE && root->symbol->is_kernel))
+                g_hash_table_add(*memo, &node->name);
+    return *memo;
+}
+
+/* Whether the token that names a parameter names nothing else. A macro may use it in the body, or for a helper too. */
+static bool has_own_token(struct project *project, const struct kernel_parameter *parameter)
+{
+    FOR_EACH (const struct node *, declaration, parameter->declarations)
+        if (!span_is(declaration->name, declaration->symbol->name) || embedding_is_fixed(declaration->name) ||
+            (declaration->place != PLACE_FILE &&
+             g_hash_table_contains(other_names(project, declaration->unit), &declaration->name)))
+            return false;
+    return *parameter->name;
+}
+
+static const struct kernel_parameter *migrated_copy(const struct kernel_parameter *parameter)
+{
+    FOR_EACH (const struct kernel_parameter *, tied, parameter->partner ? NULL : parameter->tied)
+        if (tied->partner && tied->kernel->name == parameter->kernel->name)
+            return tied;
+    return NULL;
+}
+
+/* The hosts set the offset where the migrated copy has it, and a new one goes last. */
+static const struct kernel_parameter *copy_in_other_order(const struct kernel_parameter *parameter)
+{
+    const struct kernel_parameter *copy = migrated_copy(parameter);
+    int slot = (int)parameter->kernel->parameters->len;
+    FOR_EACH (const struct kernel_parameter *, earlier, copy ? parameter->kernel->parameters : NULL)
+        slot += earlier->index < parameter->index && migrated_copy(earlier);
+    return copy && copy->partner->index != slot && !parameter->kernel->has_conditional_parameters ? copy : NULL;
+}
+
+void add_own_obstacles(struct project *project, const struct kernel_parameter *parameter, GPtrArray *obstacles)
+{
+    if (parameter->kernel->obstacle)
+        g_ptr_array_add(obstacles,
+                        refusal(project, parameter, parameter->kernel->obstacle,
+                                "give the kernel a `_raw`/`_offset` pair by hand; `--verbose` shows its parse errors"));
+    else if (!has_own_token(project, parameter))
+        g_ptr_array_add(obstacles,
+                        refusal(project, parameter, "its name is supplied by a macro that has other uses for it",
+                                "spell the parameter's name in the kernel's own list"));
+    const struct kernel_parameter *copy = copy_in_other_order(parameter);
+    if (copy)
+        g_ptr_array_add(obstacles, refusal(project, parameter,
+                                           arena_printf(project->arena, "its copy in %s has that offset in another slot",
+                                                        embedding_locate(copy->at).source->name),
+                                           "make the two parameter lists the same"));
+}

@@ -1,0 +1,160 @@
+/* Hosts that ask a kernel about its parameters, or try an index to see whether it is there. */
+#include "facts/link/link.h"
+#include "proofs/gate/stops.h"
+
+#include <string.h>
+
+enum { KERNEL_NUM_ARGS = 0x1191, KERNEL_ARG_NAME = 0x119A, INVALID_ARG_INDEX = -49 };
+
+static const char ADVICE[] = "if it allows for offsets, list the file under `vouch` in .clmigrate.yaml";
+static const char ASKS_COUNT[] = "asks for the number of arguments";
+static const char ASKS_NAMES[] = "asks about the arguments";
+
+static void stop_asked(struct stops *stops, const struct kernel *kernel, struct span at, const char *question)
+{
+    stop_kernel(stops, kernel,
+                obstacle_new(stops->arena, "kept-signature", at, ADVICE,
+                             "the host %s of the kernel `%s`, and an offset would change the answer", question,
+                             kernel->name));
+}
+
+static bool may_run(struct project *project, const struct node *node)
+{
+    (void)project;
+    return node != NULL;
+}
+
+/* What a call of the C API asks that depends on the signature, or NULL. */
+static const char *question_of(struct project *project, const struct frame *frame, const struct node *call)
+{
+    int64_t query, index;
+    const struct node *position = call_argument(call, ROLE_INDEX);
+    bool is_known = flow_constant(project, frame, call_argument(call, ROLE_QUERY), &query);
+    if (!position)
+        return is_known && query == KERNEL_NUM_ARGS ? ASKS_COUNT : NULL;
+    return is_known && query != KERNEL_ARG_NAME && flow_constant(project, frame, position, &index) ? NULL : ASKS_NAMES;
+}
+
+static void stop_for_calls(struct stops *stops)
+{
+    struct project *project = stops->project;
+    FOR_EACH (const struct node *, call, link_known_calls(project)) {
+        if (call_kind(call) != CALL_QUERY_KERNEL || !may_run(project, call))
+            continue;
+        FOR_EACH (const struct frame *, frame, flow_frames(project, call)) {
+            const char *question = question_of(project, frame, call);
+            FOR_EACH (const struct kernel *, kernel,
+                      question ? kernels_of(project, frame, call_argument(call, ROLE_KERNEL)) : NULL)
+                stop_asked(stops, kernel, node_place(call), question);
+        }
+    }
+}
+
+/* The innermost call around a word that is given a kernel. */
+static const struct node *kernel_operand(const struct unit *unit, struct span word)
+{
+    const struct node *found = NULL;
+    FOR_EACH (const struct node *, root, unit->roots) {
+        FOR_EACH_NODE (node, span_contains(root->expansion, word) ? root : NULL) {
+            if (node->kind != NODE_CALL || !span_contains(node->expansion, word))
+                continue;
+            for (unsigned i = 0; i < call_argument_count(node); i++) {
+                const struct type *type = type_referent(call_argument_at(node, i)->type);
+                if (type_is_handle(type, "_cl_kernel") || type_is_class(type, "cl::Kernel"))
+                    found = call_argument_at(node, i);
+            }
+        }
+    }
+    return found;
+}
+
+/* A loader that defines the constant, and a table or a switch that prints it, ask nothing. */
+static bool is_passed(const struct token *word)
+{
+    const struct token *before = token_previous(word), *after = token_next(word);
+    if (token_is_any(before, "< ="))
+        return token_is_any(after, "> ;");
+    return token_is(before, ",") ? token_is_any(after, ", )") : token_is(before, "(") && token_is(after, ",");
+}
+
+static void stop_for_word(struct stops *stops, const struct token *word, const char *question)
+{
+    struct project *project = stops->project;
+    FOR_EACH (const struct unit *, unit, project->hosts) {
+        if (!list_has(unit->sources, word->span.source))
+            continue;
+        const struct node *operand = kernel_operand(unit, word->span);
+        if (operand && !may_run(project, operand))
+            continue;
+        FOR_EACH (const struct kernel *, kernel, operand ? kernels_of(project, NULL, operand) : project->kernels)
+            if (operand || lists_meet(kernel->text->programs, unit->programs))
+                stop_asked(stops, kernel, word->span, question);
+    }
+}
+
+/* The bindings take the query as a template's argument, and other builds may ask too. */
+static void stop_for_words(struct stops *stops, const char *constant, const char *question)
+{
+    FOR_EACH (struct source *, source, stops->project->sources)
+        for (const struct token *word = word_from(source, 0, constant); word;
+             word = word_from(source, word->span.end, constant))
+            if (is_passed(word) && !is_switched_off(word->span))
+                stop_for_word(stops, word, question);
+}
+
+static bool expects_bad_index(struct project *project, const struct node *function)
+{
+    static const char QUESTION;
+    void **memo = project_memo(project, (struct memo_key){.question = &QUESTION, .first = function});
+    if (!*memo) {
+        *memo = (void *)&QUESTION;
+        FOR_EACH_NODE (node, function)
+            if (node->has_value && node->value == INVALID_ARG_INDEX && node_user(node) &&
+                (node_user(node)->op == OP_EQUAL || node_user(node)->op == OP_NOT_EQUAL))
+                *memo = node;
+    }
+    return *memo != &QUESTION;
+}
+
+static bool is_past_every_list(const struct binding *binding, const struct kernel *kernel)
+{
+    FOR_EACH (const struct kernel *, other, binding->kernels)
+        if (other->name == kernel->name && binding->index < (int)other->parameters->len)
+            return false;
+    return true;
+}
+
+static bool has_one_name(const struct binding *binding)
+{
+    FOR_EACH (const struct kernel *, kernel, binding->kernels)
+        if (kernel->name != ((const struct kernel *)binding->kernels->pdata[0])->name)
+            return false;
+    return !binding->unseen;
+}
+
+/* Where a handle may be one of several kernels, the shorter ones only seem to be probed, unless the host expects that.
+ */
+static void stop_for_probe(struct stops *stops, const struct binding *binding)
+{
+    const struct node *function = node_function(binding->call);
+    bool is_expected = function && expects_bad_index(stops->project, function);
+    if (!(is_expected || (binding->index >= 0 && has_one_name(binding))) || !may_run(stops->project, binding->call))
+        return;
+    FOR_EACH (const struct kernel *, kernel, binding->kernels)
+        if (binding->index < 0 || is_past_every_list(binding, kernel))
+            stop_kernel(stops, kernel,
+                        obstacle_new(stops->arena, "kept-signature", node_place(binding->call),
+                                     "set only the arguments that the kernel has",
+                                     "the host may set an argument past the last one of the kernel `%s`, where an "
+                                     "offset would be",
+                                     kernel->name));
+}
+
+void stop_for_reflection(struct stops *stops)
+{
+    stop_for_calls(stops);
+    stop_for_words(stops, "CL_KERNEL_NUM_ARGS", ASKS_COUNT);
+    stop_for_words(stops, "CL_KERNEL_ARG_NAME", ASKS_NAMES);
+    FOR_EACH (const struct binding *, binding, stops->project->bindings)
+        stop_for_probe(stops, binding);
+}
