@@ -47,8 +47,11 @@ static GPtrArray *complaints_of(struct project *project)
 {
     GPtrArray *complaints = arena_list(project->arena);
     GHashTable *seen = arena_text_table(project->arena);
-    FOR_EACH (const struct unit *, unit, project->hosts)
+    FOR_EACH (const struct unit *, unit, project->hosts) {
         add_complaints(project->arena, unit, seen, complaints);
+        FOR_EACH (const struct unit *, build, unit->builds)
+            add_complaints(project->arena, build, seen, complaints);
+    }
     FOR_EACH (const struct kernel_text *, text, project->kernel_texts)
         FOR_EACH (const struct unit *, unit, text->units)
             add_complaints(project->arena, unit, seen, complaints);

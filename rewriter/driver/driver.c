@@ -2,6 +2,7 @@
  * longer support header, so rounds follow each other until one has nothing to do. */
 #include "driver/stages.h"
 #include "edit/embedding.h"
+#include "facts/coverage/coverage.h"
 #include "facts/link/link.h"
 #include "kernels/kernels.h"
 #include "proofs/alignment/alignment.h"
@@ -52,7 +53,8 @@ static struct project *analyse(struct run *run, struct overlay *overlay)
     unsigned faults = project->faults->len, depth = 0;
     do {
         g_ptr_array_set_size(project->faults, (int)faults);
-        project->memory = NULL;
+        project->memory = project->controls = NULL;
+        parse_other_builds(project);
         link_hosts(project);
         find_kernels(project);
         analyse_flow(project);
@@ -232,16 +234,6 @@ static void count_sites(struct migration *migration, const struct round *last)
 static struct run start_run(struct arena *arena, const struct settings *settings, struct inventory *inventory,
                             struct frontend *frontend)
 {
-    GPtrArray *wrappers = arena_list(arena);
-    FOR_EACH (const struct wrapper_setting *, setting, settings->wrappers) {
-        const struct known_call *like = known_call_named(setting->like);
-        struct known_wrapper *wrapper = ARENA_NEW(arena, struct known_wrapper);
-        *wrapper = (struct known_wrapper){{"a configured wrapper", like ? like->kind : CALL_NONE, setting->roles},
-                                          setting->function,
-                                          pattern_matches};
-        g_ptr_array_add(wrappers, wrapper);
-    }
-    known_calls_extend(wrappers);
     return (struct run){arena, settings, inventory, frontend, arena_list(arena)};
 }
 

@@ -10,6 +10,12 @@ static const struct known_call CALLS[] = {
 #undef CALL
 };
 
+static const uint8_t LENGTHS[] = {
+#define CALL(name, kind, roles) sizeof(name) - 1,
+#include "model/known_calls.def"
+#undef CALL
+};
+
 /* The twins in namespace clm take the receiver as their first argument, so they go by the bindings' rows. */
 static const struct {
     const char *prefix, *original;
@@ -25,19 +31,14 @@ static const struct {
     {"clm", "cl"},
 };
 
-/* The rows that the configuration adds. Like the calls of the API, they hold for the whole process. */
-static const GPtrArray *wrappers;
-static GHashTable *resolved; /* NODE_CALL -> row */
-
+/* Most names start alike, so their last letters are compared first. */
 static const struct known_call *first_row(const char *name)
 {
-    static GHashTable *rows;
-    if (!rows) {
-        rows = g_hash_table_new(g_str_hash, g_str_equal);
-        for (size_t i = G_N_ELEMENTS(CALLS); i-- > 0;)
-            g_hash_table_insert(rows, (void *)CALLS[i].name, (void *)&CALLS[i]);
-    }
-    return g_hash_table_lookup(rows, name);
+    size_t length = strlen(name);
+    for (size_t i = 0; i < G_N_ELEMENTS(CALLS); i++)
+        if (LENGTHS[i] == length && CALLS[i].name[length - 1] == name[length - 1] && strcmp(CALLS[i].name, name) == 0)
+            return &CALLS[i];
+    return NULL;
 }
 
 const struct known_call *known_call_named(const char *name)
@@ -136,44 +137,22 @@ static const struct known_call *loaded_row(const struct node *call)
     return row ? row : spelled_row(call->name);
 }
 
-void known_calls_extend(const GPtrArray *configured)
-{
-    wrappers = configured;
-    g_clear_pointer(&resolved, g_hash_table_unref);
-}
-
-void call_resolve(const struct node *call, const struct known_call *known)
-{
-    resolved = resolved ? resolved : g_hash_table_new(NULL, NULL);
-    g_hash_table_insert(resolved, (void *)call, (void *)known);
-}
-
 bool call_is_resolved(const struct node *call)
 {
-    return resolved && g_hash_table_contains(resolved, call);
-}
-
-static const struct known_call *configured_row(const struct symbol *function)
-{
-    FOR_EACH (const struct known_wrapper *, wrapper, function->definition ? NULL : wrappers)
-        if (wrapper->matches(wrapper->pattern, function->qualified))
-            return &wrapper->row;
-    return NULL;
+    return call->is_resolved;
 }
 
 const struct known_call *call_known(const struct node *call)
 {
     if (!node_is(call, NODE_CALL))
         return NULL;
-    if (call_is_resolved(call))
-        return g_hash_table_lookup(resolved, call);
+    if (call->known)
+        return call->known;
     const struct symbol *function = call->symbol;
     const struct known_call *row = function ? known_call_named(function->qualified) : loaded_row(call);
     if (row && strchr(row->name, ':'))
         return choose_overload(row, call);
-    if (row)
-        return strlen(row->roles) == call_argument_count(call) ? row : NULL;
-    return function ? configured_row(function) : NULL;
+    return row && strlen(row->roles) == call_argument_count(call) ? row : NULL;
 }
 
 enum call_kind call_kind(const struct node *call)

@@ -104,18 +104,7 @@ bool call_is_binding(const struct node *call); /* of the C++ bindings */
 struct node *call_argument(const struct node *call, enum role role); /* NULL if the call has none */
 struct node *known_argument(const struct known_call *known, const struct node *call, enum role role);
 
-/* A function from the configuration that is to be taken for an OpenCL call. */
-struct known_wrapper {
-    struct known_call row;
-    const struct pattern *pattern;
-    bool (*matches)(const struct pattern *pattern, const char *name);
-};
-
-/* Starts a run: sets the configured wrappers and forgets the resolved calls. */
-void known_calls_extend(const GPtrArray *configured);
-
 /* A call through a pointer of any name, which the flow has shown to hold a function of the API. */
-void call_resolve(const struct node *call, const struct known_call *known);
 bool call_is_resolved(const struct node *call);
 
 /* Files that the tool generates are known by their symbols, like system headers. */

@@ -149,6 +149,7 @@ static bool is_effect(const struct node *node)
         return !node->has_value;
     case NODE_ASSIGN:
     case NODE_UNKNOWN:
+    case NODE_UNSEEN:
     case NODE_NEW:
     case NODE_DELETE:
     case NODE_THROW:
@@ -233,13 +234,21 @@ static bool selects_from(const struct node *user, const struct node *operand)
     }
 }
 
+struct node *node_selection(const struct node *node)
+{
+    while (node && node->parent && selects_from(node->parent, node))
+        node = node->parent;
+    return (struct node *)node;
+}
+
 bool node_may_be_written(const struct node *lvalue)
 {
-    while (lvalue && lvalue->parent && selects_from(lvalue->parent, lvalue))
-        lvalue = lvalue->parent;
+    lvalue = node_selection(lvalue);
     const struct node *user = lvalue ? lvalue->parent : NULL;
     if (!user || user->kind == NODE_SIZEOF)
         return false;
+    if (user->kind == NODE_UNSEEN)
+        return !lvalue->is_only_read;
     if (lvalue->type && lvalue->type->kind == TYPE_ARRAY)
         return address_may_be_written(lvalue);
     switch (user->kind) {
@@ -353,4 +362,17 @@ bool unit_skips(const struct unit *unit, struct span span)
         if (span_contains(*skipped, span))
             return true;
     return false;
+}
+
+unsigned unit_error_count(const struct unit *unit)
+{
+    unsigned count = 0;
+    FOR_EACH (const struct diagnostic *, diagnostic, unit->diagnostics)
+        count += diagnostic->is_error;
+    return count;
+}
+
+struct unit *unit_base(const struct unit *unit)
+{
+    return unit->base ? unit->base : (struct unit *)unit;
 }

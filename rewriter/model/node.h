@@ -22,6 +22,7 @@ struct node *node_user(const struct node *node);       /* the nearest ancestor t
 struct node *node_function(const struct node *node);   /* the NODE_FUNCTION around it, or NULL */
 struct node *node_statement(const struct node *node);  /* the innermost statement that is or holds it */
 struct symbol *node_variable(const struct node *node); /* the variable that it names, bare, or NULL */
+struct node *node_selection(const struct node *node);  /* the largest lvalue that is a part of it: `x.f[i]` for x */
 struct node *node_address_of(const struct node *node); /* x for a bare &x, else NULL */
 
 bool node_is_statement(const struct node *node); /* by its position, so expressions too */
@@ -47,5 +48,7 @@ bool type_is_class(const struct type *type, const char *name);    /* ("cl::Buffe
 bool type_is_memory(const struct type *type);                     /* cl_mem, cl::Memory and its kin, or clm::View */
 
 bool unit_skips(const struct unit *unit, struct span span); /* it lies in an inactive branch */
+unsigned unit_error_count(const struct unit *unit);
+struct unit *unit_base(const struct unit *unit); /* the one among the project's hosts that it is, or is a build of */
 
 #endif

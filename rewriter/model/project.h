@@ -36,6 +36,7 @@ struct project {
     /* facts/link */
     GPtrArray *programs;
     struct link *link;
+    GHashTable *unseen_words; /* facts/coverage */
 
     /* kernels */
     GPtrArray *kernel_texts, *kernels;

@@ -64,6 +64,8 @@ struct symbol {
     struct span at;          /* its name in the definition, else in a declaration; no place if is_system */
     struct span declaration; /* a field's whole declaration */
     GPtrArray *overridden;   /* struct symbol: every virtual method that it overrides, however distant */
+    GPtrArray *copies;       /* struct node: its definitions in other builds of the unit, where they differ; or NULL */
+    struct symbol *original; /* in such a definition: the symbol that the rest of the unit knows it by */
     int index;               /* of a parameter or field */
     bool is_system;          /* first declared in a system or OpenCL header */
     bool is_method;          /* has a `this`; constructors and destructors too */
@@ -125,6 +127,16 @@ enum node_kind {
     NODE_THROW,   /* operand */
     NODE_VA_ARG,  /* the va_list */
     NODE_STATEMENTS, /* a GNU statement expression: its block */
+
+    NODE_UNSEEN, /* a statement that stands for code which this parse does not show; see facts/coverage. A NODE_NAME for
+                    each variable, field and function that it names. text: what it is; value: enum unseen_deed */
+};
+
+enum unseen_deed {
+    UNSEEN_RETURNS = 1,
+    UNSEEN_BREAKS = 2, /* or continues */
+    UNSEEN_GOES_TO = 4,
+    UNSEEN_CALLS_OPENCL = 8,
 };
 
 enum operator_kind {
@@ -174,7 +186,14 @@ struct node {
     enum node_kind kind;
     enum operator_kind op;
     enum place place;
-    bool has_value; /* an integer constant expression, or a null pointer; never a mutable variable's initialiser */
+    bool has_value;    /* an integer constant expression, or a null pointer; never a mutable variable's initialiser */
+    bool is_unsettled; /* a constant or string that another build changes; `value` is this build's. A NODE_UNSEEN
+                          that may run at any time */
+    bool has_unseen;   /* a function or a block that holds a NODE_UNSEEN */
+    bool is_only_read; /* a name in a NODE_UNSEEN that is not written there */
+    bool is_parsed_elsewhere;       /* a NODE_UNSEEN, or a name in one, that a copy of the function shows */
+    bool is_resolved;               /* a call through a pointer that holds a function of the API */
+    const struct known_call *known; /* a call's row, once facts/link has found it */
     int64_t value;
     const char *text;
     uint32_t text_size;
@@ -228,6 +247,11 @@ struct unit {
     GPtrArray *omitted;     /* struct span: functions of headers that it does not use, and that another unit holds */
     GPtrArray *diagnostics; /* errors anywhere; warnings in the project's files */
     GPtrArray *programs;    /* struct program: those it is part of; filled by facts/link */
+
+    /* Filled by facts/coverage, for hosts. */
+    GPtrArray *builds; /* struct unit: parses of the file with other flags. The roots that are new join this unit's. */
+    struct unit *base; /* of such a parse, unless it was of no use */
+    GPtrArray *unseen; /* every NODE_UNSEEN; those for code outside functions have no parent */
 };
 
 #endif

@@ -1,4 +1,5 @@
 /* Searches, by token, the code that no syntax tree shows. */
+#include "facts/coverage/coverage.h"
 #include "facts/flow/builder.h"
 #include "facts/link/link.h"
 
@@ -117,7 +118,7 @@ static struct obstacle *hidden_escape(struct project *project, const GPtrArray *
 {
     GHashTable *own_names = NULL;
     FOR_EACH (const struct symbol *, holder, holders) {
-        FOR_EACH (const struct span *, at, link_hidden_mentions(project, holder->name)) {
+        FOR_EACH (const struct span *, at, unseen_mentions(project, holder->name)) {
             const struct token *mention = token_from(at->source, at->begin);
             const struct token *callee = may_mean(holder, mention) ? enclosing_callee(mention) : NULL;
             if (!callee || takes_views(callee))

@@ -3,6 +3,7 @@
 
 #include "facts/flow/libraries.h"
 #include "facts/link/link.h"
+#include "facts/values/values.h"
 #include "proofs/ordering/order.h"
 
 struct obstacle *obstacle_trace(struct project *project, struct obstacle *obstacle, const struct group *group,
@@ -52,7 +53,8 @@ static struct obstacle *escape_of(struct project *project, const struct group *g
     struct library_operand operand;
     FOR_EACH (const struct value *, slice, site->values)
         FOR_EACH (const struct escape *, escape, flow_escapes(project, slice))
-            if (escape->kind != ESCAPE_CALL || !library_operand(project, escape->call, escape->at.node, &operand))
+            if (escape->kind != ESCAPE_UNSEEN &&
+                (escape->kind != ESCAPE_CALL || !library_operand(project, escape->call, escape->at.node, &operand)))
                 return obstacle_trace(project, describe_escape(project, escape), group, escape->at);
     return NULL;
 }
@@ -180,7 +182,7 @@ static const struct node *several_devices(struct project *project, const struct 
     const struct node *call = context->origin;
     if (context->kind != VALUE_CONTEXT)
         return NULL;
-    if (flow_constant(project, context->frame, call_argument(call, ROLE_COUNT), &count))
+    if (surely(value_constant(project, context->frame, call_argument(call, ROLE_COUNT), &count)))
         return count > 1 ? call : NULL;
     /* A device is partitioned in order to have several. */
     const struct symbol *devices = node_variable(call_argument(call, ROLE_DEVICES));

@@ -2,6 +2,7 @@
 #include "direct/expression.h"
 #include "direct/rules.h"
 #include "direct/slice.h"
+#include "facts/values/values.h"
 #include "model/token.h"
 #include "proofs/alignment/alignment.h"
 
@@ -48,8 +49,8 @@ static const struct node *zero_beside(struct pass *pass, const struct operand *o
             return NULL;
     const struct node *value = setter_buffer(&setter);
     int64_t number;
-    bool is_zero =
-        expression_is_written(value) && flow_constant(pass->project, setter.frame, value, &number) && number == 0;
+    bool is_zero = expression_is_written(value) &&
+                   surely(value_constant(pass->project, setter.frame, value, &number)) && number == 0;
     return is_zero && value->expansion.begin > operand->reference->expansion.begin ? value : NULL;
 }
 

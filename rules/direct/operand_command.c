@@ -1,6 +1,7 @@
 /* Adds a slice's offset to the one that a command or a library call is given. */
 #include "direct/expression.h"
 #include "direct/slice.h"
+#include "facts/values/values.h"
 
 static bool binds_looser_than_sum(const struct node *node)
 {
@@ -95,7 +96,7 @@ static int64_t step_of(struct project *project, const struct operand *operand)
         return operand->unit;
     if (call_is_binding(use->call))
         return type_referent(call_argument(use->call, ROLE_POINTER)->type)->size;
-    return flow_constant(project, use->frame, call_argument_at(use->call, PATTERN_SIZE), &size) ? size : 0;
+    return surely(value_constant(project, use->frame, call_argument_at(use->call, PATTERN_SIZE), &size)) ? size : 0;
 }
 
 bool command_add_offset(const struct slice *slice, const struct operand *operand)

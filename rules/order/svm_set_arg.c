@@ -2,6 +2,7 @@
 #include "edit/layout.h"
 #include "edit/statement.h"
 #include "facts/link/link.h"
+#include "facts/values/values.h"
 #include "model/token.h"
 #include "order/dialect.h"
 #include "order/hazards.h"
@@ -21,7 +22,7 @@ static bool is_only_svm(const GPtrArray *values)
 static bool wants_pointer(struct project *project, const struct frame *frame, const struct node *call)
 {
     int64_t index;
-    if (!flow_constant(project, frame, call_argument(call, ROLE_INDEX), &index))
+    if (!surely(value_constant(project, frame, call_argument(call, ROLE_INDEX), &index)))
         return false;
     const GPtrArray *kernels = kernels_of(project, frame, call_argument(call, ROLE_KERNEL));
     FOR_EACH (struct kernel *, kernel, kernels) {
@@ -36,7 +37,7 @@ static bool wants_pointer(struct project *project, const struct frame *frame, co
 /* A struct that holds SVM pointers is passed by value, and rightly so. */
 static bool points_at_pointer(struct project *project, const struct frame *frame, const struct node *address)
 {
-    const struct type *type = type_referent(flow_trace(project, frame, address).node->type);
+    const struct type *type = type_referent(value_origin(project, frame, address).node->type);
     return type->element && type->element->kind == TYPE_POINTER && !type_is_memory(type->element);
 }
 
@@ -161,7 +162,7 @@ static void check_setter(struct pass *pass, const struct node *call)
     FOR_EACH (struct frame *, frame, frames) {
         if (mistake_in(project, frame, call) == MISTAKE_NONE)
             continue;
-        const struct node *given = flow_trace(project, frame, value).node;
+        const struct node *given = value_origin(project, frame, value).node;
         struct finding *finding = report_at(pass, given, given);
         chain_add(pass->arena, finding->chain, node_place(call),
                   "it reaches this call, which other arguments go through too");

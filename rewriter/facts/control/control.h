@@ -3,7 +3,8 @@
  * Every node that is evaluated has one point, which stands for the moment when it is complete: operands come first,
  * left to right, and an assignment's value before its target. So the questions take nodes, of any kind. Branches that
  * a constant rules out are not reachable, a call that never returns ends its path, and inside `try` every call may
- * lead to the handlers. Of destructors, only those of the project's own that end a local's life have points. */
+ * lead to the handlers. Of destructors, only those of the project's own that end a local's life have points. The graph
+ * stands for every build: a path may go around the statements under an #if, or leave from a NODE_UNSEEN. */
 #ifndef FACTS_CONTROL_CONTROL_H
 #define FACTS_CONTROL_CONTROL_H
 
@@ -20,6 +21,7 @@ enum point_kind {
 struct edge {
     struct point *point;
     struct edge *other;
+    bool is_other_build; /* around code under an #if, or a jump in a NODE_UNSEEN */
 };
 
 struct point {
@@ -39,6 +41,7 @@ struct control {
     struct point *exit;      /* the function returns */
     struct point *abandoned; /* the program ends, or an exception leaves the function */
     GHashTable *by_node;
+    struct dominance *dominance; /* filled on demand */
     struct arena *arena;
 };
 

@@ -5,6 +5,7 @@
 #include "facts/control/control.h"
 #include "facts/control/destructors.h"
 #include "facts/link/link.h"
+#include "model/condition.h"
 
 /* Where jumps go from the code that is being walked. */
 struct targets {
@@ -43,10 +44,18 @@ static struct point *add_join(struct builder *builder)
 static void add_edge(struct builder *builder, struct point *from, struct point *to)
 {
     struct edge *edges = ARENA_ARRAY(builder->control->arena, struct edge, 2);
-    edges[0] = (struct edge){to, from->next};
-    edges[1] = (struct edge){from, to->previous};
+    edges[0] = (struct edge){to, from->next, false};
+    edges[1] = (struct edge){from, to->previous, false};
     from->next = &edges[0];
     to->previous = &edges[1];
+}
+
+static void add_other_way(struct builder *builder, struct point *from, struct point *to)
+{
+    if (!to)
+        return;
+    add_edge(builder, from, to);
+    from->next->is_other_build = to->previous->is_other_build = true;
 }
 
 static void go_on(struct builder *builder, struct point *point)
@@ -109,9 +118,25 @@ static void branch(struct builder *builder, struct node *condition, struct point
     }
 }
 
+/* The outermost branch that holds a statement and lies inside another branch, unless every build takes it. A kernel is
+ * parsed once for each of its branches. */
+static const struct branch *branch_below(const struct node *statement, const struct branch *outer)
+{
+    const struct branch *found = NULL;
+    if (statement->kind == NODE_UNSEEN || statement->unit->language == LANGUAGE_OPENCL)
+        return NULL;
+    for (const struct branch *branch = branch_around(span_start(statement->expansion));
+         branch && !branch_is_within(outer, branch); branch = branch->parent)
+        if (!branch->is_guard && (branch->earlier || !surely(condition_holds(branch, NULL))))
+            found = branch;
+    return found;
+}
+
 static void evaluate_arm(struct builder *builder, struct point *start, struct node *arm, struct point *end)
 {
     builder->at = start;
+    if (node_is_statement(arm) && branch_below(arm, branch_around(span_start(arm->parent->expansion))))
+        add_other_way(builder, start, end);
     evaluate(builder, arm);
     go_on(builder, end);
 }
@@ -252,10 +277,40 @@ static void destroy_locals(struct builder *builder, struct node *leaver, unsigne
     }
 }
 
+/* Evaluates the statements from `index` on that lie in a branch, and gives the index after them. */
+static unsigned evaluate_run(struct builder *builder, struct node *block, unsigned index, const struct branch *within,
+                             bool is_whole)
+{
+    while (index < block->count &&
+           (is_whole || span_contains(within->code, span_start(block->children[index]->expansion)))) {
+        const struct branch *inner = branch_below(block->children[index], within);
+        if (!inner) {
+            evaluate(builder, block->children[index++]);
+            continue;
+        }
+        struct point *before = add_join(builder);
+        go_on(builder, before);
+        index = evaluate_run(builder, block, index, inner, false);
+        go_on(builder, add_join(builder));
+        add_other_way(builder, before, builder->at);
+    }
+    return index;
+}
+
+static void evaluate_unseen(struct builder *builder, struct node *unseen)
+{
+    complete(builder, unseen);
+    struct point *point = builder->at;
+    add_other_way(builder, point, unseen->value & UNSEEN_RETURNS ? builder->control->exit : NULL);
+    add_other_way(builder, point, unseen->value & UNSEEN_BREAKS ? builder->targets.on_break : NULL);
+    add_other_way(builder, point, unseen->value & UNSEEN_BREAKS ? builder->targets.on_continue : NULL);
+    add_other_way(builder, point, unseen->value & UNSEEN_GOES_TO ? builder->any_label : NULL);
+}
+
 static void evaluate_block(struct builder *builder, struct node *block)
 {
     unsigned outer = builder->live->len;
-    evaluate_children(builder, block);
+    evaluate_run(builder, block, 0, branch_around(span_start(block->expansion)), true);
     destroy_locals(builder, block, outer);
     g_ptr_array_set_size(builder->live, (int)outer);
 }
@@ -283,6 +338,9 @@ static bool evaluate_transfer(struct builder *builder, struct node *node)
     switch (node->kind) {
     case NODE_CALL:
         evaluate_call(builder, node);
+        return true;
+    case NODE_UNSEEN:
+        evaluate_unseen(builder, node);
         return true;
     case NODE_GOTO:
         evaluate_jump(builder, node, label_point(builder, node->symbol), kept_at_label(builder, node->symbol));
@@ -423,7 +481,7 @@ static bool may_lack_an_end(const struct node *function)
 {
     bool aborts = false;
     FOR_EACH_NODE (node, function) {
-        if (node->kind == NODE_RETURN)
+        if (node->kind == NODE_RETURN || node->kind == NODE_UNSEEN)
             return false;
         aborts |= node->kind == NODE_THROW || (node->kind == NODE_CALL && node->symbol && node->symbol->is_noreturn);
     }

@@ -51,22 +51,11 @@ bool control_reaches(const struct control *control, const struct node *from, con
     return marks[end->index] & MARK_AHEAD;
 }
 
-static bool every_path_passes(const struct control *control, const struct node *from, const struct node *to,
-                              const struct node *passed)
-{
-    g_autoptr(GPtrArray) avoided = g_ptr_array_new();
-    g_ptr_array_add(avoided, (void *)passed);
-    return !control_reaches(control, from, to, avoided);
-}
-
-bool control_dominates(const struct control *control, const struct node *earlier, const struct node *later)
-{
-    return earlier == later || every_path_passes(control, NULL, later, earlier);
-}
-
 bool control_always_follows(const struct control *control, const struct node *from, const struct node *later)
 {
-    return every_path_passes(control, from, NULL, later);
+    g_autoptr(GPtrArray) avoided = g_ptr_array_new();
+    g_ptr_array_add(avoided, (void *)later);
+    return !control_reaches(control, from, NULL, avoided);
 }
 
 GPtrArray *control_between(const struct control *control, const struct node *from, const struct node *to)

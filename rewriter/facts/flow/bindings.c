@@ -2,6 +2,7 @@
 #include "facts/flow/builder.h"
 #include "facts/flow/identity.h"
 #include "facts/link/link.h"
+#include "facts/values/values.h"
 
 enum { FUNCTOR_FIRST_ARGUMENT = 2 };
 
@@ -15,7 +16,7 @@ static const GPtrArray *values_at(struct project *project, struct occurrence poi
 {
     const GPtrArray *direct = flow_pointees(project, pointer.frame, pointer.node);
     GPtrArray *all = NULL;
-    FOR_EACH (const struct object *, address, flow_values(project, pointer.frame, pointer.node)) {
+    FOR_EACH (const struct referent *, address, flow_values(project, pointer.frame, pointer.node)) {
         const struct cell *cell = address->contents;
         while (cell && cell->type && cell->type->fields && cell->type->fields->len) {
             cell = symbol_cell(project->flow, pointer.frame, cell->unit ? cell->unit : pointer.node->unit,
@@ -42,12 +43,13 @@ static bool is_plain_data(const struct type *type)
 
 static void classify_value(struct project *project, struct binding *binding)
 {
-    struct node *given = flow_trace(project, binding->frame, binding->argument).node;
+    struct node *given = value_origin(project, binding->frame, binding->argument).node;
     const struct type *pointer = type_referent(given->type);
     const struct type *type = pointer->kind == TYPE_POINTER || pointer->kind == TYPE_ARRAY ? pointer->element : NULL;
     int64_t size;
-    bool is_other_size = flow_constant(project, binding->frame, call_argument(binding->call, ROLE_SIZE), &size) &&
-                         size != (int64_t)sizeof(void *);
+    bool is_other_size =
+        surely(value_constant(project, binding->frame, call_argument(binding->call, ROLE_SIZE), &size)) &&
+        size != (int64_t)sizeof(void *);
     bool is_bytes = type && type->size == 1 && !node_address_of(given);
     binding->values = values_at(project, (struct occurrence){binding->argument, binding->frame});
     binding->is_memory = !is_other_size && type_is_memory(type);
@@ -123,7 +125,7 @@ static void add_bindings_of(struct project *project, struct occurrence call)
     }
     struct node *value = call_argument(call.node, ROLE_VALUE), *object = call_argument(call.node, ROLE_OBJECT);
     int64_t index;
-    if (!flow_constant(project, call.frame, call_argument(call.node, ROLE_INDEX), &index))
+    if (!surely(value_constant(project, call.frame, call_argument(call.node, ROLE_INDEX), &index)))
         index = -1;
     if (value || object)
         add_binding(project, call, &identity, value ? value : object, index);

@@ -1,15 +1,15 @@
 /* Turns the syntax tree into the constraint graph.
  *
- * frames.c makes the copies of functions; expressions.c gives each expression its cell; calls.c joins arguments to
+ * frames.c makes the copies of functions; expressions.c gives each expression its cell; passing.c joins arguments to
  * parameters, and callbacks.c does so where the caller is not seen. Calls with no body to look at are modelled by
  * opencl_calls.c, standard_calls.c and foreign_calls.c. */
 #ifndef FACTS_FLOW_BUILDER_H
 #define FACTS_FLOW_BUILDER_H
 
-#include "facts/flow/graph.h"
+#include "facts/flow/cells.h"
 
 /* A frame with what only the analysis needs. */
-struct activation {
+struct frame_state {
     struct frame frame;
     GHashTable *cells;   /* symbol or node -> cell */
     GHashTable *returns; /* NODE_CALL -> what it gives: for a reference, the address */
@@ -20,9 +20,9 @@ struct activation {
     size_t spent; /* nodes copied below it */
 };
 
-static inline struct activation *activation_of(const struct frame *frame)
+static inline struct frame_state *state_of(const struct frame *frame)
 {
-    return (struct activation *)frame;
+    return (struct frame_state *)frame;
 }
 
 static inline struct occurrence beside(struct occurrence at, struct node *node)
@@ -45,15 +45,15 @@ struct cell *evaluate_as(struct flow *flow, struct occurrence at,
 struct cell *function_cell(struct flow *flow, struct node *function);
 struct cell *heap_block(struct flow *flow, struct occurrence at, struct cell *contents);
 
-struct activation *call_enter(struct flow *flow, struct node *function,
-                              struct occurrence call); /* NULL if done before */
-struct cell *parameter_cell(struct flow *flow, struct activation *callee, const struct node *parameter);
+struct frame_state *call_enter(struct flow *flow, struct node *function,
+                               struct occurrence call); /* NULL if done before */
+struct cell *parameter_cell(struct flow *flow, struct frame_state *callee, const struct node *parameter);
 bool call_is_standard(const struct node *call);
 struct cell *call_result(struct flow *flow, struct occurrence call);
 struct cell *call_receiver(struct flow *flow, struct occurrence call); /* its address */
 void call_function(struct flow *flow, struct node *function, struct occurrence call, unsigned first, struct cell *self,
                    struct cell *result);
-void call_value(struct flow *flow, const struct value *callee, struct edge edge);
+void call_value(struct flow *flow, const struct value *callee, struct channel channel);
 
 /* Gives whether the project has a constructor of that class for the arguments from `first` on. */
 bool call_constructors(struct flow *flow, const struct type *record, struct occurrence call, unsigned first,
@@ -62,8 +62,8 @@ bool call_constructors(struct flow *flow, const struct type *record, struct occu
 bool type_is_closure(const struct type *type);
 struct cell *all_arguments(struct flow *flow, struct occurrence call, unsigned first, bool with_pointees);
 struct cell *offer_callbacks(struct flow *flow, struct occurrence call); /* what they get and give; NULL if none */
-void call_back(struct flow *flow, struct node *function, struct edge edge);
-void call_bound(struct flow *flow, const struct object *bound, struct edge edge);
+void call_back(struct flow *flow, struct node *function, struct channel channel);
+void call_bound(struct flow *flow, const struct referent *bound, struct channel channel);
 
 struct cell *model_opencl_call(struct flow *flow, struct occurrence call, const struct known_call *known);
 struct cell *model_binding_call(struct flow *flow, struct occurrence call);
@@ -79,9 +79,5 @@ void open_entry_points(struct flow *flow);
 
 /* Every value in a cell, and behind its pointers. */
 void collect_reachable(const struct cell *cell, GHashTable *seen, GPtrArray *values);
-
-/* The one assignment or initialiser whose value a local's name has there, or NULL. */
-struct node *reaching_value(struct flow *flow, const struct node *name);
-bool is_captured(struct flow *flow, const struct unit *unit, const struct symbol *symbol);
 
 #endif

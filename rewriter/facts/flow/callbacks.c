@@ -39,7 +39,7 @@ static struct cell *evaluate_argument(struct flow *flow, struct occurrence at, b
     if (!value || !type || !is_data(type))
         return value;
     struct cell *data = cell_new(flow, NULL);
-    add_edge(flow, value, (struct edge){EDGE_DATA, data, at, 0});
+    add_channel(flow, value, (struct channel){CHANNEL_DATA, data, at, 0});
     return data;
 }
 
@@ -79,41 +79,41 @@ struct cell *offer_callbacks(struct flow *flow, struct occurrence call)
         if (!may_be_function(flow, function))
             continue;
         passed = passed ? passed : all_arguments(flow, call, is_standard && call_has_receiver(call.node), is_standard);
-        add_edge(flow, evaluate_argument(flow, function, false), (struct edge){EDGE_CALLBACK, passed, call, 0});
+        add_channel(flow, evaluate_argument(flow, function, false), (struct channel){CHANNEL_CALLBACK, passed, call, 0});
     }
     return passed;
 }
 
-void call_back(struct flow *flow, struct node *function, struct edge edge)
+void call_back(struct flow *flow, struct node *function, struct channel channel)
 {
-    struct activation *callee = call_enter(flow, function, edge.at);
+    struct frame_state *callee = call_enter(flow, function, channel.at);
     if (!callee)
         return;
-    bool is_standard = call_is_standard(edge.at.node);
-    struct cell *places = cell_filter(flow, edge.other, KIND_BIT(VALUE_ADDRESS), edge.at);
+    bool is_standard = call_is_standard(channel.at.node);
+    struct cell *places = cell_filter(flow, channel.other, KIND_BIT(VALUE_ADDRESS), channel.at);
     for (unsigned i = 0; i < function_parameter_count(function); i++) {
         const struct node *parameter = function->children[i];
         struct cell *target = parameter_cell(flow, callee, parameter);
         const struct type *type = target ? parameter->symbol->type : NULL;
         bool is_reference = type && type->kind == TYPE_REFERENCE;
-        add_copy(flow, is_reference ? heap_block(flow, edge.at, edge.other) : edge.other, target, edge.at);
+        add_copy(flow, is_reference ? heap_block(flow, channel.at, channel.other) : channel.other, target, channel.at);
         /* It may be bound to an element of a range, and be written to. */
         if (is_reference && !type->element->is_const && handle_kinds(type->element))
-            add_copy(flow, places, target, edge.at);
+            add_copy(flow, places, target, channel.at);
         if (!is_standard && handle_kinds(type))
-            add_copy(flow, flow->unknown, target, edge.at);
+            add_copy(flow, flow->unknown, target, channel.at);
     }
     if (!is_standard)
         add_exit(flow, (struct escape){ESCAPE_PUBLIC, {function, &callee->frame}, NULL}, callee->result, NULL);
     /* What it returns may be stored where the arguments point, as by std::transform, or be the call's result. */
-    add_store(flow, callee->result, places, edge.at);
-    add_copy(flow, callee->result, edge.other, edge.at);
+    add_store(flow, callee->result, places, channel.at);
+    add_copy(flow, callee->result, channel.other, channel.at);
 }
 
 /* The result of std::bind points at all that its function gets and gives. */
-void call_bound(struct flow *flow, const struct object *bound, struct edge edge)
+void call_bound(struct flow *flow, const struct referent *bound, struct channel channel)
 {
-    add_copy(flow, edge.kind == EDGE_CALLBACK ? edge.other : all_arguments(flow, edge.at, edge.first, false),
-             bound->contents, edge.at);
-    add_copy(flow, bound->contents, edge.other, edge.at);
+    add_copy(flow, channel.kind == CHANNEL_CALLBACK ? channel.other : all_arguments(flow, channel.at, channel.first, false),
+             bound->contents, channel.at);
+    add_copy(flow, bound->contents, channel.other, channel.at);
 }

@@ -29,8 +29,8 @@ static bool is_only_in_libraries(const struct unit *unit)
     return true;
 }
 
-static void open_parameter(struct flow *flow, struct activation *activation, struct node *parameter,
-                           struct escape *exit, bool is_dead)
+static void open_parameter(struct flow *flow, struct frame_state *state, struct node *parameter, struct escape *exit,
+                           bool is_dead)
 {
     const struct type *type = parameter->symbol ? parameter->symbol->type : NULL;
     bool is_result =
@@ -39,33 +39,33 @@ static void open_parameter(struct flow *flow, struct activation *activation, str
         return;
     struct cell *given = flow->unknown;
     if (is_result) {
-        given = cell_holding(flow, VALUE_UNKNOWN, (struct occurrence){parameter, &activation->frame}, NULL);
+        given = cell_holding(flow, VALUE_UNKNOWN, (struct occurrence){parameter, &state->frame}, NULL);
         cell_object(given)->exit = exit;
     }
-    add_copy(flow, given, symbol_cell(flow, &activation->frame, parameter->unit, parameter->symbol), exit->at);
+    add_copy(flow, given, symbol_cell(flow, &state->frame, parameter->unit, parameter->symbol), exit->at);
 }
 
 /* Unseen code may call what no seen code calls. What looks dead is given nothing, so that it spoils no field, but a
  * handle that it returns has escaped all the same: a closed library may be linked against it. */
-static void open_entry_point(struct flow *flow, struct activation *activation)
+static void open_entry_point(struct flow *flow, struct frame_state *state)
 {
-    struct node *function = activation->frame.function;
+    struct node *function = state->frame.function;
     const struct symbol *symbol = function->symbol;
     bool is_dead = function_is_dead(flow, function);
     bool is_exported = symbol->key && function->expansion.source == function->unit->source;
     bool is_library = is_only_in_libraries(function->unit);
     struct escape *exit = ARENA_NEW(flow->arena, struct escape);
-    *exit = (struct escape){ESCAPE_PUBLIC, {function, &activation->frame}, NULL};
+    *exit = (struct escape){ESCAPE_PUBLIC, {function, &state->frame}, NULL};
     bool is_public = !symbol->is_instance && (is_library ? !is_dead : is_exported && !symbol->is_method);
     if (is_public)
-        add_exit(flow, *exit, activation->result, is_library && !symbol->is_method ? symbol->type : NULL);
+        add_exit(flow, *exit, state->result, is_library && !symbol->is_method ? symbol->type : NULL);
     /* An unused constructor or operator of a program is not called from outside. */
     if (!is_library && (symbol->is_constructor || strcmp(symbol->name, "operator=") == 0) && !symbol->is_instance)
         return;
     for (unsigned i = 0; i < function_parameter_count(function); i++)
-        open_parameter(flow, activation, function->children[i], exit, is_dead);
+        open_parameter(flow, state, function->children[i], exit, is_dead);
     if (!is_dead)
-        add_copy(flow, flow->unknown, activation->extra_arguments, exit->at);
+        add_copy(flow, flow->unknown, state->extra_arguments, exit->at);
 }
 
 /* A library's own code may call a function that its users call too. Those are declared under `include`. */
@@ -86,18 +86,20 @@ static bool is_published(struct flow *flow, const struct node *function)
 void open_entry_points(struct flow *flow)
 {
     for (unsigned i = 0, count = flow->frames->len; i < count; i++) {
-        struct activation *activation = flow->frames->pdata[i];
-        struct occurrence at = {activation->frame.function, &activation->frame};
-        if (at.node && activation->callers->len == 0)
-            open_entry_point(flow, activation);
+        struct frame_state *state = flow->frames->pdata[i];
+        struct occurrence at = {state->frame.function, &state->frame};
+        FOR_EACH (struct node *, unseen, at.node ? link_unseen_callers(flow->project, at.node) : NULL)
+            add_exit(flow, (struct escape){ESCAPE_UNSEEN, {unseen, NULL}, NULL}, state->result, NULL);
+        if (at.node && state->callers->len == 0)
+            open_entry_point(flow, state);
         else if (at.node && is_published(flow, at.node))
-            add_exit(flow, (struct escape){ESCAPE_PUBLIC, at, NULL}, activation->result, NULL);
+            add_exit(flow, (struct escape){ESCAPE_PUBLIC, at, NULL}, state->result, NULL);
     }
 }
 
 static void collect_held(const struct cell *cell, GHashTable *seen, GPtrArray *values)
 {
-    FOR_EACH (struct object *, object, cell && g_hash_table_add(seen, (void *)cell) ? cell->values : NULL)
+    FOR_EACH (struct referent *, object, cell && g_hash_table_add(seen, (void *)cell) ? cell->values : NULL)
         if (g_hash_table_add(seen, object))
             g_ptr_array_add(values, object);
 }
@@ -107,7 +109,7 @@ void collect_reachable(const struct cell *cell, GHashTable *seen, GPtrArray *val
     unsigned next = values->len;
     collect_held(cell, seen, values);
     for (; next < values->len; next++)
-        collect_held(((struct object *)values->pdata[next])->contents, seen, values);
+        collect_held(((struct referent *)values->pdata[next])->contents, seen, values);
 }
 
 /* Unseen code can read the fields of a record only if a header shows them. */
@@ -153,9 +155,10 @@ static void add_loose_ends(struct project *project, const struct value *value, G
 {
     FOR_EACH (const struct escape *, escape,
               value->kind == VALUE_SLICE || value->kind == VALUE_KERNEL ? flow_escapes(project, value) : NULL) {
-        const struct symbol *symbol = escape->kind == ESCAPE_CALL     ? escape->call->symbol
-                                      : escape->kind == ESCAPE_SYNTAX ? NULL
-                                                                      : node_bare(escape->at.node)->symbol;
+        const struct symbol *symbol = escape->kind == ESCAPE_CALL ? escape->call->symbol
+                                      : escape->kind == ESCAPE_SYNTAX || escape->kind == ESCAPE_UNSEEN
+                                          ? NULL
+                                          : node_bare(escape->at.node)->symbol;
         if (symbol && !symbol->is_system && !g_str_has_prefix(symbol->name, "operator"))
             list_add_once(names, symbol->name);
     }

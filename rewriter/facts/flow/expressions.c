@@ -2,6 +2,9 @@
  * followed; a record of a system header, such as std::pair or cl_image_desc, is one cell for all its fields. */
 #include "facts/flow/builder.h"
 #include "facts/link/link.h"
+#include "facts/values/values.h"
+#include "model/handle.h"
+#include "model/token.h"
 
 #include <string.h>
 
@@ -20,6 +23,12 @@ static struct occurrence child(struct occurrence at, unsigned index)
     return beside(at, node_child(at.node, index));
 }
 
+static bool is_captured(struct flow *flow, const struct unit *unit, const struct symbol *symbol)
+{
+    return unit->language == LANGUAGE_CXX && (writes_of(flow->project, unit, symbol)->is_captured ||
+                                              (symbol->definition && node_is(symbol->definition->parent, NODE_LAMBDA)));
+}
+
 struct cell *symbol_cell(struct flow *flow, struct frame *frame, const struct unit *unit, const struct symbol *symbol)
 {
     if (symbol->kind == SYMBOL_FIELD && symbol->owner && symbol->owner->is_union && symbol->owner->fields &&
@@ -29,7 +38,7 @@ struct cell *symbol_cell(struct flow *flow, struct frame *frame, const struct un
         return NULL;
     bool is_local =
         (symbol->kind == SYMBOL_LOCAL || symbol->kind == SYMBOL_PARAMETER) && !is_captured(flow, unit, symbol);
-    GHashTable *cells = is_local ? activation_of(frame)->cells : flow->shared;
+    GHashTable *cells = is_local ? state_of(frame)->cells : flow->shared;
     struct symbol *identity = link_identity(flow->project, unit, symbol);
     struct cell *cell = g_hash_table_lookup(cells, identity);
     if (!cell) {
@@ -159,6 +168,8 @@ static struct cell *evaluate_string(struct flow *flow, struct node *string)
 {
     if (g_hash_table_contains(flow->carriers, string))
         return constant_cell(flow, string, VALUE_STRING, string);
+    if (string->is_unsettled)
+        return flow->unknown;
     if (string->text_size == 0)
         return NULL;
     return is_identifier(string) ? constant_cell(flow, g_intern_string(string->text), VALUE_STRING, string)
@@ -198,13 +209,16 @@ static struct cell *evaluate_name(struct flow *flow, struct occurrence at)
     if (symbol->kind == SYMBOL_FUNCTION)
         return evaluate_function(flow, at);
     /* One variable often serves one kernel after another. */
-    struct node *assigned = handle_kinds(symbol->type) ? reaching_value(flow, at.node) : NULL;
+    bool is_reused = handle_kinds(symbol->type) && symbol->kind == SYMBOL_LOCAL &&
+                     assignment_target(at.node->parent) != at.node &&
+                     writes_of(flow->project, at.node->unit, symbol)->all->len;
+    struct node *assigned = is_reused ? value_given(flow->project, at.node) : NULL;
     return assigned ? evaluate(flow, beside(at, assigned)) : evaluate_lvalue(flow, at);
 }
 
 static struct cell *alter(struct flow *flow, struct cell *from, struct cell *to, struct occurrence at)
 {
-    add_edge(flow, from, (struct edge){EDGE_ALTER, to, at, 0});
+    add_channel(flow, from, (struct channel){CHANNEL_ALTER, to, at, 0});
     return from ? to : NULL;
 }
 
@@ -327,6 +341,25 @@ static struct cell *evaluate_unknown(struct flow *flow, struct occurrence at)
     return flow->unknown;
 }
 
+/* Code that no parse shows may take what it names, and put anything in its place. Where a field of a record is named,
+ * that has a name of its own here. */
+static void evaluate_unseen(struct flow *flow, struct occurrence at)
+{
+    for (unsigned i = 0; i < at.node->count; i++) {
+        struct occurrence name = child(at, i);
+        if (name.node->is_parsed_elsewhere || name.node->symbol->kind == SYMBOL_FUNCTION)
+            continue;
+        const struct token *after = token_from(name.node->spelling.source, name.node->spelling.end);
+        bool is_selected_from = token_is(after, ".") || token_is(after, "->");
+        struct cell *cell = own_cell(flow, name);
+        add_exit(flow, (struct escape){ESCAPE_UNSEEN, name, NULL}, cell, is_selected_from ? NULL : name.node->type);
+        if (!name.node->is_only_read && !(is_selected_from && name.node->type->kind == TYPE_RECORD))
+            add_copy(flow, flow->unknown, cell, name);
+    }
+    if (at.frame->function && (at.node->value & UNSEEN_RETURNS) && !at.node->is_parsed_elsewhere)
+        add_copy(flow, flow->unknown, state_of(at.frame)->result, at);
+}
+
 static struct cell *evaluate_cast(struct flow *flow, struct occurrence at)
 {
     struct cell *value = type_carries(at.node->type) ? evaluate(flow, child(at, 0)) : NULL;
@@ -360,7 +393,7 @@ static struct cell *compute(struct flow *flow, struct occurrence at)
     case NODE_INDEX:
         return evaluate_lvalue(flow, at);
     case NODE_THIS:
-        return activation_of(at.frame)->self;
+        return state_of(at.frame)->self;
     case NODE_STRING:
         return evaluate_string(flow, node);
     case NODE_LAMBDA:
@@ -396,7 +429,10 @@ static struct cell *compute(struct flow *flow, struct occurrence at)
     case NODE_RETURN:
         if (at.frame->function)
             add_copy(flow, evaluate_as(flow, child(at, 0), at.frame->function->symbol->type->element),
-                     activation_of(at.frame)->result, at);
+                     state_of(at.frame)->result, at);
+        return NULL;
+    case NODE_UNSEEN:
+        evaluate_unseen(flow, at);
         return NULL;
     case NODE_THROW:
     case NODE_UNKNOWN:
@@ -410,7 +446,7 @@ struct cell *evaluate(struct flow *flow, struct occurrence at)
 {
     if (!at.node || at.node->has_value)
         return NULL;
-    GHashTable *cells = activation_of(at.frame)->cells;
+    GHashTable *cells = state_of(at.frame)->cells;
     void *cell;
     if (!g_hash_table_lookup_extended(cells, at.node, NULL, &cell)) {
         g_hash_table_insert(cells, at.node, NULL);

@@ -69,13 +69,6 @@ struct occurrence {
     struct frame *frame;
 };
 
-/* Follows a parameter or local that is never written again back to the expression that it was given, out through the
- * frame's callers. Gives the node itself, without parentheses and casts, if it leads no further. */
-struct occurrence flow_trace(struct project *project, const struct frame *frame, const struct node *node);
-
-/* An integer's one possible value: constants, traced variables, and counters that are stepped in straight code. */
-bool flow_constant(struct project *project, const struct frame *frame, const struct node *node, int64_t *value);
-
 /* The variables, parameters, fields and functions (by their results) that may hold a value: struct symbol. */
 GPtrArray *flow_holders(struct project *project, const struct value *value);
 GPtrArray *flow_holders_of_any(struct project *project, const GPtrArray *values);
@@ -84,11 +77,12 @@ GPtrArray *flow_holders_of_any(struct project *project, const GPtrArray *values)
 void flow_chain(struct project *project, const struct value *value, struct occurrence to, GPtrArray *chain);
 
 /* Where values leave the analysed code. */
-enum escape_kind { ESCAPE_CALL, ESCAPE_SYNTAX, ESCAPE_PUBLIC, ESCAPE_GLOBAL };
+enum escape_kind { ESCAPE_CALL, ESCAPE_SYNTAX, ESCAPE_PUBLIC, ESCAPE_GLOBAL, ESCAPE_UNSEEN };
 
 struct escape {
     enum escape_kind kind;
-    struct occurrence at; /* the argument, the operand of a NODE_UNKNOWN, the public function, or the global */
+    struct occurrence at; /* the argument, the operand of a NODE_UNKNOWN, the public function, the global, or the name
+                             in a NODE_UNSEEN */
     struct node *call;    /* for ESCAPE_CALL */
 };
 

@@ -136,7 +136,7 @@ static struct cell *model_c_library(struct flow *flow, struct occurrence call, e
         add_store(flow, formatted(flow, call), argument_value(flow, call, 0), call);
         break;
     case EFFECT_START_ARGUMENTS:
-        add_store(flow, activation_of(call.frame)->extra_arguments, argument_list(flow, call), call);
+        add_store(flow, state_of(call.frame)->extra_arguments, argument_list(flow, call), call);
         return NULL;
     case EFFECT_CALL_BACK:
         offer_callbacks(flow, call);

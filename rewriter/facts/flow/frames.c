@@ -117,24 +117,24 @@ static bool deserves_copies(struct flow *flow, const struct node *function)
 
 static struct frame *new_frame(struct flow *flow, struct frame frame)
 {
-    struct activation *activation = ARENA_NEW(flow->arena, struct activation);
-    activation->frame = frame;
-    activation->cells = arena_table(flow->arena);
-    activation->returns = arena_table(flow->arena);
-    activation->callees = arena_table(flow->arena);
-    activation->callers = arena_list(flow->arena);
-    activation->depth = frame.caller ? activation_of(frame.caller)->depth + 1 : 0;
+    struct frame_state *state = ARENA_NEW(flow->arena, struct frame_state);
+    state->frame = frame;
+    state->cells = arena_table(flow->arena);
+    state->returns = arena_table(flow->arena);
+    state->callees = arena_table(flow->arena);
+    state->callers = arena_list(flow->arena);
+    state->depth = frame.caller ? state_of(frame.caller)->depth + 1 : 0;
     if (frame.function) {
         const struct symbol *function = frame.function->symbol;
-        activation->result = cell_new(flow, function->type->element);
-        activation->result->symbol = frame.function->symbol;
-        g_ptr_array_add(flow->cells, activation->result);
-        activation->self = function->is_method ? cell_new(flow, NULL) : NULL;
-        activation->extra_arguments = function->is_variadic ? cell_new(flow, NULL) : NULL;
+        state->result = cell_new(flow, function->type->element);
+        state->result->symbol = frame.function->symbol;
+        g_ptr_array_add(flow->cells, state->result);
+        state->self = function->is_method ? cell_new(flow, NULL) : NULL;
+        state->extra_arguments = function->is_variadic ? cell_new(flow, NULL) : NULL;
     }
-    g_ptr_array_add(table_list(flow->arena, flow->activations, frame.function), activation);
-    g_ptr_array_add(flow->frames, activation);
-    return &activation->frame;
+    g_ptr_array_add(table_list(flow->arena, flow->activations, frame.function), state);
+    g_ptr_array_add(flow->frames, state);
+    return &state->frame;
 }
 
 struct frame *shared_frame(struct flow *flow, struct node *function)
@@ -149,11 +149,11 @@ struct frame *frame_for_call(struct flow *flow, struct node *function, struct oc
 {
     /* Arguments are traced by position, which holds only for a call by name. */
     bool copies = call.node->symbol && call.node->symbol->name == function->symbol->name &&
-                  deserves_copies(flow, function) && activation_of(call.frame)->depth < CALL_DEPTH;
-    struct activation *first_copy = NULL;
+                  deserves_copies(flow, function) && state_of(call.frame)->depth < CALL_DEPTH;
+    struct frame_state *first_copy = NULL;
     for (const struct frame *outer = call.frame; outer; outer = outer->caller) {
         copies &= outer->function != function;
-        first_copy = outer->caller ? activation_of(outer) : first_copy;
+        first_copy = outer->caller ? state_of(outer) : first_copy;
     }
     const struct traits *traits = traits_of(flow, function);
     if (!copies || (first_copy && !traits->makes_kernels && (first_copy->spent += traits->size) > BUDGET_NODES))
@@ -182,6 +182,7 @@ static void walk_tree(struct flow *flow, struct frame *frame, struct node *root)
         case NODE_NEW:
         case NODE_THROW:
         case NODE_UNKNOWN:
+        case NODE_UNSEEN:
             evaluate(flow, at);
             break;
         default:
@@ -196,18 +197,14 @@ void walk_frame(struct flow *flow, struct frame *frame)
         walk_tree(flow, frame, frame->function);
         return;
     }
-    FOR_EACH (const struct unit *, unit, flow->project->hosts)
+    FOR_EACH (const struct unit *, unit, flow->project->hosts) {
         FOR_EACH (struct node *, root, unit->roots)
             if (root->kind == NODE_VARIABLE)
                 walk_tree(flow, frame, root);
-}
-
-static bool is_in_library(const struct unit *unit)
-{
-    FOR_EACH (const struct program *, program, unit->programs)
-        if (!program->main)
-            return true;
-    return false;
+        FOR_EACH (struct node *, unseen, unit->unseen)
+            if (!unseen->parent)
+                walk_tree(flow, frame, unseen);
+    }
 }
 
 bool function_is_dead(struct flow *flow, const struct node *function)
@@ -218,8 +215,8 @@ bool function_is_dead(struct flow *flow, const struct node *function)
     if (symbol->is_instance || symbol->is_virtual || symbol->is_constructor || symbol->is_destructor ||
         g_str_has_prefix(symbol->name, "operator") || strcmp(symbol->name, "main") == 0)
         return false;
-    return !(symbol->key && is_in_library(function->unit)) &&
-           link_hidden_mentions(flow->project, symbol->name)->len == 0;
+    return !(symbol->key && unit_is_in_library(function->unit)) &&
+           link_unseen_callers(flow->project, function)->len == 0;
 }
 
 static void index_method(struct flow *flow, struct node *method)
@@ -278,8 +275,6 @@ void analyse_flow(struct project *project)
         .carriers = arena_table(arena),
         .constructors = arena_table(arena),
         .operators = arena_table(arena),
-        .writes = arena_table(arena),
-        .labels = arena_table(arena),
         .origins = arena_table(arena),
         .identities = arena_table(arena),
         .setters = arena_table(arena),

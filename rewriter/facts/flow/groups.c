@@ -1,4 +1,5 @@
 #include "facts/flow/groups.h"
+#include "facts/values/values.h"
 
 static struct site *leader_of(GHashTable *leaders, struct site *site)
 {
@@ -73,11 +74,11 @@ GPtrArray *gather_groups(struct project *project)
         FOR_EACH (const struct use *, use, site->uses)
             meet_at(leaders, first_users, site, use->argument);
         FOR_EACH (const struct binding *, binding, site->bindings)
-            meet_at(
-                leaders, first_users, site,
-                flow_trace(project, binding->frame,
-                           node_address_of(binding->argument) ? node_address_of(binding->argument) : binding->argument)
-                    .node);
+            meet_at(leaders, first_users, site,
+                    value_origin(project, binding->frame,
+                                 node_address_of(binding->argument) ? node_address_of(binding->argument)
+                                                                    : binding->argument)
+                        .node);
     }
     GPtrArray *groups = arena_list(project->arena);
     FOR_EACH (struct site *, site, project->sites) {

@@ -3,6 +3,7 @@
 
 #include "facts/flow/builder.h"
 #include "facts/link/link.h"
+#include "facts/values/values.h"
 
 /* The texts that a kernel's program is built from. */
 struct provenance {
@@ -102,21 +103,6 @@ static void add_named(struct project *project, struct provenance provenance, con
                          : "neither the kernel's name nor its text was found");
 }
 
-static struct identity *identify_value(struct project *project, const struct value *kernel);
-
-/* Another configuration may use another kernel in this one's place, which then needs the same offsets. */
-static void add_rivals(struct project *project, struct provenance provenance, const struct value *kernel,
-                       const GPtrArray *names, struct identity *identity)
-{
-    provenance.is_open = true;
-    FOR_EACH (const struct rival *, rival, inactive_rivals(project, kernel, names)) {
-        if (rival->name)
-            add_kernels(project, &provenance, rival->name, identity->kernels);
-        else
-            list_merge(identity->kernels, identify_value(project, rival->kernel)->kernels);
-    }
-}
-
 static struct identity *identify_value(struct project *project, const struct value *kernel)
 {
     struct identity *identity = g_hash_table_lookup(project->flow->identities, kernel);
@@ -141,7 +127,6 @@ static struct identity *identify_value(struct project *project, const struct val
             mark_unseen(identity, kernel->origin, "the kernel's text is put together at run time");
     if (identity->is_guessed)
         add_named(project, provenance, kernel, NULL, identity);
-    add_rivals(project, provenance, kernel, names, identity);
     return identity;
 }
 
@@ -194,9 +179,9 @@ static const GPtrArray *handle_values(struct project *project, struct occurrence
 {
     const GPtrArray *values = flow_values(project, handle.frame, handle.node);
     struct occurrence source =
-        values->len > 1 ? flow_trace(project, handle.frame, handle.node) : (struct occurrence){0};
+        values->len > 1 ? value_origin(project, handle.frame, handle.node) : (struct occurrence){0};
     if (node_variable(source.node))
-        source.node = node_bare(reaching_value(project->flow, source.node));
+        source.node = node_bare(value_given(project, source.node));
     const struct value *asked = NULL;
     FOR_EACH (const struct value *, value, node_is(source.node, NODE_CALL) ? values : NULL)
         if (!asked && is_asked_for(project, value, source))

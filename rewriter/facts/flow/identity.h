@@ -15,13 +15,4 @@ struct identity {
 
 struct identity identify_kernel(struct project *project, struct occurrence handle);
 
-/* What an inactive #if branch may put in a kernel's place: a kernel's name, or else a handle's value. */
-struct rival {
-    const char *name;
-    const struct value *kernel;
-};
-
-/* `names` holds the strings that the kernel is made with. */
-GPtrArray *inactive_rivals(struct project *project, const struct value *kernel, const GPtrArray *names);
-
 #endif

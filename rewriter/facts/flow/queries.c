@@ -101,17 +101,17 @@ const GPtrArray *flow_made_from(struct project *project, const struct value *val
 const GPtrArray *flow_callees(struct project *project, const struct frame *frame, const struct node *call)
 {
     if (frame)
-        return table_list(project->arena, activation_of(frame)->callees, call);
+        return table_list(project->arena, state_of(frame)->callees, call);
     GPtrArray *all = arena_list(project->arena);
     FOR_EACH (const struct frame *, each, flow_frames(project, call))
-        list_merge(all, g_hash_table_lookup(activation_of(each)->callees, call));
+        list_merge(all, g_hash_table_lookup(state_of(each)->callees, call));
     return all;
 }
 
 const GPtrArray *flow_callers(struct project *project, const struct frame *frame)
 {
     (void)project;
-    return activation_of(frame)->callers;
+    return state_of(frame)->callers;
 }
 
 static bool holds_any(const struct cell *cell, const GPtrArray *values)
@@ -176,10 +176,10 @@ void flow_chain(struct project *project, const struct value *value, struct occur
     struct arena *arena = project->arena;
     if (!to.frame || to.frame->function != node_function(to.node))
         return;
-    const struct cell *goal = to.node->kind == NODE_FUNCTION ? activation_of(to.frame)->result
+    const struct cell *goal = to.node->kind == NODE_FUNCTION ? state_of(to.frame)->result
                                                              : asked(project->flow, to.frame, to.node, false);
     const GPtrArray *pointers = goal && !cell_holds(goal, value) ? goal->values : NULL;
-    FOR_EACH (const struct object *, pointer, pointers)
+    FOR_EACH (const struct referent *, pointer, pointers)
         if (cell_holds(pointer->contents, value))
             goal = pointer->contents;
 
@@ -189,16 +189,16 @@ void flow_chain(struct project *project, const struct value *value, struct occur
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) trails = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(trails,
-                    g_memdup2(&(struct trail){.cell = ((const struct object *)value)->birth}, sizeof(struct trail)));
+                    g_memdup2(&(struct trail){.cell = ((const struct referent *)value)->birth}, sizeof(struct trail)));
     FOR_EACH (const struct trail *, trail, trails) {
         if (trail->cell == goal) {
             add_trail(arena, trail, CHAIN_LIMIT, chain);
             return;
         }
-        for (unsigned i = 0; trail->cell->edges && i < trail->cell->edges->len; i++) {
-            struct edge edge = g_array_index(trail->cell->edges, struct edge, i);
-            if (edge.kind == EDGE_COPY && cell_holds(edge.other, value) && g_hash_table_add(seen, edge.other))
-                g_ptr_array_add(trails, g_memdup2(&(struct trail){edge.other, edge.at, trail}, sizeof(struct trail)));
+        for (unsigned i = 0; trail->cell->channels && i < trail->cell->channels->len; i++) {
+            struct channel channel = g_array_index(trail->cell->channels, struct channel, i);
+            if (channel.kind == CHANNEL_COPY && cell_holds(channel.other, value) && g_hash_table_add(seen, channel.other))
+                g_ptr_array_add(trails, g_memdup2(&(struct trail){channel.other, channel.at, trail}, sizeof(struct trail)));
         }
     }
 }

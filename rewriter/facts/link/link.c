@@ -1,6 +1,7 @@
 /* Resolves names across units, then indexes every reference in one walk. */
 #include "facts/link/symbols.h"
 
+#include "facts/coverage/coverage.h"
 #include "model/path.h"
 #include "model/token.h"
 
@@ -27,7 +28,7 @@ static void index_definitions(struct project *project, struct unit *unit)
     struct link *link = project->link;
     FOR_EACH (struct node *, root, unit->roots) {
         const struct symbol *symbol = root->symbol;
-        if (!symbol || (root->kind == NODE_FUNCTION && !function_body(root)))
+        if (!symbol || symbol->original || (root->kind == NODE_FUNCTION && !function_body(root)))
             continue;
         if (root->kind == NODE_FUNCTION && strcmp(symbol->qualified, "main") == 0)
             g_hash_table_insert(link->mains, unit, root);
@@ -48,6 +49,8 @@ static bool serves_another_program(struct project *project, const struct unit *u
                                    const GPtrArray *candidates)
 {
     GHashTable *mains = project->link->mains;
+    user = unit_base(user);
+    definer = unit_base(definer);
     if (definer != user && g_hash_table_contains(mains, user) && g_hash_table_contains(mains, definer))
         return true;
     bool has_nearer = false;
@@ -59,7 +62,7 @@ static bool serves_another_program(struct project *project, const struct unit *u
     return false;
 }
 
-const GPtrArray *link_definitions(struct project *project, const struct unit *unit, const struct symbol *symbol)
+const GPtrArray *first_definitions(struct project *project, const struct unit *unit, const struct symbol *symbol)
 {
     struct link *link = project->link;
     GPtrArray *found = g_hash_table_lookup(link->resolved, symbol);
@@ -75,6 +78,23 @@ const GPtrArray *link_definitions(struct project *project, const struct unit *un
         if (!serves_another_program(project, unit, candidate->unit, candidates))
             g_ptr_array_add(found, candidate);
     return found;
+}
+
+static const GPtrArray *with_copies(struct arena *arena, const GPtrArray *definitions)
+{
+    GPtrArray *all = NULL;
+    FOR_EACH (const struct node *, definition, definitions) {
+        if (definition->symbol->copies && !all)
+            list_merge(all = arena_list(arena), definitions);
+        if (all)
+            list_merge(all, definition->symbol->copies);
+    }
+    return all ? all : definitions;
+}
+
+const GPtrArray *link_definitions(struct project *project, const struct unit *unit, const struct symbol *symbol)
+{
+    return with_copies(project->arena, first_definitions(project, unit, symbol));
 }
 
 const GPtrArray *link_callees(struct project *project, const struct node *call)
@@ -93,7 +113,7 @@ const GPtrArray *link_callees(struct project *project, const struct node *call)
     FOR_EACH (struct node *, overrider, overriders)
         if (!serves_another_program(project, call->unit, overrider->unit, overriders))
             list_add_once(all, overrider);
-    return all;
+    return with_copies(project->arena, all);
 }
 
 /* Globals of one name that are each given a value belong to different programs, whatever code those share. */
@@ -101,7 +121,7 @@ static const struct source *home_of(struct project *project, const struct unit *
 {
     bool is_clear =
         symbol->kind == SYMBOL_GLOBAL && symbol->key && !g_hash_table_contains(project->link->ambiguous, symbol->key);
-    FOR_EACH (const struct node *, definition, is_clear ? link_definitions(project, unit, symbol) : NULL)
+    FOR_EACH (const struct node *, definition, is_clear ? first_definitions(project, unit, symbol) : NULL)
         if (definition->count)
             return definition->expansion.source;
     return component_of(project->link, unit)->source;
@@ -151,32 +171,85 @@ static void index_reference(struct project *project, struct node *node)
     }
 }
 
+/* A function from the configuration that is to be taken for an OpenCL call. */
+static const struct known_call *configured_row(struct project *project, const struct symbol *function)
+{
+    FOR_EACH (const struct wrapper_setting *, wrapper,
+              function && !function->definition ? project->settings->wrappers : NULL) {
+        const struct known_call *like =
+            pattern_matches(wrapper->function, function->qualified) ? known_call_named(wrapper->like) : NULL;
+        if (like) {
+            struct known_call *row = ARENA_NEW(project->arena, struct known_call);
+            *row = (struct known_call){"a configured wrapper", like->kind, wrapper->roles};
+            return row;
+        }
+    }
+    return NULL;
+}
+
 static void index_node(struct project *project, struct node *node)
 {
-    struct link *link = project->link;
-    if (node->name.source)
-        g_hash_table_add(link->covered, &node->name);
     if (node->kind == NODE_CALL) {
-        if (call_known(node)) {
-            g_ptr_array_add(link->known_calls, node);
-            g_hash_table_add(link->covered, &node->children[0]->spelling);
-        }
         FOR_EACH (struct node *, function, link_callees(project, node))
-            g_ptr_array_add(table_list(project->arena, link->callers, function), node);
+            g_ptr_array_add(table_list(project->arena, project->link->callers, function), node);
     } else if (node->symbol && (node->kind == NODE_NAME || node->kind == NODE_MEMBER || node->kind == NODE_ENTRY ||
                                 node->kind == NODE_LAMBDA)) {
         index_reference(project, node);
     }
 }
 
-static void index_unit(struct project *project, const struct unit *unit)
+static void index_known_call(struct project *project, struct node *call)
 {
-    FOR_EACH (struct node *, root, unit->roots)
-        FOR_EACH_NODE (node, root)
+    /* The flow resolves a pointer afresh each time. */
+    call->known = call->is_resolved ? NULL : call->known;
+    call->is_resolved = false;
+    call->known = call_known(call);
+    call->known = call->known ? call->known : configured_row(project, call->symbol);
+    if (call->known) {
+        g_ptr_array_add(project->link->known_calls, call);
+        g_hash_table_add(project->link->covered, &call->children[0]->spelling);
+    }
+}
+
+static void index_host(struct project *project, const struct unit *unit)
+{
+    FOR_EACH (struct node *, root, unit->roots) {
+        for (struct node *node = root; node;
+             node = node->kind == NODE_UNSEEN ? node_after(node, root) : node_next(node, root)) {
+            if (node->name.source)
+                g_hash_table_add(project->link->covered, &node->name);
+            if (node->kind == NODE_CALL)
+                index_known_call(project, node);
             index_node(project, node);
+        }
+    }
     FOR_EACH (struct symbol *, symbol, unit->symbols)
         if (symbol->at.source)
             g_hash_table_add(project->link->covered, &symbol->at);
+}
+
+static void index_unseen(struct project *project, struct node *unseen)
+{
+    for (unsigned i = 0; i < unseen->count; i++) {
+        struct node *name = unseen->children[i];
+        if (name->symbol->kind != SYMBOL_FUNCTION)
+            index_reference(project, name);
+        FOR_EACH (struct node *, function, name->is_parsed_elsewhere ? NULL : link_callees(project, name)) {
+            GPtrArray *callers = table_list(project->arena, project->link->unseen_callers, function);
+            if (!callers->len || callers->pdata[callers->len - 1] != unseen)
+                g_ptr_array_add(callers, unseen);
+        }
+    }
+}
+
+/* A kernel's text is a program by itself, and is indexed when it is first asked about. */
+static void index_kernel(struct project *project, const struct unit *unit)
+{
+    if (unit->language != LANGUAGE_OPENCL || !g_hash_table_add(project->link->kernels, (void *)unit))
+        return;
+    FOR_EACH (struct node *, root, unit->roots)
+        FOR_EACH_NODE (node, root)
+            index_node(project, node);
 }
 
 void link_hosts(struct project *project)
@@ -194,6 +267,8 @@ void link_hosts(struct project *project)
         .references = arena_table(arena),
         .callers = arena_table(arena),
         .address_taken = arena_table(arena),
+        .unseen_callers = arena_table(arena),
+        .kernels = arena_table(arena),
         .covered = span_table(arena),
         .known_calls = arena_list(arena),
     };
@@ -201,7 +276,11 @@ void link_hosts(struct project *project)
         index_definitions(project, unit);
     find_programs(project);
     FOR_EACH (const struct unit *, unit, project->hosts)
-        index_unit(project, unit);
+        index_host(project, unit);
+    mark_unseen_code(project);
+    FOR_EACH (const struct unit *, unit, project->hosts)
+        FOR_EACH (struct node *, unseen, unit->unseen)
+            index_unseen(project, unseen);
 }
 
 static const GPtrArray *listed(GHashTable *table, const void *key)
@@ -213,7 +292,13 @@ static const GPtrArray *listed(GHashTable *table, const void *key)
 
 const GPtrArray *link_callers(struct project *project, const struct node *function)
 {
+    index_kernel(project, function->unit);
     return listed(project->link->callers, function);
+}
+
+const GPtrArray *link_unseen_callers(struct project *project, const struct node *function)
+{
+    return listed(project->link->unseen_callers, function);
 }
 
 bool link_is_address_taken(struct project *project, const struct node *function)
@@ -223,6 +308,7 @@ bool link_is_address_taken(struct project *project, const struct node *function)
 
 const GPtrArray *link_references(struct project *project, const struct unit *unit, const struct symbol *symbol)
 {
+    index_kernel(project, unit);
     return listed(project->link->references, link_identity(project, unit, symbol));
 }
 
@@ -234,7 +320,8 @@ const GPtrArray *link_known_calls(const struct project *project)
 void link_add_known_call(struct project *project, struct node *call, const struct known_call *known)
 {
     if (!call_known(call)) {
-        call_resolve(call, known);
+        call->known = known;
+        call->is_resolved = true;
         g_ptr_array_add(project->link->known_calls, call);
     }
 }
@@ -242,25 +329,4 @@ void link_add_known_call(struct project *project, struct node *call, const struc
 bool link_covers(const struct project *project, struct span token)
 {
     return g_hash_table_contains(project->link->covered, &token);
-}
-
-static void index_hidden_words(struct project *project)
-{
-    GHashTable *seen = span_table(project->arena), *hidden = project->link->hidden = arena_text_table(project->arena);
-    FOR_EACH (const struct unit *, unit, project->hosts) {
-        FOR_EACH (struct span *, skipped, unit->skipped) {
-            if (!g_hash_table_add(seen, skipped))
-                continue;
-            FOR_EACH_TOKEN_IN (token, *skipped)
-                if (token->kind == TOKEN_WORD && !link_covers(project, token->span))
-                    g_ptr_array_add(table_list(project->arena, hidden, span_text(token->span)), (void *)&token->span);
-        }
-    }
-}
-
-const GPtrArray *link_hidden_mentions(struct project *project, const char *word)
-{
-    if (!project->link->hidden)
-        index_hidden_words(project);
-    return listed(project->link->hidden, word);
 }

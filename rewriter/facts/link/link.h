@@ -9,7 +9,7 @@
 void link_hosts(struct project *project);
 
 /* The definitions (struct node) that a function or global may mean in a unit. Where a tree holds several, those of
- * other programs are left out. */
+ * other programs are left out, and those of other builds are added. */
 const GPtrArray *link_definitions(struct project *project, const struct unit *unit, const struct symbol *symbol);
 
 /* The NODE_FUNCTIONs that a call by name may run, overriders included. flow_callees also follows pointers. */
@@ -19,7 +19,14 @@ const GPtrArray *link_callees(struct project *project, const struct node *call);
 const GPtrArray *link_callers(struct project *project, const struct node *function);
 bool link_is_address_taken(struct project *project, const struct node *function);
 
-/* Every NODE_NAME, NODE_MEMBER and NODE_ENTRY of a variable or field, in all units. */
+/* The NODE_UNSEENs that name a NODE_FUNCTION, but for those that a parse of another build shows. */
+const GPtrArray *link_unseen_callers(struct project *project, const struct node *function);
+
+/* Whether code that is not in the project may link against a unit, as no `main` reaches it. */
+bool unit_is_in_library(const struct unit *unit);
+
+/* Every NODE_NAME, NODE_MEMBER and NODE_ENTRY of a variable or field, in all units; those in a NODE_UNSEEN come last.
+ */
 const GPtrArray *link_references(struct project *project, const struct unit *unit, const struct symbol *symbol);
 
 /* The same symbol for a variable or field from whichever unit it is seen. */
@@ -34,8 +41,5 @@ void link_add_known_call(struct project *project, struct node *call, const struc
 /* Whether any host node or declaration takes its name from the token at this span. A token that no node accounts for
  * lies in an inactive branch, an unused macro or template, or a statement that a parse error deleted. */
 bool link_covers(const struct project *project, struct span token);
-
-/* The places (struct span) in inactive branches where a word stands that no node accounts for. */
-const GPtrArray *link_hidden_mentions(struct project *project, const char *word);
 
 #endif

@@ -12,13 +12,15 @@ static void survey_unit(struct survey *survey, struct unit *unit)
     struct project *project = survey->project;
     GPtrArray *needs = table_list(project->arena, survey->needs, unit);
     unit->programs = arena_list(project->arena);
+    FOR_EACH (struct unit *, build, unit->builds)
+        build->programs = unit->programs;
     FOR_EACH (const struct symbol *, symbol, unit->symbols) {
         if (!symbol->key || symbol->definition)
             continue;
-        const GPtrArray *definitions = link_definitions(project, unit, symbol);
+        const GPtrArray *definitions = first_definitions(project, unit, symbol);
         FOR_EACH (const struct node *, definition, definitions)
             if (definition->expansion.source == definition->unit->source)
-                list_add_once(needs, definition->unit);
+                list_add_once(needs, unit_base(definition->unit));
         if (definitions->len > 1) {
             g_ptr_array_add(table_list(project->arena, survey->choices, unit), (void *)definitions);
             g_hash_table_add(project->link->ambiguous, (void *)symbol->key);
@@ -59,7 +61,8 @@ static const GPtrArray *widest_choice(const struct survey *survey, const struct 
         FOR_EACH (const GPtrArray *, rivals, g_hash_table_lookup(survey->choices, unit)) {
             unsigned inside = 0;
             FOR_EACH (const struct node *, rival, rivals)
-                inside += list_has(program->units, rival->unit) && rival->unit != program->main->unit;
+                inside +=
+                    list_has(program->units, unit_base(rival->unit)) && unit_base(rival->unit) != program->main->unit;
             if (inside == rivals->len && (!widest || rivals->len > widest->len))
                 widest = rivals;
         }
@@ -79,10 +82,10 @@ static void add_programs_of(const struct survey *survey, struct unit *unit)
     }
     g_autoptr(GHashTable) barred = g_hash_table_new(NULL, NULL);
     FOR_EACH (const struct node *, rival, rivals)
-        g_hash_table_add(barred, rival->unit);
+        g_hash_table_add(barred, unit_base(rival->unit));
     FOR_EACH (const struct node *, rival, rivals) {
         struct program *program = start_program(project, unit);
-        list_add_once(program->units, rival->unit);
+        list_add_once(program->units, unit_base(rival->unit));
         close_over(survey, program, barred);
         enrol(project, program);
     }
@@ -112,6 +115,7 @@ static void place_leftover(const struct survey *survey, struct unit *unit, struc
 
 struct unit *component_of(const struct link *link, const struct unit *unit)
 {
+    unit = unit_base(unit);
     for (const struct unit *next; (next = g_hash_table_lookup(link->components, unit));)
         unit = next;
     return (struct unit *)unit;
@@ -159,4 +163,12 @@ void find_programs(struct project *project)
         enrol(project, library);
     }
     find_components(project, library);
+}
+
+bool unit_is_in_library(const struct unit *unit)
+{
+    FOR_EACH (const struct program *, program, unit->programs)
+        if (!program->main)
+            return true;
+    return false;
 }

@@ -15,9 +15,13 @@ struct link {
     GHashTable *references;              /* identity -> nodes */
     GHashTable *callers, *address_taken; /* by NODE_FUNCTION */
     GHashTable *covered;                 /* spans of tokens */
-    GHashTable *hidden;                  /* words in inactive branches */
+    GHashTable *unseen_callers;          /* by NODE_FUNCTION */
+    GHashTable *kernels;                 /* the units of kernels that are indexed */
     GPtrArray *known_calls;
 };
+
+/* As link_definitions, without the copies from other builds. */
+const GPtrArray *first_definitions(struct project *project, const struct unit *unit, const struct symbol *symbol);
 
 void find_programs(struct project *project);
 struct unit *component_of(const struct link *link, const struct unit *unit);

@@ -1,5 +1,6 @@
 /* Multiples of expressions. Each rule holds modulo 2^n, so overflow does not disturb it. */
 #include "facts/link/link.h"
+#include "facts/values/values.h"
 #include "model/token.h"
 #include "proofs/alignment/constants.h"
 #include "proofs/alignment/proof.h"
@@ -154,7 +155,7 @@ static uint32_t prove_complement(struct proof *proof, const struct frame *frame,
     if (mask && mask->kind == SYMBOL_LOCAL && mask->type->is_const)
         operand = node_bare(node_child(mask->definition, 0));
     else if (mask && mask->kind == SYMBOL_LOCAL && operand->unit->language != LANGUAGE_OPENCL)
-        operand = flow_trace(proof->project, NULL, operand).node;
+        operand = value_origin(proof->project, NULL, operand).node;
     const struct node *one = node_is(operand, NODE_BINARY) ? node_child(operand, 1) : NULL;
     if (!one || operand->op != OP_SUBTRACT || !one->has_value || one->value != 1)
         return 1;
@@ -332,7 +333,7 @@ uint32_t prove_expression(struct proof *proof, const struct frame *frame, const 
 /* The frame must be one of the flow analysis, not one that prove_result made. */
 static uint32_t prove_pointee(struct proof *proof, const struct frame *frame, const struct node *pointer)
 {
-    struct occurrence source = flow_trace(proof->project, frame, pointer);
+    struct occurrence source = value_origin(proof->project, frame, pointer);
     while (node_is(source.node, NODE_BINARY) && source.node->op == OP_ADD &&
            has_kind(node_child(source.node, 0), TYPE_ARRAY))
         source.node = node_child(source.node, 0);

@@ -43,8 +43,9 @@ static bool is_named(struct project *project, const struct value *kernel)
 static const struct escape *lent_out(struct project *project, const struct value *kernel)
 {
     FOR_EACH (const struct escape *, escape, flow_escapes(project, kernel))
-        if (escape->kind == ESCAPE_CALL ? !is_opencl_api(escape->call)
-                                        : escape->kind != ESCAPE_SYNTAX && is_named(project, kernel))
+        if (escape->kind == ESCAPE_CALL
+                ? !is_opencl_api(escape->call)
+                : escape->kind != ESCAPE_SYNTAX && escape->kind != ESCAPE_UNSEEN && is_named(project, kernel))
             return escape;
     FOR_EACH (const struct value *, program, flow_made_from(project, kernel, ROLE_PROGRAM))
         FOR_EACH (const struct escape *, escape, program->kind == VALUE_PROGRAM ? flow_escapes(project, program) : NULL)

@@ -1,5 +1,6 @@
 /* Hosts that ask a kernel about its parameters, or try an index to see whether it is there. */
 #include "facts/link/link.h"
+#include "facts/values/values.h"
 #include "proofs/gate/stops.h"
 
 #include <string.h>
@@ -29,10 +30,12 @@ static const char *question_of(struct project *project, const struct frame *fram
 {
     int64_t query, index;
     const struct node *position = call_argument(call, ROLE_INDEX);
-    bool is_known = flow_constant(project, frame, call_argument(call, ROLE_QUERY), &query);
+    bool is_known = surely(value_constant(project, frame, call_argument(call, ROLE_QUERY), &query));
     if (!position)
         return is_known && query == KERNEL_NUM_ARGS ? ASKS_COUNT : NULL;
-    return is_known && query != KERNEL_ARG_NAME && flow_constant(project, frame, position, &index) ? NULL : ASKS_NAMES;
+    return is_known && query != KERNEL_ARG_NAME && surely(value_constant(project, frame, position, &index))
+               ? NULL
+               : ASKS_NAMES;
 }
 
 static void stop_for_calls(struct stops *stops)

@@ -21,25 +21,6 @@ struct neighbourhood {
     GPtrArray *buffers, *offsets, *launches;
 };
 
-GHashTable *calls_leading_to(struct project *project, const GPtrArray *nodes)
-{
-    GHashTable *found = arena_table(project->arena);
-    g_autoptr(GHashTable) functions = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) pending = g_ptr_array_new();
-    g_ptr_array_extend(pending, (GPtrArray *)nodes, NULL, NULL);
-    FOR_EACH (struct node *, node, pending) {
-        struct node *function = node_function(node);
-        if (!g_hash_table_add(found, node) || !function || !g_hash_table_add(functions, function))
-            continue;
-        FOR_EACH (struct node *, call, link_callers(project, function))
-            g_ptr_array_add(pending, call);
-        FOR_EACH (struct frame *, frame, flow_frames(project, node))
-            FOR_EACH (struct occurrence *, caller, flow_callers(project, frame))
-                g_ptr_array_add(pending, caller->node);
-    }
-    return found;
-}
-
 struct pairing *pairing_new(struct project *project)
 {
     g_autoptr(GPtrArray) launches = g_ptr_array_new(), setters = g_ptr_array_new();

@@ -2,10 +2,8 @@
 #ifndef PROOFS_OFFSETS_PAIRING_H
 #define PROOFS_OFFSETS_PAIRING_H
 
+#include "facts/calls/calls.h"
 #include "facts/flow/sites.h"
-
-/* A set of the given nodes, and of every call that may run one of them. */
-GHashTable *calls_leading_to(struct project *project, const GPtrArray *nodes);
 
 struct pairing;
 struct pairing *pairing_new(struct project *project);

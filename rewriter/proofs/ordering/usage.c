@@ -4,6 +4,7 @@
 
 #include "facts/link/link.h"
 #include "facts/values/flags.h"
+#include "facts/values/values.h"
 #include "proofs/ordering/ordering.h"
 #include "proofs/ordering/walk.h"
 
@@ -59,7 +60,7 @@ static struct setter *setter_at(struct project *project, struct moment at)
     struct node *object = call_argument(at.node, ROLE_OBJECT), *address = call_argument(at.node, ROLE_VALUE);
     struct moment position = moment_origin(project, moment_beside(at, call_argument(at.node, ROLE_INDEX)));
     int64_t index;
-    bool is_known = position.node && flow_constant(project, position.activation->frame, position.node, &index);
+    bool is_known = position.node && surely(value_constant(project, position.activation->frame, position.node, &index));
     setter->at = at;
     setter->index = is_known && index >= 0 && index < ANY_INDEX ? (int)index : ANY_INDEX;
     setter->kernel = object_at(project, moment_beside(at, call_argument(at.node, ROLE_KERNEL)));

@@ -201,7 +201,7 @@ static void advance(struct walker *walker, struct station station)
     const struct point *end = is_backward ? chart->control->entry : chart->control->exit;
     while (station.point != end) {
         const struct point *from = station.point;
-        struct edge shortcut = {from->first_round, NULL};
+        struct edge shortcut = {from->first_round, NULL, false};
         const struct edge *ways = is_backward ? from->previous : from->first_round ? &shortcut : from->next;
         if (ways && !ways->other && ways->point->kind == POINT_NODE && ways->point->is_reachable) {
             station.point = ways->point;
@@ -211,7 +211,8 @@ static void advance(struct walker *walker, struct station station)
         }
         for (; ways; ways = ways->other) {
             struct station next = {station.activation, ways->point, station.path};
-            if (next.point->is_reachable && !is_exceptional(from, next.point) && pass_point(walker, chart, &next))
+            if (!ways->is_other_build && next.point->is_reachable && !is_exceptional(from, next.point) &&
+                pass_point(walker, chart, &next))
                 queue_station(walker, next);
         }
         return;

@@ -57,13 +57,13 @@ static void free_cell(void *memory)
     struct cell *cell = memory;
     g_clear_pointer(&cell->values, g_ptr_array_unref);
     g_clear_pointer(&cell->members, g_hash_table_unref);
-    g_clear_pointer(&cell->edges, g_array_unref);
+    g_clear_pointer(&cell->channels, g_array_unref);
 }
 
 /* Fields are shared by all records of a type, so which record a pointer means tells nothing. */
-static struct object *any_record(struct flow *flow, const struct type *record)
+static struct referent *any_record(struct flow *flow, const struct type *record)
 {
-    struct object *address = g_hash_table_lookup(flow->records, record->name);
+    struct referent *address = g_hash_table_lookup(flow->records, record->name);
     if (!address) {
         address = cell_object(cell_address(flow, cell_new(flow, NULL)));
         g_hash_table_insert(flow->records, (void *)record->name, address);
@@ -103,7 +103,7 @@ bool cell_holds(const struct cell *cell, const struct value *value)
     return cell && (cell->members ? g_hash_table_contains(cell->members, value) : list_has(cell->values, value));
 }
 
-static struct object *stand_in(struct flow *flow, struct object *object, struct object *substitute)
+static struct referent *stand_in(struct flow *flow, struct referent *object, struct referent *substitute)
 {
     if (object == substitute || !object->contents || !substitute->contents)
         return substitute;
@@ -115,7 +115,7 @@ static struct object *stand_in(struct flow *flow, struct object *object, struct 
     return substitute;
 }
 
-static void add_value(struct flow *flow, struct cell *cell, struct object *object)
+static void add_value(struct flow *flow, struct cell *cell, struct referent *object)
 {
     enum value_kind kind = object->value.kind;
     if (!(cell->accepts & KIND_BIT(kind)) || cell_holds(cell, &object->value) ||
@@ -149,13 +149,13 @@ static void add_value(struct flow *flow, struct cell *cell, struct object *objec
 
 struct cell *cell_holding(struct flow *flow, enum value_kind kind, struct occurrence origin, struct cell *contents)
 {
-    struct object *object = ARENA_NEW(flow->arena, struct object);
-    *object = (struct object){{kind, origin.node, origin.frame}, contents, cell_new(flow, NULL), NULL, NULL};
+    struct referent *object = ARENA_NEW(flow->arena, struct referent);
+    *object = (struct referent){{kind, origin.node, origin.frame}, contents, cell_new(flow, NULL), NULL, NULL};
     add_value(flow, object->birth, object);
     return object->birth;
 }
 
-struct object *cell_object(const struct cell *cell)
+struct referent *cell_object(const struct cell *cell)
 {
     return cell->values->pdata[0];
 }
@@ -172,7 +172,7 @@ struct cell *cell_address(struct flow *flow, struct cell *cell)
 /* The cell that a pointer names, if it can never name another. */
 static struct cell *sole_target(const struct cell *pointer)
 {
-    const struct object *first = pointer->values ? pointer->values->pdata[0] : NULL;
+    const struct referent *first = pointer->values ? pointer->values->pdata[0] : NULL;
     return first && first->birth == pointer && first->value.kind == VALUE_ADDRESS ? first->contents : NULL;
 }
 
@@ -182,7 +182,7 @@ struct cell *cell_load(struct flow *flow, struct cell *pointer, struct occurrenc
         return NULL;
     struct cell *result = sole_target(pointer);
     if (!result || (result->accepts == ~0u && handle_kinds(type)))
-        add_edge(flow, pointer, (struct edge){EDGE_LOAD, result = cell_new(flow, type), at, 0});
+        add_channel(flow, pointer, (struct channel){CHANNEL_LOAD, result = cell_new(flow, type), at, 0});
     return result;
 }
 
@@ -204,69 +204,69 @@ struct cell *cell_filter(struct flow *flow, struct cell *from, unsigned kinds, s
     return chosen;
 }
 
-static void follow(struct flow *flow, struct edge edge, struct object *object)
+static void follow(struct flow *flow, struct channel channel, struct referent *object)
 {
     enum value_kind kind = object->value.kind;
-    switch (edge.kind) {
-    case EDGE_ALTER:
+    switch (channel.kind) {
+    case CHANNEL_ALTER:
         if (kind == VALUE_STRING)
-            add_value(flow, edge.other, cell_object(flow->unknown));
-        add_value(flow, edge.other, object);
+            add_value(flow, channel.other, cell_object(flow->unknown));
+        add_value(flow, channel.other, object);
         break;
-    case EDGE_DATA:
-        add_value(flow, edge.other, kind == VALUE_UNKNOWN ? flow->data : object);
+    case CHANNEL_DATA:
+        add_value(flow, channel.other, kind == VALUE_UNKNOWN ? flow->data : object);
         break;
-    case EDGE_COPY:
-        add_value(flow, edge.other, object);
+    case CHANNEL_COPY:
+        add_value(flow, channel.other, object);
         break;
-    case EDGE_LOAD:
-        add_copy(flow, object->contents, edge.other, edge.at);
+    case CHANNEL_LOAD:
+        add_copy(flow, object->contents, channel.other, channel.at);
         if (kind == VALUE_UNKNOWN)
-            add_value(flow, edge.other, cell_object(flow->unknown));
+            add_value(flow, channel.other, cell_object(flow->unknown));
         break;
-    case EDGE_STORE:
-        add_copy(flow, edge.other, object->contents, edge.at);
+    case CHANNEL_STORE:
+        add_copy(flow, channel.other, object->contents, channel.at);
         if (object->exit)
-            add_exit(flow, *object->exit, edge.other, NULL);
-        else if (!object->contents && kind != VALUE_STRING && edge.other && type_is_memory(edge.other->type))
-            add_exit(flow, (struct escape){ESCAPE_SYNTAX, edge.at, NULL}, edge.other, NULL);
+            add_exit(flow, *object->exit, channel.other, NULL);
+        else if (!object->contents && kind != VALUE_STRING && channel.other && type_is_memory(channel.other->type))
+            add_exit(flow, (struct escape){ESCAPE_SYNTAX, channel.at, NULL}, channel.other, NULL);
         break;
-    case EDGE_CALL:
-    case EDGE_CALLBACK:
-        call_value(flow, &object->value, edge);
+    case CHANNEL_CALL:
+    case CHANNEL_CALLBACK:
+        call_value(flow, &object->value, channel);
         break;
     }
 }
 
-void add_edge(struct flow *flow, struct cell *from, struct edge edge)
+void add_channel(struct flow *flow, struct cell *from, struct channel channel)
 {
-    if (!from || (!edge.other && edge.kind != EDGE_CALL && edge.kind != EDGE_CALLBACK))
+    if (!from || (!channel.other && channel.kind != CHANNEL_CALL && channel.kind != CHANNEL_CALLBACK))
         return;
-    if (!from->edges)
-        from->edges = g_array_new(FALSE, FALSE, sizeof edge);
-    g_array_append_val(from->edges, edge);
+    if (!from->channels)
+        from->channels = g_array_new(FALSE, FALSE, sizeof channel);
+    g_array_append_val(from->channels, channel);
     for (unsigned i = 0; i < from->passed_on; i++)
-        follow(flow, edge, from->values->pdata[i]);
+        follow(flow, channel, from->values->pdata[i]);
 }
 
 void add_copy(struct flow *flow, struct cell *from, struct cell *to, struct occurrence at)
 {
     if (from != to)
-        add_edge(flow, from, (struct edge){EDGE_COPY, to, at, 0});
+        add_channel(flow, from, (struct channel){CHANNEL_COPY, to, at, 0});
 }
 
 void add_store(struct flow *flow, struct cell *from, struct cell *pointer, struct occurrence at)
 {
-    add_edge(flow, pointer, (struct edge){EDGE_STORE, from, at, 0});
+    add_channel(flow, pointer, (struct channel){CHANNEL_STORE, from, at, 0});
 }
 
 static void pass_on(struct flow *flow, struct cell *cell)
 {
     while (cell->passed_on < cell->values->len) {
-        struct object *object = cell->values->pdata[cell->passed_on++];
-        /* An edge that is added meanwhile has been given this value already. */
-        for (unsigned i = 0, count = cell->edges ? cell->edges->len : 0; i < count; i++)
-            follow(flow, g_array_index(cell->edges, struct edge, i), object);
+        struct referent *object = cell->values->pdata[cell->passed_on++];
+        /* An channel that is added meanwhile has been given this value already. */
+        for (unsigned i = 0, count = cell->channels ? cell->channels->len : 0; i < count; i++)
+            follow(flow, g_array_index(cell->channels, struct channel, i), object);
     }
     cell->is_queued = false;
 }

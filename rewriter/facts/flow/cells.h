@@ -1,6 +1,6 @@
-/* The constraint graph and its solver: cells hold values, and edges say what else must then hold. */
-#ifndef FACTS_FLOW_GRAPH_H
-#define FACTS_FLOW_GRAPH_H
+/* The constraint graph and its solver: cells hold values, and channels say what else must then hold. */
+#ifndef FACTS_FLOW_CELLS_H
+#define FACTS_FLOW_CELLS_H
 
 #include "facts/flow/flow.h"
 
@@ -10,11 +10,11 @@
 struct cell {
     GPtrArray *values;
     GHashTable *members; /* of `values`, once it is long */
-    GArray *edges;
-    unsigned passed_on;          /* how many of the values have gone along the edges */
-    unsigned accepts;            /* KIND_BIT of the values that its type can hold */
-    unsigned addresses, strings; /* how many of each it holds */
-    struct object *sole_address; /* stands for any address that it is given, or NULL */
+    GArray *channels;
+    unsigned passed_on;            /* how many of the values have gone along the channels */
+    unsigned accepts;              /* KIND_BIT of the values that its type can hold */
+    unsigned addresses, strings;   /* how many of each it holds */
+    struct referent *sole_address; /* stands for any address that it is given, or NULL */
     bool is_queued;
     struct symbol *symbol;
     const struct type *type;
@@ -23,7 +23,7 @@ struct cell {
 };
 
 /* A value with what only the analysis needs. */
-struct object {
+struct referent {
     struct value value;
     struct cell *contents; /* what it points at */
     struct cell *birth;    /* the first cell that holds it */
@@ -31,18 +31,18 @@ struct object {
     GPtrArray *stand_ins;  /* the objects that stand for it somewhere, and so share its contents */
 };
 
-enum edge_kind {
-    EDGE_COPY,     /* other gets the value */
-    EDGE_ALTER,    /* the same, but a string is no longer the one that was written */
-    EDGE_DATA,     /* the same, but what is unknown is a number or a text, and no handle */
-    EDGE_LOAD,     /* other gets what the value points at */
-    EDGE_STORE,    /* what the value points at gets other's values */
-    EDGE_CALL,     /* the value is called, with the arguments of `at` from `first` on */
-    EDGE_CALLBACK, /* the value is called by unseen code, with any of other's values */
+enum channel_kind {
+    CHANNEL_COPY,     /* other gets the value */
+    CHANNEL_ALTER,    /* the same, but a string is no longer the one that was written */
+    CHANNEL_DATA,     /* the same, but what is unknown is a number or a text, and no handle */
+    CHANNEL_LOAD,     /* other gets what the value points at */
+    CHANNEL_STORE,    /* what the value points at gets other's values */
+    CHANNEL_CALL,     /* the value is called, with the arguments of `at` from `first` on */
+    CHANNEL_CALLBACK, /* the value is called by unseen code, with any of other's values */
 };
 
-struct edge {
-    enum edge_kind kind;
+struct channel {
+    enum channel_kind kind;
     struct cell *other;
     struct occurrence at;
     unsigned first;
@@ -60,22 +60,19 @@ struct flow {
     GHashTable *carriers;     /* host node -> kernel texts */
     GHashTable *constructors; /* class name -> NODE_FUNCTIONs */
     GHashTable *operators;    /* class name -> the NODE_FUNCTIONs of its operator() */
-    GHashTable *writes;       /* symbol -> nodes */
-    GHashTable *labels;       /* NODE_FUNCTION -> nodes */
     GHashTable *escapes;      /* value -> struct escape; filled on demand */
     GHashTable *origins;      /* NODE_CALL -> the values that it makes */
     GHashTable *identities;   /* kernel value -> struct identity */
     GHashTable *setters;      /* kernel parameter -> bindings */
     GHashTable *slice_sites;  /* value -> site */
     GPtrArray *frames, *exits;
-    GPtrArray *inactive_choices; /* filled on demand */
     unsigned frames_walked;
 
-    struct frame *outside;  /* of the initialisers of globals */
-    struct cell *unknown;   /* holds the one VALUE_UNKNOWN that has no origin */
-    struct object *data;    /* a VALUE_UNKNOWN that no handle's cell takes */
-    struct object *numbers; /* stands for the address of any plain array of numbers */
-    struct object *crowd;   /* stands for the addresses that a cell has no room for */
+    struct frame *outside;    /* of the initialisers of globals */
+    struct cell *unknown;     /* holds the one VALUE_UNKNOWN that has no origin */
+    struct referent *data;    /* a VALUE_UNKNOWN that no handle's cell takes */
+    struct referent *numbers; /* stands for the address of any plain array of numbers */
+    struct referent *crowd;   /* stands for the addresses that a cell has no room for */
 };
 
 /* NULL stands for a cell that never holds anything, and every function here accepts it. */
@@ -85,11 +82,11 @@ struct cell *cell_address(struct flow *flow, struct cell *cell);
 struct cell *cell_load(struct flow *flow, struct cell *pointer, struct occurrence at, const struct type *type);
 struct cell *cell_join(struct flow *flow, struct cell *a, struct cell *b, struct occurrence at);
 struct cell *cell_filter(struct flow *flow, struct cell *from, unsigned kinds, struct occurrence at); /* KIND_BITs */
-struct object *cell_object(const struct cell *cell); /* the value of one made by cell_holding */
+struct referent *cell_object(const struct cell *cell); /* the value of one made by cell_holding */
 bool cell_holds(const struct cell *cell, const struct value *value);
 bool type_carries(const struct type *type); /* whether it can hold a value at all */
 
-void add_edge(struct flow *flow, struct cell *from, struct edge edge);
+void add_channel(struct flow *flow, struct cell *from, struct channel channel);
 void add_copy(struct flow *flow, struct cell *from, struct cell *to, struct occurrence at);
 void add_store(struct flow *flow, struct cell *from, struct cell *pointer, struct occurrence at);
 

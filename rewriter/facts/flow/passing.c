@@ -12,13 +12,13 @@ struct cell *call_receiver(struct flow *flow, struct occurrence call)
     return type_referent(receiver.node->type)->kind == TYPE_POINTER ? evaluate(flow, receiver) : locate(flow, receiver);
 }
 
-struct activation *call_enter(struct flow *flow, struct node *function, struct occurrence call)
+struct frame_state *call_enter(struct flow *flow, struct node *function, struct occurrence call)
 {
-    GPtrArray *callees = table_list(flow->arena, activation_of(call.frame)->callees, call.node);
+    GPtrArray *callees = table_list(flow->arena, state_of(call.frame)->callees, call.node);
     FOR_EACH (const struct frame *, callee, callees)
         if (callee->function == function)
             return NULL;
-    struct activation *callee = activation_of(frame_for_call(flow, function, call));
+    struct frame_state *callee = state_of(frame_for_call(flow, function, call));
     struct occurrence *caller = ARENA_NEW(flow->arena, struct occurrence);
     *caller = call;
     g_ptr_array_add(callees, callee);
@@ -26,7 +26,7 @@ struct activation *call_enter(struct flow *flow, struct node *function, struct o
     return callee;
 }
 
-struct cell *parameter_cell(struct flow *flow, struct activation *callee, const struct node *parameter)
+struct cell *parameter_cell(struct flow *flow, struct frame_state *callee, const struct node *parameter)
 {
     return parameter->symbol ? symbol_cell(flow, &callee->frame, parameter->unit, parameter->symbol) : NULL;
 }
@@ -34,7 +34,7 @@ struct cell *parameter_cell(struct flow *flow, struct activation *callee, const 
 void call_function(struct flow *flow, struct node *function, struct occurrence call, unsigned first, struct cell *self,
                    struct cell *result)
 {
-    struct activation *callee = call_enter(flow, function, call);
+    struct frame_state *callee = call_enter(flow, function, call);
     if (!callee)
         return;
     for (unsigned i = first; i < call_argument_count(call.node); i++) {
@@ -72,41 +72,41 @@ bool call_is_standard(const struct node *call)
 }
 
 /* A pointer that holds a function of the API makes its calls known ones. */
-static void call_api(struct flow *flow, const struct node *name, struct edge edge)
+static void call_api(struct flow *flow, const struct node *name, struct channel channel)
 {
     const struct known_call *known = known_call_named(name->symbol->qualified);
-    if (edge.kind == EDGE_CALLBACK)
+    if (channel.kind == CHANNEL_CALLBACK)
         return;
-    if (edge.first || strlen(known->roles) != call_argument_count(edge.at.node)) {
-        add_copy(flow, model_foreign_call(flow, edge.at), edge.other, edge.at);
+    if (channel.first || strlen(known->roles) != call_argument_count(channel.at.node)) {
+        add_copy(flow, model_foreign_call(flow, channel.at), channel.other, channel.at);
         return;
     }
-    link_add_known_call(flow->project, edge.at.node, known);
-    add_copy(flow, model_opencl_call(flow, edge.at, known), edge.other, edge.at);
+    link_add_known_call(flow->project, channel.at.node, known);
+    add_copy(flow, model_opencl_call(flow, channel.at, known), channel.other, channel.at);
 }
 
 /* A std::function that holds a kernel functor. */
-static void call_functor(struct flow *flow, struct edge edge)
+static void call_functor(struct flow *flow, struct channel channel)
 {
     const struct known_call *known = known_call_named("cl::KernelFunctor::operator()");
-    link_add_known_call(flow->project, edge.at.node, known);
-    add_copy(flow, model_opencl_call(flow, edge.at, known), edge.other, edge.at);
+    link_add_known_call(flow->project, channel.at.node, known);
+    add_copy(flow, model_opencl_call(flow, channel.at, known), channel.other, channel.at);
 }
 
-void call_value(struct flow *flow, const struct value *callee, struct edge edge)
+void call_value(struct flow *flow, const struct value *callee, struct channel channel)
 {
     if (callee->kind == VALUE_FUNCTION && callee->origin->kind == NODE_CALL)
-        call_bound(flow, (const struct object *)callee, edge);
+        call_bound(flow, (const struct referent *)callee, channel);
     else if (callee->kind == VALUE_FUNCTION && callee->origin->kind != NODE_FUNCTION)
-        call_api(flow, callee->origin, edge);
-    else if (callee->kind == VALUE_FUNCTION && edge.kind == EDGE_CALLBACK)
-        call_back(flow, callee->origin, edge);
+        call_api(flow, callee->origin, channel);
+    else if (callee->kind == VALUE_FUNCTION && channel.kind == CHANNEL_CALLBACK)
+        call_back(flow, callee->origin, channel);
     else if (callee->kind == VALUE_FUNCTION)
-        call_function(flow, callee->origin, edge.at, edge.first, NULL, edge.other);
-    else if (callee->kind == VALUE_KERNEL && edge.kind == EDGE_CALL && edge.first)
-        call_functor(flow, edge);
-    else if (callee->kind == VALUE_UNKNOWN && edge.kind == EDGE_CALL)
-        add_copy(flow, model_foreign_call(flow, edge.at), edge.other, edge.at);
+        call_function(flow, callee->origin, channel.at, channel.first, NULL, channel.other);
+    else if (callee->kind == VALUE_KERNEL && channel.kind == CHANNEL_CALL && channel.first)
+        call_functor(flow, channel);
+    else if (callee->kind == VALUE_UNKNOWN && channel.kind == CHANNEL_CALL)
+        add_copy(flow, model_foreign_call(flow, channel.at), channel.other, channel.at);
 }
 
 /* A base class's or delegated constructor builds the object that the running constructor is building. */
@@ -114,7 +114,7 @@ static void pass_to_self(struct flow *flow, struct occurrence call, struct cell 
 {
     const struct node *block = call.node->parent;
     if (node_is(block, NODE_BLOCK) && node_is(block->parent, NODE_FUNCTION) && block->parent->symbol->is_constructor)
-        add_store(flow, built, activation_of(call.frame)->self, call);
+        add_store(flow, built, state_of(call.frame)->self, call);
 }
 
 /* The copy and assignment that the compiler writes have no body. The project's fields need no copying, and a
@@ -169,8 +169,8 @@ static struct cell *join_call(struct flow *flow, struct occurrence call)
 
     struct cell *result = cell_new(flow, NULL), *self = NULL;
     if (callees->len == 0)
-        add_edge(flow, evaluate(flow, beside(call, node_child(call.node, 0))),
-                 (struct edge){EDGE_CALL, result, call, 0});
+        add_channel(flow, evaluate(flow, beside(call, node_child(call.node, 0))),
+                 (struct channel){CHANNEL_CALL, result, call, 0});
     else if (symbol && symbol->is_method)
         self = symbol->is_constructor ? cell_address(flow, result) : call_receiver(flow, call);
     FOR_EACH (struct node *, function, callees)
@@ -180,7 +180,7 @@ static struct cell *join_call(struct flow *flow, struct occurrence call)
 
 struct cell *call_result(struct flow *flow, struct occurrence call)
 {
-    GHashTable *returns = activation_of(call.frame)->returns;
+    GHashTable *returns = state_of(call.frame)->returns;
     void *result;
     if (!g_hash_table_lookup_extended(returns, call.node, NULL, &result)) {
         g_hash_table_insert(returns, call.node, NULL);
