@@ -106,7 +106,7 @@ static bool find_offset(struct project *project, struct operand *operand)
 {
     const struct use *use = operand->use;
     struct library_operand library;
-    if (!use->known && library_operand(project, use->call, use->argument, &library)) {
+    if (!use->known && library_operand(project, use->call, use->argument, &library) && library.unit) {
         operand->offset = library.offset;
         operand->unit = library.unit;
     } else if (use->known && takes_offset(use->known->kind)) {

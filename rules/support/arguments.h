@@ -26,7 +26,7 @@ static inline const clm_kernel *clm_search(const char *name, cl_uint count)
     for (; low < rows && strcmp(clm_kernels[low].name, name) == 0; low++) {
         if (count == clm_kernels[low].count)
             return &clm_kernels[low];
-        if (count >= clm_kernels[low].count_before && (count < clm_kernels[low].count || !clm_kernels[low].count))
+        if (count >= clm_kernels[low].count_before && count < clm_kernels[low].count)
             older = &clm_kernels[low];
     }
     return older;
@@ -69,20 +69,16 @@ static inline cl_int clm_set_with_offset(cl_kernel kernel, const clm_parameter *
     if (region[0] & (parameter->alignment - 1))
         return CL_MISALIGNED_SUB_BUFFER_OFFSET;
     cl_int status = clSetKernelArg(kernel, parameter->index, sizeof buffer, view ? &view->parent : &buffer);
+    if (status != CL_SUCCESS)
+        return status;
     /* Arguments persist, so a whole buffer must clear the offset of the view before it. */
-    if (status == CL_SUCCESS)
-        status = clSetKernelArg(kernel, parameter->slot, sizeof region[0], &region[0]);
+    status = clSetKernelArg(kernel, parameter->slot, sizeof region[0], &region[0]);
+    if (!view)
+        return CL_SUCCESS;
     /* The shim of `clmigrate run` takes this call, and learns from it where the view ends. */
-    if (status == CL_SUCCESS && view && view->watched)
+    if (status == CL_SUCCESS && view->watched)
         (void)clSetKernelArg(kernel, 0x80000000u | parameter->index, sizeof region, region);
     return status;
-}
-
-//@ clm_set_real
-static inline cl_int clm_set_real(cl_kernel kernel, cl_uint index, cl_mem buffer)
-{
-    cl_int status = clm_make_real(&buffer);
-    return status != CL_SUCCESS ? status : clSetKernelArg(kernel, index, sizeof buffer, &buffer);
 }
 
 //@ clm_warn_stale
@@ -96,36 +92,83 @@ static inline void clm_warn_stale(const char *name)
 //@ clmSetKernelArg
 static inline cl_int CL_API_CALL clmSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value)
 {
-    /* A 64-bit scalar can look like a view, so only the table may say that the value is a buffer. */
-    cl_uint count = 0;
-    const clm_kernel *row = size == sizeof(cl_mem) ? clm_find_kernel(kernel, &count) : NULL;
-    const clm_parameter *parameter = clm_find_parameter(row, index);
-    if (!parameter)
+    if (size != sizeof(cl_mem))
         return clSetKernelArg(kernel, index, size, value);
-
+    cl_uint count = 0;
     cl_mem buffer = NULL;
+    const clm_kernel *row = clm_find_kernel(kernel, &count);
+    const clm_parameter *parameter = clm_find_parameter(row, index);
     if (value)
         memcpy((void *)&buffer, value, sizeof buffer);
-    if (parameter->slot && parameter->slot < count)
+    if (parameter && parameter->slot && parameter->slot < count)
         return clm_set_with_offset(kernel, parameter, buffer);
-    if (parameter->slot && clm_view_of(buffer))
+
+    /* A 64-bit number can look like a view, so the bits alone never say that it is one. */
+    if (parameter ? !clm_view_of(buffer) : !clm_is_live(buffer))
+        return clSetKernelArg(kernel, index, size, value);
+    if (parameter && parameter->slot)
         clm_warn_stale(row->name);
-    return clm_set_real(kernel, index, buffer);
+    cl_int status = clm_make_real(&buffer);
+    return status != CL_SUCCESS ? status : clSetKernelArg(kernel, index, sizeof buffer, &buffer);
+}
+
+//@ clm_clear_offset
+static inline void clm_clear_offset(cl_kernel kernel, const clm_parameter *parameter, cl_uint count)
+{
+    const cl_ulong offset = 0;
+    if (parameter && parameter->slot && parameter->slot < count)
+        (void)clSetKernelArg(kernel, parameter->slot, sizeof offset, &offset);
+}
+
+//@ clmSetKernelPointer
+/* For the setters of extensions, such as clSetKernelArgMemPointerINTEL, which have no address but the caller's. */
+static inline cl_int clmSetKernelPointer(cl_int(CL_API_CALL *setter)(cl_kernel, cl_uint, const void *),
+                                         cl_kernel kernel, cl_uint index, const void *pointer)
+{
+    cl_uint count = 0;
+    const clm_parameter *parameter = clm_find_parameter(clm_find_kernel(kernel, &count), index);
+    cl_int status = setter(kernel, index, pointer);
+    if (status == CL_SUCCESS)
+        clm_clear_offset(kernel, parameter, count);
+    return status;
 }
 
 //@ clmSetKernelArgSVMPointer
 #ifdef CL_VERSION_2_0
 static inline cl_int CL_API_CALL clmSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const void *pointer)
 {
-    const cl_ulong offset = 0;
-    cl_uint count = 0;
-    const clm_parameter *parameter = clm_find_parameter(clm_find_kernel(kernel, &count), index);
-    cl_int status = clSetKernelArgSVMPointer(kernel, index, pointer);
-    if (status == CL_SUCCESS && parameter && parameter->slot && parameter->slot < count)
-        status = clSetKernelArg(kernel, parameter->slot, sizeof offset, &offset);
-    return status;
+    return clmSetKernelPointer(clSetKernelArgSVMPointer, kernel, index, pointer);
 }
 #endif
+
+//@ clm_clear_offsets
+/* A new kernel starts with its offsets at 0, so that a buffer which is set without a twin finds them so. */
+static inline void clm_clear_offsets(cl_kernel kernel)
+{
+    cl_uint count = 0;
+    const clm_kernel *row = kernel ? clm_find_kernel(kernel, &count) : NULL;
+    for (size_t i = 0; row && i < sizeof row->buffers / sizeof row->buffers[0]; i++)
+        clm_clear_offset(kernel, &row->buffers[i], count);
+}
+
+//@ clmCreateKernel
+static inline cl_kernel CL_API_CALL clmCreateKernel(cl_program program, const char *name, cl_int *errcode_ret)
+{
+    cl_kernel kernel = clCreateKernel(program, name, errcode_ret);
+    clm_clear_offsets(kernel);
+    return kernel;
+}
+
+//@ clmCreateKernelsInProgram
+static inline cl_int CL_API_CALL clmCreateKernelsInProgram(cl_program program, cl_uint room, cl_kernel *kernels,
+                                                           cl_uint *count_ret)
+{
+    cl_uint own_count = 0, *count = count_ret ? count_ret : &own_count;
+    cl_int status = clCreateKernelsInProgram(program, room, kernels, count);
+    for (cl_uint i = 0; status == CL_SUCCESS && kernels && i < *count && i < room; i++)
+        clm_clear_offsets(kernels[i]);
+    return status;
+}
 
 //@ clmGetKernelInfo
 /* The offsets are not the caller's to set, so CL_KERNEL_NUM_ARGS leaves them out. */
@@ -134,7 +177,7 @@ static inline cl_int CL_API_CALL clmGetKernelInfo(cl_kernel kernel, cl_kernel_in
 {
     cl_uint count;
     const clm_kernel *row = name == CL_KERNEL_NUM_ARGS ? clm_find_kernel(kernel, &count) : NULL;
-    if (!row || !row->count)
+    if (!row)
         return clGetKernelInfo(kernel, name, room, value, size_ret);
     return clm_answer(&row->count_before, sizeof row->count_before, room, value, size_ret);
 }

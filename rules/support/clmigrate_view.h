@@ -3,8 +3,9 @@
  * clmCreateView stands in for clCreateSubBuffer. Its result is a cl_mem that the driver must never see,
  * so each call that may receive one has a twin here: clmEnqueueReadBuffer for clEnqueueReadBuffer, and so
  * on. A twin has its original's signature and error codes, and takes plain buffers too.
+ * clmCreateSubBuffer asks the driver first, and makes a view only where the origin is refused.
  *
- * Include this file after the OpenCL headers. Without them it is empty.
+ * In a build without the OpenCL headers this file is empty.
  *
  * Written by clmigrate, which adds twins as the project comes to need them: run it instead of editing
  * this file. The file is yours, to use under any terms and with no notice. */
@@ -16,7 +17,12 @@
  *     //@ frame    if any named section of the same file is
  *     //@ always   always, like the top of a file
  *     //@ omit     never
+ *     //@ project  never: the rewriter puts what is particular to the project here
  */
+//@ project
+#ifndef CLM_NESTS
+#define CLM_NESTS 0
+#endif
 //@ always
 
 #ifdef __GNUC__
@@ -31,8 +37,11 @@
 
 #if defined(CL_VERSION_1_1) && !defined(CLMIGRATE_VIEW_H)
 #define CLMIGRATE_VIEW_H
+#define CLM_FORMAT 2
 
 #include "record.h"
+
+#include "register.h"
 
 #include "objects.h"
 

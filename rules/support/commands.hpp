@@ -25,7 +25,7 @@ static inline cl_int submit(const char *name, const Events *events, cl::Event *e
     const cl_event *wait_list = waits ? reinterpret_cast<const cl_event *>(events->data()) : nullptr;
     cl_int status = twin(arguments..., waits, wait_list, event ? &made : nullptr);
     if (event && status == CL_SUCCESS)
-        *event = made;
+        (*event = cl::Event())() = made;
     return cl::detail::errHandler(status, name);
 }
 

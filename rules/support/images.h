@@ -48,3 +48,21 @@ static inline cl_mem CL_API_CALL clmCreateImage(cl_context context, cl_mem_flags
     return status != CL_SUCCESS ? NULL : clCreateImage(context, flags, format, &real, host, errcode_ret);
 }
 #endif
+
+//@ clmCreateImageWithProperties
+#ifdef CL_VERSION_3_0
+static inline cl_mem CL_API_CALL clmCreateImageWithProperties(cl_context context, const cl_mem_properties *properties,
+                                                              cl_mem_flags flags, const cl_image_format *format,
+                                                              const cl_image_desc *description, void *host,
+                                                              cl_int *errcode_ret)
+{
+    if (!description || !clm_view_of(description->buffer))
+        return clCreateImageWithProperties(context, properties, flags, format, description, host, errcode_ret);
+    cl_image_desc real = *description;
+    cl_int status = clm_make_real(&real.buffer);
+    clm_report(errcode_ret, status);
+    return status != CL_SUCCESS
+               ? NULL
+               : clCreateImageWithProperties(context, properties, flags, format, &real, host, errcode_ret);
+}
+#endif

@@ -8,19 +8,45 @@ static inline cl_mem clmRealBuffer(cl_mem buffer)
     return clm_make_real(&buffer) == CL_SUCCESS ? buffer : NULL;
 }
 
+//@ clmIsRefused
+static inline int clmIsRefused(cl_mem buffer)
+{
+    return clm_make_real(&buffer) != CL_SUCCESS;
+}
+
+//@ clmRequireBuffer
+/* A handle for any code, in a program that ends when a sub-buffer is refused: it ends here instead of at the creation.
+ */
+static inline cl_mem clmRequireBuffer(cl_mem buffer)
+{
+    cl_int status = clm_make_real(&buffer);
+    if (status != CL_SUCCESS) {
+        fprintf(stderr, "clCreateSubBuffer: error %d, for a slice that code outside the project needs\n", (int)status);
+        exit(EXIT_FAILURE);
+    }
+    return buffer;
+}
+
+//@ clm_has_offset
+/* Whether a library that counts in elements of `unit` bytes can address a view. Some count in an int. */
+static inline int clm_has_offset(const clm_view *view, size_t unit)
+{
+    return view && view->offset % unit == 0 && (view->offset + view->size) / unit <= 0x7fffffff;
+}
+
 //@ clmBase
-/* With clmOffset, the pair of arguments for a library that counts offsets in elements of `unit` bytes. */
+/* With clmOffset, the pair of arguments for such a library. */
 static inline cl_mem clmBase(cl_mem buffer, size_t unit)
 {
     const clm_view *view = clm_view_of(buffer);
-    return view && view->offset % unit == 0 ? view->parent : clmRealBuffer(buffer);
+    return clm_has_offset(view, unit) ? view->parent : clmRealBuffer(buffer);
 }
 
 //@ clmOffset
 static inline size_t clmOffset(cl_mem buffer, size_t unit)
 {
     const clm_view *view = clm_view_of(buffer);
-    return view && view->offset % unit == 0 ? view->offset / unit : 0;
+    return clm_has_offset(view, unit) ? view->offset / unit : 0;
 }
 
 //@ clmEnqueueNativeKernel

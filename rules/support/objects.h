@@ -1,123 +1,5 @@
 //@ omit
 /* A view's life: creation with clCreateSubBuffer's checks, reference counts, and queries. */
-//@ clm_narrow_flags
-/* Checks that a view asks for no access that its parent lacks, and adds the flags that it inherits. */
-static inline cl_int clm_narrow_flags(cl_mem_flags *flags, cl_mem_flags parent)
-{
-    const cl_mem_flags device_access = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY;
-    const cl_mem_flags host_access = CLM_HOST_WRITE_ONLY | CLM_HOST_READ_ONLY | CLM_HOST_NO_ACCESS;
-    const cl_mem_flags host_pointer = CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR;
-    cl_mem_flags device = *flags & device_access, host = *flags & host_access;
-    if ((*flags & host_pointer) || (device & (device - 1)) || (host & (host - 1)))
-        return CL_INVALID_VALUE;
-    if (device && (parent & (CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY)) && !(device & parent))
-        return CL_INVALID_VALUE;
-    if (host && host != CLM_HOST_NO_ACCESS && (parent & host_access) && !(host & parent))
-        return CL_INVALID_VALUE;
-    *flags |= parent & (host_pointer | (device ? 0 : device_access) | (host ? 0 : host_access));
-    return CL_SUCCESS;
-}
-
-//@ clm_describe
-/* Fills in a view's place and flags, or says why clCreateSubBuffer would refuse them. */
-static inline cl_int clm_describe(clm_view *view, cl_mem parent, cl_mem_flags flags, const cl_buffer_region *region)
-{
-    cl_mem_object_type type = 0;
-    cl_mem grandparent = NULL;
-    cl_mem_flags parent_flags = 0;
-    size_t room = 0;
-    if (clGetMemObjectInfo(parent, CL_MEM_TYPE, sizeof type, &type, NULL) ||
-        clGetMemObjectInfo(parent, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof grandparent, &grandparent, NULL) ||
-        clGetMemObjectInfo(parent, CL_MEM_FLAGS, sizeof parent_flags, &parent_flags, NULL) ||
-        clGetMemObjectInfo(parent, CL_MEM_SIZE, sizeof room, &room, NULL) || type != CL_MEM_OBJECT_BUFFER ||
-        grandparent)
-        return CL_INVALID_MEM_OBJECT;
-    if (!region)
-        return CL_INVALID_VALUE;
-    if (region->size == 0)
-        return CL_INVALID_BUFFER_SIZE;
-    if (region->origin > room || region->size > room - region->origin)
-        return CL_INVALID_VALUE;
-    view->parent = parent;
-    view->offset = region->origin;
-    view->size = region->size;
-    view->flags = flags;
-    return clm_narrow_flags(&view->flags, parent_flags);
-}
-
-//@ clm_spans_devices
-static inline int clm_spans_devices(cl_mem buffer)
-{
-    cl_context context;
-    cl_uint devices = 0;
-    if (clGetMemObjectInfo(buffer, CL_MEM_CONTEXT, sizeof context, &context, NULL) == CL_SUCCESS)
-        clGetContextInfo(context, CL_CONTEXT_NUM_DEVICES, sizeof devices, &devices, NULL);
-    return devices > 1;
-}
-
-//@ clm_is_watched
-static inline int clm_is_watched(void)
-{
-    enum { CLM_UNKNOWN, CLM_NO, CLM_YES };
-    static cl_ushort answer;
-#ifdef __linux__
-    if (CLM_PEEK(&answer) == CLM_UNKNOWN)
-        CLM_POKE(&answer, (cl_ushort)(getenv("CLMIGRATE_SHIM_VIEWS") ? CLM_YES : CLM_NO));
-#endif
-    return CLM_PEEK(&answer) == CLM_YES;
-}
-
-//@ clmCreateView
-static inline cl_mem CL_API_CALL clmCreateView(cl_mem buffer, cl_mem_flags flags, cl_buffer_create_type type,
-                                               const void *info, cl_int *errcode_ret)
-{
-    if (clm_view_of(buffer)) {
-        clm_report(errcode_ret, CL_INVALID_MEM_OBJECT);
-        return NULL;
-    }
-    /* Several devices may write one allocation at once only through distinct objects. */
-    if (type != CL_BUFFER_CREATE_TYPE_REGION || clm_spans_devices(buffer))
-        return clCreateSubBuffer(buffer, flags, type, info, errcode_ret);
-
-    clm_view *view = (clm_view *)calloc(1, sizeof *view);
-    cl_int status = view ? clm_describe(view, buffer, flags, (const cl_buffer_region *)info) : CL_OUT_OF_HOST_MEMORY;
-    if (status == CL_SUCCESS)
-        status = clRetainMemObject(buffer);
-    clm_report(errcode_ret, status);
-    if (status != CL_SUCCESS) {
-        free(view);
-        return NULL;
-    }
-    view->references = 1;
-    view->watched = clm_is_watched();
-    return (cl_mem)(void *)((char *)view + 1);
-}
-
-//@ clmRetainMemObject
-CLM_SHARED cl_int CL_API_CALL clmRetainMemObject(cl_mem buffer)
-{
-    clm_view *view = clm_view_of(buffer);
-    if (!view)
-        return clRetainMemObject(buffer);
-    (void)CLM_ADD(&view->references, 1);
-    return CL_SUCCESS;
-}
-
-//@ clmReleaseMemObject
-CLM_SHARED cl_int CL_API_CALL clmReleaseMemObject(cl_mem buffer)
-{
-    clm_view *view = clm_view_of(buffer);
-    if (!view)
-        return clReleaseMemObject(buffer);
-    if (CLM_ADD(&view->references, -1) > 0)
-        return CL_SUCCESS;
-    if (view->sub_buffer)
-        clReleaseMemObject((cl_mem)view->sub_buffer);
-    cl_int status = clReleaseMemObject(view->parent);
-    free(view);
-    return status;
-}
-
 //@ clmGetMemObjectInfo
 static inline cl_int CL_API_CALL clmGetMemObjectInfo(cl_mem buffer, cl_mem_info name, size_t room, void *value,
                                                      size_t *size_ret)
@@ -145,9 +27,157 @@ static inline cl_int CL_API_CALL clmGetMemObjectInfo(cl_mem buffer, cl_mem_info 
             clGetMemObjectInfo(view->parent, name, sizeof host, (void *)&host, NULL);
         host = host ? host + view->offset : NULL;
         return clm_answer((const void *)&host, sizeof host, room, value, size_ret);
+#ifdef CL_MEM_PROPERTIES
+    case CL_MEM_PROPERTIES:
+        return clm_answer("", 0, room, value, size_ret);
+#endif
     default:
         return clGetMemObjectInfo(view->parent, name, room, value, size_ret);
     }
+}
+
+//@ clmGetImageInfo
+static inline cl_int CL_API_CALL clmGetImageInfo(cl_mem image, cl_image_info name, size_t room, void *value,
+                                                 size_t *size_ret)
+{
+    return clGetImageInfo(clm_parent(image), name, room, value, size_ret);
+}
+
+//@ clm_narrow_flags
+/* Checks that a view asks for no access that its parent lacks, and adds the flags that it inherits. */
+static inline cl_int clm_narrow_flags(cl_mem_flags *flags, cl_mem_flags parent)
+{
+    const cl_mem_flags device_access = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY;
+    const cl_mem_flags host_access = CLM_HOST_WRITE_ONLY | CLM_HOST_READ_ONLY | CLM_HOST_NO_ACCESS;
+    const cl_mem_flags host_pointer = CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR;
+    cl_mem_flags device = *flags & device_access, host = *flags & host_access;
+    if ((*flags & host_pointer) || (device & (device - 1)) || (host & (host - 1)))
+        return CL_INVALID_VALUE;
+    if (device && (parent & (CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY)) && !(device & parent))
+        return CL_INVALID_VALUE;
+    if (host && host != CLM_HOST_NO_ACCESS && (parent & host_access) && !(host & parent))
+        return CL_INVALID_VALUE;
+    *flags |= parent & (host_pointer | (device ? 0 : device_access) | (host ? 0 : host_access));
+    return CL_SUCCESS;
+}
+
+//@ clm_describe
+/* Fills in a view's place and flags, or says why clCreateSubBuffer would refuse them. */
+static inline cl_int clm_describe(clm_view *view, cl_mem parent, cl_mem_flags flags, const cl_buffer_region *region)
+{
+    cl_mem_object_type type = 0;
+    cl_mem whole = NULL;
+    cl_mem_flags parent_flags = 0;
+    size_t room = 0, start = 0;
+    if (clmGetMemObjectInfo(parent, CL_MEM_TYPE, sizeof type, &type, NULL) ||
+        clmGetMemObjectInfo(parent, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof whole, &whole, NULL) ||
+        clmGetMemObjectInfo(parent, CL_MEM_FLAGS, sizeof parent_flags, &parent_flags, NULL) ||
+        clmGetMemObjectInfo(parent, CL_MEM_SIZE, sizeof room, &room, NULL) || type != CL_MEM_OBJECT_BUFFER)
+        return CL_INVALID_MEM_OBJECT;
+    if (whole && (!CLM_NESTS || clmGetMemObjectInfo(parent, CL_MEM_OFFSET, sizeof start, &start, NULL)))
+        return CL_INVALID_MEM_OBJECT;
+    if (!region)
+        return CL_INVALID_VALUE;
+    if (region->size == 0)
+        return CL_INVALID_BUFFER_SIZE;
+    if (region->origin > room || region->size > room - region->origin)
+        return CL_INVALID_VALUE;
+    view->parent = whole ? whole : parent;
+    view->offset = start + region->origin;
+    view->size = region->size;
+    view->flags = flags;
+    return clm_narrow_flags(&view->flags, parent_flags);
+}
+
+//@ clm_spans_devices
+/* Several devices may write one allocation at once only through distinct objects. */
+static inline int clm_spans_devices(cl_mem buffer)
+{
+    cl_context context;
+    cl_uint devices = 0;
+    if (clGetMemObjectInfo(buffer, CL_MEM_CONTEXT, sizeof context, &context, NULL) == CL_SUCCESS)
+        clGetContextInfo(context, CL_CONTEXT_NUM_DEVICES, sizeof devices, &devices, NULL);
+    return devices > 1;
+}
+
+//@ clm_is_watched
+static inline int clm_is_watched(void)
+{
+    enum { CLM_UNKNOWN, CLM_NO, CLM_YES };
+    static cl_ushort answer;
+#ifdef __linux__
+    if (CLM_PEEK(&answer) == CLM_UNKNOWN)
+        CLM_POKE(&answer, (cl_ushort)(getenv("CLMIGRATE_SHIM_VIEWS") ? CLM_YES : CLM_NO));
+#endif
+    return CLM_PEEK(&answer) == CLM_YES;
+}
+
+//@ clm_new_view
+static inline cl_mem clm_new_view(cl_mem buffer, cl_mem_flags flags, const void *region, cl_int *errcode_ret)
+{
+    clm_view *view = (clm_view *)calloc(1, sizeof *view);
+    cl_int status = view ? clm_describe(view, buffer, flags, (const cl_buffer_region *)region) : CL_OUT_OF_HOST_MEMORY;
+    if (status == CL_SUCCESS)
+        status = clm_enlist(view);
+    if (status == CL_SUCCESS && (status = clRetainMemObject(view->parent)) != CL_SUCCESS)
+        clm_delist(view);
+    clm_report(errcode_ret, status);
+    if (status != CL_SUCCESS) {
+        free(view);
+        return NULL;
+    }
+    view->references = 1;
+    view->watched = clm_is_watched();
+    return (cl_mem)(void *)((char *)view + 1);
+}
+
+//@ clmCreateView
+static inline cl_mem CL_API_CALL clmCreateView(cl_mem buffer, cl_mem_flags flags, cl_buffer_create_type type,
+                                               const void *info, cl_int *errcode_ret)
+{
+    if (type != CL_BUFFER_CREATE_TYPE_REGION || clm_spans_devices(clm_parent(buffer)))
+        return clCreateSubBuffer(clm_parent(buffer), flags, type, info, errcode_ret);
+    return clm_new_view(buffer, flags, info, errcode_ret);
+}
+
+//@ clmCreateSubBuffer
+/* The driver's own sub-buffer wherever it gives one, and a view where it refuses only the origin. */
+static inline cl_mem CL_API_CALL clmCreateSubBuffer(cl_mem buffer, cl_mem_flags flags, cl_buffer_create_type type,
+                                                    const void *info, cl_int *errcode_ret)
+{
+    cl_int status = CL_INVALID_MEM_OBJECT;
+    cl_mem made = clm_view_of(buffer) ? NULL : clCreateSubBuffer(buffer, flags, type, info, &status);
+    int may_be_view = status == CL_MISALIGNED_SUB_BUFFER_OFFSET || (CLM_NESTS && status == CL_INVALID_MEM_OBJECT);
+    if (may_be_view && type == CL_BUFFER_CREATE_TYPE_REGION && !clm_spans_devices(clm_parent(buffer)))
+        return clm_new_view(buffer, flags, info, errcode_ret);
+    clm_report(errcode_ret, status);
+    return made;
+}
+
+//@ clmRetainMemObject
+CLM_SHARED cl_int CL_API_CALL clmRetainMemObject(cl_mem buffer)
+{
+    clm_view *view = clm_view_of(buffer);
+    if (!view)
+        return clRetainMemObject(buffer);
+    (void)CLM_ADD(&view->references, 1);
+    return CL_SUCCESS;
+}
+
+//@ clmReleaseMemObject
+CLM_SHARED cl_int CL_API_CALL clmReleaseMemObject(cl_mem buffer)
+{
+    clm_view *view = clm_view_of(buffer);
+    if (!view)
+        return clReleaseMemObject(buffer);
+    if (CLM_ADD(&view->references, -1) > 0)
+        return CL_SUCCESS;
+    clm_delist(view);
+    if (view->sub_buffer)
+        clReleaseMemObject((cl_mem)view->sub_buffer);
+    cl_int status = clReleaseMemObject(view->parent);
+    free(view);
+    return status;
 }
 
 //@ clmSetMemObjectDestructorCallback

@@ -12,12 +12,14 @@
 #define CLM_ADD(counter, amount) (_InterlockedExchangeAdd(counter, amount) + (amount))
 #define CLM_LOAD(place) _InterlockedCompareExchangePointer(place, NULL, NULL)
 #define CLM_PUBLISH(place, pointer) (_InterlockedCompareExchangePointer(place, pointer, NULL) == NULL)
+#define CLM_RETRACT(place) ((void)_InterlockedExchangePointer(place, NULL))
 #define CLM_PEEK(place) (*(volatile cl_ushort *)(place))
 #define CLM_POKE(place, number) (CLM_PEEK(place) = (number))
 #else
 #define CLM_ADD(counter, amount) __atomic_add_fetch(counter, amount, __ATOMIC_ACQ_REL)
 #define CLM_LOAD(place) __atomic_load_n(place, __ATOMIC_ACQUIRE)
 #define CLM_PUBLISH(place, pointer) __sync_bool_compare_and_swap(place, (void *)NULL, (void *)(pointer))
+#define CLM_RETRACT(place) __atomic_store_n(place, (void *)NULL, __ATOMIC_RELEASE)
 #define CLM_PEEK(place) __atomic_load_n(place, __ATOMIC_RELAXED)
 #define CLM_POKE(place, number) __atomic_store_n(place, number, __ATOMIC_RELAXED)
 #endif
@@ -42,13 +44,20 @@ typedef struct clm_view {
     long references, maps;
     void *sub_buffer; /* made when first needed */
     int watched;      /* the program is running under `clmigrate run` */
+    struct clm_list *list;
+    struct clm_view *next, **link; /* its place in that list of the live views */
 } clm_view;
+
+typedef struct clm_list {
+    void *lock;
+    clm_view *first;
+} clm_list;
 
 /* The record behind a handle, or NULL for a plain buffer. */
 static inline clm_view *clm_view_of(cl_mem buffer)
 {
     uintptr_t bits = (uintptr_t)buffer;
-    return bits & 1 ? (clm_view *)(bits - 1) : NULL;
+    return bits % 8 == 1 && bits > 0xffff ? (clm_view *)(bits - 1) : NULL;
 }
 
 //@ clm_parent

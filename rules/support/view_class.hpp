@@ -5,6 +5,7 @@
 #define CLMIGRATE_VIEW_CLASS_HPP
 
 extern "C++" {
+#include <string>
 #include <type_traits>
 #include <utility>
 
@@ -34,8 +35,10 @@ public:
     {
     }
 
+    /* A template, as the bindings of OpenCL 1.1 have no default context. */
+    template <typename Buffer = cl::Buffer>
     View(cl_mem_flags flags, size_t size, void *host = nullptr, cl_int *err = nullptr)
-        : View(cl::Buffer(flags, size, host, err))
+        : View(Buffer(flags, size, host, err))
     {
     }
 
@@ -110,6 +113,58 @@ static inline View createView(const View &parent, cl_mem_flags flags, cl_buffer_
     return view;
 }
 
+//@ createSubBuffer
+static inline View createSubBuffer(const View &parent, cl_mem_flags flags, cl_buffer_create_type type, const void *info,
+                                   cl_int *err = nullptr)
+{
+    cl_int status;
+    View view(clmCreateSubBuffer(parent(), flags, type, info, &status));
+    clm_report(err, cl::detail::errHandler(status, "clCreateSubBuffer"));
+    return view;
+}
+
+//@ realBuffer
+/* For code that takes only a cl::Buffer. If the driver refuses the origin, this throws or ends the program. */
+static inline cl::Buffer realBuffer(const View &view)
+{
+    cl_mem handle = view();
+    cl::Buffer buffer;
+    cl::detail::errHandler(clm_make_real(&handle), "clCreateSubBuffer");
+    if (handle && clRetainMemObject(handle = clmRequireBuffer(handle)) == CL_SUCCESS)
+        buffer() = handle;
+    return buffer;
+}
+
+//@ setDestructorCallback
+static inline cl_int setDestructorCallback(const View &buffer, void(CL_CALLBACK *notify)(cl_mem, void *),
+                                           void *user_data = nullptr)
+{
+    return cl::detail::errHandler(clmSetMemObjectDestructorCallback(buffer(), notify, user_data),
+                                  "clSetMemObjectDestructorCallback");
+}
+
+//@ createKernel
+static inline cl::Kernel createKernel(const cl::Program &program, const char *name, cl_int *err = nullptr)
+{
+    cl::Kernel kernel(program, name, err);
+    clm_clear_offsets(kernel());
+    return kernel;
+}
+
+static inline cl::Kernel createKernel(const cl::Program &program, const std::string &name, cl_int *err = nullptr)
+{
+    return clm::createKernel(program, name.c_str(), err);
+}
+
+//@ createKernels
+template <typename Kernels> static inline cl_int createKernels(cl::Program program, Kernels *kernels)
+{
+    cl_int status = program.createKernels(kernels);
+    for (size_t i = 0; status == CL_SUCCESS && kernels && i < kernels->size(); i++)
+        clm_clear_offsets((*kernels)[i]());
+    return status;
+}
+
 //@ setArg
 static inline cl_int setArg(const cl::Kernel &kernel, cl_uint index, size_t size, const void *value)
 {
@@ -139,13 +194,11 @@ static inline typename std::enable_if<!IsBuffer<T>::value, cl_int>::type setArg(
                                                                                 const T &value)
 {
     /* An SVM pointer or NULL may go where a view was, and then the view's offset must go. */
-    const cl_ulong offset = 0;
     cl_uint count = 0;
     const clm_parameter *parameter = std::is_arithmetic<T>::value && sizeof(T) != sizeof(cl_mem)
                                          ? nullptr
                                          : clm_find_parameter(clm_find_kernel(kernel(), &count), index);
-    if (parameter && parameter->slot && parameter->slot < count)
-        kernel.setArg(parameter->slot, offset);
+    clm_clear_offset(kernel(), parameter, count);
     return kernel.setArg(index, value);
 }
 

@@ -1,32 +1,54 @@
-/* Turns the sites of each view group into views, and a view that can no longer be one back into a sub-buffer. */
+/* Respells the sites of each group that has views, and the types and outside calls that its handles reach. */
+#include "proofs/view/api_access.h"
+#include "proofs/view/retyping.h"
 #include "view/view.h"
 
-static const char C_CALL[] = "clCreateSubBuffer", C_TWIN[] = "clmCreateView";
-
-static bool create_view(struct pass *pass, struct finding *finding, const struct token *name)
+static void respell_site(struct pass *pass, struct finding *finding, const struct site *site, bool is_guarded)
 {
+    const struct token *name = token_from(site->at.source, site->at.begin);
+    const char *function = is_guarded ? "clmCreateSubBuffer" : "clmCreateView";
+    const char *member = is_guarded ? "createSubBuffer" : "createView";
+    struct span pointer =
+        site->calls->len ? replaceable_pointer(pass->project, site->calls->pdata[0]) : (struct span){0};
     if (token_is(name, "createSubBuffer"))
-        return rename_member(pass, finding, name, "createView");
-    if (!token_is(name, C_CALL) || !names_the_api(name))
-        return false;
-    edit_replace(finding, name->span, C_TWIN);
-    need_support(pass, name->span, C_TWIN);
-    return true;
+        rename_member(pass, finding, name, member);
+    else if (token_is(name, "createView"))
+        edit_replace(finding, name->span, member);
+    else if (token_is_any(name, "clCreateSubBuffer clmCreateView") && names_the_api(name))
+        edit_replace(finding, name->span, function);
+    else if (pointer.source)
+        edit_replace(finding, pointer, function);
+    else
+        cannot_spell(finding, site->at, "the call is made through a member or a name that has no twin",
+                     "call clCreateSubBuffer by its own name");
 }
 
-static struct finding *migrate_site(struct pass *pass, struct group *group, const struct site *site)
+static void migrate_site(struct pass *pass, struct group *group, const struct site *site)
 {
-    struct finding *finding = report(pass, site->at, "this sub-buffer can be a view, which may start at any element");
+    bool is_guarded = group->form == FORM_GUARDED;
+    struct finding *finding =
+        report(pass, site->at, "%s",
+               is_guarded ? "this sub-buffer can become a view wherever the driver refuses its origin"
+                          : "this sub-buffer can be a view, which may start at any element");
     finding->group = group;
-    const struct obstacle *why = group->not_direct;
+    const struct obstacle *why = is_guarded ? NULL : group->not_direct;
     if (why && why->reason && why->at.source)
         chain_add(pass->arena, finding->chain, why->at,
                   arena_printf(pass->arena, "it needs a handle: %s", why->reason));
-    if (!create_view(pass, finding, token_from(site->at.source, site->at.begin)))
-        plan_refuse_group(pass->plan, group,
-                          view_obstacle(site->at, "the call is made through a member or a name that has no twin",
-                                        "call clCreateSubBuffer by its own name"));
-    return finding;
+    respell_site(pass, finding, site, is_guarded);
+}
+
+/* It never goes back to a plain sub-buffer, which would refuse origins that work now. */
+static void guard_view(struct pass *pass, struct group *group, const struct site *site)
+{
+    const struct obstacle *why = group->obstacle      ? group->obstacle
+                                 : group->doubts->len ? group->doubts->pdata[0]
+                                                      : NULL;
+    struct finding *finding =
+        report(pass, site->at, "this view must be guarded: %s", why ? why->reason : "its group is");
+    finding->group = group;
+    list_merge(finding->chain, why ? why->chain : NULL);
+    respell_site(pass, finding, site, true);
 }
 
 static void note_missing_kernels(struct pass *pass, const struct group *group)
@@ -43,55 +65,42 @@ static void note_missing_kernels(struct pass *pass, const struct group *group)
     }
 }
 
+static void retype_buffers(struct pass *pass, const struct group *group, struct finding *finding)
+{
+    const struct retyping *retyping = retyping_of(pass->project, group);
+    finding->obstacle = retyping->obstacle;
+    FOR_EACH (const struct token *, type, retyping->types)
+        edit_replace(finding, qualified_name(type), "clm::View");
+    FOR_EACH (const struct token *, member, retyping->members)
+        rename_member(pass, finding, member, span_text(member->span));
+}
+
 /* A group that is migrated already may have gained a library call or a cl::Buffer since. */
 static void migrate_group(struct pass *pass, struct group *group)
 {
-    struct finding *first = NULL;
-    FOR_EACH (const struct site *, site, group->sites) {
-        struct finding *finding = site->is_view ? NULL : migrate_site(pass, group, site);
-        first = first ? first : finding;
-    }
+    FOR_EACH (const struct site *, site, group->sites)
+        if (!site->is_view)
+            migrate_site(pass, group, site);
     const struct site *site = group->sites->pdata[0];
     struct finding *uses = report(pass, site->at, "this view reaches code that would hand it to the driver");
     uses->group = group;
-    uses->is_quiet = first != NULL;
-    if (first)
-        note_missing_kernels(pass, group);
+    uses->is_quiet = !group->is_migrated;
     retype_buffers(pass, group, uses);
-    pass_offsets_to_libraries(pass, group, uses);
-    if (uses->edits->len == 0)
-        g_ptr_array_remove(pass->findings, uses);
-}
-
-/* Twins take sub-buffers too, so nothing else has to change back. */
-static void restore_sub_buffer(struct pass *pass, const struct group *group, const struct site *site)
-{
-    const struct token *name = token_from(site->at.source, site->at.begin);
-    struct finding *finding =
-        report(pass, site->at, "this view must be a sub-buffer again: %s", group->obstacle->reason);
-    list_merge(finding->chain, group->obstacle->chain);
-    if (token_is(name, C_TWIN)) {
-        edit_replace(finding, name->span, C_CALL);
-        return;
-    }
-    g_autoptr(GArray) arguments = token_arguments(token_next(name));
-    if (!arguments || arguments->len < 2)
-        return;
-    struct span parent = g_array_index(arguments, struct span, 0), flags = g_array_index(arguments, struct span, 1);
-    edit_replace(finding, name->span, "View");
-    edit_replace(finding, (struct span){parent.source, parent.end, flags.begin}, ").createSubBuffer(");
+    give_offsets_to_libraries(pass, group, uses);
+    give_real_buffers(pass, group, uses);
+    withdraw_if_idle(pass, uses);
+    if (!group->is_migrated)
+        note_missing_kernels(pass, group);
 }
 
 static void apply(struct pass *pass)
 {
     FOR_EACH (struct group *, group, pass->plan->groups) {
-        if (group->form == FORM_VIEW)
+        FOR_EACH (const struct site *, site, group->form > FORM_VIEW && !group->is_suppressed ? group->sites : NULL)
+            if (site->is_view && !site->is_guarded)
+                guard_view(pass, group, site);
+        if (group_has_views(group))
             migrate_group(pass, group);
-        if (group->form != FORM_KEPT || group->is_suppressed || !group->obstacle)
-            continue;
-        FOR_EACH (const struct site *, site, group->sites)
-            if (site->is_view && site->calls->len)
-                restore_sub_buffer(pass, group, site);
     }
 }
 
@@ -109,8 +118,12 @@ const struct rule view_creation = {
         "+    part.mem = clmCreateView(whole.mem, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &err);\n"
         "```\n"
         "\n"
+        "Where not every use of the handle can be seen, the site is guarded instead: `clmCreateSubBuffer` asks the "
+        "driver "
+        "first, and makes a view only if the origin is refused. A view that new code puts in doubt becomes guarded "
+        "too.\n"
+        "\n"
         "With the C++ bindings, each `cl::Buffer` that the slice reaches becomes a `clm::View`. Libraries that take "
-        "offsets are given the parent and the offset. If new code takes a view where only a real sub-buffer will "
-        "do, the call is changed back.\n",
+        "offsets are given the parent and the offset, and other outside code a real sub-buffer.\n",
     .apply = apply,
 };

@@ -12,7 +12,6 @@ struct section {
     const struct support_file *file;
     const char *name;
     struct span text;
-    bool is_wanted;
 };
 
 static const struct support_file *file_named(const char *name, size_t size)
@@ -35,71 +34,57 @@ static void split_file(struct arena *arena, const struct support_file *file, GPt
         if (*line && !included && !g_str_has_prefix(line, MARKER))
             continue;
         struct section *section = ARENA_NEW(arena, struct section);
-        *section = (struct section){file, name, {source, begin - source->bytes, line - source->bytes}, false};
+        *section = (struct section){file, name, {source, begin - source->bytes, line - source->bytes}};
         g_ptr_array_add(sections, section);
         if (!*line)
             return;
         if (included)
             split_file(arena, included, sections);
         else
-            name = arena_copy(arena, line + strlen(MARKER), next - line - sizeof MARKER);
+            name = g_intern_string(arena_copy(arena, line + strlen(MARKER), next - line - sizeof MARKER));
         begin = next;
     }
 }
 
-static GPtrArray *split_support(struct arena *arena)
+struct support_code {
+    GPtrArray *sections;
+    GHashTable *by_name; /* those that are copied only when they are named */
+};
+
+static const struct support_code *support_code_of(struct project *project)
 {
-    GPtrArray *sections = arena_list(arena);
-    split_file(arena, file_named(SUPPORT_HEADER, strlen(SUPPORT_HEADER)), sections);
-    return sections;
+    static const char question, *const RESERVED[] = {"always", "frame", "omit", "project", NULL};
+    void **known = project_memo(project, (struct memo_key){.question = &question});
+    if (*known)
+        return *known;
+    struct support_code *code = *known = ARENA_NEW(project->arena, struct support_code);
+    *code = (struct support_code){arena_list(project->arena), arena_text_table(project->arena)};
+    split_file(project->arena, file_named(SUPPORT_HEADER, strlen(SUPPORT_HEADER)), code->sections);
+    FOR_EACH (struct section *, section, code->sections)
+        if (!g_strv_contains(RESERVED, section->name))
+            g_ptr_array_add(table_list(project->arena, code->by_name, section->name), section);
+    return code;
 }
 
-static bool is_named(const struct section *section)
+const char *support_section_named(struct project *project, const char *name)
 {
-    return strcmp(section->name, "always") != 0 && strcmp(section->name, "frame") != 0 &&
-           strcmp(section->name, "omit") != 0;
+    void *interned = NULL;
+    g_hash_table_lookup_extended(support_code_of(project)->by_name, name, &interned, NULL);
+    return interned;
 }
 
-static const GPtrArray *section_names(void)
+/* A word after a dot is a member of the bindings. */
+static void want(const struct support_code *code, const char *name, GHashTable *wanted)
 {
-    static GPtrArray *names;
-    if (!names) {
-        struct arena *arena = arena_new();
-        names = g_ptr_array_new();
-        FOR_EACH (const struct section *, section, split_support(arena))
-            if (is_named(section))
-                g_ptr_array_add(names, (void *)g_intern_string(section->name));
-        arena_free(arena);
-    }
-    return names;
-}
-
-bool is_support_section(const char *name)
-{
-    return list_has(section_names(), g_intern_string(name));
-}
-
-const char *support_section_named(struct span word)
-{
-    FOR_EACH (const char *, name, section_names())
-        if (span_is(word, name))
-            return name;
-    return NULL;
-}
-
-static void want(const GPtrArray *sections, const char *name)
-{
-    FOR_EACH (struct section *, section, sections) {
-        if (section->is_wanted || strcmp(section->name, name) != 0)
+    FOR_EACH (struct section *, section, g_hash_table_lookup(code->by_name, name)) {
+        if (!g_hash_table_add(wanted, section))
             continue;
-        section->is_wanted = true;
-        FOR_EACH (struct section *, frame, sections)
-            frame->is_wanted |= frame->file == section->file && strcmp(frame->name, "frame") == 0;
-        FOR_EACH_TOKEN_IN (token, section->text) {
-            const char *named = token->kind == TOKEN_WORD ? support_section_named(token->span) : NULL;
-            if (named)
-                want(sections, named);
-        }
+        FOR_EACH (struct section *, frame, code->sections)
+            if (frame->file == section->file && strcmp(frame->name, "frame") == 0)
+                g_hash_table_add(wanted, frame);
+        FOR_EACH_TOKEN_IN (token, section->text)
+            if (token->kind == TOKEN_WORD && !member_operator(token))
+                want(code, span_text(token->span), wanted);
     }
 }
 
@@ -111,14 +96,17 @@ static void append_tidily(GString *text, struct span span)
             g_string_append_c(text, *at);
 }
 
-const char *support_header_text(struct arena *arena, const GPtrArray *names)
+const char *support_header_text(struct project *project, const GPtrArray *names, const char *own_lines)
 {
-    const GPtrArray *sections = split_support(arena);
+    const struct support_code *code = support_code_of(project);
+    g_autoptr(GHashTable) wanted = g_hash_table_new(NULL, NULL);
     FOR_EACH (const char *, name, names)
-        want(sections, name);
+        want(code, name, wanted);
     g_autoptr(GString) text = g_string_new("/* clang-format off */\n");
-    FOR_EACH (const struct section *, section, sections)
-        if (section->is_wanted || strcmp(section->name, "always") == 0)
+    FOR_EACH (const struct section *, section, code->sections)
+        if (strcmp(section->name, "project") == 0)
+            g_string_append(text, own_lines);
+        else if (g_hash_table_contains(wanted, section) || strcmp(section->name, "always") == 0)
             append_tidily(text, section->text);
-    return arena_copy(arena, text->str, text->len);
+    return arena_copy(project->arena, text->str, text->len);
 }

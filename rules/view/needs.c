@@ -1,123 +1,71 @@
-/* Which files make up a program, and where they name support code. */
-#include "scan/scan.h"
+/* Where support code is named: in the files as they are, and in the edits that the other rules have made. */
 #include "view/view.h"
 
 #include <string.h>
 
-struct needs {
-    GHashTable *by_source, *sources_by_program;
-    GHashTable *project_sources;
-};
-
-static struct needs *needs_for(struct pass *pass)
-{
-    static const char key;
-    struct needs *needs = g_hash_table_lookup(pass->shared, &key);
-    if (needs)
-        return needs;
-    needs = ARENA_NEW(pass->arena, struct needs);
-    *needs = (struct needs){arena_table(pass->arena), arena_table(pass->arena), arena_text_table(pass->arena)};
-    FOR_EACH (struct source *, source, pass->project->sources)
-        g_hash_table_insert(needs->project_sources, (void *)source->path, source);
-    g_hash_table_insert(pass->shared, (void *)&key, needs);
-    return needs;
-}
-
-static const char *support_named_by(const struct token *token)
+static const char *support_named_by(struct project *project, const struct token *token)
 {
     if (token->kind != TOKEN_WORD || !g_str_has_prefix(token->span.source->bytes + token->span.begin, "clm"))
         return NULL;
     if (!token_is(token, "clm"))
-        return support_section_named(token->span);
+        return support_section_named(project, span_text(token->span));
     const struct token *colons = token_next(token), *member = token_next(colons);
-    return token_is(colons, "::") && member ? support_section_named(member->span) : NULL;
+    return token_is(colons, "::") && member ? support_section_named(project, span_text(member->span)) : NULL;
 }
 
-static void add_need(struct pass *pass, GPtrArray *list, struct need need)
+static void add_need(struct pass *pass, GHashTable *needs, struct support_need need)
 {
-    struct need *copy = ARENA_NEW(pass->arena, struct need);
+    struct support_need *copy = ARENA_NEW(pass->arena, struct support_need);
     *copy = need;
-    unsigned place = list->len;
-    while (place > 0 && ((struct need *)list->pdata[place - 1])->at.begin > need.at.begin)
-        place--;
-    g_ptr_array_insert(list, (int)place, copy);
+    g_ptr_array_add(table_list(pass->arena, needs, need.at.source), copy);
 }
 
-const GPtrArray *needs_of(struct pass *pass, struct source *source)
+static void add_needs_in(struct pass *pass, GHashTable *needs, struct source *text, const struct edit *edit)
 {
-    GHashTable *table = needs_for(pass)->by_source;
-    bool is_known = g_hash_table_contains(table, source);
-    GPtrArray *list = table_list(pass->arena, table, source);
-    if (is_known || !strstr(source->bytes, "clm"))
-        return list;
-    FOR_EACH_TOKEN (token, source) {
-        const char *name = support_named_by(token);
+    FOR_EACH_TOKEN (token, strstr(text->bytes, "clm") ? text : NULL) {
+        const char *name = support_named_by(pass->project, token);
         if (name)
-            add_need(pass, list, (struct need){token->span, name, false});
+            add_need(pass, needs, (struct support_need){edit ? edit->span : token->span, name, edit != NULL});
     }
-    return list;
 }
 
-void need_support(struct pass *pass, struct span at, const char *name)
+/* A header with no #include may be read before OpenCL's, so the files that use its macros include the support too. */
+static void need_where_macros_expand(struct pass *pass, GHashTable *needs, const struct unit *unit)
 {
-    add_need(pass, (GPtrArray *)needs_of(pass, at.source), (struct need){at, name, true});
-}
-
-static void add_source(struct pass *pass, GPtrArray *sources, const char *path)
-{
-    struct source *source = path ? g_hash_table_lookup(needs_for(pass)->project_sources, path) : NULL;
-    if (source)
-        list_add_once(sources, source);
-}
-
-/* A header that only an inactive branch includes is in no unit of the program, but another build may read it. */
-static void add_inactive_includes(struct pass *pass, const struct unit *unit, GPtrArray *sources)
-{
-    FOR_EACH (const struct span *, skipped, unit->skipped)
-        FOR_EACH_TOKEN_IN (token, *skipped)
-            if (included_name(token))
-                add_source(pass, sources,
-                           scan_find_include(pass->project, skipped->source->path, included_name(token)));
-}
-
-/* Nothing links to a file whose code is all inactive, so it goes with every program whose headers it shares. */
-static bool is_dormant_part(const struct unit *unit, const GPtrArray *sources)
-{
-    FOR_EACH (const struct node *, root, unit->roots)
-        if (root->expansion.source == unit->source)
-            return false;
-    return lists_meet(unit->sources, sources);
-}
-
-static int by_path(gconstpointer a, gconstpointer b)
-{
-    return strcmp((*(struct source *const *)a)->path, (*(struct source *const *)b)->path);
-}
-
-const GPtrArray *program_sources(struct pass *pass, const struct program *program)
-{
-    GPtrArray *sources = table_list(pass->arena, needs_for(pass)->sources_by_program, program);
-    if (sources->len)
-        return sources;
-    FOR_EACH (const struct unit *, unit, program->units) {
-        add_source(pass, sources, unit->source->path);
-        FOR_EACH (const struct source *, source, unit->sources)
-            add_source(pass, sources, source->path);
-        add_inactive_includes(pass, unit, sources);
+    FOR_EACH (const struct macro_use *, use, unit->macro_uses) {
+        struct source *home = use->definition.source;
+        if (!home || home == use->invocation.source)
+            continue;
+        FOR_EACH (const struct support_need *, need, g_hash_table_lookup(needs, home))
+            if (need->is_new && span_contains(use->definition, need->at) && source_inclusions(home)->len == 0)
+                add_need(pass, needs, (struct support_need){use->invocation, need->name, true});
     }
-    FOR_EACH (const struct unit *, unit, program->main ? pass->project->hosts : NULL)
-        if (unit->skipped && unit->skipped->len && is_dormant_part(unit, sources))
-            add_source(pass, sources, unit->source->path);
-    g_ptr_array_sort(sources, by_path);
-    return sources;
 }
 
-bool program_gains_views(const struct pass *pass, const struct program *program)
+static int by_place(gconstpointer a, gconstpointer b)
 {
-    FOR_EACH (const struct group *, group, pass->plan->groups)
-        FOR_EACH (const struct site *, site, group->form == FORM_VIEW ? group->sites : NULL)
-            FOR_EACH (const struct node *, call, site->is_view ? NULL : site->calls)
-                if (list_has(call->unit->programs, program))
-                    return true;
-    return false;
+    return span_compare((*(struct support_need *const *)a)->at, (*(struct support_need *const *)b)->at);
+}
+
+GHashTable *gather_needs(struct pass *pass)
+{
+    GHashTable *needs = arena_table(pass->arena);
+    FOR_EACH (struct source *, source, pass->project->sources)
+        add_needs_in(pass, needs, source, NULL);
+    FOR_EACH (const struct finding *, finding, pass->findings)
+        FOR_EACH (const struct edit *, edit, finding->edits)
+            if (edit->span.source && strstr(edit->text, "clm"))
+                add_needs_in(pass, needs, source_new(pass->arena, "", "", edit->text, strlen(edit->text)), edit);
+    FOR_EACH (const struct program *, program, pass->plan->view_programs)
+        FOR_EACH (const struct unit *, unit, program->units)
+            need_where_macros_expand(pass, needs, unit);
+    FOR_EACH (const struct source *, source, pass->project->sources)
+        if (g_hash_table_contains(needs, source))
+            g_ptr_array_sort(g_hash_table_lookup(needs, source), by_place);
+    return needs;
+}
+
+enum api api_needed(const struct support_need *need)
+{
+    return g_str_has_prefix(need->name, "clm") ? API_C : API_BINDINGS;
 }

@@ -1,49 +1,42 @@
 /* Writes the support header and the kernel table, and includes them where they are needed.
  *
  * Programs that share a file with twins in it must share one pair of headers; call them a family. A family's pair
- * stays where its files include it from. A new one goes into the folder that those files have in common. */
+ * stays where its files include it from. A family that has none joins another, unless their kernels clash, and a new
+ * pair goes into the folder that its files have in common. */
 #include "model/path.h"
+#include "proofs/view/api_access.h"
+#include "proofs/view/failure.h"
+#include "proofs/view/namesakes.h"
+#include "scan/scan.h"
 #include "view/view.h"
 
 #include <string.h>
 
-struct family {
+struct header_family {
     GPtrArray *programs;
     GPtrArray *sources; /* those that name support code */
     const char *header;
+    GHashTable *needs;
 };
 
-/* A header with no #include may be read before OpenCL's, so the files that use its macros include the support too. */
-static void need_where_macros_expand(struct pass *pass, const struct unit *unit)
-{
-    FOR_EACH (const struct macro_use *, use, unit->macro_uses) {
-        struct source *home = use->definition.source;
-        if (!home || home == use->invocation.source)
-            continue;
-        FOR_EACH (const struct need *, need, needs_of(pass, home))
-            if (need->is_new && span_contains(use->definition, need->at) && !strstr(home->bytes, "include"))
-                need_support(pass, use->invocation, need->name);
-    }
-}
-
-static void absorb(struct family *family, struct family *other)
+static void absorb(struct header_family *family, struct header_family *other)
 {
     list_merge(family->programs, other->programs);
     list_merge(family->sources, other->sources);
 }
 
-static GPtrArray *find_families(struct pass *pass)
+static GPtrArray *find_families(struct pass *pass, GHashTable *needs)
 {
     GPtrArray *families = arena_list(pass->arena);
     FOR_EACH (struct program *, program, pass->project->programs) {
-        struct family *family = ARENA_NEW(pass->arena, struct family);
-        *family = (struct family){arena_list(pass->arena), arena_list(pass->arena), NULL};
+        struct header_family *family = ARENA_NEW(pass->arena, struct header_family);
+        *family = (struct header_family){arena_list(pass->arena), arena_list(pass->arena), NULL, needs};
         g_ptr_array_add(family->programs, program);
-        FOR_EACH (struct source *, source, program_sources(pass, program))
-            if (needs_of(pass, source)->len)
+        FOR_EACH (struct source *, source, program_files(pass->project, program))
+            if (g_hash_table_contains(needs, source))
                 g_ptr_array_add(family->sources, source);
         for (unsigned i = families->len; i-- > 0;)
-            if (lists_meet(((struct family *)families->pdata[i])->sources, family->sources))
+            if (lists_meet(((struct header_family *)families->pdata[i])->sources, family->sources))
                 absorb(family, g_ptr_array_remove_index(families, i));
         if (family->sources->len)
             g_ptr_array_add(families, family);
@@ -56,7 +49,7 @@ static const char *folder_of(struct arena *arena, const char *path)
     return arena_adopt(arena, g_path_get_dirname(path), g_free);
 }
 
-static const char *common_folder(struct pass *pass, const struct family *family)
+static const char *common_folder(struct pass *pass, const struct header_family *family)
 {
     const struct settings *settings = pass->project->settings;
     if (settings->support_folder)
@@ -68,24 +61,20 @@ static const char *common_folder(struct pass *pass, const struct family *family)
     return settings_may_write(settings, folder) ? folder : first;
 }
 
-static struct family *owner_of(const GPtrArray *families, const char *header)
+static struct header_family *owner_of(const GPtrArray *families, const char *header)
 {
-    FOR_EACH (struct family *, family, families)
+    FOR_EACH (struct header_family *, family, families)
         if (g_strcmp0(family->header, header) == 0)
             return family;
     return NULL;
 }
 
-/* Programs in one folder share a pair, unless their kernels clash; then the newcomer gets a folder of its own. */
-static const char *choose_header(struct pass *pass, const GPtrArray *families, const struct family *family)
+/* A newcomer whose kernels clash with those of the pair in its folder gets a folder of its own. */
+static const char *choose_header(struct pass *pass, const GPtrArray *families, const struct header_family *family)
 {
     const char *folder = common_folder(pass, family),
                *header = arena_printf(pass->arena, "%s/%s", folder, SUPPORT_HEADER);
-    GPtrArray *together = arena_list(pass->arena);
-    FOR_EACH (const struct family *, other, families)
-        if (other == family || g_strcmp0(other->header, header) == 0)
-            list_merge(together, other->programs);
-    if (!owner_of(families, header) || !kernel_table_is_ambiguous(pass, together))
+    if (!owner_of(families, header))
         return header;
     const struct program *program = family->programs->pdata[0];
     const struct source *source = program->main ? program->main->unit->source : family->sources->pdata[0];
@@ -93,38 +82,91 @@ static const char *choose_header(struct pass *pass, const GPtrArray *families, c
     return arena_printf(pass->arena, "%s/clmigrate_%.*s/%s", folder, (int)strcspn(name, "."), name, SUPPORT_HEADER);
 }
 
-static void place_families(struct pass *pass, GPtrArray *families)
+static bool may_share(struct pass *pass, const struct header_family *host, const struct header_family *guest)
 {
-    FOR_EACH (struct family *, family, families)
-        FOR_EACH (struct source *, source, family->sources)
-            family->header = family->header ? family->header : included_support(pass, source);
-    FOR_EACH (struct family *, family, families)
-        family->header = family->header ? family->header : choose_header(pass, families, family);
-    for (unsigned i = families->len; i-- > 0;) {
-        struct family *family = families->pdata[i], *owner = owner_of(families, family->header);
-        if (owner != family)
-            absorb(owner, g_ptr_array_remove_index(families, i));
-    }
+    if (host == guest || guest->header)
+        return host != guest && g_strcmp0(host->header, guest->header) == 0;
+    GPtrArray *together = arena_list(pass->arena);
+    list_merge(together, host->programs);
+    list_merge(together, guest->programs);
+    return (!host->header || settings_may_write(pass->project->settings, host->header)) &&
+           !kernel_table_clash(pass, together);
 }
 
-/* A twin is never taken out: a file that clmigrate is not shown may call it. */
-static GPtrArray *names_needed(struct pass *pass, const struct family *family, const char *header)
+static void place_families(struct pass *pass, GPtrArray *families)
+{
+    FOR_EACH (struct header_family *, family, families)
+        FOR_EACH (struct source *, source, family->sources)
+            family->header = family->header ? family->header : included_support(pass, source);
+    for (unsigned i = families->len; i-- > 0;) {
+        FOR_EACH (struct header_family *, host, families) {
+            if (may_share(pass, host, families->pdata[i])) {
+                absorb(host, g_ptr_array_remove_index(families, i));
+                break;
+            }
+        }
+    }
+    FOR_EACH (struct header_family *, family, families)
+        family->header = family->header ? family->header : choose_header(pass, families, family);
+}
+
+static GPtrArray *names_needed(struct pass *pass, const struct header_family *family, const GPtrArray *sources)
 {
     GPtrArray *names = arena_list(pass->arena);
-    FOR_EACH (struct source *, source, family->sources)
-        FOR_EACH (const struct need *, need, needs_of(pass, source))
-            list_add_once(names, g_intern_string(need->name));
-    struct source *present = overlay_read(pass->project->overlay, header);
-    FOR_EACH_TOKEN (token, present)
-        if (token->kind == TOKEN_WORD && support_section_named(token->span))
-            list_add_once(names, support_section_named(token->span));
+    FOR_EACH (struct source *, source, sources)
+        FOR_EACH (const struct support_need *, need, g_hash_table_lookup(family->needs, source))
+            list_add_once(names, need->name);
     return names;
 }
 
-static struct finding *report_for(struct pass *pass, const struct family *family, struct source *source,
+static struct gateway gateway_of(struct pass *pass, const struct header_family *family, enum api api)
+{
+    GPtrArray *users = arena_list(pass->arena);
+    bool is_needed = false;
+    FOR_EACH (struct source *, source, family->sources) {
+        FOR_EACH (const struct support_need *, need, g_hash_table_lookup(family->needs, source))
+            is_needed |= api_needed(need) >= api;
+        if (api == API_C || file_kind(source->path) != FILE_C)
+            g_ptr_array_add(users, source);
+    }
+    return common_gateway(pass->project, is_needed ? users : NULL, api);
+}
+
+static void append_gateway(GString *text, struct gateway gateway, const char *header, const char *condition)
+{
+    g_autofree char *folder = g_path_get_dirname(header);
+    g_autofree char *way = gateway.header ? path_relative(folder, gateway.header->path) : NULL;
+    if (way)
+        g_string_append_printf(text, "#if %s\n#include \"%s\"\n#endif\n", condition, way);
+    else if (gateway.written)
+        g_string_append_printf(text, "#if %s\n#include <%s>\n#endif\n", condition, gateway.written);
+}
+
+/* Once slices nest, the program may have come to rely on it. */
+static bool nests(struct pass *pass, const struct header_family *family, const char *header)
+{
+    struct source *present = overlay_read(pass->project->overlay, header);
+    FOR_EACH (const struct macro *, macro, present ? source_macros_named(present, "CLM_NESTS") : NULL)
+        if (span_is(macro->body, "1"))
+            return true;
+    return slices_may_nest(pass->project, family->programs);
+}
+
+static const char *own_lines(struct pass *pass, const struct header_family *family, const char *header)
+{
+    g_autoptr(GString) text = g_string_new("\n");
+    append_gateway(text, gateway_of(pass, family, API_BINDINGS), header, "defined(__cplusplus) && !defined(CL_HPP_)");
+    append_gateway(text, gateway_of(pass, family, API_C), header, "!defined(CL_VERSION_1_1)");
+    g_string_append_printf(
+        text, "%s#undef CLM_NESTS\n#define CLM_NESTS %d /* whether a view may be cut from a view or a sub-buffer */\n",
+        text->len > 1 ? "\n" : "", nests(pass, family, header));
+    return arena_copy(pass->arena, text->str, text->len);
+}
+
+static struct finding *report_for(struct pass *pass, const struct header_family *family, struct source *source,
                                   const char *message)
 {
-    const struct need *first = needs_of(pass, source)->pdata[0];
+    const struct support_need *first = ((GPtrArray *)g_hash_table_lookup(family->needs, source))->pdata[0];
     struct finding *finding = report(pass, first->at, "%s", message);
     FOR_EACH (const struct program *, program, family->programs) {
         if (!finding->program && list_has(pass->plan->view_programs, program))
@@ -134,13 +176,7 @@ static struct finding *report_for(struct pass *pass, const struct family *family
     return finding;
 }
 
-static void withdraw_if_idle(struct pass *pass, struct finding *finding)
-{
-    if (finding->edits->len == 0)
-        g_ptr_array_remove(pass->findings, finding);
-}
-
-static void write_file(struct pass *pass, const struct family *family, const char *path, const char *text)
+static void write_file(struct pass *pass, const struct header_family *family, const char *path, const char *text)
 {
     g_autofree char *name = g_path_get_basename(path);
     const char *state = overlay_read(pass->project->overlay, path) ? "out of date" : "missing";
@@ -150,51 +186,118 @@ static void write_file(struct pass *pass, const struct family *family, const cha
     withdraw_if_idle(pass, finding);
 }
 
-static void write_pair(struct pass *pass, const struct family *family, const char *header)
+static bool is_from_later_release(struct source *header)
 {
-    const char *text = support_header_text(pass->arena, names_needed(pass, family, header));
+    FOR_EACH (const struct macro *, format, header ? source_macros_named(header, "CLM_FORMAT") : NULL)
+        if (g_ascii_strtoll(span_text(format->body), NULL, 10) > SUPPORT_FORMAT)
+            return true;
+    return false;
+}
+
+static void write_pair(struct pass *pass, const struct header_family *family, const char *header)
+{
+    struct source *present = overlay_read(pass->project->overlay, header);
+    if (is_from_later_release(present)) {
+        struct finding *finding =
+            report_for(pass, family, family->sources->pdata[0], SUPPORT_HEADER " cannot be checked");
+        cannot_spell(finding, finding->at, "a later release of clmigrate wrote " SUPPORT_HEADER, "use that release");
+        return;
+    }
+    /* A twin is never taken out: a file that clmigrate is not shown may call it. */
+    GPtrArray *names = names_needed(pass, family, family->sources);
+    FOR_EACH_TOKEN (token, present)
+        if (token->kind == TOKEN_WORD && !member_operator(token) &&
+            support_section_named(pass->project, span_text(token->span)))
+            list_add_once(names, token_name(token));
+    const char *text = support_header_text(pass->project, names, own_lines(pass, family, header));
     write_file(pass, family, header, text);
     if (strstr(text, "#include \"" TABLE_HEADER))
         write_file(pass, family, arena_printf(pass->arena, "%s/%s", folder_of(pass->arena, header), TABLE_HEADER),
                    kernel_table_text(pass, family->programs));
 }
 
+static struct obstacle *find_missing_calls(struct pass *pass, const struct header_family *family,
+                                           const struct program *program)
+{
+    const GPtrArray *files = program_files(pass->project, program);
+    const char *text = support_header_text(pass->project, names_needed(pass, family, files), "");
+    g_autoptr(GPtrArray) checked = g_ptr_array_new();
+    g_autoptr(GString) missing = g_string_new(NULL);
+    FOR_EACH_TOKEN (token, source_new(pass->arena, "", "", text, strlen(text))) {
+        const char *word = token->span.source->bytes + token->span.begin;
+        if (g_str_has_prefix(word, "cl") && g_ascii_isupper(word[2]) && list_add_once(checked, token_name(token)) &&
+            !can_call_by_name(pass->project, program, token_name(token)))
+            g_string_append_printf(missing, "%s%s", missing->len ? ", " : "", token_name(token));
+    }
+    return missing->len ? obstacle_new(pass->arena, "kept-uneditable", (struct span){0},
+                                       "add those to the loader, under their own names",
+                                       "the program loads OpenCL's functions itself, and views need %s", missing->str)
+                        : NULL;
+}
+
+static void check_programs(struct pass *pass, const struct header_family *family)
+{
+    struct obstacle *clash = kernel_table_clash(pass, family->programs);
+    FOR_EACH (const struct program *, program, family->programs) {
+        if (!list_has(pass->plan->view_programs, program))
+            continue;
+        struct finding *finding =
+            report_for(pass, family, family->sources->pdata[0], "the generated headers cannot serve this program");
+        finding->program = program;
+        finding->obstacle = clash ? clash : find_missing_calls(pass, family, program);
+        withdraw_if_idle(pass, finding);
+    }
+}
+
 /* Two families that have since been joined have a pair each, and both must be complete. */
-static void serve_family(struct pass *pass, const struct family *family)
+static void serve_family(struct pass *pass, const struct header_family *family)
 {
     GPtrArray *headers = arena_list(pass->arena);
+    unsigned provided = 0;
+    for (enum api api = API_C; api <= API_BINDINGS; api++) {
+        struct gateway gateway = gateway_of(pass, family, api);
+        provided |= gateway.header || gateway.written ? api | API_C : 0;
+    }
     g_ptr_array_add(headers, (void *)g_intern_string(family->header));
     FOR_EACH (struct source *, source, family->sources) {
-        struct finding *finding = report_for(pass, family, source, "this file does not include " SUPPORT_HEADER);
+        struct finding *finding =
+            report_for(pass, family, source, "this file does not include " SUPPORT_HEADER " after OpenCL's headers");
         const char *own = included_support(pass, source);
-        include_support(pass, finding, source, own ? own : family->header);
+        include_support(pass, finding, g_hash_table_lookup(family->needs, source), own ? own : family->header,
+                        provided);
         withdraw_if_idle(pass, finding);
         if (own)
             list_add_once(headers, g_intern_string(own));
     }
     FOR_EACH (const char *, header, headers)
         write_pair(pass, family, header);
+    check_programs(pass, family);
 }
 
-static bool is_support_named(struct pass *pass)
+static void check_namesakes(struct pass *pass)
 {
-    FOR_EACH (struct source *, source, pass->project->sources)
-        if (needs_of(pass, source)->len)
-            return true;
-    return false;
+    FOR_EACH (const struct offset *, offset, pass->plan->offsets) {
+        const struct kernel *kernel = offset->parameter->kernel;
+        const struct obstacle *namesake =
+            lists_meet(kernel->text->programs, pass->plan->view_programs) ? find_namesake(pass->project, kernel) : NULL;
+        if (!namesake)
+            continue;
+        struct finding *finding = report(pass, namesake->at, "the table of kernels cannot describe `%s`", kernel->name);
+        finding->offset = offset;
+        finding->obstacle = namesake;
+    }
 }
 
 static void apply(struct pass *pass)
 {
-    if (!is_support_named(pass))
+    GHashTable *needs = gather_needs(pass);
+    if (g_hash_table_size(needs) == 0)
         return;
-    FOR_EACH (const struct program *, program, pass->plan->view_programs)
-        FOR_EACH (const struct unit *, unit, program->units)
-            need_where_macros_expand(pass, unit);
-    GPtrArray *families = find_families(pass);
+    GPtrArray *families = find_families(pass, needs);
     place_families(pass, families);
-    FOR_EACH (const struct family *, family, families)
+    FOR_EACH (const struct header_family *, family, families)
         serve_family(pass, family);
+    check_namesakes(pass);
 }
 
 const struct rule view_support = {

@@ -11,9 +11,13 @@ static const char HEAD[] =
     "/* The kernels that clmigrate_view.h knows. Written by clmigrate: run it again when a kernel's parameters "
     "change.\n"
     " * The file is yours, to use under any terms and with no notice. */\n"
+    "#if CLM_FORMAT != %d\n"
+    "#error \"this file and clmigrate_view.h are from different releases of clmigrate; run it again\"\n"
+    "#endif\n"
+    "\n"
     "typedef struct clm_kernel {\n"
     "    const char *name;\n"
-    "    cl_uint count_before, count; /* of arguments, without and with the offsets; 0 if not known */\n"
+    "    cl_uint count_before, count; /* of arguments, without and with the offsets */\n"
     "    clm_parameter buffers[%u];\n"
     "} clm_kernel;\n"
     "\n"
@@ -21,15 +25,14 @@ static const char HEAD[] =
     "static const clm_kernel clm_kernels[] = {\n";
 
 /* The kernels that cannot be told apart at run time. */
-struct row {
+struct table_row {
     const char *name;
     int count;
     GPtrArray *kernels;
-    GPtrArray *setters; /* struct binding, for a kernel that the host asks for and no text has; its count is 0 */
 };
 
 /* What a row's kernels make of one index. */
-struct cell {
+struct table_cell {
     const struct kernel_parameter *buffer; /* in the first kernel that has one there */
     int slot;
     uint32_t alignment;
@@ -38,18 +41,18 @@ struct cell {
 
 static int compare_rows(gconstpointer left, gconstpointer right)
 {
-    const struct row *a = *(struct row *const *)left, *b = *(struct row *const *)right;
+    const struct table_row *a = *(struct table_row *const *)left, *b = *(struct table_row *const *)right;
     int order = strcmp(a->name, b->name);
     return order ? order : a->count - b->count;
 }
 
-static struct row *row_for(struct arena *arena, GPtrArray *rows, GHashTable *by_key, const char *name, int count)
+static struct table_row *row_for(struct arena *arena, GPtrArray *rows, GHashTable *by_key, const char *name, int count)
 {
     char *key = arena_printf(arena, "%s %d", name, count);
-    struct row *row = g_hash_table_lookup(by_key, key);
+    struct table_row *row = g_hash_table_lookup(by_key, key);
     if (!row) {
-        row = ARENA_NEW(arena, struct row);
-        *row = (struct row){name, count, arena_list(arena), arena_list(arena)};
+        row = ARENA_NEW(arena, struct table_row);
+        *row = (struct table_row){name, count, arena_list(arena)};
         g_hash_table_insert(by_key, key, row);
         g_ptr_array_add(rows, row);
     }
@@ -65,10 +68,6 @@ static GPtrArray *gather_rows(struct pass *pass, const GPtrArray *programs)
             g_ptr_array_add(
                 row_for(pass->arena, rows, by_key, kernel->name, plan_argument_count(pass->plan, kernel))->kernels,
                 kernel);
-    FOR_EACH (struct binding *, binding, pass->project->bindings)
-        if (binding->missing && binding->index >= 0 && binding->is_memory &&
-            lists_meet(binding->call->unit->programs, programs))
-            g_ptr_array_add(row_for(pass->arena, rows, by_key, binding->missing, 0)->setters, binding);
     g_ptr_array_sort(rows, compare_rows);
     return rows;
 }
@@ -84,15 +83,15 @@ static const struct kernel_parameter *buffer_at(const struct kernel *kernel, int
 static bool is_reached_by_view(const struct plan *plan, const struct kernel_parameter *parameter)
 {
     FOR_EACH (const struct group *, group, plan->groups)
-        FOR_EACH (const struct binding *, binding, group->form == FORM_VIEW ? group->bindings : NULL)
+        FOR_EACH (const struct binding *, binding, group_has_views(group) ? group->bindings : NULL)
             if (list_has(binding->parameters, parameter))
                 return true;
     return false;
 }
 
-static struct cell read_cell(struct pass *pass, const struct row *row, int index)
+static struct table_cell read_cell(struct pass *pass, const struct table_row *row, int index)
 {
-    struct cell cell = {.alignment = 1};
+    struct table_cell cell = {.alignment = 1};
     FOR_EACH (const struct kernel *, kernel, row->kernels) {
         const struct kernel_parameter *buffer = buffer_at(kernel, index);
         const struct offset *offset = buffer ? plan_offset(pass->plan, buffer) : NULL;
@@ -109,30 +108,27 @@ static struct cell read_cell(struct pass *pass, const struct row *row, int index
     return cell;
 }
 
-bool kernel_table_is_ambiguous(struct pass *pass, const GPtrArray *programs)
-{
-    FOR_EACH (const struct row *, row, gather_rows(pass, programs))
-        for (int index = 0; row->kernels->len > 1 && index < row->count; index++)
-            if (read_cell(pass, row, index).is_ambiguous)
-                return true;
-    return false;
-}
-
-static void refuse_row(struct pass *pass, const struct row *row, const GPtrArray *programs)
+static struct obstacle *describe_clash(struct pass *pass, const struct table_row *row)
 {
     const struct kernel *first = row->kernels->pdata[0], *second = row->kernels->pdata[1];
     struct span other = embedding_locate(first->at);
-    const char *reason = arena_printf(pass->arena,
-                                      "two kernels named `%s` would have %d arguments each, in different layouts, and "
-                                      "a view could not tell them apart; the other is at %s:%u",
-                                      row->name, row->count, other.source->name, span_position(other).line);
-    FOR_EACH (const struct program *, program, programs)
-        if (list_has(pass->plan->view_programs, program))
-            plan_refuse_views(pass->plan, program, view_obstacle(second->at, reason, "rename one of them"));
+    return obstacle_new(pass->arena, "kept-uneditable", second->at, "rename one of them",
+                        "two kernels named `%s` would have %d arguments each, in different layouts, and a view could "
+                        "not tell them apart; the other is at %s:%u",
+                        row->name, row->count, other.source->name, span_position(other).line);
+}
+
+struct obstacle *kernel_table_clash(struct pass *pass, const GPtrArray *programs)
+{
+    FOR_EACH (const struct table_row *, row, gather_rows(pass, programs))
+        for (int index = 0; row->kernels->len > 1 && index < row->count; index++)
+            if (read_cell(pass, row, index).is_ambiguous)
+                return describe_clash(pass, row);
+    return NULL;
 }
 
 /* Only offsets that end the list can be missing from an old copy without moving any other argument. */
-static int count_before(struct pass *pass, const struct row *row)
+static int count_before(struct pass *pass, const struct table_row *row)
 {
     int count = row->count;
     for (bool shrank = true; shrank && count > 1;) {
@@ -145,20 +141,14 @@ static int count_before(struct pass *pass, const struct row *row)
 }
 
 /* Returns how many buffers the row lists. */
-static unsigned append_row(struct pass *pass, GString *text, const struct row *row, const GPtrArray *programs)
+static unsigned append_row(struct pass *pass, GString *text, const struct table_row *row)
 {
     unsigned buffers = 0;
     g_autofree char *name = g_strescape(row->name, NULL);
-    g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
     g_string_append_printf(text, "    {\"%s\", %d, %d, {", name, count_before(pass, row), row->count);
-    FOR_EACH (const struct binding *, setter, row->setters)
-        if (g_hash_table_add(listed, GINT_TO_POINTER(setter->index)))
-            g_string_append_printf(text, "%s{%d, 0, 1}", buffers++ ? ", " : "", setter->index);
     for (int index = 0; index < row->count; index++) {
-        struct cell cell = read_cell(pass, row, index);
-        if (cell.is_ambiguous)
-            refuse_row(pass, row, programs);
-        else if (!cell.is_mixed)
+        struct table_cell cell = read_cell(pass, row, index);
+        if (!cell.is_ambiguous && !cell.is_mixed)
             g_string_append_printf(text, "%s{%d, %d, %u}", buffers++ ? ", " : "", index, cell.slot, cell.alignment);
     }
     g_string_append(text, buffers ? "}},\n" : "{0, 0, 0}}},\n");
@@ -169,10 +159,10 @@ const char *kernel_table_text(struct pass *pass, const GPtrArray *programs)
 {
     g_autoptr(GString) rows = g_string_new(NULL);
     unsigned most = 1;
-    FOR_EACH (const struct row *, row, gather_rows(pass, programs)) {
-        unsigned buffers = append_row(pass, rows, row, programs);
+    FOR_EACH (const struct table_row *, row, gather_rows(pass, programs)) {
+        unsigned buffers = append_row(pass, rows, row);
         most = MAX(most, buffers);
     }
-    return arena_printf(pass->arena, "%s%s};\n", arena_printf(pass->arena, HEAD, most),
+    return arena_printf(pass->arena, "%s%s};\n", arena_printf(pass->arena, HEAD, SUPPORT_FORMAT, most),
                         rows->len ? rows->str : "    {\"\", 0, 0, {{0, 0, 0}}},\n");
 }

@@ -3,7 +3,12 @@
  * Calls are chosen by token, so macros, inactive branches and tables of function pointers are served too, and a
  * token is left alone only with a proof. Last, each call that the analysis saw a view reach must have been served. */
 #include "facts/link/link.h"
-#include "view/relevance.h"
+#include "proofs/view/api_access.h"
+#include "proofs/view/harmless_calls.h"
+#include "proofs/view/retyping.h"
+#include "view/view.h"
+
+#include <string.h>
 
 static const char NOT_NAMED[] = "this call cannot be given its twin, as the function is not named in plain text";
 static const char NAME_IT[] = "call the OpenCL function by its own name";
@@ -15,14 +20,15 @@ struct sighting {
     bool has_twin;
 };
 
-struct search {
+struct twin_search {
     struct pass *pass;
     const struct program *program;
-    GHashTable *sightings; /* by the token's span */
-    bool is_quiet, has_bindings;
+    GHashTable *sightings;   /* by the token's span */
+    GHashTable *given_views; /* the bindings that a view may reach */
+    bool has_bindings, has_view_class;
 };
 
-static struct sighting *sighting_at(const struct search *search, const struct span *token)
+static struct sighting *sighting_at(const struct twin_search *search, const struct span *token)
 {
     struct sighting *sighting = g_hash_table_lookup(search->sightings, token);
     if (!sighting) {
@@ -41,22 +47,30 @@ static const struct span *name_of(const struct node *call)
     return !call->symbol && callee && known_call_named(span_text(callee->spelling)) ? &callee->spelling : &call->name;
 }
 
-static bool is_in_program(const struct search *search, const struct node *call)
+static bool is_in_program(const struct twin_search *search, const struct node *call)
 {
     return list_has(call->unit->programs, search->program);
 }
 
-static bool must_be_twin(const struct search *search, const struct binding *binding)
+static bool must_be_twin(const struct twin_search *search, const struct binding *binding)
 {
-    if (plan_duty(search->pass->plan, binding) == DUTY_TWIN)
-        return true;
-    FOR_EACH (const struct group *, group, search->pass->plan->groups)
-        if (group->form == FORM_VIEW && list_has(group->bindings, binding))
-            return true;
-    return false;
+    return plan_duty(search->pass->plan, binding) == DUTY_TWIN || g_hash_table_contains(search->given_views, binding);
 }
 
-static void gather_sightings(struct search *search)
+static void read_groups(struct twin_search *search)
+{
+    FOR_EACH (const struct group *, group, search->pass->plan->groups) {
+        FOR_EACH (struct binding *, binding, group_has_views(group) ? group->bindings : NULL)
+            g_hash_table_add(search->given_views, binding);
+        if (group_has_views(group) && list_has(group->programs, search->program))
+            search->has_view_class |= retyping_of(search->pass->project, group)->nodes->len > 0;
+    }
+    FOR_EACH (const struct source *, source, program_files(search->pass->project, search->program))
+        search->has_view_class |= strstr(source->bytes, "clm::View") || strstr(source->bytes, "clm::createView") ||
+                                  strstr(source->bytes, "clm::createSubBuffer");
+}
+
+static void gather_sightings(struct twin_search *search)
 {
     struct project *project = search->pass->project;
     FOR_EACH (struct node *, call, link_known_calls(project)) {
@@ -69,7 +83,7 @@ static void gather_sightings(struct search *search)
         sighting->is_reached |= is_in_program(search, binding->call) && must_be_twin(search, binding);
     }
     FOR_EACH (const struct group *, group, search->pass->plan->groups)
-        FOR_EACH (const struct use *, use, group->form == FORM_VIEW ? group->uses : NULL)
+        FOR_EACH (const struct use *, use, group_has_views(group) ? group->uses : NULL)
             sighting_at(search, name_of(use->call))->is_reached |= is_in_program(search, use->call);
 }
 
@@ -80,7 +94,8 @@ static bool is_generic(const struct token *name, const struct node *call)
     return name->in_directive || (function && function->symbol->is_instance);
 }
 
-static bool setter_needs_twin(const struct search *search, const struct token *name, const struct sighting *sighting)
+static bool setter_needs_twin(const struct twin_search *search, const struct token *name,
+                              const struct sighting *sighting)
 {
     if (spells_scalar_argument(name))
         return false;
@@ -88,13 +103,15 @@ static bool setter_needs_twin(const struct search *search, const struct token *n
     FOR_EACH (const struct binding *, binding, sighting->bindings) {
         if (plan_duty(search->pass->plan, binding) == DUTY_DIRECT)
             return false;
+        if (!name->in_directive && is_declared_scalar(binding->argument))
+            continue;
         needs |= is_generic(name, binding->call) || (binding->may_be_memory && !call_is_binding(binding->call) &&
                                                      !is_whole_buffer(search->pass->project, binding->argument));
     }
     return needs;
 }
 
-static bool takes_whole_buffers(const struct search *search, const struct token *name, const struct node *call)
+static bool takes_whole_buffers(const struct twin_search *search, const struct token *name, const struct node *call)
 {
     const struct node *target = call_argument(call, ROLE_TARGET);
     return !is_generic(name, call) && is_whole_buffer(search->pass->project, call_argument(call, ROLE_MEMORY)) &&
@@ -108,65 +125,114 @@ static bool asks_argument_count(const struct token *name)
     return close && span_has_word(span_join(name->span, close->span), "CL_KERNEL_NUM_ARGS");
 }
 
-static bool function_needs_twin(const struct search *search, const struct token *name, const struct sighting *sighting)
+static bool function_needs_twin(const struct twin_search *search, const char *function, const struct token *name,
+                                const struct sighting *sighting)
 {
-    if (token_is(name, "clGetKernelInfo"))
+    const struct known_call *row = known_call_named(function);
+    enum call_kind kind = row ? row->kind : CALL_NONE;
+    if (kind == CALL_CREATE_SLICE || kind == CALL_CREATE_KERNEL || kind == CALL_CREATE_KERNELS)
+        return false;
+    if (kind == CALL_QUERY_KERNEL)
         return asks_argument_count(name);
     if (sighting->is_reached)
         return true;
-    if (g_str_has_prefix(span_text(name->span), "clSetKernelArg"))
+    if (kind == CALL_SET_ARGUMENT || kind == CALL_SET_SVM_ARGUMENT)
         return setter_needs_twin(search, name, sighting);
-    FOR_EACH (const struct node *, call, sighting->calls) {
-        /* These twins can only make a sub-buffer, so a view that was seen to reach one would not be a view. */
-        bool is_last_resort = call_kind(call) == CALL_CREATE_IMAGE || call_kind(call) == CALL_ON_DESTROY;
-        if (!is_last_resort && !takes_whole_buffers(search, name, call))
+    /* These twins can only make a sub-buffer or fail, which pays where a view may come unseen. */
+    bool is_last_resort =
+        kind == CALL_CREATE_IMAGE || kind == CALL_ON_DESTROY || strcmp(function, "clGetImageInfo") == 0;
+    if (is_last_resort && !list_has(search->pass->plan->guarded_programs, search->program))
+        return sighting->calls->len == 0 && token_is(token_next(name), "(");
+    FOR_EACH (const struct node *, call, sighting->calls)
+        if (!takes_whole_buffers(search, name, call))
             return true;
-    }
     /* In LOAD(clFinish) the name is quoted or pasted, and calls nothing. */
     bool is_quoted = token_is(token_previous(name), "(") && token_is(token_next(name), ")") &&
                      !link_covers(search->pass->project, name->span);
     return sighting->calls->len == 0 && !is_quoted;
 }
 
-/* The members that the analysis saw are renamed with the types, in classes.c; here only setters and unseen ones. */
-static bool member_needs_twin(const struct search *search, const struct token *name, const struct sighting *sighting)
+/* The members that the analysis saw are renamed with the types, in creation.c; here only setters and unseen ones. */
+static bool member_needs_twin(const struct twin_search *search, const struct token *name,
+                              const struct sighting *sighting)
 {
     if (token_is(name, "setArg") && sighting->calls->len)
         return sighting->is_reached || setter_needs_twin(search, name, sighting);
     if (link_covers(search->pass->project, name->span) || sighting->calls->len)
         return false;
-    return token_is(name, "setArg") ? !spells_scalar_argument(name) : has_view_class(search->pass, search->program);
+    return token_is(name, "setArg") ? !spells_scalar_argument(name) : search->has_view_class;
 }
 
-static struct finding *report_twin(const struct search *search, const struct token *name, const char *twin)
+static struct finding *report_twin(const struct twin_search *search, const struct token *name, const char *twin)
 {
-    struct finding *finding =
-        report(search->pass, name->span, "%s may be given a view or leave a stale offset; it must be %s",
-               span_text(name->span), twin);
-    finding->program = search->program;
-    finding->is_quiet = search->is_quiet;
-    return finding;
+    return report_call(search->pass, search->program, name->span,
+                       arena_printf(search->pass->arena,
+                                    "%s may be given a view or leave a stale offset; it must be %s",
+                                    span_text(name->span), twin));
 }
 
-static void refuse(const struct search *search, struct span at, const char *reason, const char *advice)
+static void refuse_call(const struct twin_search *search, struct span at)
 {
-    plan_refuse_views(search->pass->plan, search->program, view_obstacle(at, reason, advice));
+    cannot_spell(report_call(search->pass, search->program, at, "this call may be given a view"), at, NOT_NAMED,
+                 NAME_IT);
 }
 
-static void serve_function(const struct search *search, const struct token *name)
+/* NULL if the function has none. */
+static const char *twin_of(const struct twin_search *search, const char *function)
 {
-    const char *twin = twin_name(search->pass, name);
-    if (!is_support_section(twin) || !names_the_api(name))
+    g_autofree char *twin = g_strconcat("clm", function + strlen("cl"), NULL);
+    return support_section_named(search->pass->project, twin);
+}
+
+static void serve_function(const struct twin_search *search, const struct token *name)
+{
+    const char *function = span_text(name->span), *twin = twin_of(search, function);
+    if (!twin || !names_the_api(name))
         return;
     struct sighting *sighting = sighting_at(search, &name->span);
-    if (!function_needs_twin(search, name, sighting))
-        return;
-    sighting->has_twin = true;
-    edit_replace(report_twin(search, name, twin), name->span, twin);
-    need_support(search->pass, name->span, twin);
+    sighting->has_twin = function_needs_twin(search, function, name, sighting);
+    if (sighting->has_twin)
+        edit_replace(report_twin(search, name, twin), name->span, twin);
 }
 
-static void serve_member(const struct search *search, const struct token *name)
+/* An extension's function is the program's to look up, so its twin is given it. */
+static void serve_extension_setter(const struct twin_search *search, const struct token *name,
+                                   struct sighting *sighting)
+{
+    struct span setter = postfix_ending_with(name);
+    const struct token *open = token_next(name);
+    if (sighting->has_twin || !setter.source || !token_is_called(name) ||
+        !(sighting->is_reached || setter_needs_twin(search, name, sighting)))
+        return;
+    sighting->has_twin = true;
+    struct finding *finding = report_twin(search, name, "clmSetKernelPointer");
+    edit_before(finding, setter, "clmSetKernelPointer(");
+    edit_replace(finding, open->span, ", ");
+}
+
+static bool is_extension_setter(const char *function)
+{
+    return strcmp(function, "clSetKernelArgMemPointerINTEL") == 0 ||
+           strcmp(function, "clSetKernelArgSVMPointerARM") == 0;
+}
+
+/* A function that was looked up at run time is the one that its twin calls. */
+static void serve_pointer(const struct twin_search *search, const struct node *call)
+{
+    const char *function = call_known(call)->name, *twin = twin_of(search, function);
+    const struct token *name = token_from(name_of(call)->source, name_of(call)->begin);
+    struct sighting *sighting = sighting_at(search, name_of(call));
+    if (name && is_extension_setter(function))
+        serve_extension_setter(search, name, sighting);
+    struct span pointer = replaceable_pointer(search->pass->project, call);
+    if (!name || !twin || !pointer.source || sighting->has_twin || pointer_holds_named(search->pass->project, call))
+        return;
+    sighting->has_twin = function_needs_twin(search, function, name, sighting);
+    if (sighting->has_twin)
+        edit_replace(report_twin(search, name, twin), pointer, twin);
+}
+
+static void serve_member(const struct twin_search *search, const struct token *name)
 {
     const struct token *before = token_previous(name);
     bool is_member = token_is(before, ".") || token_is(before, "->") || token_is(before, "template");
@@ -176,89 +242,98 @@ static void serve_member(const struct search *search, const struct token *name)
         return;
     const char *function = span_text(name->span);
     struct finding *finding = report_twin(search, name, arena_printf(search->pass->arena, "clm::%s", function));
-    sighting->has_twin = rename_member(search->pass, finding, name, function);
-    if (!sighting->has_twin)
-        refuse(search, name->span, "the object of this call could not be made out", "call it on a plain variable");
+    sighting->has_twin = true;
+    rename_member(search->pass, finding, name, function);
 }
 
 /* Functors may be assigned to each other or hidden in a std::function, so all of a program's change together. */
-static void serve_functor(const struct search *search, const struct token *name)
+static void serve_functor(const struct twin_search *search, const struct token *name)
 {
     struct span whole = qualified_name(name);
     if (!whole.source || !token_is(token_next(name), "<"))
         return;
     edit_replace(report_twin(search, name, "clm::KernelFunctor"), whole, "clm::KernelFunctor");
-    need_support(search->pass, whole, "KernelFunctor");
 }
 
-static void serve_argument_count(const struct search *search, const struct token *name)
-{
-    if (!rename_member(search->pass, report_twin(search, name, "clm::getKernelInfo"), name, "getKernelInfo"))
-        refuse(search, name->span, "the program counts a kernel's arguments, which offsets would change",
-               "ask with clGetKernelInfo, whose twin leaves the offsets out");
-}
-
-static void serve_token(const struct search *search, const struct token *token)
+static void serve_token(const struct twin_search *search, const struct token *token)
 {
     const char *text = token->span.source->bytes + token->span.begin;
-    if (g_str_has_prefix(text, "cl") && g_ascii_isupper(text[2]))
+    if (g_str_has_prefix(text, "cl") && is_extension_setter(span_text(token->span)))
+        serve_extension_setter(search, token, sighting_at(search, &token->span));
+    else if (g_str_has_prefix(text, "cl"))
         serve_function(search, token);
-    else if (!search->has_bindings)
+    if (!search->has_bindings)
         return;
-    else if (has_member_twin(token))
+    if (has_member_twin(token))
         serve_member(search, token);
     else if (token_is(token, "KernelFunctor") || token_is(token, "make_kernel"))
         serve_functor(search, token);
     else if (token_is(token, "getInfo") && asks_argument_count(token))
-        serve_argument_count(search, token);
+        rename_member(search->pass, report_twin(search, token, "clm::getKernelInfo"), token, "getKernelInfo");
 }
 
 /* A call through a pointer is served if the pointer only holds functions that were named, as those have twins now. */
-static bool is_served(const struct search *search, const struct node *call)
+static bool is_served(const struct twin_search *search, const struct node *call)
 {
     if (call_is_twin(call) || sighting_at(search, name_of(call))->has_twin)
         return true;
     if (call_is_binding(call) || call_kind(call) == CALL_FUNCTOR)
         return call_kind(call) != CALL_SET_ARGUMENT;
-    const GPtrArray *targets = call->symbol ? NULL : flow_values(search->pass->project, NULL, node_child(call, 0));
-    return values_have(targets, VALUE_FUNCTION) && !values_have(targets, VALUE_UNKNOWN);
+    return pointer_holds_named(search->pass->project, call);
 }
 
-static void refuse_unserved(const struct search *search)
+/* Where only an image will do, a run that worked gave no slice. A use that needs a real one is given one. */
+static bool needs_serving(const struct twin_search *search, const struct use *use)
 {
-    struct plan *plan = search->pass->plan;
-    FOR_EACH (struct group *, group, plan->groups)
-        FOR_EACH (const struct use *, use, group->form == FORM_VIEW ? group->uses : NULL)
-            if (use->known && use->known->kind != CALL_CREATE_SLICE && is_in_program(search, use->call) &&
-                !is_served(search, use->call))
-                plan_refuse_group(plan, group, view_obstacle(node_place(use->call), NOT_NAMED, NAME_IT));
+    return use->known && use->known->kind != CALL_CREATE_SLICE && is_in_program(search, use->call) &&
+           twin_of(search, use->known->name);
+}
+
+static void refuse_unserved(const struct twin_search *search)
+{
+    FOR_EACH (struct group *, group, search->pass->plan->groups) {
+        FOR_EACH (const struct use *, use, group_has_views(group) ? group->uses : NULL) {
+            if (!needs_serving(search, use) || is_served(search, use->call))
+                continue;
+            struct finding *finding = report(search->pass, node_place(use->call), "this call may be given a view");
+            finding->group = group;
+            cannot_spell(finding, finding->at, NOT_NAMED, NAME_IT);
+        }
+    }
     FOR_EACH (const struct binding *, binding, search->pass->project->bindings)
         if (is_in_program(search, binding->call) && must_be_twin(search, binding) && !is_served(search, binding->call))
-            refuse(search, node_place(binding->call), NOT_NAMED, NAME_IT);
+            refuse_call(search, node_place(binding->call));
 }
 
 /* CALL(ReleaseMemObject, buffer) pastes its name together. Where that was parsed, refuse_unserved has judged it. */
-static void refuse_pasted(const struct search *search, const struct unit *unit)
+static void refuse_pasted(const struct twin_search *search, const struct unit *unit)
 {
     FOR_EACH (const struct span *, skipped, unit->skipped)
         FOR_EACH_TOKEN_IN (token, *skipped)
             if (token->kind == TOKEN_WORD && token_is(token_previous(token), "(") && token_is(token_next(token), ",") &&
-                is_support_section(arena_printf(search->pass->arena, "clm%s", span_text(token->span))))
-                refuse(search, token->span, NOT_NAMED, NAME_IT);
+                twin_of(search, arena_printf(search->pass->arena, "cl%s", span_text(token->span))) &&
+                !token_is_any(token, "Base Offset"))
+                refuse_call(search, token->span);
 }
 
 static void apply(struct pass *pass)
 {
     FOR_EACH (const struct program *, program, pass->plan->view_programs) {
-        struct search search = {.pass = pass,
-                                .program = program,
-                                .sightings = span_table(pass->arena),
-                                .is_quiet = program_gains_views(pass, program)};
+        struct twin_search search = {.pass = pass,
+                                     .program = program,
+                                     .sightings = span_table(pass->arena),
+                                     .given_views = arena_table(pass->arena)};
+        read_groups(&search);
         gather_sightings(&search);
-        FOR_EACH (struct source *, source, program_sources(pass, program))
+        FOR_EACH (struct source *, source, program_files(pass->project, program))
             FOR_EACH_TOKEN (token, source)
                 if (token->kind == TOKEN_WORD)
                     serve_token(&search, token);
+        FOR_EACH (const struct node *, call, link_known_calls(pass->project))
+            if (!call->symbol && is_in_program(&search, call))
+                serve_pointer(&search, call);
+        if (list_has(pass->plan->guarded_programs, program))
+            clear_new_kernels(pass, program);
         refuse_unserved(&search);
         FOR_EACH (const struct unit *, unit, program->units)
             refuse_pasted(&search, unit);
@@ -280,6 +355,7 @@ const struct rule view_twin = {
         "     clSetKernelArg(kernel, 1, sizeof factor, &factor);\n"
         "```\n"
         "\n"
-        "Scalar arguments are left alone, and so are calls on a local variable that only ever holds a whole buffer.\n",
+        "Scalar arguments are left alone, and so are calls on a local variable that only ever holds a whole buffer.\n"
+        "In a guarded program `clCreateKernel` gets a twin too, which sets the kernel's offsets to 0.\n",
     .apply = apply,
 };

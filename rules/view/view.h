@@ -1,65 +1,63 @@
-/* The view form: what its files ask of each other.
+/* The view form and the guarded form: what their files ask of each other.
  *
- * creation.c turns each site of a view group into a view, with the help of classes.c and libraries.c. twins.c then
- * gives calls their twins, program by program. Both note which support code they name, and support.c, which runs
- * last, writes the headers that hold it and includes them. */
+ * creation.c respells the sites of each group, retypes its cl::Buffers, and serves the outside code that can
+ * have no twin. twins.c then gives calls their twins, program by program. support.c runs last: it reads which support
+ * code the files and the edits name, writes the headers that hold it, and includes them. */
 #ifndef RULES_VIEW_H
 #define RULES_VIEW_H
 
-#include "model/token.h"
+#include "proofs/view/call_text.h"
+#include "proofs/view/program_files.h"
 #include "rule.h"
+
+/* renaming.c */
+
+/* `queue.enqueueCopyBuffer(...)` or `cl::copy(...)` to a function in namespace clm. Sets the finding's obstacle if the
+ * call is spelled oddly. */
+void rename_member(struct pass *pass, struct finding *finding, const struct token *name, const char *function);
+
+/* Gives a finding this obstacle, unless it has one. */
+void cannot_spell(struct finding *finding, struct span at, const char *reason, const char *advice);
+
+/* A finding about one call of a program, which has no message of its own in the run that migrates the program. */
+struct finding *report_call(struct pass *pass, const struct program *program, struct span at, const char *message);
+bool program_gains_views(const struct pass *pass, const struct program *program);
+
+void withdraw_if_idle(struct pass *pass, struct finding *finding);
+
+/* library_offsets.c and real_buffers.c: what code outside the project is given in a view's place. */
+void give_offsets_to_libraries(struct pass *pass, const struct group *group, struct finding *finding);
+void give_real_buffers(struct pass *pass, const struct group *group, struct finding *finding);
+
+/* kernel_objects.c: has each kernel object of a guarded program start with its offsets at 0. */
+void clear_new_kernels(struct pass *pass, const struct program *program);
 
 /* needs.c */
 
 /* A place that names support code once the edits are made. */
-struct need {
+struct support_need {
     struct span at;
     const char *name; /* "clmCreateView", or "setArg" for clm::setArg */
     bool is_new;
 };
 
-void need_support(struct pass *pass, struct span at, const char *name);
-const GPtrArray *needs_of(struct pass *pass, struct source *source); /* those that it has already too, in order */
+GHashTable *gather_needs(struct pass *pass); /* from a source to its needs, in order; only those that have any */
+enum api api_needed(const struct support_need *need);
 
-/* The files that a program may be built from in any configuration, by path. */
-const GPtrArray *program_sources(struct pass *pass, const struct program *program);
-bool program_gains_views(const struct pass *pass, const struct program *program);
-
-/* spelling.c: renaming calls */
-
-const char *twin_name(struct pass *pass, const struct token *name); /* clmFoo for clFoo */
-const char *included_name(const struct token *hash);  /* what an #include names; NULL for another directive */
-bool names_the_api(const struct token *name);         /* it refers to the function, and is no field or declaration */
-struct span qualified_name(const struct token *name); /* with its `cl::`; no place if it is in another namespace */
-const struct token *after_template_arguments(const struct token *name);
-
-/* `queue.enqueueCopyBuffer(...)` or `cl::copy(...)` to the function in namespace clm; false if it is spelled oddly. */
-bool rename_member(struct pass *pass, struct finding *finding, const struct token *name, const char *function);
-bool has_member_twin(const struct token *name);
-
-/* classes.c: makes a clm::View of each cl::Buffer that the group's views reach, or refuses the group. */
-void retype_buffers(struct pass *pass, struct group *group, struct finding *finding);
-bool has_view_class(struct pass *pass, const struct program *program);
-
-/* libraries.c: hands parent and offset to the libraries that the group's views reach, or refuses the group. */
-void pass_offsets_to_libraries(struct pass *pass, struct group *group, struct finding *finding);
-
-/* includes.c */
-void include_support(struct pass *pass, struct finding *finding, struct source *source, const char *header);
+/* include_lines.c; `provided` is the set of enum api that the header includes by itself. */
+void include_support(struct pass *pass, struct finding *finding, const GPtrArray *needs, const char *header,
+                     unsigned provided);
 const char *included_support(struct pass *pass, struct source *source); /* the header that it includes, or NULL */
 
-/* header_text.c: the support header with the sections that these names (char *) need. */
-const char *support_header_text(struct arena *arena, const GPtrArray *names);
-const char *support_section_named(struct span word); /* NULL if there is none */
-bool is_support_section(const char *name);
+/* header_text.c */
+enum { SUPPORT_FORMAT = 2 };
 
-/* table.c: the table for these programs' kernels. */
-const char *kernel_table_text(struct pass *pass, const GPtrArray *programs); /* refuses what is ambiguous */
-bool kernel_table_is_ambiguous(struct pass *pass, const GPtrArray *programs);
+/* The support header with the sections that these names (char *) need, and the project's own lines at its top. */
+const char *support_header_text(struct project *project, const GPtrArray *names, const char *own_lines);
+const char *support_section_named(struct project *project, const char *name); /* interned; NULL if there is none */
 
-static inline struct obstacle view_obstacle(struct span at, const char *reason, const char *advice)
-{
-    return (struct obstacle){.rule = "kept-uneditable", .at = at, .reason = reason, .advice = advice};
-}
+/* table.c: the table for these programs' kernels, and why they cannot have one, or NULL. */
+const char *kernel_table_text(struct pass *pass, const GPtrArray *programs);
+struct obstacle *kernel_table_clash(struct pass *pass, const GPtrArray *programs);
 
 #endif

@@ -55,6 +55,70 @@ static void test_parameters_without_a_slot_get_sub_buffers(void)
     OK(clReleaseKernel(unseen));
 }
 
+static cl_mem guarded_slice(cl_mem whole, size_t first, size_t words, cl_int *status)
+{
+    cl_buffer_region region = {first * sizeof(cl_uint), words * sizeof(cl_uint)};
+    return clmCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, status);
+}
+
+/* No twin but the two creations is called, as in code that the analysis missed. */
+static void test_guarded_slices_need_no_twins_where_the_driver_accepts_them(void)
+{
+    const cl_ulong amount = 5;
+    cl_kernel all[4], add = clmCreateKernel(device.program, "add", NULL);
+    cl_mem whole = counting_buffer(&device, 0), part = guarded_slice(whole, ALIGNED / 4, 2, NULL);
+    OK(clSetKernelArg(add, 0, sizeof part, &part));
+    OK(clSetKernelArg(add, 1, sizeof amount, &amount));
+    launch(&device, add, 1);
+    OK(clmCreateKernelsInProgram(device.program, 4, all, NULL));
+    for (size_t i = 0; i < 4; i++) {
+        char name[16];
+        OK(clGetKernelInfo(all[i], CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL));
+        if (strcmp(name, "add") == 0) {
+            OK(clSetKernelArg(all[i], 0, sizeof part, &part));
+            OK(clSetKernelArg(all[i], 1, sizeof amount, &amount));
+            launch(&device, all[i], 1);
+        }
+        OK(clReleaseKernel(all[i]));
+    }
+    EXPECT(word_at(&device, whole, ALIGNED / 4), ALIGNED / 4 + 2 * amount);
+    OK(clReleaseMemObject(part));
+    OK(clReleaseMemObject(whole));
+    OK(clReleaseKernel(add));
+}
+
+static void test_refused_origins_keep_their_error_where_a_view_cannot_serve(void)
+{
+    cl_int status;
+    cl_kernel unseen = clmCreateKernel(device.program, "unseen", NULL);
+    cl_mem view = guarded_slice(parent, 3, 2, &status);
+    OK(status);
+    EXPECT(clm_view_of(view) != NULL, 1);
+    EXPECT(clmSetKernelArg(unseen, 0, sizeof view, &view), CL_MISALIGNED_SUB_BUFFER_OFFSET);
+    EXPECT(clmIsRefused(view), 1);
+    EXPECT(clmIsRefused(parent), 0);
+    EXPECT(guarded_slice(view, 0, 1, &status), NULL);
+    EXPECT(status, CL_INVALID_MEM_OBJECT);
+    EXPECT(guarded_slice(parent, WORDS - 1, 2, &status), NULL);
+    EXPECT(status, CL_INVALID_VALUE);
+    OK(clmReleaseMemObject(view));
+    OK(clReleaseKernel(unseen));
+}
+
+static void test_a_number_that_looks_like_a_view_stays_a_number(void)
+{
+    cl_kernel add = clCreateKernel(device.program, "add", NULL);
+    cl_mem whole = counting_buffer(&device, 0), view = other_library_view(whole, 1, 1);
+    const cl_ulong number = 0x7f0000100001;
+    OK(clmSetKernelArg(add, 0, sizeof view, &view));
+    OK(clmSetKernelArg(add, 1, sizeof number, &number));
+    launch(&device, add, 1);
+    EXPECT(word_at(&device, whole, 1), 1 + (cl_uint)number);
+    OK(clmReleaseMemObject(view));
+    OK(clReleaseMemObject(whole));
+    OK(clReleaseKernel(add));
+}
+
 static void test_box_copy_between_different_pitches(void)
 {
     cl_mem from = other_library_view(parent, 101, 16), to = other_library_view(parent, 201, 6);
@@ -150,6 +214,9 @@ int main(void)
     parent = counting_buffer(&device, 0);
     test_offsets_are_set_and_cleared();
     test_parameters_without_a_slot_get_sub_buffers();
+    test_guarded_slices_need_no_twins_where_the_driver_accepts_them();
+    test_refused_origins_keep_their_error_where_a_view_cannot_serve();
+    test_a_number_that_looks_like_a_view_stays_a_number();
     test_box_copy_between_different_pitches();
     test_image_copies();
     test_library_arguments();

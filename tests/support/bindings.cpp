@@ -61,6 +61,25 @@ static void test_errors_are_thrown(const cl::Context &context)
     EXPECT(status, CL_INVALID_VALUE);
 }
 
+static void test_guarded_slices(const fixture &device, const cl::Buffer &parent)
+{
+    cl_buffer_region aligned{ALIGNED, 4}, odd{ALIGNED + 4, 4};
+    cl::Kernel add = clm::createKernel(cl::Program(device.program, true), "add");
+    cl::Buffer real = clm::realBuffer(clm::createSubBuffer(parent, 0, CL_BUFFER_CREATE_TYPE_REGION, &aligned));
+    add.setArg(0, real);
+    add.setArg(1, cl_ulong{2});
+    launch(&device, add(), 1);
+    EXPECT(word_at(&device, parent(), ALIGNED / 4), ALIGNED / 4 + 2);
+    cl_int status = CL_SUCCESS;
+    clm::View view = clm::createSubBuffer(parent, 0, CL_BUFFER_CREATE_TYPE_REGION, &odd);
+    try {
+        clm::realBuffer(view);
+    } catch (const cl::Error &error) {
+        status = error.err();
+    }
+    EXPECT(status, CL_MISALIGNED_SUB_BUFFER_OFFSET);
+}
+
 int main()
 {
     fixture device = open_fixture(1);
@@ -69,6 +88,7 @@ int main()
         cl::Buffer parent(counting_buffer(&device, 0));
         test_kernels(device, queue, parent);
         test_commands(device, queue, parent);
+        test_guarded_slices(device, parent);
         test_errors_are_thrown(cl::Context(device.context, true));
     } catch (const std::exception &error) {
         fprintf(stderr, "%s failed\n", error.what());

@@ -9,5 +9,4 @@ static const clm_kernel clm_kernels[] = {
     {"add", 2, 3, {{0, 2, 4}}},
     {"look_up", 2, 3, {{0, 2, 4}, {1, 0, 1}}},
     {"old", 1, 2, {{0, 1, 4}}},
-    {"unseen", 0, 0, {{0, 0, 1}}},
 };

@@ -93,7 +93,7 @@ class Repairs(unittest.TestCase):
         self.edit("main.c", "static void add(", "static void CL_CALLBACK gone(cl_mem part, void *data) { (void)part, (void)data; }\n\nstatic void add(")
         self.edit("main.c", LAST_USE, "    CHECK(clSetMemObjectDestructorCallback(parts[0], gone, NULL));\n" + LAST_USE)
         self.expect_repair("sub-buffer-view", start="128", status=1)
-        self.assertIn("clCreateSubBuffer", self.text("main.c"))
+        self.assertIn("clmCreateSubBuffer", self.text("main.c"))
 
 
 if __name__ == "__main__":

@@ -1,30 +1,40 @@
-/* CLBlast and clBLAS follow each buffer with an offset in elements, and name the element's type by a letter. */
 #include "facts/flow/libraries.h"
 
+#include "edit/spelling.h"
 #include "model/token.h"
 
 #include <string.h>
 
-static const char *const PREFIXES[] = {"CLBlast", "clblas"};
-
-/* By the start of the routine's name; the first row that fits counts. The first buffer of some routines holds a result
- * of another type; 0 means that the libraries differ on its unit. */
-static const struct {
-    const char *start;
-    uint32_t first_unit, unit;
-} ROUTINES[] = {
-    {"iS", 4, 4},     {"iD", 4, 8},    {"iC", 4, 8},      {"iZ", 4, 16},     {"iH", 4, 2},     {"Scnrm2", 0, 8},
-    {"Scasum", 0, 8}, {"Scsum", 0, 8}, {"Dznrm2", 0, 16}, {"Dzasum", 0, 16}, {"Dzsum", 0, 16}, {"Crotg", 0, 0},
-    {"Zrotg", 0, 0},  {"S", 4, 4},     {"D", 8, 8},       {"C", 8, 8},       {"Z", 16, 16},    {"H", 2, 2},
+struct routines {
+    const char *prefix, *names;
+    uint32_t first, rest;
+    bool is_template;
 };
 
-/* CLBlast's templates. */
-static const char *const INDEX_ROUTINES[] = {"Amax", "Amin", "Max", "Min", NULL};
-static const char *const REAL_SCALAR_ROUTINES[] = {"Her", "Hpr", "Herk", NULL};
-static const struct {
-    const char *name;
-    uint32_t size;
-} ELEMENTS[] = {{"float", 4}, {"cl_float", 4}, {"double", 8}, {"cl_double", 8}, {"half", 2}, {"cl_half", 2}};
+static const struct routines ROUTINES[] = {
+#define ROUTINES(prefix, first, rest, names) {prefix, names, first, rest, false},
+#define TEMPLATES(first, rest, names) {"clblast::", names, first, rest, true},
+#include "facts/flow/library_routines.def"
+#undef ROUTINES
+#undef TEMPLATES
+};
+
+static bool is_listed(const char *names, const char *name)
+{
+    size_t size = strlen(name);
+    for (const char *at = names; size && (at = strstr(at, name)); at++)
+        if ((at == names || at[-1] == ' ') && (at[size] == ' ' || at[size] == '\0'))
+            return true;
+    return false;
+}
+
+static const struct routines *row_of(const char *name)
+{
+    for (const struct routines *row = ROUTINES; row < ROUTINES + G_N_ELEMENTS(ROUTINES); row++)
+        if (g_str_has_prefix(name, row->prefix) && is_listed(row->names, name + strlen(row->prefix)))
+            return row;
+    return NULL;
+}
 
 static bool is_first_buffer(const struct node *call, unsigned index)
 {
@@ -34,30 +44,59 @@ static bool is_first_buffer(const struct node *call, unsigned index)
     return true;
 }
 
-static uint32_t lettered_unit(const char *name, bool is_first)
+uint32_t library_unit_in_sibling(const struct node *call, unsigned index, const char *sibling)
 {
-    for (size_t p = 0; p < G_N_ELEMENTS(PREFIXES); p++)
-        for (size_t r = 0; g_str_has_prefix(name, PREFIXES[p]) && r < G_N_ELEMENTS(ROUTINES); r++)
-            if (g_str_has_prefix(name + strlen(PREFIXES[p]), ROUTINES[r].start))
-                return is_first ? ROUTINES[r].first_unit : ROUTINES[r].unit;
-    return 0;
+    const struct routines *own = row_of(call->symbol->qualified), *row = row_of(sibling);
+    if (!own || !row || own->is_template || strcmp(own->prefix, row->prefix) != 0 ||
+        strcmp(call->symbol->qualified + strlen(own->prefix) + 1, sibling + strlen(row->prefix) + 1) != 0)
+        return 0;
+    return is_first_buffer(call, index) ? row->first : row->rest;
 }
 
-/* The element is the type of `alpha`, or else the template argument as it is written. */
-static uint32_t templated_unit(const struct node *call, bool is_first)
+/* The first template argument, as it is written; NULL if there is none. */
+static const char *written_element(const struct node *call)
 {
-    const char *name = call->symbol->name;
-    if (is_first && g_strv_contains(INDEX_ROUTINES, name))
-        return sizeof(uint32_t);
-    FOR_EACH (const struct type *, parameter,
-              g_strv_contains(REAL_SCALAR_ROUTINES, name) ? NULL : call->symbol->type->arguments)
-        if (parameter->kind == TYPE_FLOAT || type_is_class(parameter, "std::complex"))
-            return (uint32_t)parameter->size;
-    const struct token *open = token_from(call->name.source, call->name.end), *element = token_next(open);
-    for (size_t i = 0; token_is(open, "<") && token_is(token_next(element), ">") && i < G_N_ELEMENTS(ELEMENTS); i++)
-        if (token_is(element, ELEMENTS[i].name))
-            return ELEMENTS[i].size;
-    return 0;
+    const struct token *open = token_from(call->name.source, call->name.end), *end = token_next(open);
+    if (!token_is(open, "<"))
+        return NULL;
+    while (end && (end->kind == TOKEN_WORD || token_is(end, "::")))
+        end = token_next(end);
+    if (token_is(end, "<") && token_is_any(token_next(token_next(end)), "> >>"))
+        return arena_printf(open->span.source->arena, "%s>",
+                            span_text(span_join(token_next(open)->span, token_next(end)->span)));
+    return token_is_any(end, "> ,") && end != token_next(open)
+               ? span_text(span_join(token_next(open)->span, token_previous(end)->span))
+               : NULL;
+}
+
+/* Else the element is the type of `alpha`, which may be a half. */
+static const struct node *scalar_argument(const struct node *call)
+{
+    for (unsigned i = 0; i < call_argument_count(call); i++) {
+        const struct type *type = call_parameter_type(call, i);
+        if (type && (type->kind == TYPE_FLOAT || type_is_class(type, "std::complex") ||
+                     (type->kind == TYPE_INTEGER && type->size == 2)))
+            return call_argument_at(call, i);
+    }
+    return NULL;
+}
+
+/* A typedef, a macro or a template may choose another precision in another build, so the size is left to the compiler.
+ */
+static bool size_element(struct arena *arena, const struct node *call, uint32_t multiple,
+                         struct library_operand *operand)
+{
+    const char *element = written_element(call);
+    const struct node *scalar = element ? NULL : scalar_argument(call);
+    if (scalar && scalar->kind == NODE_NUMBER && g_ascii_isdigit(*span_text(scalar->expansion)))
+        element = scalar->type->name;
+    else if (scalar && !token_is(token_from(call->name.source, call->name.end), "<"))
+        element = expression_text(scalar);
+    if (!element)
+        return false;
+    operand->unit = multiple * (strcmp(element, "float") == 0 ? 4 : strcmp(element, "double") == 0 ? 8 : 0);
+    operand->unit_text = arena_printf(arena, "%ssizeof(%s)", multiple == 2 ? "2 * " : "", element);
+    return true;
 }
 
 static bool takes_offset(const struct node *call, unsigned index)
@@ -66,26 +105,47 @@ static bool takes_offset(const struct node *call, unsigned index)
     return type && type->kind == TYPE_INTEGER && !type->is_signed && type->size == sizeof(size_t);
 }
 
+/* A macro that stands for the routine's name may stand for another's in another build. */
+static bool is_called_by_name(const struct node *call)
+{
+    const struct token *name = token_from(call->name.source, call->name.begin);
+    return token_is(name, call->symbol->name) && token_is_any(token_next(name), "( <") &&
+           token_next(name)->in_directive == name->in_directive;
+}
+
+static bool find_operand(const struct project *project, const struct node *call, unsigned index,
+                         struct library_operand *operand)
+{
+    unsigned receivers = call_has_receiver(call);
+    FOR_EACH (const struct library_setting *, library, project->settings->libraries) {
+        if (library->buffer + receivers == index && pattern_matches(library->function, call->symbol->qualified)) {
+            *operand =
+                (struct library_operand){call_argument_at(call, library->offset + receivers), library->unit, NULL};
+            return operand->offset != NULL;
+        }
+    }
+    const struct routines *row = row_of(call->symbol->qualified);
+    if (!row || !type_is_memory(call_parameter_type(call, index)) || !takes_offset(call, index + 1))
+        return false;
+    *operand = (struct library_operand){call_argument_at(call, index + 1),
+                                        is_first_buffer(call, index) ? row->first : row->rest, NULL};
+    /* Gemm may end with a scratch buffer, whose size follows from the offsets. */
+    const struct node *last = call_argument_at(call, call_argument_count(call) - 1);
+    if (type_is_memory(call_parameter_type(call, call_argument_count(call) - 1)) && last->kind != NODE_DEFAULT &&
+        !node_is_null(last))
+        return false;
+    return operand->unit && (!row->is_template || size_element(project->arena, call, operand->unit, operand));
+}
+
 bool library_operand(const struct project *project, const struct node *call, const struct node *buffer,
                      struct library_operand *operand)
 {
     while (buffer && buffer->parent != call)
         buffer = buffer->parent;
-    if (!buffer || !call->symbol)
+    if (!buffer || !call->symbol || !is_called_by_name(call) ||
+        !find_operand(project, call, node_position(buffer) - 1, operand))
         return false;
-    unsigned index = node_position(buffer) - 1, receivers = call_has_receiver(call);
-    const char *name = call->symbol->qualified;
-    FOR_EACH (const struct library_setting *, library, project->settings->libraries) {
-        if (library->buffer + receivers == index && pattern_matches(library->function, name)) {
-            *operand = (struct library_operand){call_argument_at(call, library->offset + receivers), library->unit};
-            return operand->offset != NULL;
-        }
-    }
-    if (!type_is_memory(call_parameter_type(call, index)) || !takes_offset(call, index + 1))
-        return false;
-    bool is_first = is_first_buffer(call, index);
-    *operand = (struct library_operand){call_argument_at(call, index + 1), g_str_has_prefix(name, "clblast::")
-                                                                               ? templated_unit(call, is_first)
-                                                                               : lettered_unit(name, is_first)};
-    return operand->unit != 0;
+    if (operand->unit)
+        operand->unit_text = arena_printf(project->arena, "%u", operand->unit);
+    return true;
 }

@@ -1,8 +1,8 @@
-#include "view/declarations.h"
+#include "proofs/view/declarations.h"
 
 enum { DEEPEST_ALIAS = 8 };
 
-static const GPtrArray *occurrences(const struct words *words, struct source *source, struct span word)
+static const GPtrArray *occurrences(const struct unit_words *words, struct source *source, struct span word)
 {
     GHashTable *index = g_hash_table_lookup(words->by_source, source);
     if (!index) {
@@ -83,7 +83,7 @@ static struct span aliased_type(const struct token *name)
     return span_has_word(type, "typedef") ? type : (struct span){0};
 }
 
-static void collect(const struct words *words, struct span span, GPtrArray *found, int depth)
+static void collect(const struct unit_words *words, struct span span, GPtrArray *found, int depth)
 {
     FOR_EACH_TOKEN_IN (token, span) {
         if (token->kind != TOKEN_WORD || token_is(token_next(token), "::"))
@@ -101,18 +101,18 @@ static void collect(const struct words *words, struct span span, GPtrArray *foun
     }
 }
 
-void type_tokens_in(const struct words *words, struct span span, GPtrArray *found)
+void type_tokens_in(const struct unit_words *words, struct span span, GPtrArray *found)
 {
     collect(words, span, found, 0);
 }
 
-static void declared_type_tokens(const struct words *words, const struct token *name, GPtrArray *found)
+static void declared_type_tokens(const struct unit_words *words, const struct token *name, GPtrArray *found)
 {
     struct span type = type_before(name);
     type_tokens_in(words, has_word(type) ? type : shared_type(name), found);
 }
 
-void variable_type_tokens(const struct words *words, const struct symbol *variable, GPtrArray *found)
+void variable_type_tokens(const struct unit_words *words, const struct symbol *variable, GPtrArray *found)
 {
     const struct token *name = token_from(variable->at.source, variable->at.begin);
     if (!token_is(name, variable->name))
@@ -172,7 +172,7 @@ static struct span trailing_result(const struct token *close)
 }
 
 /* A lambda has no name; its parameter list follows its captures. */
-static void lambda_result_tokens(const struct words *words, const struct node *function, GPtrArray *found)
+static void lambda_result_tokens(const struct unit_words *words, const struct node *function, GPtrArray *found)
 {
     const struct node *body = function_body(function);
     const struct token *token = body ? token_before(body->spelling.source, body->spelling.begin) : NULL;
@@ -182,7 +182,7 @@ static void lambda_result_tokens(const struct words *words, const struct node *f
         type_tokens_in(words, trailing_result(token), found);
 }
 
-void function_type_tokens(const struct words *words, const struct node *function, int index, GPtrArray *found)
+void function_type_tokens(const struct unit_words *words, const struct node *function, int index, GPtrArray *found)
 {
     const struct token *own = token_from(function->name.source, function->name.begin);
     if (!own || own->kind != TOKEN_WORD) {

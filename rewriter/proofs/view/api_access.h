@@ -1,0 +1,17 @@
+/* How a program gets at OpenCL's functions: by linking, or through a loader of its own that may have only some. */
+#ifndef PROOFS_VIEW_API_ACCESS_H
+#define PROOFS_VIEW_API_ACCESS_H
+
+#include "model/project.h"
+
+/* Whether code that is added to the program can call a function of the API by its name. */
+bool can_call_by_name(struct project *project, const struct program *program, const char *function);
+
+/* Whether a call goes through a pointer that holds only functions which the program names, and none that it looks up.
+ */
+bool pointer_holds_named(struct project *project, const struct node *call);
+
+/* The text of a known call's pointer, if the function's name can take its place; else no place. */
+struct span replaceable_pointer(struct project *project, const struct node *call);
+
+#endif

@@ -1,0 +1,14 @@
+/* What a program does when a sub-buffer is refused. If it ends there, no run that worked has seen that error. */
+#ifndef PROOFS_VIEW_FAILURE_H
+#define PROOFS_VIEW_FAILURE_H
+
+#include "facts/flow/sites.h"
+
+/* Proven: the status is tested at once, and a failure leads to a call that does not return. */
+bool failure_is_fatal(struct project *project, const struct site *site);
+
+/* Whether a slice may be cut from a slice in these programs (struct program), and the driver's error for that always
+ * ends the run. A view can then add the two origins. */
+bool slices_may_nest(struct project *project, const GPtrArray *programs);
+
+#endif
