@@ -1,6 +1,7 @@
 /* Parses a host again with the flags that switch its OpenCL branches on, and merges what is new into its unit. */
 #include "facts/coverage/coverage.h"
 #include "facts/coverage/gaps.h"
+#include "facts/coverage/merge.h"
 #include "frontend/frontend.h"
 #include "model/condition.h"
 #include "model/known_call.h"
@@ -13,8 +14,10 @@ enum { BUILDS_OF_A_UNIT = 4 };
 struct build {
     struct unit *unit;
     GPtrArray *switches;
+    const char *name; /* its flags, interned */
 };
 
+/* A record's fields have names of their own. */
 static bool may_hold_handles(const struct type *type, unsigned depth)
 {
     if (!type || !depth)
@@ -23,8 +26,6 @@ static bool may_hold_handles(const struct type *type, unsigned depth)
                  may_hold_handles(type->element, depth - 1);
     FOR_EACH (const struct type *, argument, holds ? NULL : type->arguments)
         holds = holds || may_hold_handles(argument, depth - 1);
-    FOR_EACH (const struct symbol *, field, holds ? NULL : type->fields)
-        holds = holds || may_hold_handles(field->type, depth - 1);
     return holds;
 }
 
@@ -130,162 +131,77 @@ static void plan_builds(struct project *project, struct unit *unit, bool apart, 
             g_ptr_array_extend(build->switches, switches, NULL, NULL);
         } else if (!build && switches && unit->builds->len + builds->len - first < room) {
             g_ptr_array_add(builds, build = ARENA_NEW(project->arena, struct build));
-            *build = (struct build){unit, switches};
+            *build = (struct build){unit, switches, NULL};
         }
     }
 }
 
-static bool nodes_match(const struct node *a, const struct node *b)
+static struct parse_request *request_for(struct arena *arena, const struct build *build)
 {
-    return a->kind == b->kind && a->op == b->op && a->count == b->count && a->value == b->value &&
-           span_equal(a->expansion, b->expansion) && a->text_size == b->text_size &&
-           (!a->text_size || memcmp(a->text, b->text, a->text_size) == 0) &&
-           (a->symbol ? b->symbol && a->symbol->name == b->symbol->name : !b->symbol) &&
-           (a->type ? b->type && a->type->name == b->type->name : !b->type);
-}
-
-static bool trees_match(const struct node *a, const struct node *b)
-{
-    const struct node *other = b;
-    FOR_EACH_NODE (node, a) {
-        if (!other || !nodes_match(node, other))
-            return false;
-        other = node_next(other, b);
+    struct parse_request *request = ARENA_NEW(arena, struct parse_request);
+    *request = (struct parse_request){
+        .source = build->unit->source, .language = build->unit->language, .flags = arena_list(arena)};
+    g_ptr_array_extend(request->flags, (GPtrArray *)build->unit->flags, NULL, NULL);
+    FOR_EACH (const struct macro_switch *, choice, build->switches) {
+        g_ptr_array_add(request->flags, arena_printf(arena, "-U%s", choice->name));
+        if (choice->value)
+            g_ptr_array_add(request->flags, (void *)switch_flag(arena, choice));
     }
-    return true;
+    return request;
 }
 
-static void append_type(GString *text, const struct type *type, unsigned depth)
+static unsigned missing_headers(const struct unit *unit)
 {
-    if (!type || !depth)
-        return;
-    g_string_append_printf(text, "(%d %s", type->kind, type->name);
-    append_type(text, type->element, depth - 1);
-    FOR_EACH (const struct type *, argument, type->arguments)
-        append_type(text, argument, depth - 1);
+    unsigned count = 0;
+    FOR_EACH (const struct inclusion *, inclusion, unit->inclusions)
+        count += !inclusion->path;
+    return count;
 }
 
-static bool is_lambda(const struct symbol *symbol)
-{
-    return symbol->owner && strchr(symbol->owner->name, '(');
-}
-
-/* What tells a function or a global from the others of its file in any build; NULL for all else. */
-static char *entity_name(const struct symbol *symbol)
-{
-    bool is_global = symbol->kind == SYMBOL_GLOBAL && !node_function(symbol->definition);
-    if (symbol->is_system || (!is_global && symbol->kind != SYMBOL_FUNCTION))
-        return NULL;
-    GString *name = g_string_new(symbol->key ? symbol->key : symbol->qualified);
-    if (!symbol->key && !is_global &&
-        (symbol->is_instance || (symbol->definition && symbol->definition->unit->language == LANGUAGE_CXX))) {
-        append_type(name, symbol->type, 4);
-        append_type(name, symbol->owner, 4);
-    }
-    return g_string_free(name, FALSE);
-}
-
-/* The unit's symbol for each of the build's that it has too. */
-static GHashTable *match_symbols(const struct unit *unit, const struct unit *build)
-{
-    g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    GHashTable *matches = g_hash_table_new(NULL, NULL);
-    FOR_EACH (struct symbol *, symbol, unit->symbols) {
-        char *name = symbol->original ? NULL : entity_name(symbol);
-        if (name)
-            g_hash_table_insert(by_name, name, symbol);
-    }
-    FOR_EACH (struct symbol *, symbol, build->symbols) {
-        g_autofree char *name = entity_name(symbol);
-        struct symbol *match = name ? g_hash_table_lookup(by_name, name) : NULL;
-        if (match && (match->definition || !symbol->definition))
-            g_hash_table_insert(matches, symbol, match);
-    }
-    return matches;
-}
-
-static bool is_new(const struct node *root, GHashTable *matches)
-{
-    const struct symbol *match = g_hash_table_lookup(matches, root->symbol);
-    FOR_EACH (const struct node *, copy, match ? match->copies : NULL)
-        if (trees_match(root, copy))
-            return false;
-    return !match || !trees_match(root, match->definition);
-}
-
-/* A lambda names the variables of the function around it, so the two are kept or dropped together. */
-static void keep_new_roots(struct arena *arena, struct unit *build, GHashTable *matches)
-{
-    GPtrArray *all = build->roots, *kept = build->roots = arena_list(arena);
-    g_autoptr(GPtrArray) changed = g_ptr_array_new();
-    FOR_EACH (struct node *, root, all)
-        if (root->symbol && is_new(root, matches))
-            g_ptr_array_add(changed, root);
-    FOR_EACH (struct node *, root, all) {
-        bool is_kept = list_has(changed, root);
-        FOR_EACH (const struct node *, other, root->symbol && !is_lambda(root->symbol) ? changed : NULL)
-            is_kept |= is_lambda(other->symbol) && span_contains(root->expansion, other->expansion);
-        if (is_kept && !is_lambda(root->symbol))
-            g_ptr_array_add(kept, root);
-    }
-    FOR_EACH (struct node *, root, all) {
-        bool is_kept = false;
-        FOR_EACH (const struct node *, outer, root->symbol && is_lambda(root->symbol) ? kept : NULL)
-            is_kept |= span_contains(outer->expansion, root->expansion);
-        if (is_kept) {
-            g_ptr_array_add(kept, root);
-            g_hash_table_remove(matches, root->symbol);
-        }
-    }
-}
-
-static void merge(struct arena *arena, struct unit *unit, struct unit *build)
-{
-    g_autoptr(GHashTable) matches = match_symbols(unit, build);
-    build->base = unit;
-    keep_new_roots(arena, build, matches);
-    FOR_EACH (struct node *, root, build->roots) {
-        FOR_EACH_NODE (node, root) {
-            struct symbol *match = g_hash_table_lookup(matches, node->symbol);
-            if (match && node == root) {
-                root->symbol->original = match;
-                g_ptr_array_add(match->copies = match->copies ? match->copies : arena_list(arena), root);
-            }
-            if (match && node->kind != NODE_FUNCTION)
-                node->symbol = match;
-        }
-        g_ptr_array_add(unit->roots, root);
-    }
-    FOR_EACH (struct symbol *, symbol, build->symbols)
-        if (!g_hash_table_contains(matches, symbol) &&
-            !(symbol->definition && is_lambda(symbol) && !list_has(build->roots, symbol->definition)))
-            g_ptr_array_add(unit->symbols, symbol);
-}
-
-static void parse_builds(struct project *project, const GPtrArray *builds)
+/* `tried` gets each build's name, with whether it lacks a header, and each pair of a name and a file. */
+static void parse_builds(struct project *project, const GPtrArray *builds, GHashTable *tried)
 {
     GPtrArray *requests = arena_list(project->arena);
-    FOR_EACH (const struct build *, build, builds) {
-        struct parse_request *request = ARENA_NEW(project->arena, struct parse_request);
-        *request = (struct parse_request){build->unit->source, build->unit->language, arena_list(project->arena), NULL};
-        g_ptr_array_extend(request->flags, (GPtrArray *)build->unit->flags, NULL, NULL);
-        FOR_EACH (const struct macro_switch *, choice, build->switches) {
-            g_ptr_array_add(request->flags, arena_printf(project->arena, "-U%s", choice->name));
-            if (choice->value)
-                g_ptr_array_add(request->flags, (void *)switch_flag(project->arena, choice));
-        }
-        g_ptr_array_add(requests, request);
-    }
-    const GPtrArray *parsed = frontend_parse(project, requests);
-    for (unsigned i = 0; i < parsed->len; i++) {
-        struct unit *unit = ((struct build *)builds->pdata[i])->unit, *build = parsed->pdata[i];
-        bool is_sound = !build->failure && unit_error_count(build) <= unit_error_count(unit);
-        project_explain(project, "%s: %s with %s", unit->source->name, is_sound ? "parsed again" : "does not parse",
-                        (char *)build->flags->pdata[build->flags->len - 1]);
-        g_ptr_array_add(unit->builds, build);
+    FOR_EACH (const struct build *, build, builds)
+        g_ptr_array_add(requests, request_for(project->arena, build));
+    const GPtrArray *units = builds->len ? frontend_parse(project, requests) : NULL;
+    for (unsigned i = 0; i < builds->len; i++) {
+        const struct build *build = builds->pdata[i];
+        struct unit *unit = build->unit, *parsed = units->pdata[i];
+        bool is_sound = !parsed->failure && unit_error_count(parsed) <= unit_error_count(unit);
+        project_explain(project, "%s: %s with%s", unit->source->name, is_sound ? "parsed again" : "does not parse",
+                        build->name);
+        if (missing_headers(parsed) > missing_headers(unit))
+            g_hash_table_insert(tried, (void *)build->name, parsed);
+        g_ptr_array_add(unit->builds, parsed);
         if (is_sound)
-            merge(project->arena, unit, build);
+            merge_build(project->arena, unit, parsed);
     }
+}
+
+/* One file goes first with each set of flags. If that finds a header missing, the others are not tried. */
+static void try_builds(struct project *project, const GPtrArray *builds, GHashTable *tried)
+{
+    g_autoptr(GPtrArray) scouts = g_ptr_array_new(), followers = g_ptr_array_new();
+    FOR_EACH (struct build *, build, builds) {
+        g_autoptr(GString) name = g_string_new("");
+        FOR_EACH (const struct macro_switch *, choice, build->switches)
+            if (!strstr(name->str, arena_printf(project->arena, " %s", switch_flag(project->arena, choice))))
+                g_string_append_printf(name, " %s", switch_flag(project->arena, choice));
+        build->name = g_intern_string(name->str);
+        g_string_append(name, build->unit->source->path);
+        if (!g_hash_table_add(tried, (void *)g_intern_string(name->str)))
+            continue;
+        bool is_first = !g_hash_table_contains(tried, build->name);
+        g_ptr_array_add(is_first ? scouts : followers, build);
+        if (is_first)
+            g_hash_table_insert(tried, (void *)build->name, NULL);
+    }
+    parse_builds(project, scouts, tried);
+    for (unsigned i = followers->len; i-- > 0;)
+        if (g_hash_table_lookup(tried, ((struct build *)followers->pdata[i])->name))
+            g_ptr_array_remove_index(followers, i);
+    parse_builds(project, followers, tried);
 }
 
 static bool has_slices(const struct project *project)
@@ -300,7 +216,7 @@ static bool has_slices(const struct project *project)
 void parse_other_builds(struct project *project)
 {
     g_autoptr(GPtrArray) units = g_ptr_array_new();
-    g_autoptr(GHashTable) claimed = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) claimed = g_hash_table_new(NULL, NULL), tried = g_hash_table_new(NULL, NULL);
     bool is_needed = has_slices(project);
     FOR_EACH (struct unit *, unit, project->hosts) {
         if (!unit->builds && is_needed)
@@ -310,9 +226,7 @@ void parse_other_builds(struct project *project)
     for (int apart = 0; apart <= 1; apart++) {
         g_autoptr(GPtrArray) builds = g_ptr_array_new();
         FOR_EACH (struct unit *, unit, units)
-            if (!apart || unit->builds->len)
-                plan_builds(project, unit, apart, claimed, builds);
-        if (builds->len)
-            parse_builds(project, builds);
+            plan_builds(project, unit, apart, claimed, builds);
+        try_builds(project, builds, tried);
     }
 }

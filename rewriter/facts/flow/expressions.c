@@ -4,7 +4,6 @@
 #include "facts/link/link.h"
 #include "facts/values/values.h"
 #include "model/handle.h"
-#include "model/token.h"
 
 #include <string.h>
 
@@ -341,20 +340,23 @@ static struct cell *evaluate_unknown(struct flow *flow, struct occurrence at)
     return flow->unknown;
 }
 
-/* Code that no parse shows may take what it names, and put anything in its place. Where a field of a record is named,
- * that has a name of its own here. */
+/* Code that no parse shows may take what it names, and put anything in its place. It reaches a record's fields by their
+ * own names, or through a function with no body here that takes such a record. */
 static void evaluate_unseen(struct flow *flow, struct occurrence at)
 {
     for (unsigned i = 0; i < at.node->count; i++) {
         struct occurrence name = child(at, i);
-        if (name.node->is_parsed_elsewhere || name.node->symbol->kind == SYMBOL_FUNCTION)
+        const struct symbol *symbol = name.node->symbol;
+        struct escape escape = {ESCAPE_UNSEEN, name, NULL};
+        if (name.node->is_parsed_elsewhere)
             continue;
-        const struct token *after = token_from(name.node->spelling.source, name.node->spelling.end);
-        bool is_selected_from = token_is(after, ".") || token_is(after, "->");
-        struct cell *cell = own_cell(flow, name);
-        add_exit(flow, (struct escape){ESCAPE_UNSEEN, name, NULL}, cell, is_selected_from ? NULL : name.node->type);
-        if (!name.node->is_only_read && !(is_selected_from && name.node->type->kind == TYPE_RECORD))
-            add_copy(flow, flow->unknown, cell, name);
+        if (symbol->kind == SYMBOL_FUNCTION) {
+            add_exit(flow, escape, NULL, link_callees(flow->project, name.node)->len ? NULL : symbol->type);
+            continue;
+        }
+        add_exit(flow, escape, own_cell(flow, name), NULL);
+        if (!name.node->is_only_read && (symbol->type->kind != TYPE_RECORD || symbol->type->is_system))
+            add_copy(flow, flow->unknown, own_cell(flow, name), name);
     }
     if (at.frame->function && (at.node->value & UNSEEN_RETURNS) && !at.node->is_parsed_elsewhere)
         add_copy(flow, flow->unknown, state_of(at.frame)->result, at);
