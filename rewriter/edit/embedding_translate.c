@@ -162,6 +162,19 @@ static bool is_own_line(const struct source *text, const struct piece *piece, co
            layout_is_one_line(piece->span);
 }
 
+/* Each statement on a line of its own, indented like the literal that follows them. */
+static const char *as_lines(struct translation *translation, const struct segment *last, const char *statements)
+{
+    const char *gap = new_literal(translation, last->piece), *next = translation->text->bytes + last->end;
+    int indentation = MAX(1, (int)strspn(next, " "));
+    g_autoptr(GString) lines = g_string_new(NULL);
+    for (const char *at = statements + strspn(statements, " "), *end; *at; at = end + strspn(end, " ")) {
+        end = strstr(at, "; ") ? strstr(at, "; ") + 1 : at + strlen(at);
+        g_string_append_printf(lines, "%s%*s%.*s", gap, indentation, "", (int)(end - at), at);
+    }
+    return arena_copy(translation->arena, lines->str, lines->len);
+}
+
 static void add_edit(struct translation *translation, const struct edit *cause, struct span span, const char *text)
 {
     struct edit *edit = ARENA_NEW(translation->arena, struct edit);
@@ -185,7 +198,8 @@ static const char *translate_edit(struct translation *translation, const struct 
         const char *gap = new_literal(translation, segment->piece);
         bool is_last = part.end + strspn(part.source->bytes + part.end, " \t") >= segment->piece->span.end;
         part = is_last ? span_finish(segment->piece->span) : part;
-        spelling = arena_printf(translation->arena, "%s%s%s", gap, spelling, is_last ? "" : gap);
+        spelling = is_last ? as_lines(translation, segment, spelling)
+                           : arena_printf(translation->arena, "%s%s%s", gap, spelling, gap);
     } else if (would_extend_escape(text, segment, edit)) {
         spelling = arena_printf(translation->arena, "\" \"%s", spelling);
     }

@@ -81,6 +81,18 @@ static bool has_error_in(const struct unit *unit, struct span span)
     return false;
 }
 
+/* A word with no type is taken for an int, though it may be a macro for whole parameters. */
+static bool has_bare_word(const struct node *function)
+{
+    FOR_EACH (const struct diagnostic *, diagnostic, function->unit->diagnostics)
+        for (unsigned i = 0;
+             strstr(diagnostic->message, "type specifier missing") && i < function_parameter_count(function); i++)
+            if (node_child(function, i)->type->kind != TYPE_POINTER &&
+                span_contains(node_child(function, i)->expansion, diagnostic->at))
+                return true;
+    return false;
+}
+
 /* A mask that makes up a whole statement may stand for any number of them. */
 static bool hides_code(struct span body)
 {
@@ -105,7 +117,7 @@ static const char *obstacle_in(const struct node *function, const struct outline
             (!*parameter->name && (parameter->type->kind == TYPE_OTHER || strstr(span_text(list), MASK_PREFIX))))
             return PUT_TOGETHER;
     }
-    if (has_error_in(function->unit, list))
+    if (has_error_in(function->unit, list) || has_bare_word(function))
         return strstr(span_text(list), MASK_PREFIX) ? PUT_TOGETHER : "its parameter list does not parse";
     if (!outline->body ||
         (outline->body->in_directive && !span_contains(directive_of(outline->body)->span, outline->close->span)))
@@ -125,8 +137,13 @@ static void add_definition(struct catalog *catalog, struct node *function)
     if (outline_of_function(function, &outline)) {
         g_hash_table_insert(catalog->seen, (void *)outline.open, kernel);
         kernel->has_conditional_parameters |= span_has_directive(span_join(outline.open->span, outline.close->span));
+        kernel->is_shared |= definition_is_shared(catalog->survey, function, &outline);
         obstacle = obstacle_in(function, &outline);
+        if (!obstacle && kernel->is_shared && !embedding_allows_directives(outline.open->span.source))
+            obstacle = "another compiler reads its text too, and the host's way of loading it allows no #define";
     }
+    if (is_named_at_run_time(catalog->candidate, function))
+        obstacle = "its name is chosen at run time";
     if (g_strcmp0(obstacle, PUT_TOGETHER) == 0 || strstr(kernel->name, MASK_PREFIX)) {
         catalog->candidate->text.is_fragment = true;
         obstacle = PUT_TOGETHER;

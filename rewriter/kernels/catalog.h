@@ -17,6 +17,12 @@ struct kernel *catalog_add_kernel(struct catalog *catalog, const char *name, str
 void kernel_add_parameter(struct arena *arena, struct kernel *kernel, const char *name, enum parameter_kind kind,
                           struct span at);
 
+struct outline;
+
+/* sharing.c: whether CUDA's compiler or the host's may read a kernel too. */
+bool definition_is_shared(struct kernel_survey *survey, const struct node *function, const struct outline *outline);
+bool signature_is_shared(struct kernel_survey *survey, const struct signature *signature);
+
 /* Adds the kernels of one of the text's sources that no parse saw, and the obstacles that only its tokens show. */
 void check_against_tokens(struct catalog *catalog, struct source *source);
 

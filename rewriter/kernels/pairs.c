@@ -36,10 +36,12 @@ static const struct node *find_sum(const struct node *function, int raw, int off
 /* The sum as the kernel rule spells it, for a kernel that has no tree or whose tree lost the statement to an error. */
 static bool spells_sum(const struct kernel_parameter *raw, const struct kernel_parameter *offset)
 {
-    const char *sum = arena_printf(raw->at.source->arena, "char *)%s + %s)", raw->name, offset->name);
-    const char *found = strstr(raw->at.source->bytes + raw->at.end, sum),
-               *end = strchr(raw->at.source->bytes + raw->at.end, '}');
-    return found && (!end || found < end);
+    const char *const sum[] = {"char", "*", ")", raw->name, "+", offset->name, ")"};
+    size_t matched = 0;
+    for (const struct token *token = token_from(raw->at.source, raw->at.end);
+         token && !token_is(token, "}") && matched < G_N_ELEMENTS(sum); token = token_next(token))
+        matched = token_is(token, sum[matched]) ? matched + 1 : token_is(token, sum[0]);
+    return matched == G_N_ELEMENTS(sum);
 }
 
 static void join_if_applied(struct kernel_parameter *raw, struct kernel_parameter *offset, const char *stem)

@@ -126,7 +126,19 @@ static void define_what_is_used(struct variant *variant)
     }
 }
 
-static struct text_job *job_new(struct kernel_survey *survey, struct candidate *candidate, const GPtrArray *offers)
+static void note_options(const struct text_job *job)
+{
+    FOR_EACH (const struct build_options *, options, job->options) {
+        FOR_EACH (const struct define *, define, options->defines) {
+            list_add_once(job->candidate->text.options, define->name);
+            if (!define->value)
+                list_add_once(job->candidate->open_options, define->name);
+        }
+    }
+}
+
+static struct text_job *job_new(struct kernel_survey *survey, struct candidate *candidate, const GPtrArray *offers,
+                                const GPtrArray *replacements)
 {
     struct arena *arena = survey->arena;
     struct text_job *job = ARENA_NEW(arena, struct text_job);
@@ -142,9 +154,12 @@ static struct text_job *job_new(struct kernel_survey *survey, struct candidate *
     FOR_EACH (const struct offer *, offer, offers)
         if (serves_programs(survey, offer->host, candidate->text.programs) && is_meant_for(offer, candidate))
             g_ptr_array_add(job->options, offer->options);
-    FOR_EACH (const struct build_options *, options, job->options)
-        FOR_EACH (const struct define *, define, options->defines)
-            list_add_once(candidate->text.options, define->name);
+    FOR_EACH (const struct replacement *, replacement, replacements) {
+        struct build_options *options = replacement_as_options(arena, replacement, candidate->text.source);
+        if (options && serves_programs(survey, replacement->host, candidate->text.programs))
+            g_ptr_array_add(job->options, options);
+    }
+    note_options(job);
     struct variant *first = variant_new(job, NULL);
     if (job->options->len > 0)
         define_what_is_used(first);
@@ -214,6 +229,7 @@ static struct parse_request *request_for(const struct variant *variant)
     /* An unused parameter becomes an unused local, which no driver warns of unless it is asked to. */
     g_ptr_array_add(request->flags, "-Wno-unused-variable");
     g_ptr_array_add(request->flags, "-Wno-unused-but-set-variable");
+    g_ptr_array_add(request->flags, "-Wno-error=implicit-int"); /* drivers only warn */
     const char *standard = NULL;
     FOR_EACH (const struct build_options *, options, job->options)
         standard = standard ? standard : options->standard;
@@ -243,7 +259,7 @@ static void parse_round(struct kernel_survey *survey, const GPtrArray *variants)
         variant->unit = units->pdata[i];
         if (variant->stand_ins->len > 0)
             forget_stand_ins(variant->unit, request->extras->pdata[0]);
-        if (++variant->attempts < MOST_ATTEMPTS && supply_unknowns(variant))
+        if (++variant->attempts < settings_budget(survey->project->settings, MOST_ATTEMPTS) && supply_unknowns(variant))
             variant->unit = NULL;
     }
 }
@@ -325,7 +341,7 @@ static void keep_units(const GPtrArray *jobs, GHashTable *read)
 
 void parse_candidates(struct kernel_survey *survey)
 {
-    const GPtrArray *offers = find_offers(survey);
+    const GPtrArray *offers = find_offers(survey), *replacements = find_replacements(survey);
     GHashTable *included = included_names(survey), *read = arena_table(survey->arena);
     for (int is_last = 0; is_last <= 1; is_last++) {
         g_autoptr(GPtrArray) jobs = g_ptr_array_new();
@@ -334,7 +350,7 @@ void parse_candidates(struct kernel_survey *survey)
                          g_hash_table_contains(included, strrchr(candidate->home->path, '/') + 1);
             if (candidate->may_hold_kernels && waits == is_last &&
                 !(waits && g_hash_table_contains(read, candidate->home)))
-                g_ptr_array_add(jobs, job_new(survey, candidate, offers));
+                g_ptr_array_add(jobs, job_new(survey, candidate, offers, replacements));
         }
         parse_jobs(survey, jobs);
         keep_units(jobs, read);

@@ -1,5 +1,6 @@
 /* Text that a host or a build replaces before the driver sees it: ${TYPE}, @TYPE@, %TYPE%, {{TYPE}}, and the
  * conversions of a printf format. Each becomes a mask, an identifier that the parser takes like any unknown name. */
+#include "edit/layout.h"
 #include "kernels/survey.h"
 
 #include <string.h>
@@ -62,6 +63,16 @@ static bool is_replaced_word(const struct kernel_survey *survey, const struct to
            g_hash_table_contains(survey->mentions, token_name(token)) && occurs_once(token->span);
 }
 
+/* Alone on a line between declarations, it stands for directives or declarations. Those are found like any others that
+ * the host puts before a text. */
+static bool is_between_declarations(struct span span, const struct nesting *nesting)
+{
+    const struct token *after = token_from(span.source, span.end);
+    return nesting->brackets == 0 && layout_starts_line(span) && layout_ends_line(span) &&
+           !token_from(span.source, span.begin)->in_directive && !token_is_any(after, "{ (") &&
+           !token_is(token_before(span.source, span.begin), "void");
+}
+
 static struct source *decode_masked(struct kernel_survey *survey, GArray *pieces, const struct source *text)
 {
     return embedding_decode(survey->arena, g_array_ref(pieces),
@@ -71,8 +82,11 @@ static struct source *decode_masked(struct kernel_survey *survey, GArray *pieces
 struct source *mask_placeholders(struct kernel_survey *survey, struct source *text)
 {
     g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(struct piece));
+    struct nesting nesting = {0};
     uint32_t done = 0;
     FOR_EACH_TOKEN (token, text) {
+        struct nesting before = nesting;
+        nesting_step(&nesting, token);
         const char *start = text->bytes + token->span.begin;
         const char *dollar = token->kind == TOKEN_WORD ? memchr(start, '$', token->span.end - token->span.begin) : NULL;
         const char *at = dollar ? dollar : start;
@@ -83,9 +97,10 @@ struct source *mask_placeholders(struct kernel_survey *survey, struct source *te
             continue;
         add_piece(pieces, (struct piece){.style = PIECE_PLAIN, .span = {text, done, span.begin}});
         /* A host may replace only the first occurrence, unless the text already has several. */
-        add_piece(
-            pieces,
-            (struct piece){.style = PIECE_FIXED, .span = span, .repeat = occurs_once(span) ? NULL : span_text(span)});
+        add_piece(pieces, (struct piece){.style = PIECE_FIXED,
+                                         .span = span,
+                                         .value = is_between_declarations(span, &before) ? "/**/" : NULL,
+                                         .repeat = occurs_once(span) ? NULL : span_text(span)});
         done = span.end;
     }
     if (pieces->len == 0)

@@ -177,7 +177,7 @@ const struct token *parameter_name_token(struct span parameter)
     const struct token *name = NULL;
     unsigned words = 0;
     FOR_EACH_TOKEN_IN (token, parameter) {
-        if (token_is(token, "[") || (name && words > 1 && skip_attributes(token) != token))
+        if (token_is_any(token, "[ " SHARED_ALSO) || (name && words > 1 && skip_attributes(token) != token))
             break;
         words += token->kind == TOKEN_WORD;
         name = token->kind == TOKEN_WORD ? token : token_is(token, "*") ? NULL : name;
@@ -185,18 +185,29 @@ const struct token *parameter_name_token(struct span parameter)
     return words > 1 && !is_type_keyword(name) ? name : NULL;
 }
 
+static bool is_offset_of_pair(const GPtrArray *names, const char *name)
+{
+    if (!g_str_has_suffix(name, "_offset"))
+        return false;
+    g_autofree char *raw = g_strdup_printf("%.*s_raw", (int)(strlen(name) - strlen("_offset")), name);
+    return list_has(names, g_intern_string(raw));
+}
+
 const char *signature_shape(const struct signature *signature)
 {
     g_autoptr(GArray) parameters = token_arguments(signature->open);
-    g_autoptr(GString) shape = g_string_new(signature->name ? token_name(signature->name) : "");
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (unsigned i = 0; parameters && i < parameters->len; i++) {
         const struct token *name = parameter_name_token(g_array_index(parameters, struct span, i));
-        const char *word = name ? token_name(name) : "";
-        size_t size = strlen(word);
-        if (g_str_has_suffix(word, "_raw"))
-            size -= strlen(g_str_has_suffix(word, "_base_raw") ? "_base_raw" : "_raw");
-        if (!g_str_has_suffix(word, "_offset"))
-            g_string_append_printf(shape, " %.*s", (int)size, word);
+        g_ptr_array_add(names, (char *)(name ? token_name(name) : ""));
+    }
+    g_autoptr(GString) shape = g_string_new(signature->name ? token_name(signature->name) : "");
+    FOR_EACH (const char *, name, names) {
+        size_t size = strlen(name);
+        if (g_str_has_suffix(name, "_raw"))
+            size -= strlen(g_str_has_suffix(name, "_base_raw") ? "_base_raw" : "_raw");
+        if (!is_offset_of_pair(names, name))
+            g_string_append_printf(shape, " %.*s", (int)size, name);
     }
     return g_intern_string(shape->str);
 }
@@ -207,13 +218,5 @@ bool is_stamping_macro(const struct macros *macros, const struct token *word)
         if (macro->parameters && has_kernel_keyword(macro->body) && span_has_word(macro->body, "void"))
             return true;
     }
-    return false;
-}
-
-bool is_shared_with_cuda(const struct macros *macros, const struct signature *signature)
-{
-    FOR_EACH (const struct macro *, macro, macros_named(macros, signature->keyword))
-        if (span_has_word(macro->body, "__global__"))
-            return true;
     return false;
 }

@@ -4,6 +4,11 @@
 
 #include "kernels/macros.h"
 
+/* The macros through which a kernel that is shared with another compiler takes its offsets. */
+#define SHARED_EITHER "CLM_EITHER"
+#define SHARED_ALSO "CLM_ALSO"
+#define SHARED_ONLY "CLM_OPENCL"
+
 struct signature {
     const struct token *keyword; /* `__kernel`, or a macro for it */
     const struct token *name;    /* NULL if it is pasted, made by a macro, or missing */
@@ -22,9 +27,6 @@ const struct token *parameter_name_token(struct span parameter);
 /* The parameters' names without any offsets and `_raw`, as one interned text: equal for copies of a kernel, whether
  * they are migrated or not. */
 const char *signature_shape(const struct signature *signature);
-
-/* Whether its keyword is a macro that may also mean `__global__`. */
-bool is_shared_with_cuda(const struct macros *macros, const struct signature *signature);
 
 /* Whether a word is a macro whose body defines a kernel. */
 bool is_stamping_macro(const struct macros *macros, const struct token *word);

@@ -13,7 +13,8 @@ struct candidate {
     struct source *home;           /* the real file */
     const struct literal *literal; /* NULL for a file */
     GPtrArray *signatures;
-    GPtrArray *preludes; /* struct source: what its parses had to include first */
+    GPtrArray *preludes;     /* struct source: what its parses had to include first */
+    GPtrArray *open_options; /* interned: those whose values a host works out at run time */
     bool may_hold_kernels;
     bool is_named; /* a host's string names its file */
 };
@@ -23,11 +24,13 @@ struct kernel_survey {
     struct arena *arena;
     struct macros *macros; /* of hosts and candidates alike */
     GPtrArray *sources;    /* every file that is read */
+    GPtrArray *hosts;      /* those of them that are no kernel files */
     GPtrArray *literals;
     GHashTable *mentions;      /* short literals (a list of each) by their last path component */
     GHashTable *host_programs; /* the programs (a list) that each host source is part of */
     GPtrArray *candidates;
-    GHashTable *definitions; /* by source, the names that it defines; filled on demand */
+    GHashTable *definitions;  /* by source, the names that it defines; filled on demand */
+    GHashTable *shared_files; /* interned paths; sharing.c fills it on demand */
 };
 
 /* texts.c: fills the survey, up to each candidate's source, signatures and carriers. */
@@ -56,6 +59,9 @@ bool serves_programs(const struct kernel_survey *survey, const struct source *ho
 
 /* parsing.c: fills each text's units. */
 void parse_candidates(struct kernel_survey *survey);
+
+/* renaming.c: whether a kernel's name depends on an option or a replacement whose value is not known. */
+bool is_named_at_run_time(const struct candidate *candidate, const struct node *function);
 
 /* catalog.c: fills project->kernel_texts and project->kernels. */
 void list_kernels(struct kernel_survey *survey);

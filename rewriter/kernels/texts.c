@@ -69,6 +69,7 @@ static struct candidate *add_candidate(struct kernel_survey *survey, struct sour
                                            .options = arena_list(arena)};
     candidate->home = home;
     candidate->preludes = arena_list(arena);
+    candidate->open_options = arena_list(arena);
     g_ptr_array_add(survey->candidates, candidate);
     return candidate;
 }
@@ -211,7 +212,7 @@ void find_candidates(struct kernel_survey *survey)
     gather_sources(survey, known);
 
     g_autoptr(GPtrArray) files = g_ptr_array_new();
-    g_autoptr(GPtrArray) hosts = g_ptr_array_new();
+    GPtrArray *hosts = survey->hosts = arena_list(arena);
     FOR_EACH (struct source *, source, survey->sources)
         g_ptr_array_add(is_kernel_file(survey, source) ? files : hosts, source);
     survey->literals = find_literals(arena, survey->macros, hosts);

@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-static const char SHARED_WITH_CUDA[] = "its text is shared with CUDA, whose launches would not pass the offset";
-
 static enum parameter_kind spelled_kind(struct span parameter)
 {
     const char *text = span_text(parameter);
@@ -121,15 +119,10 @@ static void check_signature(struct catalog *catalog, const struct signature *sig
             kernel->obstacle = PUT_TOGETHER;
         else
             add_unparsed(catalog, signature, PUT_TOGETHER);
-    } else if (kernel && is_shared_with_cuda(catalog->survey->macros, signature)) {
-        FOR_EACH (struct kernel *, stamped, catalog->kernels)
-            if (stamped == kernel || signature->keyword->in_directive)
-                stamped->obstacle = SHARED_WITH_CUDA;
     } else if (!kernel && signature->body && !signature->keyword->in_directive) {
         bool is_skipped = !is_read_anywhere(&catalog->candidate->text, signature->keyword->span);
-        const char *obstacle = is_skipped && is_plain(signature) ? NULL : "it could not be parsed";
-        add_unparsed(catalog, signature,
-                     is_shared_with_cuda(catalog->survey->macros, signature) ? SHARED_WITH_CUDA : obstacle);
+        bool is_editable = is_skipped && is_plain(signature) && !signature_is_shared(catalog->survey, signature);
+        add_unparsed(catalog, signature, is_editable ? NULL : "it could not be parsed");
     }
 }
 

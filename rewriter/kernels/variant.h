@@ -60,6 +60,17 @@ bool is_qualifier_macro(const struct token *word);
 /* stand_ins.c: takes from a tree what it only seems to know because of the stand-ins. */
 void forget_stand_ins(struct unit *unit, const struct source *declarations);
 
+/* A word that a host replaces in some text. */
+struct replacement {
+    const struct source *host;
+    const char *word, *value; /* the value is NULL if it is not a literal */
+};
+
+/* renaming.c: finds those, and gives the options that do the same to a text; NULL if it lacks the word. */
+GPtrArray *find_replacements(struct kernel_survey *survey);
+struct build_options *replacement_as_options(struct arena *arena, const struct replacement *replacement,
+                                             struct source *text);
+
 /* variants.c: adds variants for the options and #if branches that no parse has seen yet. */
 void add_variants(struct text_job *job);
 

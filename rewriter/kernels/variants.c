@@ -196,9 +196,6 @@ static void realise(struct text_job *job, const struct wish_list *draft)
 
 void add_variants(struct text_job *job)
 {
-    FOR_EACH (const struct signature *, signature, job->candidate->signatures)
-        if (is_shared_with_cuda(job->survey->macros, signature))
-            return; /* it will not be changed, so its names are enough */
     unsigned before = job->variants->len;
     g_autoptr(GPtrArray) sources = g_ptr_array_new();
     FOR_EACH (const struct variant *, variant, job->variants) {

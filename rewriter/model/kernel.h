@@ -11,13 +11,13 @@
 /* What a driver is given to compile: a file, or text decoded from a host file. */
 struct kernel_text {
     struct source *source;
-    GPtrArray *units;    /* one parse for each set of build options and each #if variant */
-    GPtrArray *carriers; /* the host NODE_STRING and NODE_LIST nodes that hold it; none for a file */
-    GPtrArray *copies;   /* struct kernel_text: the same text elsewhere, such as in a generated header */
-    GPtrArray *programs; /* struct program: all that may build it */
-    GPtrArray *options;  /* interned: the macros that those programs may define for it */
-    bool is_fragment;    /* it declares kernels whose names or parameters are put together at run time */
-    bool is_loaded;      /* a program names its file or holds it, or does so with a copy */
+    GPtrArray *units;     /* one parse for each set of build options and each #if variant */
+    GPtrArray *carriers;  /* the host NODE_STRING and NODE_LIST nodes that hold it; none for a file */
+    GPtrArray *copies;    /* struct kernel_text: the same text elsewhere, such as in a generated header */
+    GPtrArray *programs;  /* struct program: all that may build it */
+    GPtrArray *options;   /* interned: the macros that those programs may define for it */
+    bool is_fragment;     /* it declares kernels whose names or parameters are put together at run time */
+    bool may_be_replaced; /* a program may build another text in its place, such as a file that its user gives */
 };
 
 enum parameter_kind {

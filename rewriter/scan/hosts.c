@@ -1,4 +1,5 @@
 /* Turns the inventory into what one analysis reads: its sources, and a parse request for each host file. */
+#include "model/token.h"
 #include "scan/database.h"
 #include "scan/inventory.h"
 #include "scan/search.h"
@@ -124,12 +125,28 @@ static void explain_request(struct project *project, const struct parse_request 
                     flags->len ? flags->str : " none");
 }
 
+/* OpenCL C under another ending, which no C compiler would take. Kernels in strings and macro arguments do not count.
+ */
+static bool is_kernel_code(struct source *source)
+{
+    int depth = 0;
+    bool may_be =
+        strstr(source->bytes, "kernel void") && !strstr(source->bytes, "CL/") && !strstr(source->bytes, "clCreate");
+    FOR_EACH_TOKEN (token, may_be ? source : NULL) {
+        depth += token_is(token, "(") - token_is(token, ")");
+        if (depth == 0 && !token->in_directive && token_is_any(token, "__kernel kernel") &&
+            token_is(token_next(token), "void"))
+            return true;
+    }
+    return false;
+}
+
 static void add_request(struct project *project, GPtrArray *requests, struct scanned_file *file)
 {
     const struct compile_command *command = database_command(project->inventory->database, file->path);
     struct parse_request *request = ARENA_NEW(project->arena, struct parse_request);
     request->source = overlay_read(project->overlay, file->path);
-    if (!request->source)
+    if (!request->source || is_kernel_code(request->source))
         return;
     request->language = language_of(file, command);
     request->flags = flags_of(project, file, command);

@@ -21,6 +21,7 @@ struct addition {
     struct span parameter;
     const struct offset *offset;
     struct finding *finding;
+    bool is_shared;          /* its code is a macro that supplies its own comma */
     bool is_in_all_variants; /* so that it needs no #if after all */
 };
 
@@ -28,6 +29,11 @@ struct addition {
  * their neighbours. They give the addition whose #if cannot be repeated, or NULL. */
 const struct addition *insert_in_list(const struct outline *outline, const GPtrArray *additions);
 const struct addition *insert_in_body(const struct outline *outline, const GPtrArray *additions);
+
+/* shared_text.c: whether a parameter's pair is spelled with the macros of kernels/signatures.h, and their definitions
+ * for a text that uses them. */
+bool parameter_is_shared(const struct kernel_parameter *parameter);
+void define_sharing_macros(struct finding *finding, struct source *source);
 
 /* uses.c: the outlines (struct outline) of a kernel's prototypes and of the calls to it, in every #if branch. */
 GPtrArray *kernel_uses(struct pass *pass, const struct kernel *kernel);

@@ -76,6 +76,15 @@ static bool read_array(struct arena *arena, const GPtrArray *tokens, unsigned na
     return inner;
 }
 
+/* Drivers take `__global *cells` for a pointer to int. */
+static bool has_no_type(const GPtrArray *tokens, unsigned end)
+{
+    for (unsigned i = 0; i < end; i++)
+        if (!token_is_any(tokens->pdata[i], "__global global const volatile"))
+            return false;
+    return end > 0;
+}
+
 static bool read_pointer(struct arena *arena, const GPtrArray *tokens, unsigned name, struct declarator *declarator)
 {
     unsigned star = name, end = name;
@@ -86,6 +95,8 @@ static bool read_pointer(struct arena *arena, const GPtrArray *tokens, unsigned 
     while (end > 0 && is_restrict(tokens->pdata[end - 1]))
         end--;
     const char *type = copy_tokens(arena, tokens, 0, star > 0 ? star : end);
+    if (type && star > 0 && has_no_type(tokens, star - 1))
+        type = arena_printf(arena, "%s int *", copy_tokens(arena, tokens, 0, star - 1));
     bool is_nested = name + 1 < tokens->len && token_is(tokens->pdata[name + 1], ")");
     if (!type || (is_nested && (star < 2 || !token_is(tokens->pdata[star - 2], "("))))
         return false;

@@ -7,44 +7,94 @@
 
 #include <string.h>
 
-/* The directives that repeat a condition. */
-struct fence {
-    const char *opening, *closing; /* each line begins with "\n" */
-};
-
-static bool append_directives(GString *text, const struct branch *branch)
-{
-    struct span line = branch->directive->span;
-    if (embedding_is_fixed(line) || (branch->earlier && !append_directives(text, branch->earlier)))
-        return false;
-    g_string_append_printf(text, "\n%s", span_text(line));
-    return true;
-}
-
 static bool place_is_in_macro(struct span place)
 {
-    const struct token *token = token_from(place.source, place.begin);
-    return token->in_directive && span_has_word(directive_of(token)->span, "define");
+    const struct directive *directive = directive_holding(place);
+    return directive && directive->macro;
 }
 
-/* For the branches that hold a parameter but not the place that its code goes to. */
-static bool find_guard(const struct addition *addition, struct span place, struct fence *guard)
+/* The innermost branch that holds a parameter but not the place that its code goes to, or NULL. */
+static const struct branch *condition_of(const struct addition *addition, struct span place)
 {
-    struct span parameter = addition->parameter;
-    *guard = (struct fence){"", ""};
-    if (addition->is_in_all_variants || parameter.source != place.source || place_is_in_macro(place) ||
-        !span_has_directive(span_join(parameter, place)))
-        return true;
-    struct arena *arena = place.source->arena;
-    const struct branch *branch = branch_around(parameter);
-    for (; branch && !span_contains(branch->code, place); branch = branch->parent) {
-        g_autoptr(GString) directives = g_string_new(NULL);
-        if (!append_directives(directives, branch))
-            return false;
-        *guard = (struct fence){arena_printf(arena, "%s%s", directives->str, guard->opening),
-                                arena_printf(arena, "%s\n#endif", guard->closing)};
-    }
+    if (addition->is_in_all_variants || addition->parameter.source != place.source || place_is_in_macro(place))
+        return NULL;
+    const struct branch *branch = branch_around(addition->parameter);
+    return branch && !span_contains(branch->code, place) ? branch : NULL;
+}
+
+/* Text that repeats the conditions of its parts. Neighbours share a conditional. */
+struct fenced {
+    GString *text;
+    struct span place;
+    const struct branch *open;
+};
+
+static const struct branch *outer_of(const struct fenced *fenced, const struct branch *branch)
+{
+    return branch->parent && !span_contains(branch->parent->code, fenced->place) ? branch->parent : NULL;
+}
+
+static bool comes_after(const struct branch *later, const struct branch *branch)
+{
+    while (later && later != branch)
+        later = later->earlier;
+    return later;
+}
+
+/* An #else by itself is the opposite of its #if, which needs no empty branch. */
+static bool append_opposite(GString *text, const struct branch *branch)
+{
+    if (branch->directive->kind != DIRECTIVE_ELSE || branch->earlier->earlier)
+        return false;
+    const struct directive *first = branch->earlier->directive;
+    const struct token *keyword = token_next(first->hash);
+    if (token_is(keyword, "if"))
+        g_string_append_printf(text, "\n#if !(%s)", span_text(first->operands));
+    else
+        g_string_append_printf(text, "\n#if%sdef %s", token_is(keyword, "ifdef") ? "n" : "",
+                               span_text(first->operands));
     return true;
+}
+
+/* Repeats the directives after `from`, or from the #if on, up to a branch's own. */
+static void append_directives(GString *text, const struct branch *from, const struct branch *branch)
+{
+    if (branch == from || (!from && append_opposite(text, branch)))
+        return;
+    if (branch->earlier)
+        append_directives(text, from, branch->earlier);
+    g_string_append_printf(text, "\n%s", span_text(branch->directive->span));
+}
+
+/* Closes and opens conditionals so that what follows is in a branch; NULL closes them all. */
+static void move_to(struct fenced *fenced, const struct branch *branch)
+{
+    if (fenced->open == branch)
+        return;
+    if (fenced->open && branch && comes_after(branch, fenced->open)) {
+        append_directives(fenced->text, fenced->open, branch);
+        fenced->open = branch;
+    } else if (fenced->open && (!branch || !branch_is_within(branch, fenced->open))) {
+        g_string_append(fenced->text, "\n#endif");
+        fenced->open = outer_of(fenced, fenced->open);
+        move_to(fenced, branch);
+    } else {
+        move_to(fenced, outer_of(fenced, branch));
+        append_directives(fenced->text, NULL, branch);
+        fenced->open = branch;
+    }
+}
+
+/* The first addition that stands under an #if of the host, or NULL. */
+static const struct addition *under_host_condition(const GPtrArray *additions, struct span place)
+{
+    const struct fenced fenced = {.place = place};
+    FOR_EACH (const struct addition *, addition, additions)
+        for (const struct branch *level = condition_of(addition, place); level; level = outer_of(&fenced, level))
+            for (const struct branch *branch = level; branch; branch = branch->earlier)
+                if (embedding_is_fixed(branch->directive->span))
+                    return addition;
+    return NULL;
 }
 
 /* The end of the line after a token, past any comment; or the token's own end if code follows it. */
@@ -94,47 +144,49 @@ static const char *list_indentation(const struct outline *outline)
 }
 
 /* Each goes on a line of its own with its comma in front, so that any of them may be left out. */
-static const struct addition *insert_guarded(const struct outline *outline, const GPtrArray *additions)
+static void insert_guarded(const struct outline *outline, const GPtrArray *additions)
 {
     struct arena *arena = outline->close->span.source->arena;
     const struct addition *first = additions->pdata[0];
     const char *indentation = list_indentation(outline);
     g_autoptr(GString) text = g_string_new(NULL);
-    struct fence guard = {"", ""};
+    struct fenced fenced = {text, outline->close->span, NULL};
     FOR_EACH (const struct addition *, addition, additions) {
-        if (!find_guard(addition, outline->close->span, &guard))
-            return addition;
-        g_string_append_printf(text, "%s\n%s, %s%s", guard.opening, indentation, addition->code, guard.closing);
+        move_to(&fenced, condition_of(addition, fenced.place));
+        g_string_append_printf(text, "\n%s%s%s", indentation, addition->is_shared ? "" : ", ", addition->code);
     }
+    bool ends_in_directive = fenced.open;
+    move_to(&fenced, NULL);
     const struct token *last = token_previous(outline->close);
-    if (*guard.closing && !layout_ends_line(last->span))
+    if (ends_in_directive && !layout_ends_line(last->span))
         g_string_append_printf(text, "\n%s", indentation);
     if (embedding_is_fixed(last->span))
         insert(first, span_start(outline->close->span), arena_printf(arena, "%s\n", text->str + 1));
     else
         insert(first, after_comments(last), arena_printf(arena, "%s", text->str));
-    return NULL;
 }
 
 const struct addition *insert_in_list(const struct outline *outline, const GPtrArray *additions)
 {
     const struct token *last = token_previous(outline->close), *column = last_of_column(outline);
     bool needs_guards = last->in_directive != outline->close->in_directive;
-    FOR_EACH (const struct addition *, addition, additions) {
-        struct fence guard;
-        needs_guards |= !find_guard(addition, outline->close->span, &guard) || *guard.opening;
+    FOR_EACH (const struct addition *, addition, additions)
+        needs_guards |= condition_of(addition, outline->close->span) != NULL;
+    if (needs_guards) {
+        const struct addition *failed = under_host_condition(additions, outline->close->span);
+        if (!failed)
+            insert_guarded(outline, additions);
+        return failed;
     }
-    if (needs_guards)
-        return insert_guarded(outline, additions);
 
     struct arena *arena = last->span.source->arena;
     const char *gap = column ? arena_printf(arena, "\n%s", layout_indentation(column->span)) : " ";
     g_autoptr(GString) text = g_string_new(NULL);
     FOR_EACH (const struct addition *, addition, additions)
-        g_string_append_printf(text, ",%s%s", gap, addition->code);
+        g_string_append_printf(text, "%s%s%s", addition->is_shared ? "" : ",", gap, addition->code);
     struct span end = span_finish(last->span), past_comment = column ? after_comments(last) : end;
-    if (span_equal(end, past_comment)) {
-        insert(additions->pdata[0], end, arena_printf(arena, "%s", text->str));
+    if (span_equal(end, past_comment) || *text->str != ',') {
+        insert(additions->pdata[0], past_comment, arena_printf(arena, "%s", text->str));
     } else {
         insert(additions->pdata[0], end, ",");
         insert(additions->pdata[0], past_comment, arena_printf(arena, "%s", text->str + 1));
@@ -169,7 +221,8 @@ static const struct token *end_of_prologue(const struct token *brace)
         if (token_is(token, "{") || token_is(token, "}") ||
             (token_is(token, ";") && !is_alias(span_join(token_next(end)->span, token->span))))
             break;
-        end = token_is(token, ";") ? token : end;
+        if (token_is(token, ";"))
+            end = token = token_is(token_next(token), ")") ? token_next(token) : token;
     }
     return end;
 }
@@ -220,15 +273,19 @@ const struct addition *insert_in_body(const struct outline *outline, const GPtrA
     bool has_lines =
         unfolds || (layout_ends_line(last->span) && (!outline->body->in_directive || active_next(NULL, last)));
     g_autoptr(GString) text = g_string_new(NULL);
-    struct fence guard = {"", ""};
+    const struct addition *failed = under_host_condition(additions, last->span);
+    if (failed)
+        return failed;
+    struct fenced fenced = {text, last->span, NULL};
     FOR_EACH (const struct addition *, addition, additions) {
-        bool follows_directive = *guard.closing;
-        if (!find_guard(addition, last->span, &guard))
-            return addition;
-        const char *gap = has_lines || follows_directive || *guard.opening ? new_line : " ";
-        g_string_append_printf(text, "%s%s%s%s", guard.opening, gap, addition->code, guard.closing);
+        bool follows_directive = fenced.open;
+        move_to(&fenced, condition_of(addition, fenced.place));
+        g_string_append_printf(text, "%s%s", has_lines || follows_directive || fenced.open ? new_line : " ",
+                               addition->code);
     }
-    if (*guard.closing && !has_lines)
+    bool ends_in_directive = fenced.open;
+    move_to(&fenced, NULL);
+    if (ends_in_directive && !has_lines)
         g_string_append(text, new_line);
     if (unfolds)
         unfold_body(outline, additions->pdata[0], text->str, new_line);

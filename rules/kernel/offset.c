@@ -3,6 +3,7 @@
  * One stretch of text may spell many kernels, and one kernel may be spelled in several #if branches. So the rule first
  * gathers what each list and each body is to gain, and then edits each of them once. */
 #include "kernel/abi.h"
+#include "kernels/signatures.h"
 
 #include <string.h>
 
@@ -54,18 +55,24 @@ static bool is_in_all_variants(const struct pass *pass, const struct offset *off
     return is_repeated;
 }
 
+static const char *wrapped(struct pass *pass, const struct addition *addition, bool is_body, const char *code)
+{
+    return addition->is_shared ? arena_printf(pass->arena, "%s(%s)", is_body ? SHARED_ONLY : SHARED_ALSO, code) : code;
+}
+
 /* Whether the target has this addition already: from another parse, or from another kernel with the same spelling. */
 static bool absorb(struct pass *pass, const struct target *target, const struct addition *addition)
 {
     const struct kernel_parameter *parameter = addition->offset->parameter;
     FOR_EACH (struct addition *, other, target->additions) {
         const struct kernel_parameter *earlier = other->offset->parameter;
-        bool is_shared = other->is_in_all_variants && addition->is_in_all_variants && earlier->name == parameter->name;
-        if (is_shared && strcmp(other->code, addition->code) != 0 && target->is_body)
-            other->code = alias_of_any_type(pass->arena, parameter->name, pair_stem(pass, parameter));
+        bool is_common = other->is_in_all_variants && addition->is_in_all_variants && earlier->name == parameter->name;
+        if (is_common && strcmp(other->code, addition->code) != 0 && target->is_body)
+            other->code =
+                wrapped(pass, other, true, alias_of_any_type(pass->arena, parameter->name, pair_stem(pass, parameter)));
         bool is_same_argument =
             target->is_use && earlier->kernel != parameter->kernel && list_has(earlier->tied, parameter);
-        if (is_shared || is_same_argument || span_equal(other->parameter, addition->parameter))
+        if (is_common || is_same_argument || span_equal(other->parameter, addition->parameter))
             return true;
     }
     return false;
@@ -81,6 +88,10 @@ static void add(struct work *work, const struct outline *outline, bool is_body, 
         g_hash_table_insert(work->by_bracket, (void *)bracket, target);
         g_ptr_array_add(work->targets, target);
     }
+    addition.is_shared = parameter_is_shared(addition.offset->parameter);
+    addition.code = wrapped(work->pass, &addition, is_body, addition.code);
+    if (addition.is_shared)
+        define_sharing_macros(addition.finding, bracket->span.source);
     addition.is_in_all_variants = is_in_all_variants(work->pass, addition.offset, addition.parameter);
     if (!absorb(work->pass, target, &addition))
         g_ptr_array_add(target->additions,
@@ -100,14 +111,18 @@ static void add_definition(struct work *work, struct finding *finding, const str
     const char *stem = pair_stem(pass, offset->parameter);
     const char *alias = alias_declaration(pass->arena, outline, token_from(name.source, name.begin), parsed, stem);
     const char *raw = arena_printf(pass->arena, "%s_raw", stem);
+    if (parameter_is_shared(offset->parameter)) {
+        raw = arena_printf(pass->arena, SHARED_EITHER "(%s, %s)", raw, span_text(name));
+        define_sharing_macros(finding, name.source);
+    }
     bool is_renamed = false;
     FOR_EACH (const struct edit *, edit, finding->edits)
         is_renamed |= span_equal(edit->span, name);
     if (!is_renamed)
         edit_replace(finding, name, raw);
     add(work, outline, false,
-        (struct addition){offset_declaration(pass, offset->parameter), name, offset, finding, false});
-    add(work, outline, true, (struct addition){alias, name, offset, finding, false});
+        (struct addition){offset_declaration(pass, offset->parameter), name, offset, finding, false, false});
+    add(work, outline, true, (struct addition){alias, name, offset, finding, false, false});
 }
 
 /* A caller passes a pointer that has its offset already, so the callee's is 0. */
@@ -118,10 +133,10 @@ static void add_uses(struct work *work, struct finding *finding)
         g_hash_table_insert(work->uses, parameter->kernel, kernel_uses(work->pass, parameter->kernel));
     FOR_EACH (const struct outline *, use, g_hash_table_lookup(work->uses, parameter->kernel)) {
         bool is_prototype = use_is_prototype(use);
-        if (is_prototype)
+        if (is_prototype && !parameter_is_shared(parameter))
             rename_in_prototype(finding, use, parameter->index, pair_stem(work->pass, parameter));
         const char *code = is_prototype ? offset_declaration(work->pass, parameter) : "0";
-        add(work, use, false, (struct addition){code, parameter->at, finding->offset, finding, false});
+        add(work, use, false, (struct addition){code, parameter->at, finding->offset, finding, false, false});
     }
 }
 

@@ -64,7 +64,7 @@ static void apply(struct pass *pass)
         bool has_pair = false;
         FOR_EACH (const struct kernel_parameter *, parameter, kernel->parameters)
             has_pair |= parameter->kind == PARAMETER_OFFSET;
-        if (!has_pair || kernel->has_conditional_parameters || !is_rejected(pass->project, kernel))
+        if (!has_pair || kernel->is_shared || kernel->has_conditional_parameters || !is_rejected(pass->project, kernel))
             continue;
         FOR_EACH (const struct outline *, use, kernel_uses(pass, kernel))
             repair(pass, kernel, use);
