@@ -6,7 +6,6 @@
 #include "facts/link/link.h"
 #include "kernels/kernels.h"
 #include "proofs/alignment/alignment.h"
-#include "proofs/ordering/order.h"
 #include "scan/scan.h"
 
 #include <string.h>
@@ -63,7 +62,6 @@ static struct project *analyse(struct run *run, struct overlay *overlay)
     find_bindings(project);
     find_sites(project);
     analyse_alignment(project);
-    analyse_ordering(project);
     return project;
 }
 

@@ -4,7 +4,7 @@
 #include "facts/flow/libraries.h"
 #include "facts/link/link.h"
 #include "facts/values/values.h"
-#include "proofs/ordering/order.h"
+#include "proofs/ordering/distinct.h"
 
 struct obstacle *obstacle_trace(struct project *project, struct obstacle *obstacle, const struct group *group,
                                 struct occurrence to)
@@ -120,14 +120,7 @@ static struct obstacle *blocking_site(struct project *project, const struct grou
     struct obstacle *obstacle = escape_of(project, group, site);
     if (obstacle || (obstacle = site->is_view ? NULL : recovers_from_failure(project, site)))
         return obstacle;
-    GPtrArray *chain = arena_list(project->arena);
-    const char *reason = needs_distinct_objects(project, site, chain);
-    if (!reason)
-        return NULL;
-    obstacle = obstacle_new(project->arena, "kept-concurrent", (struct span){0},
-                            "finish with one region before the next is used, on one queue", "%s", reason);
-    obstacle->chain = chain;
-    return obstacle;
+    return concurrency_of(project, site, &obstacle) == CONCURRENCY_NONE ? NULL : obstacle;
 }
 
 struct obstacle *blocks_every_form(struct project *project, const struct group *group)

@@ -9,12 +9,7 @@
 
 #include <string.h>
 
-bool is_spelled_out(const struct node *node)
-{
-    return node && node->kind != NODE_DEFAULT && (node->place == PLACE_FILE || node->place == PLACE_ARGUMENT);
-}
-
-struct queue_text queue_of_spelling(struct arena *arena, struct spelling spelling)
+struct queue_text queue_of_spelling(struct arena *arena, struct naming spelling)
 {
     if (!spelling.text)
         return (struct queue_text){0};
@@ -50,10 +45,10 @@ struct queue_text queue_of_call(struct pass *pass, struct moment call)
     if (!may_be_repeated(project, moment_beside(call, queue)))
         return (struct queue_text){0};
     struct span whole = call.node->spelling, name = call.node->name;
-    if (call_has_receiver(call.node) && is_spelled_out(call.node) && span_contains(whole, name))
+    if (call_has_receiver(call.node) && expression_is_written(call.node) && span_contains(whole, name))
         return (struct queue_text){layout_copy((struct span){whole.source, whole.begin, name.begin}), true};
-    if (is_spelled_out(queue) && !call_has_receiver(call.node))
-        return queue_of_spelling(pass->arena, (struct spelling){layout_copy(queue->spelling), queue->type});
+    if (expression_is_written(queue) && !call_has_receiver(call.node))
+        return queue_of_spelling(pass->arena, (struct naming){layout_copy(queue->spelling), queue->type, queue});
     return queue_of_spelling(pass->arena, spell_object(pass->project, command_at(project, call)->queue, call));
 }
 
@@ -63,72 +58,6 @@ const char *queue_call(struct arena *arena, struct queue_text queue, const char 
     if (queue.is_binding)
         return arena_printf(arena, "%s%s(%s)", queue.text, method, arguments);
     return arena_printf(arena, "%s(%s%s%s)", function, queue.text, *arguments ? ", " : "", arguments);
-}
-
-static bool is_version_macro(const char *name, size_t size)
-{
-    static const char *const MACROS[] = {"CL_TARGET_OPENCL_VERSION", "CL_HPP_TARGET_OPENCL_VERSION"};
-    for (size_t i = 0; i < G_N_ELEMENTS(MACROS); i++)
-        if (size == strlen(MACROS[i]) && memcmp(name, MACROS[i], size) == 0)
-            return true;
-    return false;
-}
-
-/* The version that a unit's flags or its own #define ask for; 0 if neither does. */
-static int64_t declared_version(const struct unit *unit)
-{
-    FOR_EACH (const char *, flag, unit->flags) {
-        const char *name = flag + (g_str_has_prefix(flag, "-D") ? 2 : 0), *equals = strchr(name, '=');
-        if (equals && is_version_macro(name, equals - name))
-            return g_ascii_strtoll(equals + 1, NULL, 10);
-    }
-    FOR_EACH (struct source *, source, unit->sources) {
-        bool is_candidate =
-            memmem(source->bytes, source->size, "TARGET_OPENCL_VERSION", strlen("TARGET_OPENCL_VERSION"));
-        for (const struct token *token = is_candidate ? token_from(source, 0) : NULL; token; token = token_next(token))
-            if (token->in_directive && token_is(token_previous(token), "define") && token_next(token) &&
-                is_version_macro(source->bytes + token->span.begin, token->span.end - token->span.begin) &&
-                !unit_skips(unit, token->span))
-                return g_ascii_strtoll(span_text(token_next(token)->span), NULL, 10);
-    }
-    return 0;
-}
-
-static bool has_old_header(struct project *project, const struct unit *unit)
-{
-    FOR_EACH (struct inclusion *, inclusion, unit->inclusions) {
-        bool is_opencl = inclusion->path && (g_str_has_suffix(inclusion->path, "/cl.h") ||
-                                             g_str_has_suffix(inclusion->path, "/opencl.h") ||
-                                             g_str_has_suffix(inclusion->path, "/cl.hpp"));
-        g_autofree char *folder = is_opencl ? g_path_get_dirname(inclusion->path) : NULL;
-        const struct source *header =
-            folder ? overlay_read(project->overlay, arena_printf(project->arena, "%s/cl.h", folder)) : NULL;
-        if (header && strstr(header->bytes, "clEnqueueBarrier") &&
-            !strstr(header->bytes, "clEnqueueBarrierWithWaitList"))
-            return true;
-    }
-    return false;
-}
-
-/* The version may be set by a build script that is not read. Then the program's own barriers and markers tell. */
-static bool uses_only_old_calls(struct project *project, const struct unit *unit)
-{
-    bool uses_old = false;
-    FOR_EACH (struct node *, call, link_known_calls(project)) {
-        const struct known_call *known = call_known(call);
-        if (!lists_meet(call->unit->programs, unit->programs))
-            continue;
-        if (strstr(known->name, "WithWaitList") || known->kind == CALL_FILL || strstr(known->name, "SVM"))
-            return false;
-        uses_old |= known->kind == CALL_BARRIER || known->kind == CALL_MARKER;
-    }
-    return uses_old;
-}
-
-bool targets_opencl_1_1(struct project *project, const struct unit *unit)
-{
-    int64_t version = declared_version(unit);
-    return has_old_header(project, unit) || (version ? version < 120 : uses_only_old_calls(project, unit));
 }
 
 const char *null_pointer(const struct node *beside)
@@ -144,7 +73,7 @@ const char *null_pointer(const struct node *beside)
 static const char *checker_of(const struct node *call)
 {
     struct statement statement = statement_of(call);
-    if (!statement.span.source || !is_spelled_out(call) || call->type->kind != TYPE_INTEGER)
+    if (!statement.span.source || !expression_is_written(call) || call->type->kind != TYPE_INTEGER)
         return NULL;
     const struct token *name = token_from(statement.span.source, statement.span.begin), *open = token_next(name);
     const struct token *close = token_is(open, "(") ? token_partner(open) : NULL;

@@ -37,6 +37,16 @@ static struct node *caller_of(const struct hazard *hazard)
         .node;
 }
 
+static struct node *access_of(const struct hazard *hazard)
+{
+    return moment_seen_with(hazard->effect, hazard->cause).node;
+}
+
+GPtrArray *hazards_by_access(struct arena *arena, const GPtrArray *hazards)
+{
+    return grouped(arena, hazards, access_of);
+}
+
 GPtrArray *hazards_by_caller(struct arena *arena, const GPtrArray *hazards)
 {
     return grouped(arena, hazards, caller_of);
@@ -76,6 +86,12 @@ void chain_moment(struct finding *finding, struct moment moment, struct moment o
         chain_add(
             finding->arena, finding->chain, node_place(moment.activation->call),
             arena_printf(finding->arena, "in this call of `%s`", moment.activation->frame->function->symbol->name));
+}
+
+void chain_refusal(struct finding *finding, struct doubt doubt)
+{
+    if (doubt.reason)
+        chain_add(finding->arena, finding->chain, doubt.at, arena_printf(finding->arena, "not fixed: %s", doubt.reason));
 }
 
 struct finding *report_effect(struct pass *pass, const struct hazard *hazard, const char *message,
@@ -144,6 +160,7 @@ const char *command_noun(const struct node *call)
     case CALL_MAP_IMAGE:
     case CALL_SVM_MAP:
         return "a map";
+    case CALL_UNMAP:
     case CALL_SVM_UNMAP:
         return "an unmap";
     case CALL_NONE:

@@ -2,7 +2,7 @@
 #ifndef RULES_ORDER_HAZARDS_H
 #define RULES_ORDER_HAZARDS_H
 
-#include "proofs/ordering/order.h"
+#include "proofs/ordering/hazard.h"
 #include "rule.h"
 
 /* Hazards whose cause, or whose effect, is written in one place: a header's code is met once for each includer, and a
@@ -10,8 +10,9 @@
 GPtrArray *hazards_by_cause(struct arena *arena, const GPtrArray *hazards);
 GPtrArray *hazards_by_effect(struct arena *arena, const GPtrArray *hazards);
 
-/* Those whose cause is one call in the function that leads to both cause and effect. */
+/* Those whose cause, or whose effect, is one call in the function that leads to both cause and effect. */
 GPtrArray *hazards_by_caller(struct arena *arena, const GPtrArray *hazards);
+GPtrArray *hazards_by_access(struct arena *arena, const GPtrArray *hazards);
 
 /* Reports a hazard where its effect is seen from that function. The texts say what happens at each end. */
 struct finding *report_effect(struct pass *pass, const struct hazard *hazard, const char *message,
@@ -35,6 +36,9 @@ struct finding *weigh(struct finding *finding, const struct hazard *hazard);
 
 /* Adds a moment to a finding's chain, with the calls that lead to it from the code that it shares with `other`. */
 void chain_moment(struct finding *finding, struct moment moment, struct moment other, const char *text);
+
+/* Adds why a fix failed the insertion test, if it did. */
+void chain_refusal(struct finding *finding, struct doubt doubt);
 
 /* An expression in backquotes as the caller wrote it, if it is short and plain; else `fallback`. */
 const char *quote(struct pass *pass, const struct node *expression, const char *fallback);

@@ -42,10 +42,10 @@ void write_argument(struct finding *finding, const struct node *argument, const 
 bool sequel_can_take_event(const struct node *unmap)
 {
     const struct node *event = call_argument(unmap, ROLE_EVENT);
-    if (!event || !is_spelled_out(unmap) || !span_contains(unmap->spelling, unmap->name))
+    if (!event || !expression_is_written(unmap) || !span_contains(unmap->spelling, unmap->name))
         return false;
     return event->kind == NODE_DEFAULT ||
-           (is_spelled_out(event) && (node_is_null(event) || !node_has_effects(event) || node_address_of(event)));
+           (expression_is_written(event) && (node_is_null(event) || !node_has_effects(event) || node_address_of(event)));
 }
 
 static bool steps_something(const struct node *expression)
@@ -267,7 +267,7 @@ bool sequel_is_checked(const struct sequel *sequel)
 static bool follow(const struct sequel *sequel, const char *call)
 {
     struct follower follower = {.call = sequel->unmap, .text = call, .success = SUCCESS_ZERO};
-    return is_spelled_out(sequel->unmap) && !statement_follow(sequel->pass->names, sequel->finding, follower);
+    return expression_is_written(sequel->unmap) && !statement_follow(sequel->pass->names, sequel->finding, follower);
 }
 
 static bool write_alike(const struct sequel *sequel)

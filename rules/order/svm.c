@@ -1,12 +1,12 @@
 #include "order/svm.h"
 
+#include "edit/layout.h"
 #include "edit/statement.h"
 #include "facts/control/destructors.h"
 #include "facts/link/link.h"
-#include "model/token.h"
 #include "order/dialect.h"
-#include "proofs/ordering/action.h"
-#include "proofs/ordering/user_events.h"
+#include "order/hazards.h"
+#include "proofs/insertion/insertion.h"
 
 #include <string.h>
 
@@ -18,30 +18,6 @@ GPtrArray *svm_allocations(struct pass *pass)
         if (call_kind(call) == CALL_SVM_ALLOCATE && node_function(call) && g_hash_table_add(places, &call->expansion))
             g_ptr_array_add(calls, call);
     return calls;
-}
-
-static bool spells(struct source *source, const char *name)
-{
-    return memmem(source->bytes, source->size, name, strlen(name)) &&
-           span_has_word((struct span){source, 0, source->size}, name);
-}
-
-bool program_spells(struct project *project, const struct unit *unit, const char *name)
-{
-    FOR_EACH (struct unit *, other, project->hosts)
-        FOR_EACH (struct source *, source,
-                  other == unit || lists_meet(other->programs, unit->programs) ? other->sources : NULL)
-            if (spells(source, name))
-                return true;
-    return false;
-}
-
-bool is_whole_program(const struct unit *unit)
-{
-    FOR_EACH (struct program *, program, unit->programs)
-        if (!program->main)
-            return false;
-    return unit->programs && unit->programs->len;
 }
 
 /* Whether a statement only releases and frees, so that a wait before it serves what follows as well. */
@@ -79,36 +55,54 @@ static struct statement start_of_frees(struct statement statement)
     return statement;
 }
 
-struct spelling spell_queue(struct project *project, const struct object *queue, struct moment at)
+struct naming spell_queue(struct project *project, const struct object *queue, struct moment at)
 {
     return queue->location ? spell_object(project, queue, at) : spell_some_queue(project, at);
+}
+
+/* NULL if it fails the insertion test. A queue that may not have been made is tested first. */
+static const char *finish_text(struct pass *pass, const struct hazard *hazard, struct insertion insertion, struct doubt *doubt)
+{
+    struct naming naming = spell_queue(pass->project, hazard->queue, insertion.at);
+    struct queue_text queue = queue_of_spelling(pass->arena, naming);
+    if (!queue.text)
+        return NULL;
+    insertion.name = naming.node;
+    struct answer is_safe = insertion_is_safe(pass->project, &insertion);
+    if (!surely(is_safe) && type_is_handle(naming.type, "_cl_command_queue")) {
+        insertion.tests_name = true;
+        is_safe = insertion_is_safe(pass->project, &insertion);
+    }
+    if (!surely(is_safe)) {
+        *doubt = is_safe.doubt;
+        return NULL;
+    }
+    const char *text = checked_like_neighbours(pass->arena, insertion.at.node, queue_call(pass->arena, queue, "clFinish", "finish", ""));
+    return insertion.tests_name ? arena_printf(pass->arena, "if (%s)\n%s%s", queue.text, layout_unit(insertion.at.node->expansion.source), text) : text;
 }
 
 /* The wait goes as near the free as the queue can be named, and before the queue is released. */
 bool finish_before_free(struct pass *pass, struct finding *finding, const struct hazard *hazard)
 {
-    struct project *project = pass->project;
-    struct moment at = hazard->release.node ? hazard->release : hazard->effect;
-    if (hazard->has_queue_moved || (has_user_events(project, at.node->unit) && signal_may_follow(project, at)))
-        return false;
-    for (; at.node && !call_is_destruction(at.node); at = moment_of_call(at)) {
+    struct insertion insertion = {.is_before = true, .owner = hazard->release.node ? hazard->release : hazard->effect,
+        .function = "clFinish", .like = hazard->effect.node, .object = hazard->queue,
+        .stall = STALLS_HOST, .awaited = hazard->cause, .awaits_queue = true};
+    struct doubt doubt = {0};
+    for (struct moment at = insertion.owner; !hazard->has_queue_moved && at.node && !call_is_destruction(at.node); at = moment_of_call(at)) {
+        const struct node *cause = moment_seen_from(hazard->cause, at.activation).node;
         struct statement statement = start_of_frees(statement_of(at.node));
-        bool holds_cause = statement_holds(statement, moment_seen_from(hazard->cause, at.activation).node);
-        struct spelling spelling = statement.span.source
-                                       ? spell_queue(project, hazard->queue, moment_beside(at, statement.first))
-                                       : (struct spelling){0};
-        struct queue_text queue = queue_of_spelling(pass->arena, spelling);
-        if (queue.text && !holds_cause) {
-            const char *call = queue_call(pass->arena, queue, "clFinish", "finish", "");
-            const char *text = checked_like_neighbours(pass->arena, statement.first, call);
-            FOR_EACH (struct edit *, edit, finding->edits)
-                if (strstr(edit->text, text) && span_position(edit->span).line == span_position(statement.span).line)
-                    return true;
+        insertion.at = moment_beside(at, statement.first);
+        const char *text = statement.span.source && !statement_holds(statement, cause) ? finish_text(pass, hazard, insertion, &doubt) : NULL;
+        FOR_EACH (struct edit *, edit, text ? finding->edits : NULL)
+            if (strstr(edit->text, strrchr(text, '\n') ? strrchr(text, '\n') + 1 : text) && span_position(edit->span).line == span_position(statement.span).line)
+                return true;
+        if (text) {
             statement_insert_before(finding, statement, text);
             return true;
         }
-        if (moment_seen_from(hazard->cause, at.activation).node)
+        if (cause)
             break;
     }
+    chain_refusal(finding, doubt);
     return false;
 }

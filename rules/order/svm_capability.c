@@ -1,5 +1,7 @@
 /* A program that allocates SVM and never names the query. Names are found by token, so wrappers and macros count. */
 #include "order/svm.h"
+#include "proofs/insertion/availability.h"
+#include "facts/link/link.h"
 
 static void apply(struct pass *pass)
 {
@@ -12,7 +14,7 @@ static void apply(struct pass *pass)
         struct finding *finding =
             report(pass, node_place(call), "the program allocates SVM and never queries CL_DEVICE_SVM_CAPABILITIES");
         finding->advice = "ask the device first: SVM is optional in OpenCL 3.0";
-        if (!is_whole_program(call->unit))
+        if (unit_is_in_library(call->unit))
             finding->level = LEVEL_NOTE;
     }
 }

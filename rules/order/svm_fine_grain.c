@@ -1,6 +1,8 @@
 /* An allocation with a flag whose capability the program never names. */
 #include "facts/values/flags.h"
 #include "order/svm.h"
+#include "proofs/insertion/availability.h"
+#include "facts/link/link.h"
 
 static const struct {
     uint64_t bit;
@@ -26,7 +28,7 @@ static void apply(struct pass *pass)
                 report(pass, node_place(call), "this allocation asks for %s, and the program never checks %s",
                        FEATURES[i].flag, FEATURES[i].capability);
             finding->advice = "test that bit of CL_DEVICE_SVM_CAPABILITIES first";
-            if (!is_whole_program(call->unit))
+            if (unit_is_in_library(call->unit))
                 finding->level = LEVEL_NOTE;
         }
     }

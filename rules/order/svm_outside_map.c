@@ -1,17 +1,17 @@
 /* Host access to coarse-grained SVM outside a map.
  *
  * Accesses are gathered into stretches: runs of statements, in a function that enqueues commands, that hold no command
- * themselves. Each stretch is one finding, and gets one map and one unmap. */
+ * and no lock themselves. Each stretch is one finding, and gets one map and one unmap. */
 #include "edit/layout.h"
 #include "edit/statement.h"
-#include "facts/link/link.h"
+#include "model/handle.h"
 #include "order/dialect.h"
 #include "order/hazards.h"
 #include "order/svm.h"
-#include "proofs/ordering/action.h"
+#include "proofs/insertion/insertion.h"
 #include "proofs/ordering/command.h"
+#include "proofs/ordering/conduct.h"
 #include "proofs/ordering/usage.h"
-#include "proofs/ordering/user_events.h"
 
 struct stretch {
     const struct hazard *hazard; /* its first access */
@@ -22,21 +22,38 @@ struct stretch {
 
 static bool has_commands(struct pass *pass, const struct node *code)
 {
-    return conduct_of(pass->project, code) & CONDUCT_COMMANDS;
+    return conduct_of(pass->project, code) & (CONDUCT_COMMANDS | CONDUCT_LOCKS);
 }
 
-/* The outermost statement around an access that holds no command: a whole loop, or the call of a helper. */
+static bool tests_pointer(struct pass *pass, const struct node *code)
+{
+    FOR_EACH_NODE (node, code)
+        if (node->type && handle_is_tested(node) && may_be_mapped(pass->project, node))
+            return true;
+    return false;
+}
+
+static bool may_enclose(struct pass *pass, const struct node *code)
+{
+    return !has_commands(pass, code) && !tests_pointer(pass, code);
+}
+
+/* The statement that gets the map: the outermost loop around an access, or the call of a helper, that holds no command.
+ * It stays under the conditions around that. */
 static struct moment widest_statement(struct pass *pass, struct moment access)
 {
     while (access.activation->caller && !access.activation->frame->function->symbol->is_destructor &&
-           !has_commands(pass, access.activation->frame->function))
+           may_enclose(pass, access.activation->frame->function))
         access = moment_of_call(access);
-    const struct node *statement = node_statement(access.node);
-    for (const struct node *outer; (outer = node_statement(statement->parent)) && !has_commands(pass, outer) &&
-                                   outer->parent->kind != NODE_FUNCTION && outer->kind != NODE_LABEL &&
-                                   outer->kind != NODE_CASE;)
-        statement = outer;
-    return moment_beside(access, statement);
+    const struct node *widest = node_statement(access.node);
+    for (const struct node *outer = node_statement(widest->parent);
+         outer && outer->parent->kind != NODE_FUNCTION && outer->kind != NODE_LABEL && outer->kind != NODE_CASE &&
+         may_enclose(pass, outer);
+         outer = node_statement(outer->parent))
+        if (outer->kind == NODE_FOR || outer->kind == NODE_FOR_RANGE || outer->kind == NODE_WHILE ||
+            outer->kind == NODE_DO)
+            widest = outer;
+    return moment_beside(access, widest);
 }
 
 /* A way out of `main` ends the program, and its mappings with it. */
@@ -89,7 +106,8 @@ static void add_access(struct pass *pass, GPtrArray *stretches, const struct haz
     if (!found) {
         struct statement statement = statement_of(at.node);
         found = ARENA_NEW(pass->arena, struct stretch);
-        *found = (struct stretch){hazard, at.activation, statement, statement, .is_plain = is_plain(pass, statement)};
+        *found = (struct stretch){hazard, at.activation, statement, statement,
+                                  .is_plain = is_plain(pass, statement) && !tests_pointer(pass, statement.first)};
         g_ptr_array_add(stretches, found);
     }
     const struct action action = action_of(pass->project, hazard->effect.node);
@@ -100,50 +118,15 @@ static void add_access(struct pass *pass, GPtrArray *stretches, const struct haz
     found->is_plain &= hazard->is_certain && !hazard->is_sometimes_safe;
 }
 
-/* The program's one queue; NULL if it has several. */
-static const struct object *only_queue(struct project *project, const struct unit *unit)
-{
-    struct object *queue = NULL;
-    FOR_EACH (struct node *, call, link_known_calls(project)) {
-        if (call_kind(call) != CALL_CREATE_QUEUE || !lists_meet(call->unit->programs, unit->programs))
-            continue;
-        if (queue)
-            return NULL;
-        queue = object_of_values(project, flow_values(project, NULL, call));
-    }
-    return queue;
-}
-
-/* The queue of every command that may use an allocation; NULL if there is no one such queue. */
-static const struct object *queue_of_users(struct project *project, const struct object *allocation)
-{
-
-    const struct object *queue = NULL;
-    FOR_EACH (struct node *, call, link_known_calls(project))
-        FOR_EACH (struct frame *, frame,
-                  node_function(call) && call_argument(call, ROLE_QUEUE) ? flow_frames(project, call) : NULL) {
-            const struct command *command = command_at(project, (struct moment){activation_of(project, frame), call});
-            if (usage_of(project, command, allocation, true).relation < RELATION_MAYBE)
-                continue;
-            if (queue && relate(project, queue, command->queue, true) != RELATION_SAME)
-                return NULL;
-            queue = command->queue;
-        }
-    return queue;
-}
-
-/* The allocation as it is named at a moment. Gives NULL, and no text, if it cannot be. */
+/* The allocation as it is named at a moment. Gives NULL if it cannot be. */
 static const struct object *name_allocation(struct project *project, struct moment allocation, struct moment at,
-                                            const char **text)
+                                            struct naming *naming)
 {
     FOR_EACH (struct object *, pointer, objects_of_result(project, allocation)) {
-        struct spelling spelling =
-            location_is_indexed(pointer->location) ? (struct spelling){0} : spell_object(project, pointer, at);
-        if (spelling.text && spelling.type->kind == TYPE_POINTER &&
-            !(spelling.type->element && spelling.type->element->kind == TYPE_POINTER)) {
-            *text = spelling.text;
+        *naming = location_is_indexed(pointer->location) ? (struct naming){0} : spell_object(project, pointer, at);
+        if (naming->text && naming->type->kind == TYPE_POINTER &&
+            !(naming->type->element && naming->type->element->kind == TYPE_POINTER))
             return pointer;
-        }
     }
     return NULL;
 }
@@ -169,31 +152,47 @@ static void write_pair(struct finding *finding, const struct stretch *stretch, s
                                arena, beside, queue_call(arena, queue, "clEnqueueSVMUnmap", "enqueueUnmapSVM", unmap)));
 }
 
+static bool passes(struct pass *pass, struct finding *finding, struct insertion insertion)
+{
+    struct answer is_safe = insertion_is_safe(pass->project, &insertion);
+    chain_refusal(finding, is_safe.doubt);
+    return surely(is_safe);
+}
+
 static bool fix(struct pass *pass, struct finding *finding, const struct stretch *stretch)
 {
     struct project *project = pass->project;
     struct moment allocation = stretch->hazard->cause, at = {stretch->activation, stretch->first.first};
-    if (!stretch->is_plain || has_user_events(project, at.node->unit) ||
-        !is_called_from_one_place(project, at.activation))
+    if (!stretch->is_plain || !is_called_from_one_place(project, at.activation))
         return false;
-    const char *pointer = NULL,
-               *size = spell_integer(project, moment_beside(allocation, call_argument(allocation.node, ROLE_SIZE)), at);
+    struct naming pointer = {0};
+    const char *size = spell_integer(project, moment_beside(allocation, call_argument(allocation.node, ROLE_SIZE)), at);
     const struct object *memory = name_allocation(project, allocation, at, &pointer);
-    const struct object *queue = only_queue(project, at.node->unit);
-    queue = queue || !memory ? queue : queue_of_users(project, memory);
-    if (!size || !memory || !queue || !object_only_value(project, queue) ||
-        order_of_queue(project, queue) != ORDER_IN_ORDER)
-        return false;
-    struct queue_text queue_text = queue_of_spelling(pass->arena, spell_queue(project, queue, at));
-    if (!queue_text.text || !object_stays(project, queue, at, (struct moment){0}))
+    const struct object *queue = size && memory ? queue_of_memory(project, at.node->unit, memory) : NULL;
+    struct naming queue_name = queue ? spell_queue(project, queue, at) : (struct naming){0};
+    struct queue_text queue_text = queue_of_spelling(pass->arena, queue_name);
+    struct insertion map = {at,
+                            true,
+                            stretch->hazard->effect,
+                            "clEnqueueSVMMap",
+                            allocation.node,
+                            queue_name.node,
+                            queue,
+                            .stall = STALLS_HOST,
+                            .awaits_queue = true},
+                     unmap = {at, true, .function = "clEnqueueSVMUnmap", allocation.node, pointer.node, memory};
+    if (!queue_text.text || !passes(pass, finding, map) || !passes(pass, finding, unmap))
         return false;
 
-    write_pair(finding, stretch, queue_text, pointer, size);
+    write_pair(finding, stretch, queue_text, pointer.text, size);
     /* The new unmap is queued work too. */
-    FOR_EACH (struct hazard *, hazard, frees_after_unmap(project, moment_beside(at, stretch->last.last), queue, memory))
-        if (hazard->is_certain && !finish_before_free(pass, finding, hazard))
+    g_autoptr(GPtrArray) frees = g_ptr_array_new();
+    struct answer has_all = frees_after_unmap(project, moment_beside(at, stretch->last.last), queue, memory, frees);
+    chain_refusal(finding, has_all.doubt);
+    FOR_EACH (struct hazard *, hazard, surely(has_all) ? frees : NULL)
+        if (!finish_before_free(pass, finding, hazard))
             return false;
-    return true;
+    return surely(has_all);
 }
 
 static void apply(struct pass *pass)
@@ -230,8 +229,8 @@ const struct rule svm_outside_map = {
         "CHECK(clEnqueueSVMUnmap(queue, balances, 0, NULL, NULL));  /* added */\n"
         "```\n"
         "\n"
-        "The pair is added where the place is plain: the memory is used on one in-order queue, there are no\n"
-        "user events, the queue, the pointer and the size can be named there, and the statements neither enqueue\n"
+        "The pair is added where the place is plain: the memory is used on one in-order queue, no user event\n"
+        "can hold that up, the queue, the pointer and the size can be named there, and the statements neither enqueue\n"
         "anything nor jump away.\n",
     .apply = apply,
 };

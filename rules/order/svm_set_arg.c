@@ -7,56 +7,15 @@
 #include "order/dialect.h"
 #include "order/hazards.h"
 #include "order/svm.h"
-
-enum form_of_mistake { MISTAKE_NONE, MISTAKE_BY_ADDRESS, MISTAKE_BY_VALUE };
-
-static bool is_only_svm(const GPtrArray *values)
-{
-    FOR_EACH (struct value *, value, values)
-        if (value->kind == VALUE_BUFFER || value->kind == VALUE_SLICE || value->kind == VALUE_ADDRESS)
-            return false;
-    return values_have(values, VALUE_SVM);
-}
-
-/* `size, pointer` is also how a value that lies in SVM is passed by copy. */
-static bool wants_pointer(struct project *project, const struct frame *frame, const struct node *call)
-{
-    int64_t index;
-    if (!surely(value_constant(project, frame, call_argument(call, ROLE_INDEX), &index)))
-        return false;
-    const GPtrArray *kernels = kernels_of(project, frame, call_argument(call, ROLE_KERNEL));
-    FOR_EACH (struct kernel *, kernel, kernels) {
-        const struct kernel_parameter *parameter =
-            index >= 0 && index < kernel->parameters->len ? kernel->parameters->pdata[index] : NULL;
-        if (!parameter || (parameter->kind != PARAMETER_GLOBAL && parameter->kind != PARAMETER_CONSTANT))
-            return false;
-    }
-    return kernels && kernels->len;
-}
-
-/* A struct that holds SVM pointers is passed by value, and rightly so. */
-static bool points_at_pointer(struct project *project, const struct frame *frame, const struct node *address)
-{
-    const struct type *type = type_referent(value_origin(project, frame, address).node->type);
-    return type->element && type->element->kind == TYPE_POINTER && !type_is_memory(type->element);
-}
-
-static enum form_of_mistake mistake_in(struct project *project, const struct frame *frame, const struct node *call)
-{
-    const struct node *value = call_argument(call, ROLE_VALUE);
-    if (is_only_svm(flow_values(project, frame, value)))
-        return wants_pointer(project, frame, call) ? MISTAKE_BY_VALUE : MISTAKE_NONE;
-    return points_at_pointer(project, frame, value) && is_only_svm(flow_pointees(project, frame, value))
-               ? MISTAKE_BY_ADDRESS
-               : MISTAKE_NONE;
-}
+#include "proofs/insertion/insertion.h"
+#include "proofs/ordering/svm_uses.h"
 
 static const char *pointer_text(struct arena *arena, const struct node *value, enum form_of_mistake mistake)
 {
     const struct node *pointer = mistake == MISTAKE_BY_ADDRESS ? node_address_of(value) : value;
     if (pointer)
-        return is_spelled_out(pointer) ? layout_copy(pointer->spelling) : NULL;
-    return value && is_spelled_out(value) ? arena_printf(arena, "*(void *const *)(%s)", layout_copy(value->spelling))
+        return expression_is_written(pointer) ? layout_copy(pointer->spelling) : NULL;
+    return value && expression_is_written(value) ? arena_printf(arena, "*(void *const *)(%s)", layout_copy(value->spelling))
                                           : NULL;
 }
 
@@ -90,15 +49,15 @@ static void replace_use(struct finding *finding, const struct node *use, const s
                         const struct node *index, const char *pointer)
 {
     struct statement statement = statement_of(use);
-    if (!is_spelled_out(kernel) || !is_spelled_out(index) || !type_is_handle(kernel->type, "_cl_kernel") ||
+    if (!expression_is_written(kernel) || !expression_is_written(index) || !type_is_handle(kernel->type, "_cl_kernel") ||
         !statement.span.source)
         return;
     const char *text = arena_printf(finding->arena, "clSetKernelArgSVMPointer(%s, %s, %s)",
                                     layout_copy(kernel->spelling), layout_copy(index->spelling), pointer);
     const char *checked = checked_like_neighbours(finding->arena, use, text);
     bool is_alone = statement.first == use ||
-                    (!is_spelled_out(use) && statement.first == statement.last && only_makes(statement.first, use));
-    if (is_spelled_out(use) && use->type->kind == TYPE_INTEGER)
+                    (!expression_is_written(use) && statement.first == statement.last && only_makes(statement.first, use));
+    if (expression_is_written(use) && use->type->kind == TYPE_INTEGER)
         span_replace_keeping_comments(finding, use->spelling, text);
     else if (is_alone && !g_str_has_prefix(checked, text))
         statement_replace(finding, statement, checked);
@@ -130,11 +89,21 @@ static void fix(struct finding *finding, const struct node *call, enum form_of_m
     const char *pointer = pointer_text(finding->arena, value, mistake);
     if (!pointer || node_has_effects(size) || (call->symbol && !call->symbol->is_system))
         return;
-    if (is_spelled_out(call) && span_contains(call->spelling, call->name) && is_spelled_out(size) &&
-        is_spelled_out(value))
+    if (expression_is_written(call) && span_contains(call->spelling, call->name) && expression_is_written(size) &&
+        expression_is_written(value))
         fix_in_place(finding, call, pointer);
     else
         replace_use(finding, call, call_argument(call, ROLE_KERNEL), call_argument(call, ROLE_INDEX), pointer);
+}
+
+/* Returns whether it may be fixed. */
+static bool weigh_mistake(struct pass *pass, struct finding *finding, const struct node *call, enum form_of_mistake mistake)
+{
+    struct answer is_safe = insertion_is_safe(pass->project, &(struct insertion){.function = "clSetKernelArgSVMPointer", .like = call});
+    chain_refusal(finding, is_safe.doubt);
+    if (mistake == MISTAKE_SUSPECTED)
+        finding->level = LEVEL_NOTE;
+    return surely(is_safe) && mistake != MISTAKE_SUSPECTED;
 }
 
 static struct finding *report_at(struct pass *pass, const struct node *place, const struct node *value)
@@ -155,7 +124,8 @@ static void check_setter(struct pass *pass, const struct node *call)
         common = mistake_in(project, frame, call) == common ? common : MISTAKE_NONE;
     if (common != MISTAKE_NONE) {
         struct finding *finding = report_at(pass, call, value);
-        fix(finding, call, common);
+        if (weigh_mistake(pass, finding, call, common))
+            fix(finding, call, common);
         finding->advice = finding->edits->len ? NULL : "set it with clSetKernelArgSVMPointer";
         return;
     }
@@ -166,7 +136,8 @@ static void check_setter(struct pass *pass, const struct node *call)
         struct finding *finding = report_at(pass, given, given);
         chain_add(pass->arena, finding->chain, node_place(call),
                   "it reaches this call, which other arguments go through too");
-        fix_wrapper_call(finding, frame, call, mistake_in(project, frame, call));
+        if (weigh_mistake(pass, finding, call, mistake_in(project, frame, call)))
+            fix_wrapper_call(finding, frame, call, mistake_in(project, frame, call));
         finding->advice = finding->edits->len ? NULL : "set it with clSetKernelArgSVMPointer";
     }
 }

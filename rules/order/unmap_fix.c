@@ -1,5 +1,6 @@
 /* Each `by_` function is one way to order an unmap, and says whether it applied. `order_unmap`, at the end, tries them
- * from the one that holds least back to the one that holds most. A way that could deadlock does not apply. */
+ * from the one that holds least back to the one that holds most. A way applies only if all its calls pass the
+ * insertion test. */
 #include "order/unmap_fix.h"
 
 #include "edit/layout.h"
@@ -7,7 +8,9 @@
 #include "order/dialect.h"
 #include "order/sequel.h"
 #include "proofs/ordering/command.h"
-#include "proofs/ordering/user_events.h"
+#include "proofs/insertion/availability.h"
+#include "proofs/insertion/user_events.h"
+#include "model/directive.h"
 
 #include <string.h>
 
@@ -19,6 +22,8 @@ struct fix {
     bool is_old;        /* OpenCL 1.1 */
     bool has_own_queue; /* a consumer is on the unmap's queue */
     bool has_other_queue;
+    bool is_refused;    /* a call of the way that is being tried cannot be made */
+    struct doubt doubt; /* why the last way that failed the insertion test did */
 };
 
 static bool is_worse(const struct hazard *a, const struct hazard *b)
@@ -30,7 +35,7 @@ GPtrArray *unordered_unmaps(struct pass *pass, enum hazard_kind kind)
 {
     GPtrArray *all = arena_list(pass->arena), *unmaps = arena_list(pass->arena);
     bool wants_barriers = pass->project->settings->barriers == BARRIERS_ALWAYS;
-    for (enum hazard_kind each = wants_barriers ? HAZARD_IN_ORDER : HAZARD_SAME_QUEUE; each <= HAZARD_OTHER_QUEUE;
+    for (enum hazard_kind each = wants_barriers ? HAZARD_IN_ORDER : HAZARD_UNFLUSHED; each <= HAZARD_OTHER_QUEUE;
          each++)
         g_ptr_array_extend(all, (GPtrArray *)hazards_of(pass->project, each), NULL, NULL);
     FOR_EACH (GPtrArray *, hazards, hazards_by_cause(pass->arena, all)) {
@@ -47,20 +52,38 @@ GPtrArray *unordered_unmaps(struct pass *pass, enum hazard_kind kind)
     return unmaps;
 }
 
-/* Whether `wait` could block the host before it sets a user event that holds the unmap, or its whole queue, back. */
-static bool could_deadlock(const struct fix *fix, bool whole_queue,
-                           bool (*signal_follows)(struct project *, struct moment))
+static bool passes(struct fix *fix, struct insertion insertion)
 {
-    struct project *project = fix->pass->project;
-    FOR_EACH (struct hazard *, hazard, fix->unmap->hazards)
-        if (may_be_held_up(project, hazard->cause, whole_queue) && signal_follows(project, hazard->cause))
-            return true;
-    return false;
+    struct answer is_safe = insertion_is_safe(fix->pass->project, &insertion);
+    fix->doubt = surely(is_safe) ? fix->doubt : is_safe.doubt;
+    return surely(is_safe);
 }
 
-static void add_call(struct fix *fix, struct queue_text queue, const char *function, const char *method,
-                     const char *arguments)
+static void need_function(struct fix *fix, const char *function)
 {
+    fix->is_refused |= !passes(fix, (struct insertion){.function = function, .like = fix->sequel.unmap});
+}
+
+/* Whether the host, or a queue, may be made to wait for the unmap; or for its whole queue. */
+static bool may_stall(struct fix *fix, enum stall stall, bool awaits_queue)
+{
+    FOR_EACH (struct hazard *, hazard, fix->unmap->hazards)
+        if (!passes(fix, (struct insertion){hazard->cause, .stall = stall, .awaited = hazard->cause, .awaits_queue = awaits_queue}))
+            return false;
+    return true;
+}
+
+static bool take_event(struct fix *fix)
+{
+    bool is_taken = sequel_take_event(&fix->sequel);
+    if (fix->sequel.own_event)
+        need_function(fix, "clReleaseEvent");
+    return is_taken;
+}
+
+static void add_call(struct fix *fix, struct queue_text queue, const char *function, const char *method, const char *arguments)
+{
+    need_function(fix, function);
     sequel_add(&fix->sequel, queue_call(fix->pass->arena, queue, function, method, arguments));
 }
 
@@ -92,25 +115,25 @@ static void add_barrier_on_event(struct fix *fix, struct queue_text queue)
 static bool by_full_barrier(struct fix *fix)
 {
     bool is_in_order = fix->unmap->worst->kind == HAZARD_IN_ORDER;
-    if (fix->has_other_queue || !fix->queue.text || (!is_in_order && could_deadlock(fix, true, signal_may_follow_wait)))
+    if (fix->has_other_queue || !fix->queue.text || (!is_in_order && !may_stall(fix, STALLS_QUEUE, true)))
         return false;
     add_full_barrier(fix);
     return sequel_write(&fix->sequel);
 }
 
 /* The consumers' queues, as they can be named at the unmap. NULL if one cannot, or not alike for every caller. */
-static GArray *other_queues(const struct fix *fix)
+static GArray *other_queues(struct fix *fix)
 {
     struct project *project = fix->pass->project;
-    GArray *queues = arena_adopt(project->arena, g_array_new(false, false, sizeof(struct queue_text)),
-                                 (GDestroyNotify)g_array_unref);
+    GArray *queues = arena_adopt(project->arena, g_array_new(false, false, sizeof(struct queue_text)), (GDestroyNotify)g_array_unref);
     FOR_EACH (struct hazard *, hazard, fix->unmap->hazards) {
         if (hazard->kind != HAZARD_OTHER_QUEUE)
             continue;
         const struct object *object = command_at(project, hazard->effect)->queue;
-        struct queue_text queue = queue_of_spelling(project->arena, spell_object(project, object, hazard->cause));
+        struct naming naming = spell_object(project, object, hazard->cause);
+        struct queue_text queue = queue_of_spelling(project->arena, naming);
         if (!queue.text || (call_is_binding(hazard->cause.node) && !queue.is_binding) ||
-            !object_stays(project, object, hazard->cause, hazard->effect))
+            !passes(fix, (struct insertion){hazard->cause, .owner = hazard->effect, .name = naming.node, .object = object}))
             return NULL;
         bool is_new = true;
         for (unsigned i = 0; i < queues->len; i++)
@@ -121,7 +144,7 @@ static GArray *other_queues(const struct fix *fix)
     return queues->len + 2 <= MAX_SEQUEL_CALLS ? queues : NULL;
 }
 
-/* Another caller of a helper may not have created the other queue at all. */
+/* Another caller of a helper may unmap in another context than the other queue's. */
 static bool is_reached_one_way(const struct fix *fix)
 {
     struct project *project = fix->pass->project;
@@ -139,7 +162,7 @@ static bool by_barriers_on_event(struct fix *fix)
 {
     GArray *others = other_queues(fix);
     if (fix->is_old || !fix->queue.text || !others || (others->len && !is_reached_one_way(fix)) ||
-        could_deadlock(fix, false, signal_may_follow_wait) || !sequel_take_event(&fix->sequel))
+        !may_stall(fix, STALLS_QUEUE, false) || !take_event(fix))
         return false;
     if (fix->has_own_queue)
         add_barrier_on_event(fix, fix->queue);
@@ -166,11 +189,11 @@ static const struct node *later_statement(const struct fix *fix, const struct ha
 static bool has_free_wait_list(const struct fix *fix, const struct node *consumer)
 {
     const struct node *list = call_argument(consumer, ROLE_WAIT_LIST), *count = call_argument(consumer, ROLE_COUNT);
-    if (!list || !is_spelled_out(consumer) || !span_contains(consumer->spelling, consumer->name) ||
+    if (!list || !expression_is_written(consumer) || !span_contains(consumer->spelling, consumer->name) ||
         call_is_binding(consumer) != call_is_binding(fix->sequel.unmap))
         return false;
     return list->kind == NODE_DEFAULT ||
-           (node_is_null(list) && is_spelled_out(list) && (!count || is_spelled_out(count)));
+           (node_is_null(list) && expression_is_written(list) && (!count || expression_is_written(count)));
 }
 
 static bool is_on_failure(struct project *project, const struct node *jump, const struct node *block)
@@ -213,7 +236,8 @@ static const struct node *last_listening_statement(const struct fix *fix)
     const struct node *last = NULL;
     FOR_EACH (struct hazard *, hazard, fix->unmap->hazards) {
         const struct node *statement = later_statement(fix, hazard);
-        if (!statement || !has_free_wait_list(fix, hazard->effect.node))
+        if (!statement || !has_free_wait_list(fix, hazard->effect.node) ||
+ branch_around(statement->expansion) != branch_around(fix->sequel.statement.span))
             return NULL;
         last = last && node_position(last) > node_position(statement) ? last : statement;
     }
@@ -234,7 +258,7 @@ static bool write_wait_lists(struct fix *fix, bool is_last_resort)
     struct sequel *sequel = &fix->sequel;
     const struct node *last = sequel->statement.span.source ? last_listening_statement(fix) : NULL;
     if (!last || !statement_of(last).span.source || !event_lasts(fix, last, is_last_resort) || !fix->queue.text ||
-        !(is_last_resort || sequel_is_checked(sequel)) || !sequel_take_event(sequel))
+        !(is_last_resort || sequel_is_checked(sequel)) || !take_event(fix))
         return false;
     g_autoptr(GPtrArray) consumers = g_ptr_array_new();
     FOR_EACH (struct hazard *, hazard, fix->unmap->hazards)
@@ -264,15 +288,16 @@ static bool by_wait_lists_at_last(struct fix *fix)
 
 static bool by_host_wait(struct fix *fix)
 {
-    if (could_deadlock(fix, false, signal_may_follow) || !sequel_take_event(&fix->sequel))
+    if (!may_stall(fix, STALLS_HOST, false) || !take_event(fix))
         return false;
+    need_function(fix, "clWaitForEvents");
     sequel_add(&fix->sequel, fix->sequel.host_wait);
     return sequel_write(&fix->sequel);
 }
 
 static bool by_finish(struct fix *fix)
 {
-    if (!fix->queue.text || could_deadlock(fix, true, signal_may_follow))
+    if (!fix->queue.text || !may_stall(fix, STALLS_HOST, true))
         return false;
     add_call(fix, fix->queue, "clFinish", "finish", "");
     return sequel_write(&fix->sequel);
@@ -283,20 +308,30 @@ static bool by_old_barrier(struct fix *fix)
     return (fix->is_old || !sequel_can_take_event(fix->sequel.unmap)) && by_full_barrier(fix);
 }
 
-/* The host waits for a consumer, and only then sets the event that the unmap waits for: any order would deadlock. */
-static bool is_beyond_help(const struct fix *fix)
+static bool by_flush(struct fix *fix)
 {
-    struct project *project = fix->pass->project;
-    FOR_EACH (struct hazard *, hazard, fix->unmap->hazards)
-        if (hazard->kind != HAZARD_IN_ORDER && !hazard->is_outside && may_be_held_up(project, hazard->cause, false) &&
-            signal_may_follow_completion(project, hazard->effect))
+    if (fix->queue.text)
+        add_call(fix, fix->queue, "clFlush", "flush", "");
+    return fix->queue.text && sequel_write(&fix->sequel);
+}
+
+static bool is_beyond_help(struct fix *fix)
+{
+    FOR_EACH (struct hazard *, hazard, fix->unmap->hazards) {
+        struct answer can_be_kept = hazard->kind < HAZARD_SAME_QUEUE || hazard->is_outside
+            ? answer_of(true) : order_can_be_kept(fix->pass->project, hazard->cause, hazard->effect);
+        if (!surely(can_be_kept)) {
+            fix->doubt = can_be_kept.doubt;
             return true;
+        }
+    }
     return false;
 }
 
 static bool try_each_way(struct fix *fix, struct finding *finding)
 {
     static bool (*const IN_ORDER[])(struct fix *) = {by_full_barrier, NULL};
+    static bool (*const UNFLUSHED[])(struct fix *) = {by_flush, NULL};
     static bool (*const UNORDERED[])(struct fix *) = {by_wait_lists,
                                                       by_old_barrier,
                                                       by_barriers_on_event,
@@ -305,10 +340,12 @@ static bool try_each_way(struct fix *fix, struct finding *finding)
                                                       by_full_barrier,
                                                       by_finish,
                                                       NULL};
-    for (bool (*const *way)(struct fix *) = fix->unmap->worst->kind == HAZARD_IN_ORDER ? IN_ORDER : UNORDERED; *way;
+    enum hazard_kind kind = fix->unmap->worst->kind;
+    for (bool (*const *way)(struct fix *) = kind == HAZARD_IN_ORDER ? IN_ORDER : kind == HAZARD_UNFLUSHED ? UNFLUSHED : UNORDERED; *way;
          way++) {
         fix->sequel = sequel_begin(fix->pass, finding, fix->unmap->worst->cause.node);
-        if ((*way)(fix))
+        fix->is_refused = false;
+        if ((*way)(fix) && !fix->is_refused)
             return true;
         g_ptr_array_set_size(finding->edits, 0);
     }
@@ -322,7 +359,7 @@ void order_unmap(struct pass *pass, struct finding *finding, const struct unorde
                       .is_old = targets_opencl_1_1(pass->project, worst->cause.node->unit)};
     FOR_EACH (struct hazard *, hazard, unmap->hazards) {
         fix.has_other_queue |= hazard->kind == HAZARD_OTHER_QUEUE;
-        fix.has_own_queue |= hazard->kind != HAZARD_OTHER_QUEUE;
+        fix.has_own_queue |= hazard->kind == HAZARD_IN_ORDER || hazard->kind == HAZARD_SAME_QUEUE;
     }
     chain_moment(weigh(finding, worst), worst->cause, worst->effect, NULL);
     chain_moment(finding, worst->effect, worst->cause,
@@ -332,8 +369,11 @@ void order_unmap(struct pass *pass, struct finding *finding, const struct unorde
     if (worst->is_certain && !is_stuck && pass->project->settings->barriers != BARRIERS_NEVER &&
         try_each_way(&fix, finding))
         return;
+    chain_refusal(finding, fix.doubt);
     if (worst->kind == HAZARD_IN_ORDER)
         finding->level = LEVEL_NOTE;
+    else if (worst->kind == HAZARD_UNFLUSHED)
+        finding->advice = "flush the unmap's queue before the host waits";
     else if (is_stuck)
         finding->advice = "set the user event that holds the unmap back before the host waits for that command, then "
                           "make the command wait for the unmap";

@@ -1,4 +1,4 @@
-/* The one fix that orders an unmap before all its consumers. The three unmap rules share it: an unmap is reported by
+/* The one fix that orders an unmap before all its consumers. The unmap rules share it: an unmap is reported by
  * the rule for the worst of its hazards, and the fix covers the lesser ones too. */
 #ifndef RULES_ORDER_UNMAP_FIX_H
 #define RULES_ORDER_UNMAP_FIX_H

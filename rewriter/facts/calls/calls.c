@@ -96,7 +96,8 @@ static void spread(struct project *project, GPtrArray *pending, GHashTable *verd
     }
 }
 
-/* A file that was not parsed may call whatever it can link against. An inline function that it calls is its own copy. */
+/* A file that was not parsed may call whatever it can link against. An inline function that it calls is its own copy.
+ */
 static enum verdict entry_verdict(struct project *project, const struct node *root)
 {
     const struct symbol *symbol = root->symbol;
@@ -121,8 +122,9 @@ struct answer function_is_reachable(struct project *project, const struct node *
     }
     if (!function || !g_hash_table_lookup_extended(*slot, function, NULL, &verdict))
         return answer_of(!function);
-    return GPOINTER_TO_INT(verdict) == VERDICT_YES ? answer_of(true)
-                                                   : doubt_about(project, function, "is called by no code that was seen");
+    return GPOINTER_TO_INT(verdict) == VERDICT_YES
+               ? answer_of(true)
+               : doubt_about(project, function, "is called by no code that was seen");
 }
 
 /* Whether a statement around the node stands under `#pragma omp`, or a macro's `_Pragma`. */
@@ -142,13 +144,31 @@ static bool is_in_openmp_region(const struct node *node)
 /* Of a call that is handed a function. */
 static struct answer starts_thread(struct project *project, const struct node *call)
 {
-    static const char *const STARTERS[] = {"pthread_create",     "thrd_create",           "std::thread::thread",
-                                           "std::jthread::jthread", "std::async", "clSetEventCallback", NULL};
-    static const char *const SERIAL[] = {"qsort", "bsearch", "atexit", "std::function::operator()", "std::invoke", NULL};
+    static const char *const STARTERS[] = {
+        "pthread_create",     "thrd_create", "std::thread::thread", "std::jthread::jthread", "std::async",
+        "clSetEventCallback", NULL};
+    static const char *const SERIAL[] = {"qsort",       "bsearch", "atexit", "std::function::operator()",
+                                         "std::invoke", NULL};
+    static const char *const ALGORITHMS[] = {"std::for_each",
+                                             "std::for_each_n",
+                                             "std::transform",
+                                             "std::generate",
+                                             "std::generate_n",
+                                             "std::accumulate",
+                                             "std::all_of",
+                                             "std::any_of",
+                                             "std::find_if",
+                                             "std::apply",
+                                             "std::visit",
+                                             "std::call_once",
+                                             NULL};
     const char *name = call->symbol->qualified;
+    if (g_strv_contains(ALGORITHMS, name) && call_argument_count(call))
+        return answer_of(strstr(type_referent(call_argument_at(call, 0)->type)->name, "execution::parallel"));
     if (g_strv_contains(STARTERS, name) || g_strv_contains(SERIAL, name))
         return answer_of(g_strv_contains(STARTERS, name));
-    return answer_unknown(node_place(call), arena_printf(project->arena, "`%s` may run a function on another thread", name));
+    return answer_unknown(node_place(call),
+                          arena_printf(project->arena, "`%s` may run a function on another thread", name));
 }
 
 struct answer node_runs_on_thread(struct project *project, const struct frame *frame, const struct node *node)

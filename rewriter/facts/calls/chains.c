@@ -3,9 +3,9 @@
 #include "facts/control/control.h"
 #include "facts/control/destructors.h"
 #include "facts/link/link.h"
-#include "model/token.h"
+#include "facts/calls/calls.h"
 
-enum { MAX_DEPTH = 24, MAX_TARGETS = 4 };
+enum { MAX_DEPTH = 64, MAX_TARGETS = 4 };
 
 static struct activation *intern(struct project *project, struct moment call, struct frame *frame)
 {
@@ -54,12 +54,25 @@ struct activation *activation_called_from(struct project *project, struct activa
     return activation_enter(project, call, activation->frame);
 }
 
+const GPtrArray *destructors_run_by(struct project *project, const struct node *node)
+{
+    const struct symbol *destructor = call_is_destruction(node) ? node->symbol : destructor_of(node);
+    if (node->kind == NODE_DELETE && node->count && node->children[0]->type)
+        destructor = type_destructor(node->unit, type_referent(node->children[0]->type)->element);
+    const GPtrArray *definitions = destructor ? link_definitions(project, node->unit, destructor) : NULL;
+    return definitions && definitions->len ? flow_frames(project, definitions->pdata[0]) : NULL;
+}
+
 const GPtrArray *callees_at(struct project *project, struct moment call)
 {
-    if (!call_is_destruction(call.node))
-        return flow_callees(project, call.activation->frame, call.node);
-    const GPtrArray *definitions = link_definitions(project, call.node->unit, call.node->symbol);
-    return definitions && definitions->len ? flow_frames(project, definitions->pdata[0]) : NULL;
+    return call_is_destruction(call.node) || call.node->kind == NODE_DELETE
+               ? destructors_run_by(project, call.node)
+               : flow_callees(project, call.activation->frame, call.node);
+}
+
+bool function_shares_build(const struct node *function, const struct node *other)
+{
+    return other->unit->base ? function->unit->base || !function->symbol->copies : !function->unit->base;
 }
 
 bool is_dispatch(const GPtrArray *callees)
@@ -72,7 +85,7 @@ static void add_destructions(struct project *project, const struct node *functio
 {
     FOR_EACH (struct point *, point, control_of(project, function)->points)
         FOR_EACH (struct frame *, frame,
-                  point->kind == POINT_DESTROY && point->is_reachable ? flow_frames(project, function) : NULL)
+                  (point->kind == POINT_DESTROY || node_is(point->node, NODE_DELETE)) && point->is_reachable ? flow_frames(project, function) : NULL)
             if (list_has(callees_at(project, (struct moment){activation_of(project, frame), point->node}),
                          destructor)) {
                 struct occurrence *caller = ARENA_NEW(project->arena, struct occurrence);
@@ -81,10 +94,10 @@ static void add_destructions(struct project *project, const struct node *functio
             }
 }
 
-static bool has_local_of(const struct node *function, const struct type *type)
+static bool may_destroy(const struct node *function, const struct type *type)
 {
     FOR_EACH_NODE (node, function)
-        if (node->kind == NODE_VARIABLE && node->type->name == type->name)
+        if (node->kind == NODE_DELETE || (node->kind == NODE_VARIABLE && node->type->name == type->name))
             return true;
     return false;
 }
@@ -100,7 +113,7 @@ const GPtrArray *callers_of(struct project *project, const struct frame *frame)
         *slot = arena_list(project->arena);
         FOR_EACH (struct unit *, unit, project->hosts)
             FOR_EACH (struct node *, root, unit->language == LANGUAGE_CXX ? unit->roots : NULL)
-                if (root->kind == NODE_FUNCTION && has_local_of(root, function->owner))
+                if (root->kind == NODE_FUNCTION && may_destroy(root, function->owner))
                     add_destructions(project, root, frame, *slot);
     }
     return *slot;
@@ -144,15 +157,12 @@ struct moment moment_argument(const struct activation *activation, const struct 
     if (!parameter && node_is(call, NODE_CALL) && call->symbol && call->symbol->is_constructor &&
         node_is(call->parent, NODE_VARIABLE))
         return (struct moment){activation->caller, call->parent};
-    if (!node_is(call, NODE_CALL) || (!parameter && !call_has_receiver(call)))
-        return (struct moment){0};
-    unsigned position = parameter ? parameter->index + call_has_receiver(call) : 0;
-
-    /* Through std::function or std::thread the arguments may be shifted, or somewhere else altogether. */
-    const struct node *function = activation->frame->function;
-    bool is_direct = !call->symbol || call->symbol->name == function->symbol->name;
-    bool is_own = !parameter || node_function(parameter->definition) == function;
-    return (struct moment){activation->caller, is_direct && is_own ? call_argument_at(call, position) : NULL};
+    if (!parameter && node_is(call, NODE_DELETE))
+        return (struct moment){activation->caller, call->children[0]};
+    if (!parameter)
+        return (struct moment){activation->caller, node_is(call, NODE_CALL) && call_has_receiver(call) && call->symbol->name == activation->frame->function->symbol->name ? call_argument_at(call, 0) : NULL};
+    bool is_own = node_function(parameter->definition) == activation->frame->function;
+    return (struct moment){activation->caller, is_own ? call_argument_for(call, parameter->definition) : NULL};
 }
 
 bool node_is_in_loop(const struct node *node)
@@ -171,7 +181,7 @@ bool function_is_main(const struct node *function)
 
 bool runs_once(struct project *project, const struct frame *frame, const struct node *node)
 {
-    for (int depth = 0; frame && depth < MAX_DEPTH && !node_is_in_loop(node); depth++) {
+    for (unsigned depth = 0; frame && depth < settings_budget(project->settings, MAX_DEPTH) && !node_is_in_loop(node); depth++) {
         const GPtrArray *callers = flow_callers(project, frame);
         if (!callers || !callers->len)
             return !frame->function || function_is_main(frame->function);
@@ -189,13 +199,14 @@ static bool any_caller(struct project *project, const struct frame *frame,
                        bool (*test)(struct project *, const struct frame *))
 {
     g_autoptr(GPtrArray) frames = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_ptr_array_add(frames, (void *)frame);
     FOR_EACH (struct frame *, outer, frames) {
         if (outer->function && test(project, outer))
             return true;
         FOR_EACH (struct occurrence *, caller, outer->function ? flow_callers(project, outer) : NULL)
-            if (caller->frame)
-                list_add_once(frames, caller->frame);
+            if (caller->frame && g_hash_table_add(seen, caller->frame))
+                g_ptr_array_add(frames, caller->frame);
     }
     return false;
 }
@@ -216,7 +227,7 @@ static bool has_several_callers(struct project *project, const struct frame *fra
 {
     const GPtrArray *calls = link_callers(project, frame->function);
     return (calls && calls->len > 1) || frame->function->symbol->is_destructor ||
-           link_is_address_taken(project, frame->function);
+           link_is_address_taken(project, frame->function) || link_unseen_callers(project, frame->function)->len;
 }
 
 bool is_called_from_one_place(struct project *project, const struct activation *activation)
@@ -229,18 +240,3 @@ bool runs_unseen(struct project *project, const struct frame *frame)
     return any_caller(project, frame, is_run_unseen);
 }
 
-static bool is_thread_body(struct project *project, const struct frame *frame)
-{
-    static const char *const STARTERS[] = {"pthread_create", "thrd_create", "CreateThread",
-                                           "thread",         "jthread",     "async"};
-    struct span text = frame->function->expansion, file = {text.source, 0, text.source->size};
-    for (size_t i = 0; i < G_N_ELEMENTS(STARTERS) && is_handed_over(project, frame->function); i++)
-        if (span_has_word(file, STARTERS[i]))
-            return true;
-    return span_has_word(text, "omp");
-}
-
-bool runs_on_thread(struct project *project, const struct frame *frame)
-{
-    return any_caller(project, frame, is_thread_body);
-}

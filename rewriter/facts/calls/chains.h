@@ -27,9 +27,13 @@ struct activation *activation_enter(struct project *project, struct moment call,
 struct activation *activation_called_from(struct project *project, struct activation *activation,
                                           struct occurrence caller);
 
-/* As flow_callees and flow_callers, with the destruction of locals too. */
+/* As flow_callees and flow_callers, with the destruction of locals and `delete` too. */
 const GPtrArray *callees_at(struct project *project, struct moment call);
 const GPtrArray *callers_of(struct project *project, const struct frame *frame);
+const GPtrArray *destructors_run_by(struct project *project, const struct node *node); /* or at the end of a declarator's life */
+
+/* Whether a function is, of its copies for several builds, one that goes with the code around another node. */
+bool function_shares_build(const struct node *function, const struct node *other);
 
 /* Whether a call has so many targets, as in a table of tests or of commands, that which follows which is a guess. */
 bool is_dispatch(const GPtrArray *callees);
@@ -56,9 +60,6 @@ bool is_called_from_one_place(struct project *project, const struct activation *
 
 /* Whether a frame may be run by something other than a call that is seen: a destructor, a callback or a thread. */
 bool runs_unseen(struct project *project, const struct frame *frame);
-
-/* Whether a frame may run on a thread that the program starts, or in an OpenMP region. */
-bool runs_on_thread(struct project *project, const struct frame *frame);
 
 bool function_is_main(const struct node *function);
 

@@ -7,9 +7,16 @@ struct symbol *destructor_of(const struct node *declarator)
         declarator->symbol->kind != SYMBOL_LOCAL || type->kind != TYPE_RECORD || type->is_system ||
         !node_is(declarator->parent, NODE_DECLARATION) || !node_is(declarator->parent->parent, NODE_BLOCK))
         return NULL;
+    return type_destructor(declarator->unit, type);
+}
+
+struct symbol *type_destructor(const struct unit *unit, const struct type *type)
+{
+    if (!type || type->kind != TYPE_RECORD || type->is_system)
+        return NULL;
     /* Instances of a template share a name, so the very type comes first. */
     struct symbol *found = NULL;
-    FOR_EACH (struct symbol *, symbol, declarator->unit->symbols)
+    FOR_EACH (struct symbol *, symbol, unit->symbols)
         if (symbol->is_destructor && symbol->owner && symbol->owner->name == type->name &&
             (!found || symbol->owner == type))
             found = symbol;

@@ -6,6 +6,7 @@
 
 /* The destructor that the project declares for a local object of a block; NULL for any other node. */
 struct symbol *destructor_of(const struct node *declarator);
+struct symbol *type_destructor(const struct unit *unit, const struct type *type);
 
 /* A NODE_CALL of it on that object. Its parent is `leaver`, the block or jump whose end brings it about. */
 struct node *destructor_call(struct arena *arena, const struct node *declarator, struct node *leaver);

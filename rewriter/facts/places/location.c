@@ -2,6 +2,7 @@
 #include "facts/places/location.h"
 
 #include "facts/link/link.h"
+#include "facts/values/values.h"
 
 #include <string.h>
 
@@ -9,7 +10,7 @@ enum { MAX_STEPS = 40 };
 
 struct resolver {
     struct project *project;
-    int steps;
+    unsigned steps;
 };
 
 static struct location *resolve(struct resolver *resolver, struct moment at);
@@ -63,30 +64,6 @@ struct node *node_target(const struct node *node)
     return is_swapped ? node_unparen(node) : NULL;
 }
 
-/* Whether a reference to a variable lends it to code that may assign it. A method of a handle leaves it as it is. */
-static bool is_lent(const struct node *name)
-{
-    const struct node *user = name->parent;
-    enum type_kind kind = type_referent(name->type)->kind;
-    return kind != TYPE_RECORD && kind != TYPE_ARRAY && !node_target(user) && node_may_be_written(name);
-}
-
-const GPtrArray *variable_writers(struct project *project, const struct symbol *variable)
-{
-    static const char question;
-    void **slot = project_memo(project, (struct memo_key){&question, variable, NULL, 0});
-    if (*slot || !variable->definition)
-        return *slot;
-    GPtrArray *writers = *slot = arena_list(project->arena);
-    FOR_EACH (struct node *, name, link_references(project, variable->definition->unit, variable)) {
-        if (name->parent && node_target(name->parent) == name)
-            g_ptr_array_add(writers, name->parent);
-        else if (name->parent && (node_target(name) == name || is_lent(name)))
-            g_ptr_array_add(writers, name);
-    }
-    return writers;
-}
-
 static bool mentions(const struct node *expression, const struct symbol *symbol)
 {
     FOR_EACH_NODE (node, expression)
@@ -121,8 +98,7 @@ static struct moment binding_of(struct project *project, struct activation *acti
     const struct node *declarator = variable->definition;
     if (variable->kind == SYMBOL_GLOBAL || !declarator || node_function(declarator) != activation->frame->function)
         return (struct moment){0};
-    const GPtrArray *writers = variable_writers(project, variable);
-    if (writers->len && variable->type->kind != TYPE_REFERENCE)
+    if (variable->type->kind != TYPE_REFERENCE && !variable_is_fixed(project, declarator->unit, variable))
         return (struct moment){0};
     if (variable->kind == SYMBOL_PARAMETER)
         return moment_argument(activation, variable);
@@ -133,7 +109,7 @@ static struct moment binding_of(struct project *project, struct activation *acti
 
 struct moment moment_origin(struct project *project, struct moment at)
 {
-    for (int step = 0; step < MAX_STEPS; step++) {
+    for (unsigned step = 0; step < settings_budget(project->settings, MAX_STEPS); step++) {
         at.node = node_bare(at.node);
         const struct symbol *variable = node_variable(at.node);
         struct moment given = variable ? binding_of(project, at.activation, variable) : (struct moment){0};
@@ -262,7 +238,7 @@ static struct location *resolve_named(struct resolver *resolver, struct moment a
 static struct location *resolve(struct resolver *resolver, struct moment at)
 {
     at.node = node_bare(at.node);
-    struct location *location = resolver->steps++ < MAX_STEPS ? resolve_named(resolver, at) : NULL;
+    struct location *location = resolver->steps++ < settings_budget(resolver->project->settings, MAX_STEPS) ? resolve_named(resolver, at) : NULL;
     if (location)
         return location;
     return intern(resolver->project,
@@ -296,7 +272,7 @@ static struct node *derived_from(const struct node *address)
 
 struct location *location_of_base(struct project *project, struct moment at)
 {
-    for (int step = 0; at.node && step < MAX_STEPS; step++) {
+    for (unsigned step = 0; at.node && step < settings_budget(project->settings, MAX_STEPS); step++) {
         struct moment origin = moment_origin(project, at);
         struct node *base = derived_from(origin.node);
         if (!base)
@@ -331,4 +307,65 @@ bool location_is_indexed(const struct location *location)
     while (location && !location->index)
         location = location->parent;
     return location != NULL;
+}
+
+bool location_has_outside_index(const struct location *location)
+{
+    for (; location; location = location->parent)
+        if (location->index && !(location->index->kind == LOCATION_VARIABLE && location->index->activation))
+            return true;
+    return false;
+}
+
+/* The one value that a call of the project's own returns; or no node. */
+static struct moment sole_result(struct project *project, struct moment call)
+{
+    const GPtrArray *frames = call_known(call.node) ? NULL : flow_callees(project, call.activation->frame, call.node);
+    struct activation *callee = frames && frames->len == 1 ? activation_enter(project, call, frames->pdata[0]) : NULL;
+    struct node *result = NULL;
+    FOR_EACH_NODE (node, callee ? callee->frame->function : NULL) {
+        if (node->kind == NODE_RETURN && result)
+            return (struct moment){0};
+        result = node->kind == NODE_RETURN ? node_child(node, 0) : result;
+    }
+    return (struct moment){callee, result};
+}
+
+static bool is_ever_assigned(struct project *project, const struct node *member)
+{
+    FOR_EACH (struct write *, write, writes_of(project, member->unit, member->symbol)->all)
+        if (write->mention->kind != NODE_ENTRY && write->kind != WRITE_LENT)
+            return true;
+    return false;
+}
+
+static struct moment source_of(struct project *project, struct moment at, unsigned *steps_left)
+{
+    while (at.node && *steps_left > 0) {
+        --*steps_left;
+        at = moment_origin(project, at);
+        const struct symbol *variable = node_variable(at.node);
+        struct moment next = variable ? binding_of(project, at.activation, variable) : (struct moment){0};
+        if (variable && !next.node && node_function(at.node) && at.node->spelling.source)
+            next = moment_beside(at, value_given(project, at.node));
+        if (call_passes_on(at.node))
+            next = moment_beside(at, call_passes_on(at.node));
+        else if (at.node->kind == NODE_CALL)
+            next = sole_result(project, at);
+        if (at.node->kind == NODE_MEMBER && at.node->symbol && at.node->count && !is_ever_assigned(project, at.node)) {
+            struct moment whole = source_of(project, moment_beside(at, at.node->children[0]), steps_left);
+            for (unsigned i = 0; whole.node->kind == NODE_LIST && i < whole.node->count; i++)
+                if (whole.node->children[i]->symbol && whole.node->children[i]->symbol->name == at.node->symbol->name)
+                    next = moment_beside(whole, node_child(whole.node->children[i], 0));
+        }
+        if (!next.node)
+            break;
+        at = next;
+    }
+    return at;
+}
+
+struct moment moment_source(struct project *project, struct moment at)
+{
+    return source_of(project, at, &(unsigned){settings_budget(project->settings, MAX_STEPS)});
 }

@@ -35,19 +35,22 @@ struct location *location_written(struct project *project, struct moment at);
 bool location_depends_on(const struct location *location, const struct location *part); /* as a prefix or an index */
 bool location_is_indexed(const struct location *location); /* by something other than a constant */
 
+/* Whether a field or a global serves as an index in it, which any call may change. */
+bool location_has_outside_index(const struct location *location);
+
 /* An integer's one possible value at a moment. */
 bool moment_constant(struct project *project, struct moment at, int64_t *value);
 
 /* The expression that a parameter or an unchanging local was given; else the moment itself, without casts. */
 struct moment moment_origin(struct project *project, struct moment at);
 
+/* Goes on from there to what made the value: into a function with one `return`, and from a field to its initialiser. */
+struct moment moment_source(struct project *project, struct moment at);
+
 /* The operand of a call of the library that only passes on a handle or a pointer, such as `queue()`; else NULL. */
 struct node *call_passes_on(const struct node *call);
 
 /* The expression that a node gives a new value: the target of an assignment, a step or a swap; or a NODE_VARIABLE. */
 struct node *node_target(const struct node *node);
-
-/* The nodes of its function that give a local or a parameter a new value, after the one that it starts with. */
-const GPtrArray *variable_writers(struct project *project, const struct symbol *variable);
 
 #endif

@@ -13,16 +13,65 @@ bool type_is_event(const struct type *type)
            type_is_class(type, "cl::UserEvent");
 }
 
+/* Objects share their lists, so that what is known of a list is found once. */
+static const GPtrArray *known_values(struct project *project, const GPtrArray *values)
+{
+    static const char question;
+    static const GPtrArray none;
+    if (!values || !values_have(values, VALUE_UNKNOWN))
+        return values ? values : &none;
+    void **slot = project_memo(project, (struct memo_key){&question, values, NULL, values->len});
+    if (!*slot) {
+        *slot = arena_list(project->arena);
+        FOR_EACH (struct value *, value, values)
+            if (value->kind != VALUE_UNKNOWN)
+                g_ptr_array_add(*slot, value);
+    }
+    return *slot;
+}
+
 struct object *object_of_values(struct project *project, const GPtrArray *values)
 {
     struct object *object = ARENA_NEW(project->arena, struct object);
-    GPtrArray *known = arena_list(project->arena);
-    FOR_EACH (struct value *, value, values)
-        if (value->kind != VALUE_UNKNOWN)
-            g_ptr_array_add(known, value);
-    object->values = known;
-    object->may_be_unknown = !values || !known->len || known->len < values->len;
+    object->values = known_values(project, values);
+    object->may_be_unknown = !object->values->len || object->values->len < values->len;
     return object;
+}
+
+struct object *object_of_any(struct project *project, const GPtrArray *objects)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    GPtrArray *values = arena_list(project->arena);
+    bool may_be_unknown = false;
+    FOR_EACH (struct object *, object, objects) {
+        may_be_unknown |= object->may_be_unknown;
+        FOR_EACH (struct value *, value, g_hash_table_add(seen, (void *)object->values) ? object->values : NULL)
+            if (g_hash_table_add(seen, value))
+                g_ptr_array_add(values, value);
+    }
+    struct object *any = object_of_values(project, values);
+    any->may_be_unknown |= may_be_unknown;
+    return any;
+}
+
+static bool values_meet(struct project *project, const GPtrArray *a, const GPtrArray *b)
+{
+    static const char question;
+    enum { FEW = 8 };
+    if (a->len > b->len)
+        return values_meet(project, b, a);
+    if (!a->len || b->len <= FEW)
+        return lists_meet(a, b);
+    void **set = project_memo(project, (struct memo_key){&question, b, NULL, b->len});
+    if (!*set) {
+        *set = arena_table(project->arena);
+        FOR_EACH (struct value *, value, b)
+            g_hash_table_add(*set, value);
+    }
+    FOR_EACH (struct value *, value, a)
+        if (g_hash_table_contains(*set, value))
+            return true;
+    return false;
 }
 
 enum view { VIEW_HANDLE, VIEW_POINTEE, VIEW_MEMORY };
@@ -87,7 +136,7 @@ struct value *object_only_value(struct project *project, const struct object *ob
 static const GPtrArray *parents_of(struct project *project, const struct object *object)
 {
     static const char question;
-    void **slot = project_memo(project, (struct memo_key){&question, object, NULL, 0});
+    void **slot = project_memo(project, (struct memo_key){&question, object->values, NULL, object->values->len});
     if (!*slot) {
         *slot = arena_list(project->arena);
         FOR_EACH (struct value *, value, object->values)
@@ -100,9 +149,9 @@ static const GPtrArray *parents_of(struct project *project, const struct object 
 static enum relation kinship(struct project *project, const struct object *a, const struct object *b)
 {
     const GPtrArray *of_a = parents_of(project, a), *of_b = parents_of(project, b);
-    if (lists_meet(of_a, b->values) || lists_meet(a->values, of_b))
+    if (values_meet(project, of_a, b->values) || values_meet(project, a->values, of_b))
         return RELATION_MAYBE;
-    return lists_meet(of_a, of_b) ? RELATION_SIBLING : RELATION_DISTINCT;
+    return values_meet(project, of_a, of_b) ? RELATION_SIBLING : RELATION_DISTINCT;
 }
 
 /* Whether two paths differ in a constant index, and in nothing else. */
@@ -124,13 +173,11 @@ static bool are_named_apart(const struct location *a, const struct location *b)
     return a->activation == b->activation && a->symbol->kind == SYMBOL_PARAMETER && b->symbol->kind == SYMBOL_PARAMETER;
 }
 
-static enum relation relate_unknown(const struct location *a, const struct location *b)
+bool locations_may_meet(const struct location *a, const struct location *b)
 {
-    if (are_named_apart(a, b))
-        return RELATION_DISTINCT;
     while (a && b && a->kind == LOCATION_ELEMENT && b->kind == LOCATION_ELEMENT)
         a = a->parent, b = b->parent;
-    return a && b && (a == b || (a->symbol && a->symbol == b->symbol)) ? RELATION_MAYBE : RELATION_UNTOLD;
+    return a && b && (a == b || (a->symbol && a->symbol == b->symbol));
 }
 
 enum relation relate(struct project *project, const struct object *a, const struct object *b, bool has_moved)
@@ -139,7 +186,7 @@ enum relation relate(struct project *project, const struct object *a, const stru
         return RELATION_DISTINCT;
     if (!has_moved && a->location && a->location == b->location)
         return RELATION_SAME;
-    bool meet = lists_meet(a->values, b->values);
+    bool meet = values_meet(project, a->values, b->values);
     if (meet && object_only_value(project, a) && b->values->len == 1 && !b->may_be_unknown)
         return RELATION_SAME;
     bool are_apart = !has_moved && are_other_elements(a->location, b->location);
@@ -148,7 +195,9 @@ enum relation relate(struct project *project, const struct object *a, const stru
     enum relation kin = kinship(project, a, b);
     if (kin != RELATION_DISTINCT || are_apart || (!a->may_be_unknown && !b->may_be_unknown))
         return kin;
-    return relate_unknown(a->location, b->location);
+    if (are_named_apart(a->location, b->location))
+        return RELATION_DISTINCT;
+    return locations_may_meet(a->location, b->location) ? RELATION_MAYBE : RELATION_UNTOLD;
 }
 
 /* Adds where a value goes from a node: into a variable or field, on from a local, and out to the caller. */

@@ -29,10 +29,16 @@ bool type_is_event(const struct type *type);
 struct object *object_at(struct project *project, struct moment handle);
 struct object *object_behind(struct project *project, struct moment address);       /* the handle that it points at */
 struct object *object_pointed_into(struct project *project, struct moment pointer); /* mapped or SVM memory */
-struct object *object_of_values(struct project *project, const GPtrArray *values);  /* with no location */
+
+/* These have no location. The values must live, unchanged, as long as the project. */
+struct object *object_of_values(struct project *project, const GPtrArray *values);
+struct object *object_of_any(struct project *project, const GPtrArray *objects);
 
 /* `has_moved`: a location has been assigned since `a` was named. A NULL object is distinct from any other. */
 enum relation relate(struct project *project, const struct object *a, const struct object *b, bool has_moved);
+
+/* Whether two locations are one variable or field, of whichever object, or elements of it. */
+bool locations_may_meet(const struct location *a, const struct location *b);
 
 /* Its value, if it has just one, which stands for just one object; else NULL. */
 struct value *object_only_value(struct project *project, const struct object *object);

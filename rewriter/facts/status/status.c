@@ -3,6 +3,7 @@
 
 #include "facts/link/link.h"
 #include "facts/places/object.h"
+#include "facts/writes/writes.h"
 
 struct test test_of(const struct node *condition)
 {
@@ -25,22 +26,13 @@ enum { MAX_STATUS_DEPTH = 4 };
 
 static bool is_status(struct project *project, const struct node *node, int depth);
 
-static bool receives_status(struct project *project, const struct node *reference, int depth)
-{
-    const struct node *user = node_user(reference);
-    if (node_is(user, NODE_ASSIGN) && node_target(user) == reference)
-        return is_status(project, user->children[1], depth);
-    const struct node *call = node_address_of(user) ? node_user(user) : NULL;
-    return call && node_bare(call_argument(call, ROLE_STATUS)) == user;
-}
-
 static bool holds_status(struct project *project, const struct node *name, int depth)
 {
     const struct symbol *variable = name->symbol;
     if (is_status(project, node_child(variable->definition, 0), depth))
         return true;
-    FOR_EACH (struct node *, reference, link_references(project, name->unit, variable))
-        if (receives_status(project, reference, depth))
+    FOR_EACH (struct write *, write, writes_of(project, name->unit, variable)->all)
+        if (write->value ? is_status(project, write->value, depth) : node_address_of(call_argument(write->at, ROLE_STATUS)) == write->target)
             return true;
     return false;
 }
@@ -59,7 +51,7 @@ static bool returns_status(struct project *project, const struct node *call, int
 static bool is_status(struct project *project, const struct node *node, int depth)
 {
     node = node_bare(node);
-    if (!node || !node->type || type_referent(node->type)->kind != TYPE_INTEGER || depth++ > MAX_STATUS_DEPTH)
+    if (!node || !node->type || type_referent(node->type)->kind != TYPE_INTEGER || depth++ > (int)settings_budget(project->settings, MAX_STATUS_DEPTH))
         return false;
     if (node->has_value)
         return span_is(node->spelling, "CL_SUCCESS");

@@ -1,15 +1,18 @@
 /* Gathers every constant that may flow into an expression, in whatever order the statements run. */
 #include "facts/values/flags.h"
 
-#include "facts/link/link.h"
+#include "facts/places/location.h"
+#include "facts/writes/writes.h"
+#include "facts/calls/calls.h"
 
-enum { MAX_NODES = 256, FIRST_QUEUE_PROPERTY = 0x1090, LAST_QUEUE_PROPERTY = 0x1098 };
+enum { MAX_NODES = 256, QUEUE_PROPERTIES_KEY = 0x1093 };
 
 struct gathering {
     struct project *project;
     struct flags flags;
     GPtrArray *variables; /* that have been looked into */
-    int nodes;
+    unsigned nodes;
+    bool is_pairs; /* an array holds keys and values, and only the value of QUEUE_PROPERTIES_KEY counts */
 };
 
 static void gather(struct gathering *gathering, const struct frame *frame, const struct node *node);
@@ -23,23 +26,44 @@ static void gather_arguments(struct gathering *gathering, const struct frame *fr
         gathering->flags.is_open |= !callers || !callers->len;
         FOR_EACH (struct occurrence *, caller, callers)
             gather(gathering, caller->frame,
-                   call_argument_at(caller->node, name->symbol->index + call_has_receiver(caller->node)));
+                   call_argument_for(caller->node, name->symbol->definition));
     }
 }
 
-static void gather_store(struct gathering *gathering, const struct node *reference)
+static bool may_be_key(const struct node *key)
 {
-    const struct node *target =
-        node_is(reference->parent, NODE_INDEX) && !node_position(reference) ? reference->parent : reference;
-    const struct node *user = target->parent;
-    if (reference->kind == NODE_ENTRY) {
-        gather(gathering, NULL, node_child(reference, 0));
-    } else if (node_is(user, NODE_ASSIGN) && user->children[0] == target) {
-        if (user->op != OP_BIT_AND)
-            gather(gathering, NULL, user->children[1]);
-    } else if (target->type->kind != TYPE_ARRAY) {
-        gathering->flags.is_open |= node_may_be_written(target);
-    }
+    key = node_bare(key);
+    return !key || !key->has_value || key->value == QUEUE_PROPERTIES_KEY;
+}
+
+/* Whether a store into a list of pairs surely sets a key, or the value of another key. A list is filled in order, so
+ * the key is in the statement before, or else in the list's initialiser. */
+static bool sets_other_property(const struct node *store)
+{
+    const struct node *element = store->children[0], *index = node_bare(element->children[1]),
+                      *value = node_bare(store->children[1]);
+    enum { LEAST_KEY = 0x1000 };
+    if (index->has_value ? index->value % 2 == 0 : value->has_value && value->value >= LEAST_KEY)
+        return true;
+    const struct node *before = node_position(store) ? store->parent->children[node_position(store) - 1] : NULL;
+    const struct node *key = node_is(before, NODE_ASSIGN) && node_is(before->children[0], NODE_INDEX) &&
+                                     nodes_alike(before->children[0]->children[0], element->children[0])
+                                 ? node_bare(before->children[1])
+                                 : NULL;
+    if (key && key->has_value && key->value >= LEAST_KEY)
+        return !may_be_key(key);
+    const struct symbol *array = node_variable(element->children[0]);
+    key = array && index->has_value ? node_bare(node_child(node_child(array->definition, 0), index->value - 1)) : NULL;
+    return key && key->value && !may_be_key(key);
+}
+
+static void gather_write(struct gathering *gathering, const struct write *write)
+{
+    bool is_element = write->target->kind == NODE_INDEX && write->at->kind == NODE_ASSIGN;
+    if (!write->value)
+        gathering->flags.is_open |= write->target->type->kind != TYPE_ARRAY || write->kind == WRITE_UNSEEN;
+    else if (write->at->op != OP_BIT_AND && !(gathering->is_pairs && is_element && sets_other_property(write->at)))
+        gather(gathering, NULL, write->value);
 }
 
 static void gather_variable(struct gathering *gathering, const struct frame *frame, const struct node *name)
@@ -53,8 +77,8 @@ static void gather_variable(struct gathering *gathering, const struct frame *fra
         gathering->flags.is_open = true;
     else if (node_child(variable->definition, 0))
         gather(gathering, variable->kind == SYMBOL_LOCAL ? frame : NULL, variable->definition->children[0]);
-    FOR_EACH (struct node *, reference, link_references(gathering->project, name->unit, variable))
-        gather_store(gathering, reference);
+    FOR_EACH (struct write *, write, writes_of(gathering->project, name->unit, variable)->all)
+        gather_write(gathering, write);
 }
 
 static void gather_operands(struct gathering *gathering, const struct frame *frame, const struct node *node,
@@ -67,11 +91,15 @@ static void gather_operands(struct gathering *gathering, const struct frame *fra
 static void gather(struct gathering *gathering, const struct frame *frame, const struct node *node)
 {
     node = node_bare(node);
-    if (!node || gathering->nodes++ > MAX_NODES) {
+    if (!node || gathering->nodes++ > settings_budget(gathering->project->settings, MAX_NODES)) {
         gathering->flags.is_open = true;
-    } else if (node->has_value) {
-        bool is_key = node->value >= FIRST_QUEUE_PROPERTY && node->value <= LAST_QUEUE_PROPERTY;
-        gathering->flags.bits |= is_key ? 0 : (uint64_t)node->value;
+    } else if (node->has_value || node->is_unsettled) {
+        gathering->flags.is_open |= node->is_unsettled;
+        gathering->flags.bits |= (uint64_t)node->value;
+    } else if (node->kind == NODE_LIST && gathering->is_pairs) {
+        for (unsigned i = 1; i < node->count; i += 2)
+            if (may_be_key(node->children[i - 1]))
+                gather(gathering, frame, node->children[i]);
     } else if (node->kind == NODE_CHOICE) {
         gather_operands(gathering, frame, node, 1);
     } else if (node->kind == NODE_BINARY && node->op == OP_BIT_AND) {
@@ -90,13 +118,34 @@ struct flags flags_of(struct project *project, const struct frame *frame, const 
 {
     g_autoptr(GPtrArray) variables = g_ptr_array_new();
     struct gathering gathering = {.project = project, .variables = variables};
+    const struct known_call *known = node ? call_known(node->parent) : NULL;
+    gathering.is_pairs = known && g_str_has_prefix(known->name, "clCreateCommandQueueWithProperties");
     gather(&gathering, frame, node);
     return gathering.flags;
 }
 
 struct flags flags_of_value(struct project *project, const struct value *value)
 {
-    return flags_of(project, value->frame, value->origin ? call_argument(value->origin, ROLE_FLAGS) : NULL);
+    static const char question;
+    struct flags **slot = (struct flags **)project_memo(project, (struct memo_key){&question, value, NULL, 0});
+    if (!*slot) {
+        *slot = ARENA_NEW(project->arena, struct flags);
+        **slot = flags_of(project, value->frame, value->origin ? call_argument(value->origin, ROLE_FLAGS) : NULL);
+    }
+    return **slot;
+}
+
+uint64_t flags_surely_set(struct project *project, struct moment at)
+{
+    at = at.node && !at.node->has_value ? moment_origin(project, at) : at;
+    if (!at.node || at.node->has_value)
+        return at.node ? (uint64_t)at.node->value : 0;
+    bool is_choice = at.node->kind == NODE_CHOICE;
+    if (!is_choice && !(at.node->kind == NODE_BINARY && at.node->op == OP_BIT_OR))
+        return 0;
+    uint64_t first = flags_surely_set(project, moment_beside(at, at.node->children[is_choice])),
+             second = flags_surely_set(project, moment_beside(at, at.node->children[is_choice + 1]));
+    return is_choice ? first & second : first | second;
 }
 
 bool flags_lack(struct flags flags, uint64_t bits)

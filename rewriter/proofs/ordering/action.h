@@ -10,8 +10,10 @@ enum action_kind {
     ACTION_FOREIGN, /* a call of unseen code that is given a queue, a buffer or an event; or a rarer command */
     ACTION_POLL,    /* a query of an event's status; the operand is the event */
     ACTION_SIGNAL,  /* a user event is set */
+    ACTION_LOCK,    /* a lock is taken or given up */
+    ACTION_UNSEEN, /* code that no parse shows */
     ACTION_CALL,    /* of a function of the project */
-    ACTION_ACCESS,  /* the host touches memory that may be mapped or SVM; the operand is the pointer */
+    ACTION_ACCESS,  /* the host touches memory that may be mapped, SVM or behind a buffer; the operand is the pointer */
     ACTION_ASSIGN,  /* the operand gets a new value */
 };
 
@@ -19,24 +21,17 @@ struct action {
     enum action_kind kind;
     struct node *operand;
     bool writes; /* an access surely writes */
+    bool frees;
 };
 
 struct action action_of(struct project *project, const struct node *node);
 
-/* What code may do, by itself or through the functions that it calls. */
-enum conduct {
-    CONDUCT_COMMANDS = 1,
-    CONDUCT_ORDERS = 2, /* maps, unmaps, waits or holds commands back */
-    CONDUCT_ACCESSES = 4,
-    CONDUCT_STORES = 8, /* assigns a handle or a mapped pointer that outlives it */
-};
-
-unsigned conduct_of(struct project *project, const struct node *code);
-
-/* Whether a function spells an unmap or a wait that its tree lacks, which leaves its paths in doubt. */
-bool function_is_incomplete(struct project *project, const struct node *function);
+bool kind_orders(enum call_kind kind);         /* it maps, unmaps, waits or holds commands back */
+bool type_is_ordered(const struct type *type); /* a queue, a buffer or an event */
+bool may_be_mapped(struct project *project, const struct node *pointer); /* or SVM */
 
 /* Whether a call is of OpenCL and enqueues something, though the table of known calls has no row for it. */
 bool call_is_rare_command(const struct node *call);
+bool call_sets_event(const struct node *call); /* a user event's status */
 
 #endif

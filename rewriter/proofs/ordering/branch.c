@@ -3,10 +3,10 @@
 
 #include "facts/control/control.h"
 #include "facts/status/status.h"
-#include "proofs/ordering/action.h"
-#include "proofs/ordering/ordering.h"
+#include "proofs/ordering/conduct.h"
+#include "facts/writes/writes.h"
 
-struct guard {
+struct premise {
     struct moment condition;
     bool outcome;
     bool is_switch;
@@ -32,73 +32,93 @@ static const GPtrArray *variables_of(struct project *project, struct moment expr
     return *slot;
 }
 
-static bool is_decided(struct project *project, struct moment condition, bool *outcome)
+/* Gives what is to be said of the other outcome. */
+static enum feasibility decide(struct project *project, struct moment condition, bool *outcome)
 {
     struct test test = test_of(condition.node);
     struct moment subject = moment_origin(project, moment_beside(condition, test.subject));
     if (test.is_equality && (subject.node->has_value || node_address_of(subject.node))) {
         *outcome = test.holds_if_equal == (subject.node->has_value && subject.node->value == test.constant);
-        return true;
+        return PATH_IMPOSSIBLE;
     }
     if (outcome_on_success(project, condition.node, outcome))
-        return true;
+        return PATH_FAILING;
     /* A checking function is given the status. */
     *outcome = test.holds_if_equal;
-    return subject.activation != condition.activation && test.constant == 0 && node_is_status(project, subject.node);
+    return subject.activation != condition.activation && test.constant == 0 && node_is_status(project, subject.node) ? PATH_FAILING : PATH_POSSIBLE;
 }
 
-static void add_guard(struct project *project, GPtrArray *guards, struct guard guard)
+static void add_guard(struct project *project, GPtrArray *guards, struct premise guard)
 {
     const struct node *node = guard.condition.node = node_unparen(guard.condition.node);
     bool ignored;
     if (node->kind == NODE_UNARY && node->op == OP_NOT) {
         add_guard(project, guards,
-                  (struct guard){moment_beside(guard.condition, node->children[0]), !guard.outcome,
+                  (struct premise){moment_beside(guard.condition, node->children[0]), !guard.outcome,
                                  .is_switch = guard.is_switch});
     } else if (node->kind == NODE_BINARY && node->op == (guard.outcome ? OP_AND : OP_OR)) {
         for (unsigned i = 0; i < 2; i++)
             add_guard(project, guards,
-                      (struct guard){moment_beside(guard.condition, node->children[i]), guard.outcome,
+                      (struct premise){moment_beside(guard.condition, node->children[i]), guard.outcome,
                                      .is_switch = guard.is_switch});
     } else if (!node->has_value && !outcome_on_success(project, node, &ignored)) {
-        struct guard *copy = ARENA_NEW(project->arena, struct guard);
-        *copy = guard;
+        struct premise *copy = g_memdup2(&guard, sizeof guard);
         copy->variables = variables_of(project, guard.condition);
         g_ptr_array_add(guards, copy);
     }
 }
 
+static const GPtrArray *early_exits(struct project *project, const struct node *block)
+{
+    static const char question;
+    void **slot = project_memo(project, (struct memo_key){&question, block, NULL, 0});
+    if (*slot)
+        return *slot;
+    const struct control *control = control_of(project, node_function(block));
+    *slot = arena_list(project->arena);
+    for (unsigned i = 0; i < block->count; i++) {
+        struct node *choice = block->children[i];
+        bool ignored;
+        if (choice->kind == NODE_IF && !control_completes(control, choice->children[2]) &&
+            !outcome_on_success(project, choice->children[1], &ignored))
+            g_ptr_array_add(*slot, choice);
+    }
+    return *slot;
+}
+
 /* `if (x) return;` guards the rest of its block. */
 static void add_early_exits(struct project *project, GPtrArray *guards, struct moment statement)
 {
-    const struct control *control = control_of(project, statement.activation->frame->function);
-    for (unsigned i = 0; i < node_position(statement.node); i++) {
-        const struct node *earlier = statement.node->parent->children[i];
-        if (earlier->kind == NODE_IF && !control_completes(control, earlier->children[2]))
-            add_guard(project, guards, (struct guard){.condition = moment_beside(statement, earlier->children[1])});
-    }
+    FOR_EACH (struct node *, earlier, early_exits(project, statement.node->parent))
+        if (node_position(earlier) < node_position(statement.node))
+            add_guard(project, guards, (struct premise){.condition = moment_beside(statement, earlier->children[1])});
 }
 
-GPtrArray *guards_of(struct project *project, struct moment start)
+GPtrArray *guards_of(struct project *project, struct moment start, bool is_pending)
 {
-    GPtrArray *guards = arena_list(project->arena);
+    GPtrArray *guards = g_ptr_array_new_with_free_func(g_free);
     for (struct moment at = start; at.node; at = moment_of_call(at)) {
         for (const struct node *part = at.node, *whole; (whole = part->parent); part = whole) {
             unsigned position = node_position(part), condition = whole->kind == NODE_IF;
             if ((whole->kind == NODE_IF || whole->kind == NODE_CHOICE || whole->kind == NODE_SWITCH) &&
                 position > condition)
                 add_guard(project, guards,
-                          (struct guard){moment_beside(at, whole->children[condition]), position == condition + 1,
+                          (struct premise){moment_beside(at, whole->children[condition]), position == condition + 1,
                                          .is_switch = whole->kind == NODE_SWITCH});
             else if (whole->kind == NODE_BLOCK)
                 add_early_exits(project, guards, moment_beside(at, part));
         }
     }
+    struct node *blocking = call_argument(start.node, ROLE_BLOCKING);
+    if (blocking && is_pending)
+        add_guard(project, guards, (struct premise){.condition = moment_beside(start, node_bare(blocking))});
     bool outcome;
-    FOR_EACH (struct guard *, guard, guards)
-        if (!guard->is_switch && guard->condition.node->type && is_decided(project, guard->condition, &outcome) &&
-            outcome != guard->outcome)
+    FOR_EACH (struct premise *, guard, guards)
+        if (!guard->is_switch && guard->condition.node->type && decide(project, guard->condition, &outcome) != PATH_POSSIBLE &&
+            outcome != guard->outcome) {
+            g_ptr_array_unref(guards);
             return NULL;
+        }
     return guards;
 }
 
@@ -109,8 +129,8 @@ static bool is_steady(struct project *project, struct moment at)
         const struct node *origin = node_variable(node) ? moment_origin(project, moment_beside(at, node)).node : NULL;
         const struct symbol *variable = node_variable(origin);
         bool is_local = origin && variable && variable->kind != SYMBOL_GLOBAL;
-        FOR_EACH (struct node *, writer, is_local ? variable_writers(project, variable) : NULL)
-            if (node_is_in_loop(writer) || writer->expansion.begin > origin->expansion.begin)
+        FOR_EACH (struct write *, write, is_local ? writes_of(project, origin->unit, variable)->all : NULL)
+            if (node_is_in_loop(write->at) || write->at->expansion.begin > origin->expansion.begin)
                 return false;
         if (node->kind == NODE_CALL || (origin && !variable && !origin->has_value && node_is_in_loop(origin)))
             return false;
@@ -124,7 +144,7 @@ static bool are_alike(struct project *project, struct moment a, struct moment b)
            (a.activation == b.activation && nodes_alike(a.node, b.node));
 }
 
-static bool guard_decides(struct project *project, const struct guard *guard, struct moment condition, bool *outcome)
+static bool guard_decides(struct project *project, const struct premise *guard, struct moment condition, bool *outcome)
 {
     struct test known = test_of(guard->condition.node), asked = test_of(condition.node);
     if (guard->is_switch || known.is_equality != asked.is_equality || !is_steady(project, condition) ||
@@ -145,7 +165,7 @@ static const struct node *choice_of(const struct node *condition, bool *outcome)
     return user->kind == NODE_IF || user->kind == NODE_CHOICE ? user : NULL;
 }
 
-/* Whether an arm leaves its function, or a loop that orders commands. */
+/* Whether an arm leaves a function that does more than read and write, or a loop that orders commands. */
 static bool skips_commands(struct project *project, const struct node *arm)
 {
     FOR_EACH_NODE (node, arm) {
@@ -154,7 +174,8 @@ static bool skips_commands(struct project *project, const struct node *arm)
                loop->kind != NODE_DO)
             loop = loop->parent;
         bool leaves_loop = (node->kind == NODE_BREAK || node->kind == NODE_CONTINUE) && loop && !node_within(loop, arm);
-        if (node->kind == NODE_RETURN || node->kind == NODE_GOTO ||
+        bool jumps = node->kind == NODE_RETURN || node->kind == NODE_GOTO;
+        if ((jumps && conduct_of(project, node_function(arm)) & ~CONDUCT_ACCESSES) ||
             (leaves_loop && conduct_of(project, loop) & CONDUCT_ORDERS))
             return true;
     }
@@ -192,8 +213,8 @@ static bool may_record_state(struct project *project, struct moment condition, b
         if (node->kind == NODE_MEMBER || (variable && variable->kind == SYMBOL_GLOBAL) ||
             (node->kind == NODE_CALL && !(node->symbol && node->symbol->is_system)))
             return true;
-        FOR_EACH (struct node *, writer, variable ? variable_writers(project, variable) : NULL)
-            if (counters_do || writer->op == OP_NONE)
+        FOR_EACH (struct write *, write, variable ? writes_of(project, node->unit, variable)->all : NULL)
+            if (counters_do || write->kind != WRITE_UPDATE)
                 return true;
     }
     return false;
@@ -208,8 +229,9 @@ struct ruling {
 static struct ruling rule_on(struct project *project, struct moment condition, bool outcome)
 {
     bool decided;
-    if (is_decided(project, condition, &decided))
-        return (struct ruling){decided == outcome ? PATH_POSSIBLE : PATH_IMPOSSIBLE, false};
+    enum feasibility otherwise = decide(project, condition, &decided);
+    if (otherwise != PATH_POSSIBLE)
+        return (struct ruling){decided == outcome ? PATH_POSSIBLE : otherwise, false};
     const struct node *choice = choice_of(condition.node, &outcome);
     if (!choice)
         return (struct ruling){PATH_POSSIBLE, false};
@@ -234,7 +256,7 @@ enum feasibility judge_branch(struct project *project, const GPtrArray *guards, 
     }
     enum feasibility verdict = (*ruling)->verdict;
     const GPtrArray *variables = (*ruling)->matters && guards->len ? variables_of(project, condition) : NULL;
-    FOR_EACH (struct guard *, guard, variables ? guards : NULL) {
+    FOR_EACH (struct premise *, guard, variables ? guards : NULL) {
         bool decided;
         if (!lists_meet(variables, guard->variables))
             continue;

@@ -8,11 +8,15 @@
 
 #include "facts/places/location.h"
 
-enum feasibility { PATH_IMPOSSIBLE, PATH_DOUBTFUL, PATH_POSSIBLE };
+enum feasibility {
+    PATH_IMPOSSIBLE,
+    PATH_FAILING, /* only after an OpenCL call has failed */
+    PATH_DOUBTFUL, PATH_POSSIBLE };
 
 /* The conditions (opaque) that a moment lies under, in its own function and its callers. NULL if one of them
- * cannot hold there, as when a caller passes the constant that rules the moment out. */
-GPtrArray *guards_of(struct project *project, struct moment start);
+ * cannot hold there, as when a caller passes the constant that rules the moment out. With `is_pending` they include that
+ * the command there did not block. The caller frees the list. */
+GPtrArray *guards_of(struct project *project, struct moment start, bool is_pending);
 
 /* Whether a condition, without its ! && and ||, can have an outcome. */
 enum feasibility judge_branch(struct project *project, const GPtrArray *guards, struct moment condition, bool outcome);

@@ -1,55 +1,24 @@
 #include "proofs/ordering/command.h"
 
+#include "facts/link/link.h"
 #include "facts/values/flags.h"
 #include "proofs/ordering/action.h"
-#include "proofs/ordering/ordering.h"
 
 #include <string.h>
 
-enum queue_order order_of_queue(struct project *project, const struct object *queue)
-{
-    enum queue_order order = queue->may_be_unknown ? ORDER_UNKNOWN : ORDER_IN_ORDER;
-    FOR_EACH (struct value *, value, queue->values) {
-        struct flags flags = flags_of_value(project, value);
-        if (flags.bits & QUEUE_OUT_OF_ORDER)
-            return ORDER_OUT_OF_ORDER;
-        if (flags.is_open)
-            order = ORDER_UNKNOWN;
-    }
-    return order;
-}
-
-static bool stays_in_sight(struct project *project, const struct object *queue)
-{
-    FOR_EACH (struct value *, value, queue->values) {
-        const GPtrArray *escapes = flow_escapes(project, value);
-        if (escapes && escapes->len)
-            return false;
-    }
-    return !queue->may_be_unknown;
-}
-
-enum relation relate_queues(struct project *project, const struct object *a, const struct object *b, bool has_moved)
-{
-    enum relation relation = relate(project, a, b, has_moved);
-    if (relation != RELATION_UNTOLD)
-        return relation;
-    /* A reference or a raw handle may be one that facts/flow lost track of; an object owns its queue. */
-    const struct object *seen = stays_in_sight(project, a) ? a : stays_in_sight(project, b) ? b : NULL;
-    const struct location *other = seen == a ? b->location : a->location;
-    bool is_own = other && other->kind == LOCATION_VARIABLE && other->symbol && other->symbol->kind == SYMBOL_LOCAL &&
-                  other->symbol->type->kind == TYPE_RECORD;
-    return seen && is_own ? RELATION_DISTINCT : relation;
-}
-
-/* The one that the bindings use when they are given none. */
-static struct object *default_queue(struct project *project)
+const GPtrArray *moments_of_kind(struct project *project, enum call_kind kind)
 {
     static const char question;
-    void **slot = project_memo(project, (struct memo_key){&question, NULL, NULL, 0});
-    if (!*slot) {
-        struct object *queue = *slot = object_of_values(project, NULL);
-        queue->location = ARENA_NEW(project->arena, struct location);
+    void **slot = project_memo(project, (struct memo_key){&question, NULL, NULL, kind});
+    if (*slot)
+        return *slot;
+    *slot = arena_list(project->arena);
+    FOR_EACH (struct node *, call, link_known_calls(project)) {
+        FOR_EACH (struct frame *, frame, call_kind(call) == kind && node_function(call) ? flow_frames(project, call) : NULL) {
+            struct moment *at = ARENA_NEW(project->arena, struct moment);
+            *at = (struct moment){activation_of(project, frame), call};
+            g_ptr_array_add(*slot, at);
+        }
     }
     return *slot;
 }
@@ -77,7 +46,7 @@ static void read_functor(struct project *project, struct command *command)
     if (!node_is(arguments.node, NODE_CALL) || !call_is_binding(arguments.node))
         return;
     if (!call_passes_on(arguments.node))
-        command->queue = default_queue(project);
+        command->queue = default_queue(project, command->at.node->unit);
     for (unsigned i = 0; arguments.activation == command->at.activation && i < call_argument_count(arguments.node); i++)
         if (holds_events(call_argument_at(arguments.node, i)->type))
             command->waits = call_argument_at(arguments.node, i);
@@ -88,17 +57,18 @@ static void read_known(struct project *project, struct command *command, const s
     struct moment at = command->at;
     struct node *blocking = known_argument(known, at.node, ROLE_BLOCKING),
                 *count = known_argument(known, at.node, ROLE_COUNT);
-    bool is_copy = strcmp(known->name, "cl::copy") == 0;
+    bool always_blocks = strcmp(known->name, "cl::copy") == 0 || strcmp(known->name, "cl::mapSVM") == 0;
     command->kind = known->kind;
     command->queue = object_at(project, moment_beside(at, known_argument(known, at.node, ROLE_QUEUE)));
-    if (!command->queue && (is_copy || known->kind == CALL_FINISH || g_str_has_prefix(known->name, "cl::enqueue")))
-        command->queue = default_queue(project);
+    if (!command->queue && call_is_binding(at.node) && !call_has_receiver(at.node) && !at.node->symbol->is_constructor && known->kind != CALL_WAIT && known->kind != CALL_SET_ARGUMENT && known->kind != CALL_CREATE_SLICE)
+        command->queue = default_queue(project, command->at.node->unit);
     command->memory = object_at(project, moment_beside(at, known_argument(known, at.node, ROLE_MEMORY)));
     command->pointer = object_pointed_into(project, moment_beside(at, known_argument(known, at.node, ROLE_POINTER)));
     command->event = unless_null(project, at, known_argument(known, at.node, ROLE_EVENT));
     if (!count || unless_null(project, at, count))
         command->waits = unless_null(project, at, known_argument(known, at.node, ROLE_WAIT_LIST));
-    command->may_block = is_copy || unless_null(project, at, blocking);
+    command->may_block = always_blocks || unless_null(project, at, blocking);
+    command->blocks = always_blocks || flags_surely_set(project, moment_beside(at, blocking));
     if (known->kind == CALL_FUNCTOR)
         read_functor(project, command);
 }
@@ -134,14 +104,14 @@ struct command *command_at(struct project *project, struct moment call)
         read_known(project, command, known);
     else
         read_foreign(project, command);
-    if (command->queue && command->queue != default_queue(project))
-        command->order = order_of_queue(project, command->queue);
+    if (command->queue)
+        command->order = order_of_queue(project, call.node->unit, command->queue);
     return command;
 }
 
-bool command_is_map(const struct command *command)
+bool kind_maps(enum call_kind kind)
 {
-    return command->kind == CALL_MAP || command->kind == CALL_MAP_IMAGE || command->kind == CALL_SVM_MAP;
+    return kind == CALL_MAP || kind == CALL_MAP_IMAGE || kind == CALL_SVM_MAP;
 }
 
 bool command_is_unmap(const struct command *command)
@@ -179,6 +149,16 @@ static bool has_event_of(const struct object *events, const struct command *comm
     return false;
 }
 
+static const struct object *events_of(struct project *project, struct moment list)
+{
+    return (holds_events(list.node->type) ? object_at : object_behind)(project, list);
+}
+
+bool list_is_known(struct project *project, struct moment list)
+{
+    return !events_of(project, list)->may_be_unknown;
+}
+
 bool list_may_hold(struct project *project, struct moment list, const struct command *earlier)
 {
     bool holds;
@@ -186,7 +166,6 @@ bool list_may_hold(struct project *project, struct moment list, const struct com
         return false;
     if (places_decide(project, list, moment_beside(earlier->at, earlier->event), &holds))
         return holds;
-    bool is_address = !type_is_event(list.node->type) && !holds_events(list.node->type);
-    const struct object *events = (is_address ? object_behind : object_at)(project, list);
+    const struct object *events = events_of(project, list);
     return events->may_be_unknown || has_event_of(events, earlier);
 }

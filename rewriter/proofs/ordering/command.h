@@ -2,13 +2,7 @@
 #ifndef PROOFS_ORDERING_COMMAND_H
 #define PROOFS_ORDERING_COMMAND_H
 
-#include "facts/places/object.h"
-
-enum queue_order {
-    ORDER_IN_ORDER,
-    ORDER_UNKNOWN,
-    ORDER_OUT_OF_ORDER, /* at least on some path */
-};
+#include "proofs/ordering/queues.h"
 
 struct command {
     struct moment at;
@@ -18,21 +12,21 @@ struct command {
     struct object *memory, *pointer; /* its ROLE_MEMORY and ROLE_POINTER, or NULL */
     struct node *event, *waits;      /* NULL unless given */
     bool is_opaque;                  /* unseen code, which may wait or unmap */
-    bool may_block;                  /* the host waits until it is complete */
+    bool blocks;    /* the host waits until it is complete */
+    bool may_block; /* also if that is decided at run time */
 };
+
+/* The known calls of one kind (struct moment): in source order, once for each frame. */
+const GPtrArray *moments_of_kind(struct project *project, enum call_kind kind);
 
 /* Commands compare by pointer. */
 struct command *command_at(struct project *project, struct moment call);
 
-enum queue_order order_of_queue(struct project *project, const struct object *queue);
-
-/* As `relate`, but a queue that never leaves the project's code is not one that comes from unseen code. */
-enum relation relate_queues(struct project *project, const struct object *a, const struct object *b, bool has_moved);
-
-bool command_is_map(const struct command *command); /* of a buffer, an image or SVM */
+bool kind_maps(enum call_kind kind); /* of a buffer, an image or SVM */
 bool command_is_unmap(const struct command *command);
 
 /* Whether a wait list, or the event that a host wait is given, may hold the event of an earlier command. */
 bool list_may_hold(struct project *project, struct moment list, const struct command *earlier);
+bool list_is_known(struct project *project, struct moment list); /* all its events are made in sight */
 
 #endif

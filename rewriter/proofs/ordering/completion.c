@@ -1,6 +1,7 @@
 #include "proofs/ordering/completion.h"
 
-#include "proofs/ordering/ordering.h"
+#include "facts/link/link.h"
+
 
 /* The variable that took the first command's event now holds another. The lower bits are the visitor's. */
 enum { PHASE_EVENT_LOST = 1 << 16 };
@@ -17,7 +18,8 @@ static void add_follower(struct completion *completion, struct path *path, struc
                                                   completion->followers[index].holds_queue != wanted.holds_queue))
         index++;
     if (index == MAX_FOLLOWERS) {
-        completion->walk.is_cut_short = path->is_obscure = true;
+        walk_doubt(&completion->walk, wanted.command->at.node, "too many commands wait for one another");
+        path->is_obscure = true;
         return;
     }
     completion->followers[index] = wanted;
@@ -112,6 +114,15 @@ static bool enqueues(const struct command *command)
            command->kind != CALL_RELEASE_QUEUE;
 }
 
+static bool is_blocking_tested(struct project *project, const struct command *command)
+{
+    FOR_EACH_NODE (name, call_argument(command->at.node, ROLE_BLOCKING))
+        FOR_EACH (struct node *, reference, node_variable(name) || node_is(name, NODE_MEMBER) ? link_references(project, name->unit, node_bare(name)->symbol) : NULL)
+            if (node_is(node_statement(reference), NODE_IF) && !node_within(reference, command->at.node))
+                return true;
+    return false;
+}
+
 static bool visit_command(struct completion *completion, const struct command *command, struct path *path)
 {
     bool is_ordered = enqueues(command) || command->kind == CALL_WAIT;
@@ -121,10 +132,16 @@ static bool visit_command(struct completion *completion, const struct command *c
     if (response == RESPONSE_STOP)
         return false;
     hold = response == RESPONSE_HOLD ? HOLD_STATED : hold;
-    if (hold != HOLD_NONE && (command->may_block || command->kind == CALL_WAIT || command->kind == CALL_FINISH)) {
+    if (hold != HOLD_NONE && (command->blocks || command->kind == CALL_WAIT || command->kind == CALL_FINISH)) {
         if (completion->waits)
             list_add_once(completion->waits, command);
         return false;
+    }
+    /* One that blocks only sometimes may be followed by a wait for the other times. */
+    if (hold != HOLD_NONE && command->may_block) {
+        path->is_obscure |= is_blocking_tested(completion->walk.project, command);
+        if (completion->waits)
+            list_add_once(completion->waits, command);
     }
     /* Unseen code that is given the queue or an event may wait for it. */
     path->is_obscure |= command->is_opaque && (command->queue ? may_share_queue(completion, 0, command, path)
@@ -148,17 +165,37 @@ static bool visit(struct walk *walk, struct moment at, const struct action *acti
     }
 }
 
-void follow_to_completion(struct project *project, struct completion *completion, const struct object *memory)
+/* What the first command used is not null. */
+static bool pass_test(struct walk *walk, int watch, bool is_null, struct path *path)
 {
-    const struct command *first = completion->first;
-    completion->walk = (struct walk){.project = project,
-                                     .start = first->at,
-                                     .visit = visit,
-                                     .leave = completion->walk.leave,
-                                     .is_thorough = completion->walk.is_thorough};
-    completion->walk.watched[WATCH_MEMORY] = memory ? memory->location : NULL;
-    completion->walk.watched[WATCH_QUEUE] = first->queue->location;
-    completion->followers[0] = (struct follower_command){first, false};
+    (void)walk, (void)watch, (void)path;
+    return !is_null;
+}
+
+static void prepare(struct completion *completion, const struct object *memory)
+{
+    struct walk *walk = &completion->walk;
+    walk->start = completion->first->at;
+    walk->is_pending = true;
+    walk->ignores = CONDUCT_LOCKS | (completion->on_host ? 0 : CONDUCT_ACCESSES);
+    walk->visit = visit;
+    walk->test = pass_test;
+    walk->watched[WATCH_MEMORY] = memory ? memory->location : NULL;
+    walk->watched[WATCH_QUEUE] = completion->first->queue->location;
+    completion->followers[0] = (struct follower_command){completion->first, false};
     completion->follower_count = 1;
-    walk_paths(&completion->walk);
+}
+
+void follow_to_completion(struct inquiry *inquiry, struct completion *completion, const struct object *memory)
+{
+    prepare(completion, memory);
+    inquiry_walk(inquiry, &completion->walk);
+}
+
+struct answer follow_once(struct project *project, struct completion *completion, const struct object *memory)
+{
+    prepare(completion, memory);
+    completion->walk.project = project;
+    completion->walk.steps_left = settings_budget(project->settings, USUAL_STEPS);
+    return walk_paths(&completion->walk);
 }

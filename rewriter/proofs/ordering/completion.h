@@ -6,7 +6,7 @@
 #define PROOFS_ORDERING_COMPLETION_H
 
 #include "proofs/ordering/command.h"
-#include "proofs/ordering/walk.h"
+#include "proofs/ordering/inquiry.h"
 
 enum hold {
     HOLD_NONE,
@@ -41,11 +41,14 @@ struct completion {
 
 /* Visitors put a `struct completion` first in a struct of their own, and may keep their own phase in the paths.
  * `memory` is what WATCH_MEMORY watches. */
-void follow_to_completion(struct project *project, struct completion *completion, const struct object *memory);
+void follow_to_completion(struct inquiry *inquiry, struct completion *completion, const struct object *memory);
 
 /* Whether a command is on another queue than the first. Two elements of an array of queues are taken for different
  * ones only if `is_same_memory`: with a buffer of its own each, a loop over devices is no hazard. */
 bool is_on_other_queue(const struct completion *completion, const struct command *command, const struct path *path,
                        bool is_same_memory);
+
+/* Follows it in its own chain of calls alone. */
+G_GNUC_WARN_UNUSED_RESULT struct answer follow_once(struct project *project, struct completion *completion, const struct object *memory);
 
 #endif

@@ -1,40 +1,55 @@
-/* Whether slices of one parent are in use at the same time in a way that only distinct objects allow.
- *
- * A family is a parent with all its slices. Two walks look for a conflict in it: one from each map of a slice to its
- * unmap, and one from each command on a member to that command's completion. Unlike the findings, these count whatever
- * may happen, since a conflict that is missed would break the program. */
-#include "facts/link/link.h"
+/* A family is a parent's slices; a use of the parent counts as a use of them. One walk goes from each map of a slice to
+ * its unmap, and one from each command on the family to its completion. Unlike the findings, they count whatever may
+ * happen, and a walk that is cut short counts too. */
+#include "proofs/ordering/distinct.h"
+
+#include "facts/calls/calls.h"
 #include "facts/values/flags.h"
 #include "proofs/ordering/completion.h"
-#include "proofs/ordering/ordering.h"
 #include "proofs/ordering/usage.h"
 
 static const char MAPPED_IN_USE[] =
     "one slice is mapped while another part of its parent is in use, and a map covers a whole buffer";
 
-struct family {
-    const struct object *members; /* the slices; a use of their parent counts as a use of them */
-    bool has_queues;              /* it may be used on several */
-    const char *reason;
-    struct step steps[2];
-};
+struct kinship {
+    struct inquiry inquiry;
+    const struct object *members;
+    GPtrArray *users;  /* struct command, one for each frame */
+    GPtrArray *queues; /* struct value: theirs */
+    const struct command *writer, *map;
+    bool has_queues; /* they may be on several */
 
-static void note_conflict(struct family *family, const char *reason, struct step first, struct step second)
-{
-    if (!family->reason)
-        *family = (struct family){family->members, family->has_queues, reason, {first, second}};
-}
+    const char *reason;
+    struct step steps[3];
+    enum concurrency concurrency;
+};
 
 static struct step step_at(const struct command *command, const char *text)
 {
     return (struct step){node_place(command->at.node), text};
 }
 
-static bool touches(struct project *project, const struct command *command, const struct object *memory, bool *writes)
+static void note_conflict(struct kinship *family, const char *reason, struct step first, struct step second)
 {
-    struct usage usage = usage_of(project, command, memory, true);
-    *writes = usage.writing != WRITES_NOT;
-    return usage.relation >= RELATION_SIBLING;
+    if (family->reason)
+        return;
+    family->inquiry.is_settled = true;
+    family->concurrency = CONCURRENCY_POSSIBLE;
+    family->reason = reason;
+    family->steps[0] = first;
+    family->steps[1] = second;
+}
+
+static bool is_on_slice(const struct kinship *family, const struct command *command)
+{
+    return command->memory && lists_meet(command->memory->values, family->members->values);
+}
+
+static bool touches(const struct kinship *family, const struct command *command, bool *writes)
+{
+    struct usage usage = usage_of(family->inquiry.project, command, family->members, true);
+    *writes = usage.writing != WRITES_NOT || command->kind == CALL_UNMAP;
+    return usage.relation >= RELATION_SIBLING || (command->kind == CALL_UNMAP && is_on_slice(family, command));
 }
 
 /* An unmap of some slice may or may not have ended this mapping. A use after it conflicts only if another follows. */
@@ -42,7 +57,7 @@ enum { PHASE_MAPPED, PHASE_MAYBE_UNMAPPED, PHASE_USED_SINCE };
 
 struct mapped_slice {
     struct walk walk;
-    struct family *family;
+    struct kinship *family;
     const struct command *map, *use;
     bool is_written;
 };
@@ -76,12 +91,12 @@ static bool visit_mapped(struct walk *walk, struct moment at, const struct actio
     if (usage.relation < RELATION_SIBLING)
         return true;
     /* Parts of one buffer may be mapped together. */
-    if (command_is_map(command))
+    if (kind_maps(command->kind))
         return path->phase == PHASE_MAPPED;
     bool is_same_slice = usage.relation == RELATION_SAME && command->kind != CALL_LAUNCH &&
                          command->kind != CALL_FUNCTOR && command->kind != CALL_COPY;
     bool writes;
-    touches(walk->project, command, mapped->family->members, &writes);
+    touches(mapped->family, command, &writes);
     if (is_same_slice || (!mapped->is_written && !writes))
         return true;
     if (path->phase == PHASE_MAPPED)
@@ -91,171 +106,208 @@ static bool visit_mapped(struct walk *walk, struct moment at, const struct actio
     return true;
 }
 
-static bool follow_mapped_slice(struct project *project, struct moment start, bool is_final)
+static void follow_mapped_slice(struct inquiry *inquiry, struct moment start)
 {
-    struct family *family = project->ordering->family;
-    const struct command *map = command_at(project, start);
-    if (family->reason || !values_have(map->memory->values, VALUE_SLICE) ||
-        !lists_meet(map->memory->values, family->members->values))
-        return false;
-    struct flags flags = flags_of(project, start.activation->frame, call_argument(start.node, ROLE_FLAGS));
-    struct mapped_slice mapped = {
-        {project, start, .is_thorough = true, .watched = {map->memory->location}, .visit = visit_mapped},
-        family,
-        map,
-        NULL,
-        !flags_lack(flags, MAP_WRITES)};
-    walk_paths(&mapped.walk);
-    if (mapped.walk.is_cut_short || (is_final && mapped.walk.has_left))
+    struct kinship *family = (struct kinship *)inquiry;
+    const struct command *map = command_at(inquiry->project, start);
+    struct flags flags = flags_of(inquiry->project, start.activation->frame, call_argument(start.node, ROLE_FLAGS));
+    struct mapped_slice mapped = {.walk = {.start = start,
+                                           .spans_builds = true,
+                                           .ignores = CONDUCT_ACCESSES,
+                                           .watched = {map->memory->location},
+                                           .visit = visit_mapped},
+                                  .family = family,
+                                  .map = map,
+                                  .is_written = !flags_lack(flags, MAP_WRITES)};
+    if (is_on_slice(family, map))
+        inquiry_walk(inquiry, &mapped.walk);
+    if (inquiry->is_final && mapped.walk.has_left)
         note_conflict(
             family,
             "a slice may stay mapped while another part of its parent is in use, and a map covers a whole buffer",
             step_at(map, "a slice is mapped here, and its unmap is not in sight"), (struct step){0});
-    return mapped.walk.has_left;
 }
 
-struct concurrent {
+struct pending_use {
     struct completion completion;
-    struct family *family;
+    struct kinship *family;
     bool is_written;
 };
 
 static enum response judge_concurrent(struct completion *completion, const struct command *command, enum hold hold,
                                       struct path *path)
 {
-    struct concurrent *concurrent = (struct concurrent *)completion;
-    struct project *project = completion->walk.project;
+    struct pending_use *use = (struct pending_use *)completion;
+    struct kinship *family = use->family;
+    const struct command *first = completion->first;
     bool writes;
+    if (hold == HOLD_STATED || !command->queue || !touches(family, command, &writes) || !(writes || use->is_written))
+        return family->reason ? RESPONSE_STOP : RESPONSE_GO_ON;
+    enum relation queues =
+        relate_queues(completion->walk.project, first->queue, command->queue, path->has_moved[WATCH_QUEUE]);
+    if (family->has_queues && queues != RELATION_SAME && command->kind != CALL_UNMAP &&
+        (is_on_other_queue(completion, command, path, true) || first->queue->location != command->queue->location))
+        note_conflict(
+            family,
+            queues == RELATION_DISTINCT
+                ? "parts of its parent are used on several queues at once, and one of them is written"
+                : "parts of its parent may be used on several queues at once, and one of them is written",
+            step_at(first, "a part is used on one queue here"),
+            step_at(command, queues == RELATION_DISTINCT
+                                 ? "another is used on another queue here, with nothing to make it wait"
+                                 : "another is used here, perhaps on another queue, with nothing to make it wait"));
     if (hold == HOLD_NONE && command->kind == CALL_MAP && command->order == ORDER_OUT_OF_ORDER &&
-        completion->first->kind != CALL_UNMAP && values_have(command->memory->values, VALUE_SLICE) &&
-        touches(project, command, concurrent->family->members, &writes) && (writes || concurrent->is_written))
-        note_conflict(concurrent->family, MAPPED_IN_USE,
-                      step_at(completion->first, "a part is used here, on an out-of-order queue"),
+        first->kind != CALL_UNMAP && is_on_slice(family, command))
+        note_conflict(family, MAPPED_IN_USE, step_at(first, "a part is used here, on an out-of-order queue"),
                       step_at(command, "a slice is mapped here, with nothing to make it wait"));
-    if (concurrent->family->has_queues && hold != HOLD_STATED && is_on_other_queue(completion, command, path, true) &&
-        touches(project, command, concurrent->family->members, &writes) && (writes || concurrent->is_written))
-        note_conflict(concurrent->family,
-                      "parts of its parent are used on several queues at once, and one of them is written",
-                      step_at(completion->first, "a part is used on one queue here"),
-                      step_at(command, "another is used on another queue here, with nothing to make it wait"));
-    return concurrent->family->reason ? RESPONSE_STOP : RESPONSE_GO_ON;
+    return family->reason ? RESPONSE_STOP : RESPONSE_GO_ON;
 }
 
-/* Whether a function makes a context and then just this one queue, which therefore shares no buffer with another. */
-static bool has_own_context(const struct node *creation)
+static void follow_use(struct inquiry *inquiry, struct moment start)
 {
-    const struct node *scope = creation;
-    while (scope->parent && scope->kind != NODE_FOR && scope->kind != NODE_FOR_RANGE && scope->kind != NODE_WHILE)
-        scope = scope->parent;
-    bool has_context = false, is_alone = true;
-    FOR_EACH_NODE (node, scope) {
-        has_context |= call_kind(node) == CALL_CREATE_CONTEXT;
-        is_alone &= node == creation || call_kind(node) != CALL_CREATE_QUEUE;
-    }
-    return has_context && is_alone;
-}
-
-/* Threads that each have a queue of their own run side by side, whatever each waits for. */
-static bool is_on_own_thread(struct project *project, const struct command *command)
-{
-    bool is_one_of_many = location_is_indexed(command->queue->location);
-    FOR_EACH (struct value *, queue, command->queue->values)
-        is_one_of_many |= queue->origin && !has_own_context(queue->origin) &&
-                          (node_is_in_loop(queue->origin) || command->queue->values->len > 1 ||
-                           runs_on_thread(project, queue->frame));
-    return is_one_of_many && runs_on_thread(project, command->at.activation->frame);
-}
-
-static bool follow_member(struct project *project, struct moment start, bool is_final)
-{
-    (void)is_final;
-    const struct command *command = command_at(project, start);
-    struct concurrent concurrent = {
-        {.walk.is_thorough = true, .first = command, .trusts_unknown_queues = true, .on_command = judge_concurrent},
-        project->ordering->family,
+    const struct command *command = command_at(inquiry->project, start);
+    struct pending_use use = {
+        {.walk.spans_builds = true, .first = command, .trusts_unknown_queues = true, .on_command = judge_concurrent},
+        (struct kinship *)inquiry,
         true};
-    struct family *family = concurrent.family;
-    bool is_unmap = command->kind == CALL_UNMAP && lists_meet(command->memory->values, family->members->values) &&
-                    values_have(command->memory->values, VALUE_SLICE);
-    if (family->reason || !command->queue || !(family->has_queues || command->order == ORDER_OUT_OF_ORDER) ||
-        !(is_unmap || touches(project, command, family->members, &concurrent.is_written)))
-        return false;
-    if (family->has_queues && concurrent.is_written && is_on_own_thread(project, command))
-        note_conflict(family, "threads with a queue each may write parts of its parent at once",
-                      step_at(command, "a part is written here"), (struct step){0});
-    if (!command->may_block)
-        follow_to_completion(project, &concurrent.completion, NULL);
-    return concurrent.completion.walk.has_left;
+    if (command->queue && !command->blocks && touches(use.family, command, &use.is_written))
+        follow_to_completion(inquiry, &use.completion, NULL);
 }
 
-/* In one context. A program that makes no queue is given them, and may be given any number. */
-static bool may_have_several_queues(struct project *project, const struct site *site)
+static void follow_each(struct kinship *family, bool only_maps, void (*ask)(struct inquiry *, struct moment))
 {
-    unsigned queues = 0;
-    bool has_pairs = false;
-    const struct node *creation = site->calls->pdata[0];
-    FOR_EACH (struct node *, call, link_known_calls(project)) {
-        if (call_kind(call) != CALL_CREATE_QUEUE || !lists_meet(call->unit->programs, creation->unit->programs))
+    const struct node *last = NULL;
+    family->inquiry.ask = ask;
+    FOR_EACH (struct command *, user, family->users) {
+        if (family->reason || user->at.node == last ||
+            (only_maps && (user->kind != CALL_MAP || !is_on_slice(family, user))))
             continue;
-        has_pairs |= has_own_context(call);
-        FOR_EACH (struct frame *, frame, has_own_context(call) ? NULL : flow_frames(project, call))
-            queues += runs_once(project, frame, call) ? 1 : 2;
+        struct answer is_complete = inquire(&family->inquiry, last = user->at.node);
+        if (!surely(is_complete))
+            note_conflict(family, "it is not known whether parts of its parent are in use at once",
+                          step_at(user, only_maps ? "a slice is mapped here" : "a part is used here"),
+                          (struct step){is_complete.doubt.at,
+                                        arena_printf(family->inquiry.project->arena, "the search ended here: %s",
+                                                     is_complete.doubt.reason)});
     }
-    return queues + has_pairs != 1;
 }
 
-static struct object *members_of(struct project *project, const struct site *site)
+static void gather_users(struct kinship *family, const struct unit *unit)
 {
-    GPtrArray *parents = arena_list(project->arena), *members = arena_list(project->arena);
+    struct project *project = family->inquiry.project;
+    const struct object *queue = NULL;
+    for (enum call_kind kind = CALL_LAUNCH; kind <= CALL_UNMAP; kind++) {
+        FOR_EACH (struct moment *, at, moments_of_kind(project, kind)) {
+            bool writes;
+            struct command *command = lists_meet(at->node->unit->programs, unit->programs) &&
+                                              possibly(function_is_reachable(project, node_function(at->node)))
+                                          ? command_at(project, *at)
+                                          : NULL;
+            if (!command || !command->queue || !touches(family, command, &writes))
+                continue;
+            g_ptr_array_add(family->users, command);
+            list_merge(family->queues, command->queue->values);
+            family->writer = family->writer || !writes ? family->writer : command;
+            family->map = kind == CALL_MAP && is_on_slice(family, command) ? command : family->map;
+            queue = queue ? queue : command->queue;
+            family->has_queues |=
+                !object_only_value(project, queue) || relate(project, queue, command->queue, true) != RELATION_SAME;
+        }
+    }
+    family->has_queues &= !has_one_queue(project, unit);
+}
+
+/* Threads run side by side, whatever each waits for. One queue still orders their commands, but not their maps. */
+static void look_for_threads(struct kinship *family)
+{
+    FOR_EACH (struct command *, user, family->has_queues || family->map ? family->users : NULL) {
+        struct answer is_threaded =
+            node_runs_on_thread(family->inquiry.project, user->at.activation->frame, user->at.node);
+        if (surely_not(is_threaded))
+            continue;
+        note_conflict(family,
+                      family->has_queues
+                          ? "threads may use parts of its parent on several queues at once, and one is written"
+                          : "a thread may use a part of its parent while a slice is mapped",
+                      step_at(user, surely(is_threaded) ? "a part is used here, on a thread" : "a part is used here"),
+                      (struct step){is_threaded.doubt.at, is_threaded.doubt.reason});
+        return;
+    }
+}
+
+static void judge_family(struct kinship *family, const struct unit *unit)
+{
+    gather_users(family, unit);
+    if (!family->writer)
+        return;
+    bool may_overtake = false;
+    FOR_EACH (struct command *, user, family->map ? family->users : NULL)
+        may_overtake |= user->order == ORDER_OUT_OF_ORDER;
+    look_for_threads(family);
+    if (family->has_queues || may_overtake)
+        follow_each(family, false, follow_use);
+    const struct node *creation =
+        family->reason && family->has_queues ? queue_on_other_device(family->inquiry.project, family->queues) : NULL;
+    if (creation) {
+        family->concurrency = CONCURRENCY_DEVICES;
+        family->reason = "several devices may use parts of its parent at once, and one of them is written";
+        family->steps[2] = (struct step){node_place(creation), "the queues are made for different devices here"};
+    }
+    follow_each(family, true, follow_mapped_slice);
+}
+
+/* The slices (struct value) that are cut from each buffer. */
+static GHashTable *slices_by_parent(struct project *project)
+{
+    static const char question;
+    void **slot = project_memo(project, (struct memo_key){&question, NULL, NULL, 0});
+    if (!*slot) {
+        *slot = arena_table(project->arena);
+        FOR_EACH (struct site *, site, project->sites)
+            FOR_EACH (struct value *, slice, site->values)
+                FOR_EACH (struct value *, parent, flow_made_from(project, slice, ROLE_MEMORY))
+                    g_ptr_array_add(table_list(project->arena, *slot, parent), slice);
+    }
+    return *slot;
+}
+
+/* Sites of one program that are cut from one buffer have the same family, and so the same answer. */
+static const struct kinship *family_of(struct project *project, const struct site *site, const struct unit *unit)
+{
+    static const char question;
+    g_autoptr(GPtrArray) parents = g_ptr_array_new();
     FOR_EACH (struct value *, slice, site->values)
         list_merge(parents, flow_made_from(project, slice, ROLE_MEMORY));
+    void **slot =
+        project_memo(project, (struct memo_key){&question, parents->len == 1 ? parents->pdata[0] : site, unit, 0});
+    if (*slot)
+        return *slot;
+    GPtrArray *members = arena_list(project->arena);
+    FOR_EACH (struct value *, parent, parents)
+        list_merge(members, g_hash_table_lookup(slices_by_parent(project), parent));
     list_merge(members, site->values);
-    FOR_EACH (struct site *, other, project->sites)
-        FOR_EACH (struct value *, slice, other->values)
-            if (lists_meet(parents, flow_made_from(project, slice, ROLE_MEMORY)))
-                list_add_once(members, slice);
-    return object_of_values(project, members);
-}
-
-/* Sites that are cut from one parent have the same members, and so the same answer. */
-static struct family *known_family(struct project *project, const struct object *members)
-{
-    FOR_EACH (struct family *, family, project->ordering->families) {
-        bool is_same = family->members->values->len == members->values->len;
-        FOR_EACH (struct value *, member, is_same ? members->values : NULL)
-            is_same = is_same && list_has(family->members->values, member);
-        if (is_same)
-            return family;
-    }
-    return NULL;
-}
-
-static struct family *judge_family(struct project *project, const struct site *site, const struct object *members)
-{
-    struct family *family = project->ordering->family = ARENA_NEW(project->arena, struct family);
-    family->members = members;
-    g_ptr_array_add(project->ordering->families, family);
-    family->has_queues = may_have_several_queues(project, site);
-    FOR_EACH (struct node *, call, link_known_calls(project)) {
-        enum call_kind kind = call_kind(call);
-        if (kind == CALL_MAP)
-            ask_in_each_context(project, call, follow_mapped_slice);
-        if ((family->has_queues || project->ordering->has_mappings) && kind >= CALL_LAUNCH && kind <= CALL_UNMAP)
-            ask_in_each_context(project, call, follow_member);
-    }
-    project->ordering->family = NULL;
+    struct kinship *family = *slot = ARENA_NEW(project->arena, struct kinship);
+    *family = (struct kinship){.inquiry = {project, .is_thorough = true},
+                               .members = object_of_values(project, members),
+                               .users = arena_list(project->arena),
+                               .queues = arena_list(project->arena)};
+    judge_family(family, unit);
     return family;
 }
 
-const char *needs_distinct_objects(struct project *project, const struct site *site, GPtrArray *chain)
+enum concurrency concurrency_of(struct project *project, const struct site *site, struct obstacle **why)
 {
-
-    if (!site->calls || !site->calls->len || !site->values || !site->values->len)
-        return NULL;
-    const struct object *members = members_of(project, site);
-    const struct family *family = known_family(project, members);
-    family = family ? family : judge_family(project, site, members);
-    for (size_t i = 0; i < G_N_ELEMENTS(family->steps) && family->steps[i].text; i++)
-        chain_add(project->arena, chain, family->steps[i].at, family->steps[i].text);
-    return family->reason;
+    const struct kinship *worst = NULL;
+    FOR_EACH (struct node *, call, site->values && site->values->len ? site->calls : NULL) {
+        const struct kinship *family = family_of(project, site, call->unit);
+        worst = worst && worst->concurrency >= family->concurrency ? worst : family;
+    }
+    if (!worst || worst->concurrency == CONCURRENCY_NONE)
+        return CONCURRENCY_NONE;
+    *why = obstacle_new(project->arena, "kept-concurrent", (struct span){0},
+                        "finish with one region before the next is used, on one queue", "%s", worst->reason);
+    for (size_t i = 0; i < G_N_ELEMENTS(worst->steps); i++)
+        if (worst->steps[i].text)
+            chain_add(project->arena, (*why)->chain, worst->steps[i].at, worst->steps[i].text);
+    return worst->concurrency;
 }

@@ -2,12 +2,15 @@
 #include "facts/link/link.h"
 #include "facts/values/flags.h"
 #include "proofs/ordering/completion.h"
-#include "proofs/ordering/ordering.h"
+#include "proofs/ordering/searches.h"
 #include "proofs/ordering/usage.h"
 
 struct consumers {
     struct completion completion;
+    struct inquiry *inquiry;
     const struct object *memory;
+    const struct command *listener; /* the last on another queue to wait for its event */
+    bool has_one_queue;
     bool was_only_read;
     bool is_outside;       /* the command at hand lies on no path that was walked */
     bool is_unheld_at_end; /* a path left with nothing held behind the unmap */
@@ -27,12 +30,12 @@ static void add_consumer(struct consumers *consumers, enum hazard_kind kind, con
                          bool is_certain)
 {
     struct completion *completion = &consumers->completion;
-    struct hazard *hazard = add_hazard(completion->walk.project, kind, completion->first->at, command->at);
+    struct hazard *hazard = add_hazard(consumers->inquiry, kind, completion->first->at, command->at);
     hazard->is_certain = is_certain;
     hazard->is_outside = consumers->is_outside;
 }
 
-enum { PHASE_LATER_ROUND = 1 };
+enum { PHASE_LATER_ROUND = 1, PHASE_FLUSHED = 2, PHASE_AWAITED_ELSEWHERE = 4 };
 
 /* A loop over queues may begin with the unmap's own, and wait for it there before it goes on to the others. */
 static bool may_be_first_round(const struct completion *completion, const struct command *command,
@@ -46,6 +49,56 @@ static bool may_be_first_round(const struct completion *completion, const struct
     return loop && !node_within(own, loop) && !(path->phase & PHASE_LATER_ROUND) &&
            relate_queues(completion->walk.project, unmap->queue, command->queue, path->has_moved[WATCH_QUEUE]) ==
                RELATION_MAYBE;
+}
+
+/* Whether the program may keep a buffer alive past a release: by another reference, or as a slice or a parent. */
+static bool may_outlive_release(struct project *project, const struct object *memory)
+{
+    static const char question;
+    void **slot = project_memo(project, (struct memo_key){&question, NULL, NULL, 0});
+    if (!*slot) {
+        g_autoptr(GPtrArray) kept = g_ptr_array_new();
+        FOR_EACH (struct moment *, at, moments_of_kind(project, CALL_RETAIN))
+            g_ptr_array_add(kept, command_at(project, *at)->memory);
+        FOR_EACH (struct moment *, at, moments_of_kind(project, CALL_CREATE_SLICE))
+            g_ptr_array_add(kept, command_at(project, *at)->memory);
+        *slot = object_of_any(project, kept);
+    }
+    return values_have(memory->values, VALUE_SLICE) || relate(project, memory, *slot, true) >= RELATION_SIBLING ||
+           (memory->may_be_unknown && moments_of_kind(project, CALL_RETAIN)->len);
+}
+
+static bool ends_memory(const struct consumers *consumers, const struct command *command, const struct path *path)
+{
+    struct project *project = consumers->inquiry->project;
+    return command->kind == CALL_RELEASE &&
+           relate(project, consumers->memory, command->memory, path->has_moved[WATCH_MEMORY]) == RELATION_SAME &&
+           !may_outlive_release(project, consumers->memory);
+}
+
+static bool waits_for_unmap(struct project *project, const struct command *command, const struct command *unmap)
+{
+    struct moment list = moment_beside(command->at, command->waits);
+    return list_may_hold(project, list, unmap) && list_is_known(project, list);
+}
+
+/* A queue need not start on a command until it is flushed, so the host may wait for ever for one that another queue
+ * holds behind the unmap. A wait on the unmap's own queue or event flushes it. */
+static void note_flushes(struct consumers *consumers, const struct command *command, enum hold hold, struct path *path)
+{
+    struct completion *completion = &consumers->completion;
+    struct project *project = completion->walk.project;
+    bool is_elsewhere = is_on_other_queue(completion, command, path, false);
+    bool blocks = command->may_block || command->kind == CALL_FINISH || command->kind == CALL_WAIT;
+    bool is_awaited = hold == HOLD_STATED && waits_for_unmap(project, command, completion->first);
+    if (command->queue ? !is_elsewhere && (blocks || command->is_opaque || command->kind == CALL_FLUSH || command->kind == CALL_RELEASE_QUEUE) : is_awaited)
+        path->phase |= PHASE_FLUSHED;
+    if (is_elsewhere && is_awaited) {
+        path->phase |= PHASE_AWAITED_ELSEWHERE;
+        consumers->listener = command;
+    }
+    if (blocks && hold != HOLD_NONE && (path->phase & (PHASE_FLUSHED | PHASE_AWAITED_ELSEWHERE)) == PHASE_AWAITED_ELSEWHERE)
+        add_consumer(consumers, HAZARD_UNFLUSHED, consumers->listener, !path->is_obscure);
 }
 
 static enum response judge_consumer(struct completion *completion, const struct command *command, enum hold hold,
@@ -70,10 +123,22 @@ static enum response judge_consumer(struct completion *completion, const struct 
         add_consumer(consumers, HAZARD_OTHER_QUEUE, command, !path->is_obscure && !consumers->is_outside);
     } else if (hold == HOLD_NONE) {
         add_consumer(consumers, HAZARD_SAME_QUEUE, command, !path->is_obscure);
-    } else if (!command->may_block && completion->first->kind == CALL_UNMAP) {
+    } else if (!command->blocks && completion->first->kind == CALL_UNMAP) {
         add_consumer(consumers, HAZARD_IN_ORDER, command, true);
     }
     return RESPONSE_HOLD;
+}
+
+static enum response visit_command(struct completion *completion, const struct command *command, enum hold hold, struct path *path)
+{
+    struct consumers *consumers = (struct consumers *)completion;
+    if (completion->first->event && !consumers->has_one_queue)
+        note_flushes(consumers, command, hold, path);
+    if (ends_memory(consumers, command, path) && !(path->phase & PHASE_AWAITED_ELSEWHERE))
+        return RESPONSE_STOP;
+    enum response response = judge_consumer(completion, command, hold, path);
+    bool holds_queue = (response == RESPONSE_HOLD && command->order == ORDER_IN_ORDER) || (hold == HOLD_STATED && command->kind == CALL_BARRIER);
+    return holds_queue && consumers->has_one_queue ? RESPONSE_STOP : response;
 }
 
 static void note_end(struct walk *walk, const struct path *path)
@@ -85,13 +150,18 @@ static void note_end(struct walk *walk, const struct path *path)
     consumers->is_unheld_at_end |= !is_held && !path->is_obscure;
 }
 
-static bool is_kept_in_local(const struct location *location)
+static bool may_be_used_outside(struct project *project, const struct object *memory)
 {
-    while (location->parent)
-        location = location->parent;
-    const struct symbol *variable = location->kind == LOCATION_VARIABLE ? location->symbol : NULL;
-    return variable && variable->kind == SYMBOL_LOCAL &&
-           (variable->type->kind == TYPE_RECORD || variable->type->kind == TYPE_ARRAY);
+    const struct location *root = memory->location;
+    while (root->parent)
+        root = root->parent;
+    const struct symbol *variable = root->kind == LOCATION_VARIABLE ? root->symbol : NULL;
+    if (variable && variable->kind == SYMBOL_LOCAL && (variable->type->kind == TYPE_RECORD || variable->type->kind == TYPE_ARRAY))
+        return false;
+    FOR_EACH (struct value *, value, memory->values)
+        if (value_is_stored(project, value))
+            return true;
+    return memory->may_be_unknown;
 }
 
 /* Where a function of a library returns, its caller may go on with any of the others. A caller that is given the
@@ -109,38 +179,50 @@ static void find_outside_consumers(struct project *project, struct consumers *co
             struct command *command = command_at(project, (struct moment){activation_of(project, frame), call});
             struct path path = {.has_moved = {[WATCH_MEMORY] = true}};
             enum hold hold = unmap->order == ORDER_IN_ORDER ? HOLD_BY_QUEUE : HOLD_NONE;
-            unsigned before = project->ordering->hazards->len;
-            if (!command_is_map(command) && !is_on_other_queue(&consumers->completion, command, &path, false))
+            unsigned before = consumers->inquiry->hazards->len;
+            if (!kind_maps(command->kind) && !is_on_other_queue(&consumers->completion, command, &path, false))
                 judge_consumer(&consumers->completion, command, hold, &path);
-            if (project->ordering->hazards->len > before)
+            if (consumers->inquiry->hazards->len > before)
                 return;
         }
     }
 }
 
-static bool find_consumers(struct project *project, struct moment start, bool is_final)
+static void find_consumers(struct inquiry *inquiry, struct moment start)
 {
+    struct project *project = inquiry->project;
     const struct command *unmap = command_at(project, start);
     if (!unmap->queue || !unmap->pointer)
-        return false;
+        return;
+    bool is_svm = unmap->kind == CALL_SVM_UNMAP;
     struct consumers consumers = {
-        .completion = {.walk.leave = note_end, .first = unmap, .on_command = judge_consumer},
-        .memory = unmap->kind == CALL_UNMAP ? unmap->memory : unmap->pointer,
+        /* SVM unmaps get only what is shown to be needed. */
+        .completion = {.walk.leave = note_end, .first = unmap, .trusts_unknown_queues = is_svm, .on_command = visit_command},
+        .inquiry = inquiry,
+        .memory = is_svm ? unmap->pointer : unmap->memory,
+        .has_one_queue = has_one_queue(project, start.node->unit),
         .was_only_read = was_only_read(project, unmap),
     };
-    /* SVM unmaps get only what is shown to be needed. */
-    consumers.completion.trusts_unknown_queues = unmap->kind == CALL_SVM_UNMAP;
-    follow_to_completion(project, &consumers.completion, consumers.memory);
-    const struct walk *walk = &consumers.completion.walk;
-    if (is_final && walk->has_left && consumers.is_unheld_at_end && unmap->kind == CALL_UNMAP &&
-        !is_kept_in_local(unmap->memory->location))
+    if (consumers.has_one_queue && unmap->order == ORDER_IN_ORDER && (is_svm || project->settings->barriers != BARRIERS_ALWAYS))
+        return;
+    follow_to_completion(inquiry, &consumers.completion, consumers.memory);
+    if (inquiry->is_final && consumers.completion.walk.has_left && consumers.is_unheld_at_end && !is_svm &&
+        may_be_used_outside(project, unmap->memory))
         find_outside_consumers(project, &consumers);
-    return walk->has_left;
 }
 
-void find_unmap_hazards(struct project *project)
+void find_unmap_hazards(struct project *project, GPtrArray *hazards)
 {
-    FOR_EACH (struct node *, call, link_known_calls(project))
-        if (call_kind(call) == CALL_UNMAP || call_kind(call) == CALL_SVM_UNMAP)
-            ask_in_each_context(project, call, find_consumers);
+    FOR_EACH (struct node *, call, link_known_calls(project)) {
+        if (call_kind(call) != CALL_UNMAP && call_kind(call) != CALL_SVM_UNMAP)
+            continue;
+        struct inquiry inquiry = {project, find_consumers, hazards, .is_thorough = true};
+        struct answer is_complete = inquire(&inquiry, call);
+        if (surely(is_complete))
+            continue;
+        struct moment at = {activation_of(project, flow_frames(project, call)->pdata[0]), call};
+        struct hazard *hazard = add_hazard(&inquiry, HAZARD_UNFOLLOWED, at, (struct moment){0});
+        hazard->is_certain = false;
+        hazard->doubt = is_complete.doubt;
+    }
 }

@@ -4,15 +4,18 @@
 
 #include "proofs/ordering/command.h"
 
-enum writing { WRITES_NOT, WRITES_MAYBE, WRITES_SURELY };
+enum write_risk { WRITES_NOT, WRITES_MAYBE, WRITES_SURELY };
 
 struct usage {
     enum relation relation; /* of the closest thing that it touches */
-    enum writing writing;
+    enum write_risk writing;
 };
 
 /* `has_moved` is as for `relate`. An unmap, a barrier and the like touch nothing. */
 struct usage usage_of(struct project *project, const struct command *command, const struct object *memory,
                       bool has_moved);
+
+/* The one in-order queue that all commands on some memory go to; NULL if there is none. */
+const struct object *queue_of_memory(struct project *project, const struct unit *unit, const struct object *memory);
 
 #endif

@@ -2,12 +2,10 @@
 #include "proofs/ordering/walk.h"
 
 #include "facts/control/control.h"
+#include "facts/status/status.h"
 #include "proofs/ordering/branch.h"
-#include "proofs/ordering/ordering.h"
 
-/* A walk stays near its start if it goes backwards, as one does from every launch that another meets, and once all
- * walks together have used up their allowance. */
-enum { MAX_STATIONS = 40000, ALLOWANCE = 4000000, MAX_STATIONS_NEAR = 1000, MAX_VARIANTS = 8 };
+enum { MAX_VARIANTS = 8 };
 
 /* A function's graph, with the action at each point. */
 struct chart {
@@ -56,8 +54,8 @@ static const struct chart *chart_of(struct project *project, const struct activa
 static bool is_first_arrival(struct walker *walker, struct station *station)
 {
     struct path *path = &station->path;
-    int64_t state = (int64_t)path->phase << 4 | path->has_moved[0] << 3 | path->has_moved[1] << 2 |
-                    path->is_doubtful << 1 | path->is_obscure;
+    int64_t state = (int64_t)path->phase << 5 | path->has_failed << 4 | path->has_moved[0] << 3 |
+                    path->has_moved[1] << 2 | path->is_doubtful << 1 | path->is_obscure;
     struct memo_key key = {NULL, station->activation, station->point, state};
     struct arrivals *arrivals = g_hash_table_lookup(walker->arrivals, &key);
     if (!arrivals) {
@@ -74,22 +72,26 @@ static bool is_first_arrival(struct walker *walker, struct station *station)
     return true;
 }
 
-static void queue_station(struct walker *walker, struct station station)
+void walk_doubt(struct walk *walk, const struct node *at, const char *reason)
 {
-    bool stays_near = walker->walk->is_backward || walker->walk->project->ordering->stations >= ALLOWANCE;
-    if (walker->pending->len >= (stays_near ? MAX_STATIONS_NEAR : MAX_STATIONS))
-        walker->walk->is_cut_short = true;
-    else if (is_first_arrival(walker, &station))
-        g_array_append_val(walker->pending, station);
+    walk->is_complete = answer_and(walk->is_complete, answer_unknown(node_place(at), reason));
 }
 
-/* A function that is stepped over may change a field or global that serves as an index. */
-static bool has_outside_index(const struct location *location)
+static bool take_step(struct walk *walk, const struct station *station)
 {
-    for (; location; location = location->parent)
-        if (location->index && !(location->index->kind == LOCATION_VARIABLE && location->index->activation))
-            return true;
-    return false;
+    if (!walk->steps_left) {
+        walk_doubt(walk, station->point->node ? station->point->node : station->activation->frame->function,
+                   "there are too many paths to follow");
+        return false;
+    }
+    walk->steps_left--;
+    return true;
+}
+
+static void queue_station(struct walker *walker, struct station station)
+{
+    if (is_first_arrival(walker, &station) && take_step(walker->walk, &station))
+        g_array_append_val(walker->pending, station);
 }
 
 /* Returns whether the path also goes on past the call. */
@@ -97,27 +99,33 @@ static bool enter_callees(struct walker *walker, struct station *station)
 {
     struct walk *walk = walker->walk;
     struct moment call = {station->activation, station->point->node};
-    const GPtrArray *frames = callees_at(walk->project, call);
-    if (is_dispatch(frames) && !walk->is_thorough) {
-        station->path.is_obscure |= conduct_of(walk->project, call.node) & CONDUCT_ORDERS;
-        frames = NULL;
-    }
-    bool goes_on = !frames || !frames->len;
+    g_autoptr(GPtrArray) frames = g_ptr_array_new();
+    FOR_EACH (struct frame *, frame, callees_at(walk->project, call))
+        if (walk->is_thorough || function_shares_build(frame->function, walk->start.node))
+            g_ptr_array_add(frames, frame);
+    bool is_table = is_dispatch(frames) && !walk->is_thorough, goes_on = !frames->len;
     FOR_EACH (struct frame *, frame, frames) {
-        unsigned conduct = conduct_of(walk->project, frame->function);
-        struct station inside = {conduct ? activation_enter(walk->project, call, frame) : NULL, NULL, station->path};
-        station->path.is_doubtful |= frames->len > 1 && conduct & CONDUCT_ORDERS;
+        unsigned conduct = conduct_of(walk->project, frame->function) & ~walk->ignores;
+        struct station inside = {conduct && !is_table ? activation_enter(walk->project, call, frame) : NULL, NULL,
+                                 station->path};
+        station->path.is_doubtful |= frames->len > 1 && !is_table && conduct & CONDUCT_ORDERS;
         goes_on |= !inside.activation;
-        if (!inside.activation)
+        if (!inside.activation) {
+            station->path.is_obscure |= conduct & CONDUCT_ORDERS;
+            if (conduct & ~(CONDUCT_ACCESSES | CONDUCT_LOCKS))
+                walk_doubt(walk, call.node,
+                           is_table ? "this call has many possible targets"
+                                    : "the calls are recursive, or nested too deeply");
             continue;
+        }
         const struct control *control = chart_of(walk->project, inside.activation)->control;
         inside.point = walk->is_backward ? control->exit : control->entry;
         inside.path.is_doubtful |= frames->len > 1;
-        inside.path.is_obscure |= function_is_incomplete(walk->project, frame->function);
         queue_station(walker, inside);
     }
+    walk->has_stepped_over |= goes_on;
     for (int i = 0; goes_on && i < WALK_WATCHES; i++)
-        station->path.has_moved[i] |= has_outside_index(walk->watched[i]);
+        station->path.has_moved[i] |= location_has_outside_index(walk->watched[i]);
     return goes_on;
 }
 
@@ -125,6 +133,8 @@ static void leave_function(struct walker *walker, struct station station)
 {
     struct walk *walk = walker->walk;
     struct activation *callee = station.activation;
+    if (callee == walk->within)
+        return;
     if (!callee->caller) {
         walk->has_left |= !function_is_main(callee->frame->function);
         if (walk->leave)
@@ -133,18 +143,33 @@ static void leave_function(struct walker *walker, struct station station)
     }
     station.activation = callee->caller;
     station.point = control_point(chart_of(walk->project, callee->caller)->control, callee->call);
-    station.path.is_obscure |= function_is_incomplete(walk->project, callee->caller->frame->function);
     if (station.point)
         queue_station(walker, station);
 }
 
+static bool pass_null_test(struct walk *walk, struct moment condition, bool outcome, struct path *path)
+{
+    struct test test = test_of(condition.node);
+    bool is_handle = test.is_equality && !test.constant && test.subject->type &&
+                     type_referent(test.subject->type)->kind == TYPE_POINTER;
+    for (int i = 0; is_handle && i < WALK_WATCHES; i++)
+        if (walk->watched[i] && !path->has_moved[i] &&
+            walk->watched[i] == location_of(walk->project, moment_beside(condition, test.subject)))
+            return walk->test(walk, i, outcome == test.holds_if_equal, path);
+    return true;
+}
+
 static bool pass_condition(struct walker *walker, struct station *station)
 {
+    struct walk *walk = walker->walk;
     struct moment condition = {station->activation, station->point->node};
-    enum feasibility verdict =
-        judge_branch(walker->walk->project, walker->guards, condition, station->point->kind == POINT_TRUE);
+    bool outcome = station->point->kind == POINT_TRUE;
+    enum feasibility verdict = judge_branch(walk->project, walker->guards, condition, outcome);
+    if (verdict == PATH_IMPOSSIBLE || (verdict == PATH_FAILING && !walk->is_literal))
+        return false;
     station->path.is_doubtful |= verdict == PATH_DOUBTFUL;
-    return verdict != PATH_IMPOSSIBLE;
+    station->path.has_failed |= verdict == PATH_FAILING;
+    return !walk->test || pass_null_test(walk, condition, outcome, &station->path);
 }
 
 static bool is_conditional(const struct node *node)
@@ -165,6 +190,33 @@ static void note_syntax(struct walker *walker, struct moment at, struct path *pa
         path->jump = at;
 }
 
+static bool location_mentions(const struct location *location, const char *name)
+{
+    for (; location; location = location->parent)
+        if ((location->symbol && location->symbol->name == name) || location_mentions(location->index, name))
+            return true;
+    return false;
+}
+
+/* An inactive branch is not run in this build, so it takes nothing from a finding. Text that did not parse is run. */
+static void pass_unseen(struct walk *walk, struct moment at, struct path *path)
+{
+    bool is_run = !unit_skips(at.node->unit, at.node->expansion);
+    unsigned conduct = conduct_of(walk->project, at.node) & ~walk->ignores;
+    bool matters = conduct & (CONDUCT_COMMANDS | CONDUCT_SETS);
+    path->is_obscure |= is_run && conduct & CONDUCT_ORDERS;
+    for (unsigned i = 0; i < at.node->count; i++) {
+        const struct node *name = at.node->children[i];
+        for (int watch = 0; !name->is_only_read && !name->is_parsed_elsewhere && watch < WALK_WATCHES; watch++) {
+            bool is_named = location_mentions(walk->watched[watch], name->symbol->name);
+            path->has_moved[watch] |= is_named && is_run;
+            matters |= is_named && walk->is_literal;
+        }
+    }
+    if (matters)
+        walk_doubt(walk, at.node, arena_printf(walk->project->arena, "%s is not followed", at.node->text));
+}
+
 /* Does what happens at a point. Returns whether the path goes on from there. */
 static bool pass_point(struct walker *walker, const struct chart *chart, struct station *station)
 {
@@ -178,14 +230,16 @@ static bool pass_point(struct walker *walker, const struct chart *chart, struct 
     struct moment at = {station->activation, point->node};
     const struct action *action = &chart->actions[point->index];
     note_syntax(walker, at, &station->path);
-    if (action->kind == ACTION_NONE || action->kind == ACTION_CALL)
-        return action->kind == ACTION_NONE || enter_callees(walker, station);
+    if (action->kind == ACTION_UNSEEN)
+        pass_unseen(walk, at, &station->path);
+    if (action->kind == ACTION_NONE || action->kind == ACTION_UNSEEN || action->kind == ACTION_CALL)
+        return action->kind != ACTION_CALL || enter_callees(walker, station);
     if (action->kind == ACTION_ASSIGN) {
         const struct location *target = location_written(walk->project, moment_beside(at, action->operand));
         for (int i = 0; i < WALK_WATCHES; i++)
             station->path.has_moved[i] |= location_depends_on(walk->watched[i], target);
     }
-    return walk->visit(walk, at, action, &station->path);
+    return take_step(walk, station) && walk->visit(walk, at, action, &station->path);
 }
 
 /* An exception is a failure, and walks follow success. */
@@ -196,13 +250,16 @@ static bool is_exceptional(const struct point *from, const struct point *to)
 
 static void advance(struct walker *walker, struct station station)
 {
-    bool is_backward = walker->walk->is_backward;
+    bool is_backward = walker->walk->is_backward, is_literal = walker->walk->is_literal;
     const struct chart *chart = chart_of(walker->walk->project, station.activation);
     const struct point *end = is_backward ? chart->control->entry : chart->control->exit;
     while (station.point != end) {
         const struct point *from = station.point;
         struct edge shortcut = {from->first_round, NULL, false};
-        const struct edge *ways = is_backward ? from->previous : from->first_round ? &shortcut : from->next;
+        const struct edge *ways = is_backward                        ? from->previous
+                                  : from->first_round && !is_literal ? &shortcut
+                                                                     : from->next;
+        walker->walk->has_quit |= from == chart->control->abandoned && !station.path.has_failed;
         if (ways && !ways->other && ways->point->kind == POINT_NODE && ways->point->is_reachable) {
             station.point = ways->point;
             if (!pass_point(walker, chart, &station))
@@ -211,8 +268,9 @@ static void advance(struct walker *walker, struct station station)
         }
         for (; ways; ways = ways->other) {
             struct station next = {station.activation, ways->point, station.path};
-            if (!ways->is_other_build && next.point->is_reachable && !is_exceptional(from, next.point) &&
-                pass_point(walker, chart, &next))
+            next.path.has_failed |= is_exceptional(from, next.point);
+            if (next.point->is_reachable && (is_literal || !next.path.has_failed) &&
+                (walker->walk->spans_builds || !ways->is_other_build) && pass_point(walker, chart, &next))
                 queue_station(walker, next);
         }
         return;
@@ -220,18 +278,21 @@ static void advance(struct walker *walker, struct station station)
     leave_function(walker, station);
 }
 
-void walk_paths(struct walk *walk)
+struct answer walk_paths(struct walk *walk)
 {
     g_autoptr(GArray) pending = g_array_new(false, false, sizeof(struct station));
     g_autoptr(GHashTable) arrivals = memo_table_new();
-    struct walker walker = {walk, guards_of(walk->project, walk->start), pending, arrivals, arena_new()};
+    g_autoptr(GPtrArray) guards = guards_of(walk->project, walk->start, walk->is_pending);
+    walk->is_complete = answer_of(true);
+    struct walker walker = {walk, guards, pending, arrivals, arena_new()};
     struct station first = {.activation = walk->start.activation};
     first.point = control_point(chart_of(walk->project, first.activation)->control, walk->start.node);
-    first.path.is_obscure = function_is_incomplete(walk->project, first.activation->frame->function);
-    if (walker.guards && first.point && first.point->is_reachable)
+    if (!guards && walk->is_literal)
+        walker.guards = guards = g_ptr_array_new();
+    if (guards && first.point && first.point->is_reachable)
         g_array_append_val(pending, first);
     for (unsigned i = 0; i < pending->len; i++)
         advance(&walker, g_array_index(pending, struct station, i));
-    walk->project->ordering->stations += pending->len;
     arena_free(walker.scratch);
+    return walk->is_complete;
 }

@@ -1,9 +1,8 @@
 /* A location is spelled from its end: by a variable in scope that stands for it, else by its parent and one step. */
-#include "proofs/ordering/spelling.h"
+#include "proofs/insertion/naming.h"
 
 #include "facts/link/link.h"
-#include "proofs/ordering/ordering.h"
-#include "proofs/ordering/walk.h"
+#include "facts/writes/writes.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -49,9 +48,30 @@ static struct speller speller_at(struct project *project, struct moment at)
     return (struct speller){project, at, variables_in_scope(project->arena, at.node)};
 }
 
-static struct spelling spell_variable(const struct symbol *variable)
+static struct node *make_node(const struct speller *speller, struct node node, const struct node *first, const struct node *second)
 {
-    return (struct spelling){variable->name, type_referent(variable->type)};
+    struct node *made = ARENA_NEW(speller->project->arena, struct node);
+    *made = node;
+    made->unit = speller->at.node->unit;
+    made->parent = speller->at.node;
+    made->expansion = speller->at.node->expansion;
+    made->children = ARENA_ARRAY(speller->project->arena, struct node *, 2);
+    made->children[0] = (struct node *)first;
+    made->children[1] = (struct node *)second;
+    made->count = (first != NULL) + (second != NULL);
+    return made;
+}
+
+static struct naming spell_variable(const struct speller *speller, struct symbol *variable)
+{
+    return (struct naming){variable->kind == SYMBOL_GLOBAL && !node_function(variable->definition) ? variable->qualified : variable->name, type_referent(variable->type),
+                           make_node(speller, (struct node){NODE_NAME, .type = variable->type, .symbol = variable}, NULL, NULL)};
+}
+
+static struct naming spell_this(const struct speller *speller)
+{
+    struct type *owner = speller->at.activation->frame->function->symbol->owner;
+    return (struct naming){"", owner, make_node(speller, (struct node){NODE_THIS, .type = owner}, NULL, NULL)};
 }
 
 static bool is_hidden(const struct speller *speller, const struct symbol *symbol)
@@ -69,14 +89,14 @@ static bool is_visible_global(const struct speller *speller, const struct symbol
            !(symbol->at.source == at.source && symbol->at.begin > at.begin);
 }
 
-static struct spelling spell_global(const struct speller *speller, const struct symbol *identity)
+static struct naming spell_global(const struct speller *speller, const struct symbol *identity)
 {
     const struct unit *unit = speller->at.node->unit;
     FOR_EACH (struct symbol *, symbol, unit->symbols)
         if (symbol->name == identity->name && is_visible_global(speller, symbol) &&
             link_identity(speller->project, unit, symbol) == identity)
-            return (struct spelling){symbol->qualified, symbol->type};
-    return (struct spelling){0};
+            return spell_variable(speller, symbol);
+    return (struct naming){0};
 }
 
 static bool is_pointer_like(const struct type *type)
@@ -85,13 +105,13 @@ static bool is_pointer_like(const struct type *type)
            type_is_class(type, "std::shared_ptr");
 }
 
-static struct spelling spell_field(struct arena *arena, struct spelling whole, const struct symbol *field)
+static struct naming spell_field(const struct speller *speller, struct naming whole, struct symbol *field)
 {
     if (!whole.text)
         return whole;
     const char *selector = !*whole.text ? "" : is_pointer_like(whole.type) ? "->" : ".";
-    return (struct spelling){arena_printf(arena, "%s%s%s", whole.text, selector, field->name),
-                             type_referent(field->type)};
+    return (struct naming){arena_printf(speller->project->arena, "%s%s%s", whole.text, selector, field->name), type_referent(field->type),
+                           make_node(speller, (struct node){NODE_MEMBER, .type = field->type, .symbol = field}, whole.node, NULL)};
 }
 
 static const struct type *element_type(const struct type *type)
@@ -110,76 +130,78 @@ static bool is_own_object(const struct speller *speller, const struct location *
                                location->activation == speller->at.activation;
 }
 
-static struct spelling spell_location(const struct speller *speller, const struct location *location)
+static struct naming spell_location(const struct speller *speller, const struct location *location)
 {
     struct arena *arena = speller->project->arena;
     FOR_EACH (struct node *, declarator, speller->variables)
         if (location_of(speller->project, moment_beside(speller->at, declarator)) == location)
-            return spell_variable(declarator->symbol);
+            return spell_variable(speller, declarator->symbol);
     if (location->kind == LOCATION_VARIABLE && location->symbol && !location->activation)
         return spell_global(speller, location->symbol);
     if (location->kind == LOCATION_FIELD && is_own_object(speller, location->parent))
-        return is_hidden(speller, location->symbol) ? (struct spelling){0} : spell_variable(location->symbol);
+        return is_hidden(speller, location->symbol) ? (struct naming){0} : spell_field(speller, spell_this(speller), location->symbol);
     if (location->kind == LOCATION_FIELD)
-        return spell_field(arena, spell_location(speller, location->parent), location->symbol);
+        return spell_field(speller, spell_location(speller, location->parent), location->symbol);
     if (location->kind != LOCATION_ELEMENT)
-        return (struct spelling){0};
-    struct spelling array = spell_location(speller, location->parent);
-    const char *index = location->index ? spell_location(speller, location->index).text
-                                        : arena_printf(arena, "%" PRId64, location->number);
-    if (!array.text || !index || !element_type(array.type))
-        return (struct spelling){0};
-    return (struct spelling){arena_printf(arena, "%s[%s]", array.text, index), element_type(array.type)};
+        return (struct naming){0};
+    struct naming array = spell_location(speller, location->parent);
+    struct naming index = location->index ? spell_location(speller, location->index)
+        : (struct naming){arena_printf(arena, "%" PRId64, location->number), NULL,
+                          make_node(speller, (struct node){NODE_NUMBER, .has_value = true, .value = location->number}, NULL, NULL)};
+    if (!array.text || !index.text || !element_type(array.type))
+        return (struct naming){0};
+    struct node element = {NODE_INDEX, .type = (struct type *)element_type(array.type)};
+    return (struct naming){arena_printf(arena, "%s[%s]", array.text, index.text), element.type, make_node(speller, element, array.node, index.node)};
 }
 
-struct spelling spell_object(struct project *project, const struct object *object, struct moment at)
+struct naming spell_object(struct project *project, const struct object *object, struct moment at)
 {
     struct speller speller = speller_at(project, at);
-    struct spelling spelling = object->location ? spell_location(&speller, object->location) : (struct spelling){0};
+    struct naming spelling = object->location ? spell_location(&speller, object->location) : (struct naming){0};
     FOR_EACH (struct node *, declarator, spelling.text ? NULL : speller.variables) {
         bool is_set = declarator->symbol->kind == SYMBOL_PARAMETER || declarator->count;
         if (is_set && type_is_queue(declarator->type) &&
             relate(project, object, object_at(project, moment_beside(at, declarator)), true) == RELATION_SAME)
-            return spell_variable(declarator->symbol);
+            return spell_variable(&speller, declarator->symbol);
     }
     return spelling;
 }
 
-static struct spelling queue_within(struct arena *arena, struct spelling whole)
+static struct naming queue_within(const struct speller *speller, struct naming whole)
 {
     if (type_is_queue(whole.type))
         return whole;
     const struct type *record = whole.type->kind == TYPE_POINTER ? whole.type->element : whole.type;
     FOR_EACH (struct symbol *, field, record ? record->fields : NULL)
         if (type_is_queue(field->type))
-            return spell_field(arena, whole, field);
-    return (struct spelling){0};
+            return spell_field(speller, whole, field);
+    return (struct naming){0};
 }
 
-struct spelling spell_some_queue(struct project *project, struct moment at)
+struct naming spell_some_queue(struct project *project, struct moment at)
 {
     struct speller speller = speller_at(project, at);
     const struct symbol *function = at.activation->frame->function->symbol;
-    struct spelling queue = {0};
+    struct naming queue = {0};
     FOR_EACH (struct node *, declarator, speller.variables)
-        queue = queue.text ? queue : queue_within(project->arena, spell_variable(declarator->symbol));
+        queue = queue.text ? queue : queue_within(&speller, spell_variable(&speller, declarator->symbol));
     if (!queue.text && function->is_method && function->owner)
-        queue = queue_within(project->arena, (struct spelling){"", function->owner});
+        queue = queue_within(&speller, spell_this(&speller));
     FOR_EACH (struct symbol *, symbol, at.node->unit->symbols)
         if (!queue.text && !symbol->is_system && is_visible_global(&speller, symbol))
-            queue = queue_within(project->arena, spell_variable(symbol));
+            queue = queue_within(&speller, spell_variable(&speller, symbol));
     return queue;
 }
 
 /* Whether nothing that is written after a name, or in a loop, assigns what it names. */
 static bool is_settled(struct project *project, const struct node *name)
 {
-    FOR_EACH (struct node *, reference, link_references(project, name->unit, name->symbol))
-        if (reference->kind != NODE_ENTRY && node_may_be_written(reference) &&
-            (node_function(reference) != node_function(name) || node_is_in_loop(reference) ||
-             reference->expansion.begin > name->expansion.begin))
+    const struct writes *writes = writes_of(project, name->unit, name->symbol);
+    FOR_EACH (struct write *, write, writes->all)
+        if (write->mention->kind != NODE_ENTRY && (node_function(write->at) != node_function(name) || node_is_in_loop(write->at) ||
+             write->mention->expansion.begin > name->expansion.begin))
             return false;
-    return true;
+    return surely(writes->is_complete);
 }
 
 static const char *spell_sum(const struct speller *speller, struct moment expression);
@@ -235,28 +257,3 @@ const char *spell_integer(struct project *project, struct moment expression, str
     return spell_sum(&speller, expression);
 }
 
-struct stay {
-    struct walk walk;
-    const struct object *object;
-    struct moment to;
-    bool has_changed;
-};
-
-static bool visit_stay(struct walk *walk, struct moment at, const struct action *action, struct path *path)
-{
-    struct stay *stay = (struct stay *)walk;
-    FOR_EACH (struct value *, value, action->kind == ACTION_COMMAND ? stay->object->values : NULL)
-        path->has_moved[0] |= value->origin == at.node;
-    bool is_end = at.node == stay->to.node && at.activation == stay->to.activation;
-    stay->has_changed |= path->has_moved[0] && (is_end || !stay->to.node);
-    bool is_start = stay->to.node && at.node == walk->start.node && at.activation == walk->start.activation;
-    return !is_end && !is_start && !stay->has_changed;
-}
-
-bool object_stays(struct project *project, const struct object *object, struct moment from, struct moment to)
-{
-    struct stay stay = {
-        {project, from, .is_thorough = true, .watched = {object->location}, .visit = visit_stay}, object, to, false};
-    walk_paths(&stay.walk);
-    return !stay.has_changed && !stay.walk.is_cut_short;
-}

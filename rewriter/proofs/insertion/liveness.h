@@ -1,0 +1,12 @@
+/* The parts of the insertion test that concern what a new statement names. */
+#ifndef PROOFS_INSERTION_LIVENESS_H
+#define PROOFS_INSERTION_LIVENESS_H
+
+#include "proofs/insertion/insertion.h"
+
+struct answer name_is_alive(struct project *project, const struct insertion *insertion);
+
+/* Whether it still means the same object at the owner, with no lock taken or given up on the way. */
+struct answer name_lasts_to_owner(struct project *project, const struct insertion *insertion);
+
+#endif

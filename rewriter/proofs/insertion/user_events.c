@@ -1,0 +1,221 @@
+/* Three things make a deadlock: an event that is still to be set, a command that it may hold back, and a wait that
+ * comes before the setting. A section below looks for each. */
+#include "proofs/insertion/user_events.h"
+
+#include "facts/calls/calls.h"
+#include "facts/coverage/coverage.h"
+#include "facts/link/link.h"
+#include "proofs/ordering/completion.h"
+
+/* The time from a user event's creation until it is set. */
+struct open_event {
+    struct inquiry inquiry;
+    GHashTable *passed; /* the calls that may run in that time */
+    bool is_unbounded;  /* those are not all */
+};
+
+struct open_walk {
+    struct walk walk;
+    struct open_event *event;
+    GPtrArray *holders; /* struct object */
+};
+
+enum { PHASE_EVENT_MOVED = 1 };
+
+static bool visit_open(struct walk *walk, struct moment at, const struct action *action, struct path *path)
+{
+    struct open_walk *open = (struct open_walk *)walk;
+    g_hash_table_add(open->event->passed, at.node);
+    if (action->kind == ACTION_ASSIGN && replaces_result(walk->project, walk->start, open->holders, at))
+        path->phase |= PHASE_EVENT_MOVED;
+    FOR_EACH (struct object *, holder, action->kind == ACTION_SIGNAL ? open->holders : NULL)
+        if (relate(walk->project, holder, object_at(walk->project, moment_beside(at, action->operand)), path->phase) ==
+            RELATION_SAME)
+            return false;
+    return true;
+}
+
+static void follow_open(struct inquiry *inquiry, struct moment start)
+{
+    struct open_event *event = (struct open_event *)inquiry;
+    struct open_walk open = {
+        {.start = start, .spans_builds = true, .visit = visit_open}, event, objects_of_result(inquiry->project, start)};
+    inquiry_walk(inquiry, &open.walk);
+    event->is_unbounded |= (open.walk.has_left && inquiry->is_final) ||
+                           surely(node_runs_on_thread(inquiry->project, start.activation->frame, start.node));
+}
+
+static const struct open_event *open_event_of(struct project *project, const struct node *creation)
+{
+    static const char question;
+    void **slot = project_memo(project, (struct memo_key){&question, creation, NULL, 0});
+    if (!*slot) {
+        struct open_event *event = *slot = ARENA_NEW(project->arena, struct open_event);
+        *event = (struct open_event){{project, follow_open, .is_thorough = true}, arena_table(project->arena), false};
+        bool is_complete = surely(inquire(&event->inquiry, creation));
+        event->is_unbounded |= !is_complete;
+    }
+    return *slot;
+}
+
+/* The creation of a user event that may be still to be set at a call or an access; or NULL. */
+static const struct node *open_event_at(struct project *project, struct moment command)
+{
+    FOR_EACH (struct moment *, creation, moments_of_kind(project, CALL_CREATE_USER_EVENT)) {
+        if (!lists_meet(creation->node->unit->programs, command.node->unit->programs))
+            continue;
+        const struct open_event *event = open_event_of(project, creation->node);
+        if (event->is_unbounded || g_hash_table_contains(event->passed, command.node) ||
+            surely(node_runs_on_thread(project, command.activation->frame, command.node)) ||
+            (runs_unseen(project, command.activation->frame) && !runs_unseen(project, creation->activation->frame)))
+            return creation->node;
+    }
+    return NULL;
+}
+
+/* Whether a command has a wait list, or is behind one; or, with `or_its_queue`, anything else on its queue has. */
+static bool may_be_held_up(struct project *project, const struct command *own, bool or_its_queue)
+{
+    if (own->waits)
+        return true;
+    FOR_EACH (struct node *, call, link_known_calls(project)) {
+        const struct node *list = call_argument(call, ROLE_WAIT_LIST);
+        bool may_wait = call_kind(call) == CALL_FUNCTOR || (list && list->kind != NODE_DEFAULT && !node_is_null(list));
+        bool may_hold = may_wait && node_function(call) &&
+                        (or_its_queue || own->order != ORDER_OUT_OF_ORDER || call_kind(call) == CALL_BARRIER);
+        FOR_EACH (struct frame *, frame, may_hold ? flow_frames(project, call) : NULL) {
+            const struct command *other = command_at(project, (struct moment){activation_of(project, frame), call});
+            if (other->waits && relate(project, own->queue, other->queue, true) >= RELATION_UNTOLD)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* A call that sets a user event where no walk goes, so at any time: on a thread, in a callback, or in unseen code. */
+static const struct node *stray_signal(struct project *project, const struct node *creation)
+{
+    static const char question;
+    void **slot = project_memo(project, (struct memo_key){&question, creation, NULL, 0});
+    FOR_EACH (struct value *, event, *slot ? NULL : flow_values(project, NULL, creation))
+        FOR_EACH (struct escape *, escape, flow_escapes(project, event))
+            if (escape->kind == ESCAPE_CALL && action_of(project, escape->call).kind == ACTION_FOREIGN &&
+                !call_is_rare_command(escape->call))
+                *slot = escape->call;
+    FOR_EACH (struct unit *, unit, *slot ? NULL : project->hosts)
+        FOR_EACH (struct node *, root, lists_meet(unit->programs, creation->unit->programs) ? unit->roots : NULL)
+            FOR_EACH_NODE (call, root->kind == NODE_FUNCTION ? root : NULL)
+                FOR_EACH (struct frame *, frame,
+                          call->kind == NODE_CALL && call_sets_event(call) ? flow_frames(project, call) : NULL)
+                    if (surely(node_runs_on_thread(project, frame, call)) ||
+                        (root != node_function(creation) &&
+                         (runs_unseen(project, frame) || possibly(node_runs_on_thread(project, frame, call)))))
+                        *slot = call;
+    *slot = *slot ? *slot : (void *)creation;
+    return *slot == creation ? NULL : *slot;
+}
+
+struct signal_inquiry {
+    struct inquiry inquiry;
+    bool needs_wait;
+    struct answer is_clear;
+};
+
+struct signal_walk {
+    struct walk walk;
+    struct signal_inquiry *asked;
+};
+
+enum { PHASE_HAS_WAITED = 1 };
+
+static bool is_kept_in_array(struct project *project, struct moment creation)
+{
+    FOR_EACH (struct object *, holder, objects_of_result(project, creation))
+        if (location_is_indexed(holder->location))
+            return true;
+    return false;
+}
+
+static bool visit_signals(struct walk *walk, struct moment at, const struct action *action, struct path *path)
+{
+    struct signal_inquiry *asked = ((struct signal_walk *)walk)->asked;
+    const struct command *command =
+        action->kind == ACTION_COMMAND || action->kind == ACTION_FOREIGN ? command_at(walk->project, at) : NULL;
+    if (action->kind == ACTION_POLL || (command && (command->may_block || command->is_opaque ||
+                                                    command->kind == CALL_WAIT || command->kind == CALL_FINISH)))
+        path->phase = PHASE_HAS_WAITED;
+    if (action->kind == ACTION_SIGNAL && (path->phase || !asked->needs_wait)) {
+        asked->is_clear =
+            answer_unknown(node_place(at.node), "a wait could last for ever, as a user event is set only here");
+        asked->inquiry.is_settled = true;
+    }
+    /* In a loop, what is set after the next creation is the next round's event. */
+    bool is_renewed = command && command->kind == CALL_CREATE_USER_EVENT &&
+                      moments_of_kind(walk->project, CALL_CREATE_USER_EVENT)->len == 1 &&
+                      !is_kept_in_array(walk->project, at);
+    return !asked->inquiry.is_settled && !is_renewed;
+}
+
+static void follow_signals(struct inquiry *inquiry, struct moment start)
+{
+    struct signal_inquiry *asked = (struct signal_inquiry *)inquiry;
+    struct signal_walk signals = {
+        {.start = start, .spans_builds = true, .ignores = ~CONDUCT_COMMANDS, .visit = visit_signals}, asked};
+    inquiry_walk(inquiry, &signals.walk);
+    if (signals.walk.has_left && inquiry->is_final)
+        asked->is_clear = answer_and(
+            asked->is_clear,
+            answer_unknown(node_place(activation_outermost(start.activation)->frame->function),
+                           "a wait could last for ever, if a user event is set only after this function returns"));
+}
+
+/* Whether no user event is set after a node: at all, or after the host has then waited for something. */
+static struct answer no_signal_follows(struct project *project, const struct node *creation, const struct node *node,
+                                       bool needs_wait)
+{
+    const struct node *stray = stray_signal(project, creation);
+    if (stray)
+        return answer_unknown(node_place(stray),
+                              "a wait could last for ever, as a user event may be set here at any time");
+    struct signal_inquiry asked = {{project, follow_signals, .is_thorough = true}, needs_wait, answer_of(true)};
+    struct answer is_complete = inquire(&asked.inquiry, node);
+    return answer_and(asked.is_clear, is_complete);
+}
+
+struct answer wait_ends(struct project *project, const struct insertion *insertion)
+{
+    const struct command *awaited = call_known(insertion->awaited.node)
+                                        ? command_at(project, insertion->awaited)
+                                        : &(struct command){.queue = (struct object *)insertion->object};
+    if (insertion->stall == STALLS_HOST && awaited->waits && unit_is_in_library(awaited->at.node->unit) &&
+        !list_is_known(project, moment_beside(awaited->at, awaited->waits)))
+        return answer_unknown(node_place(awaited->waits),
+                              "a wait could last for ever, if the caller gives a user event here");
+    FOR_EACH (struct span *, mention, unseen_mentions(project, "clCreateUserEvent"))
+        return answer_unknown(*mention, "a wait could last for ever, as code that is not parsed makes a user event");
+    const struct node *creation = open_event_at(project, insertion->owner.node ? insertion->owner : insertion->at);
+    if (!creation || !may_be_held_up(project, awaited, insertion->awaits_queue))
+        return answer_of(true);
+    const struct node *from =
+        insertion->is_before && insertion->owner.node ? insertion->owner.node : insertion->at.node;
+    return no_signal_follows(project, creation, from, insertion->stall == STALLS_QUEUE);
+}
+
+struct answer order_can_be_kept(struct project *project, struct moment earlier, struct moment later)
+{
+    const struct node *creation = open_event_at(project, earlier);
+    if (!creation || !may_be_held_up(project, command_at(project, earlier), false))
+        return answer_of(true);
+    g_autoptr(GPtrArray) waits = g_ptr_array_new();
+    struct completion completion = {
+        .walk.is_thorough = true, .first = command_at(project, later), .trusts_unknown_queues = true, .waits = waits};
+    if (completion.first->may_block)
+        g_ptr_array_add(waits, (void *)completion.first);
+    struct answer is_safe = completion.first->blocks ? answer_of(true) : follow_once(project, &completion, NULL);
+    /* Past the end of this chain, any wait may be for it. */
+    if (completion.walk.has_left)
+        is_safe = answer_and(is_safe, no_signal_follows(project, creation, later.node, true));
+    FOR_EACH (struct command *, wait, waits)
+        is_safe = answer_and(is_safe, no_signal_follows(project, creation, wait->at.node, false));
+    return is_safe;
+}
