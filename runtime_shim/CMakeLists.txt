@@ -10,32 +10,39 @@ target_compile_definitions(shim_interface INTERFACE _GNU_SOURCE CL_TARGET_OPENCL
 target_link_libraries(shim_interface INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
 
 file(GLOB tracking CONFIGURE_DEPENDS *.c track/*.c checks/*.c trace/*.c)
-file(GLOB interception CONFIGURE_DEPENDS intercept/*.c)
+file(GLOB interception CONFIGURE_DEPENDS intercept/*.c emulate/*.c emulate/calls/*.c)
 file(GLOB commands CONFIGURE_DEPENDS command/*.c)
 
 add_library(shim_tracking OBJECT ${tracking})
 target_link_libraries(shim_tracking PUBLIC shim_interface)
 target_compile_options(shim_tracking PUBLIC -fno-plt)
+add_library(shim_interception OBJECT ${interception})
+target_link_libraries(shim_interception PUBLIC shim_tracking)
 
-# It does not link the loader: each process keeps its own. It is never unloaded, since drivers and
-# the exit handler call into it to the last.
-add_library(clmigrate-shim MODULE ${interception})
-target_link_libraries(clmigrate-shim PRIVATE shim_tracking)
-target_link_options(clmigrate-shim PRIVATE LINKER:-z,nodelete)
-set_target_properties(shim_tracking clmigrate-shim PROPERTIES C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON
-    SHIM_SOURCES "${tracking};${interception}")
+# The second library emulates and checks nothing. Neither links the loader: each process keeps its own. They are
+# never unloaded, since drivers and the exit handler call into them to the last.
+add_library(clmigrate-shim MODULE modes/checking.c)
+add_library(clmigrate-emulate MODULE modes/production.c)
+set(libraries clmigrate-shim clmigrate-emulate)
+foreach(library IN LISTS libraries)
+    target_link_libraries(${library} PRIVATE shim_interception shim_tracking)
+    target_link_options(${library} PRIVATE LINKER:-z,nodelete)
+endforeach()
+set_target_properties(shim_tracking shim_interception ${libraries} PROPERTIES C_VISIBILITY_PRESET hidden
+    POSITION_INDEPENDENT_CODE ON SHIM_SOURCES "${tracking};${interception};${CMAKE_CURRENT_SOURCE_DIR}/modes/checking.c")
 
 # The checks are linked in for their names and explanations.
 add_executable(clmigrate-runtime ${commands})
 target_link_libraries(clmigrate-runtime PRIVATE shim_tracking OpenCL::OpenCL)
-add_dependencies(clmigrate-runtime clmigrate-shim)
+add_dependencies(clmigrate-runtime ${libraries})
 
-set_target_properties(clmigrate-shim clmigrate-runtime PROPERTIES
+set_target_properties(${libraries} clmigrate-runtime PROPERTIES
     LIBRARY_OUTPUT_DIRECTORY ${CLMIGRATE_PARTS_DIR} RUNTIME_OUTPUT_DIRECTORY ${CLMIGRATE_PARTS_DIR})
 
 # A launch passes through many small functions in many files.
-set_target_properties(shim_tracking clmigrate-shim clmigrate-runtime PROPERTIES INTERPROCEDURAL_OPTIMIZATION_RELEASE ON)
-install(TARGETS clmigrate-shim clmigrate-runtime DESTINATION ${CLMIGRATE_PARTS})
+set_target_properties(shim_tracking shim_interception ${libraries} clmigrate-runtime PROPERTIES
+    INTERPROCEDURAL_OPTIMIZATION_RELEASE ON)
+install(TARGETS ${libraries} clmigrate-runtime DESTINATION ${CLMIGRATE_PARTS})
 
 if(NOT CLMIGRATE_REWRITER)
     file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

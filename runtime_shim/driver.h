@@ -8,6 +8,11 @@
 #include <CL/cl.h>
 
 /* clang-format off */
+#define PROGRAM_CALLS(X)                                                                                          \
+    X(clCreateProgramWithSource) X(clCreateProgramWithBinary) X(clCreateProgramWithIL)                            \
+    X(clCreateProgramWithBuiltInKernels) X(clBuildProgram) X(clCompileProgram) X(clLinkProgram)                   \
+    X(clGetProgramBuildInfo) X(clRetainProgram) X(clReleaseProgram)
+
 #define INTERCEPTED_CALLS(X)                                                                                      \
     X(clCreateContext) X(clCreateContextFromType) X(clRetainContext) X(clReleaseContext)                          \
     X(clCreateCommandQueue) X(clCreateCommandQueueWithProperties) X(clRetainCommandQueue)                         \
@@ -16,9 +21,7 @@
     X(clCreateBuffer) X(clCreateBufferWithProperties) X(clCreateSubBuffer) X(clCreatePipe)                        \
     X(clCreateImage) X(clCreateImageWithProperties) X(clCreateImage2D) X(clCreateImage3D)                         \
     X(clRetainMemObject) X(clReleaseMemObject) X(clGetMemObjectInfo) X(clSetMemObjectDestructorCallback)          \
-    X(clCreateProgramWithSource) X(clCreateProgramWithBinary) X(clCreateProgramWithIL)                            \
-    X(clCreateProgramWithBuiltInKernels) X(clBuildProgram) X(clCompileProgram) X(clLinkProgram)                   \
-    X(clGetProgramBuildInfo) X(clRetainProgram) X(clReleaseProgram)                                               \
+    PROGRAM_CALLS(X)                                                                                              \
     X(clCreateKernel) X(clCreateKernelsInProgram) X(clCloneKernel) X(clRetainKernel) X(clReleaseKernel)           \
     X(clSetKernelArg) X(clSetKernelArgSVMPointer) X(clSetKernelExecInfo)                                          \
     X(clEnqueueNDRangeKernel) X(clEnqueueTask) X(clEnqueueNativeKernel)                                           \
@@ -31,12 +34,14 @@
     X(clEnqueueSVMMap) X(clEnqueueSVMUnmap) X(clEnqueueSVMMigrateMem)                                             \
     X(clEnqueueMarker) X(clEnqueueMarkerWithWaitList) X(clEnqueueBarrier) X(clEnqueueBarrierWithWaitList)         \
     X(clEnqueueWaitForEvents) X(clWaitForEvents) X(clGetEventInfo) X(clSetEventCallback)                          \
-    X(clCreateUserEvent) X(clSetUserEventStatus) X(clRetainEvent) X(clReleaseEvent)
+    X(clCreateUserEvent) X(clSetUserEventStatus) X(clRetainEvent) X(clReleaseEvent)                               \
+    X(clGetEventProfilingInfo) X(clGetImageInfo) X(clGetDeviceIDs)                                                \
+    X(clGetExtensionFunctionAddress) X(clGetExtensionFunctionAddressForPlatform)
 
 /* Calls that the shim makes and has no need to see. */
 #define OTHER_CALLS(X)                                                                                            \
     X(clGetPlatformIDs) X(clGetDeviceInfo) X(clGetContextInfo) X(clGetCommandQueueInfo) X(clGetKernelInfo)        \
-    X(clGetKernelArgInfo) X(clGetEventProfilingInfo)
+    X(clGetKernelArgInfo) X(clGetKernelWorkGroupInfo) X(clGetProgramInfo)
 /* clang-format on */
 
 #define DRIVER_FIELD(name) __typeof__ (&(name))(name);

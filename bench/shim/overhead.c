@@ -4,10 +4,7 @@
  *     clmigrate run -- shim-overhead
  *
  * The difference is what the loader and the shim add. Run alone, it shows the loader's share. */
-#include <CL/cl_icd.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <time.h>
+#include "timing.h"
 
 enum { ROUNDS = 201, LAUNCHES = 1000, TILE = 256 };
 
@@ -17,21 +14,6 @@ typedef struct {
     cl_mem values;
     int settings; /* before each launch: 1 or 2 */
 } Work;
-
-static void require(cl_int status, const char *what)
-{
-    if (status == CL_SUCCESS)
-        return;
-    fprintf(stderr, "%s: error %d\n", what, status);
-    exit(EXIT_FAILURE);
-}
-
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec * 1e9 + (double)time.tv_nsec;
-}
 
 static double nanoseconds_per_launch(const cl_icd_dispatch *calls, const Work *work)
 {
@@ -48,18 +30,6 @@ static double nanoseconds_per_launch(const cl_icd_dispatch *calls, const Work *w
     return (now() - start) / LAUNCHES;
 }
 
-static int by_size(const void *left, const void *right)
-{
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
-static double median(double *times)
-{
-    qsort(times, ROUNDS, sizeof *times, by_size);
-    return times[ROUNDS / 2];
-}
-
 static void measure(const Work *work)
 {
     const cl_icd_dispatch symbols = {
@@ -70,7 +40,7 @@ static void measure(const Work *work)
         direct[round] = nanoseconds_per_launch(own, work);
         seen[round] = nanoseconds_per_launch(&symbols, work);
     }
-    double bare = median(direct), whole = median(seen);
+    double bare = median(direct, ROUNDS), whole = median(seen, ROUNDS);
     printf("%d set + launch: driver alone %.0f ns, through the symbols %.0f ns: %+.0f ns, %.3f times\n", work->settings,
            bare, whole, whole - bare, whole / bare);
 }
@@ -79,13 +49,8 @@ int main(void)
 {
     const char *text = "__kernel void tile(__global int *values_raw, const ulong values_offset)"
                        "{ ((__global int *)((__global char *)values_raw + values_offset))[get_global_id(0)] = 1; }";
-    cl_platform_id platform;
-    cl_device_id device;
+    cl_device_id device = first_device();
     cl_int status;
-    char name[256];
-    require(clGetPlatformIDs(1, &platform, NULL), "finding a platform");
-    require(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL), "finding a device");
-    require(clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof name, name, NULL), "naming the device");
     cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
     require(status, "creating a context");
     cl_program program = clCreateProgramWithSource(context, 1, &text, NULL, NULL);
@@ -93,7 +58,6 @@ int main(void)
     Work work = {clCreateCommandQueue(context, device, 0, NULL), clCreateKernel(program, "tile", NULL),
                  clCreateBuffer(context, CL_MEM_READ_WRITE, sizeof(cl_int) * TILE * LAUNCHES, NULL, &status), 1};
     require(status, "creating a buffer");
-    puts(name);
     for (; work.settings <= 2; work.settings++)
         measure(&work);
     clReleaseMemObject(work.values);

@@ -55,7 +55,8 @@ static void print_manual(const GPtrArray *rules)
     }
 }
 
-/* The shim's checks are explained by the program that holds them; without a name it lists them. */
+/* The shim's checks, and OpenCL's error codes, are explained by the program that holds them. Without a name it
+ * lists the checks. */
 static bool print_runtime_checks(struct arena *arena, const char *heading, const char *name)
 {
     const char *command[] = {runtime_program(arena), "explain", name, NULL};
@@ -88,7 +89,7 @@ enum exit_status command_explain(struct arena *arena, char **arguments)
     const char *name = arguments[0];
     if (name && arguments[1])
         return give_up(error_message(arena, "explain takes one rule's name"));
-    if (name && name[0] != '-')
+    if (name && (name[0] != '-' || g_ascii_isdigit(name[1])))
         return explain_name(arena, name);
     if (name && strcmp(name, "--all") == 0) {
         print_manual(rules_selected_by(arena, "all"));

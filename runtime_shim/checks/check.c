@@ -61,8 +61,13 @@ void report(const Check *check, Subject subject, const char *format, ...)
 {
     Site site = subject.site ? *subject.site : site_here();
     uint64_t key = key_of(check, &subject, &site);
-    if (journal_repeat(key))
+    JournalEntry *earlier = journal_entry(key);
+    if (innermost && check->level == LEVEL_ERROR)
+        innermost->explained = true;
+    if (earlier) {
+        earlier->count++;
         return;
+    }
     JournalEntry entry = {
         .level = subject.doubtful ? LEVEL_WARNING : check->level, .count = 1, .place = journal_place(&site)};
     snprintf(entry.rule, sizeof entry.rule, "%s", check->name);
@@ -72,4 +77,11 @@ void report(const Check *check, Subject subject, const char *format, ...)
     vsnprintf(entry.text, sizeof entry.text, format, values);
     va_end(values);
     journal_add(key, &entry);
+}
+
+void report_bytes(const Check *check, Subject subject, size_t bytes)
+{
+    JournalEntry *entry = journal_entry(key_of(check, &subject, subject.site));
+    if (entry)
+        entry->bytes += bytes;
 }

@@ -15,11 +15,14 @@
     X(offset_range)       \
     X(offset_alignment)   \
     X(stale_binary)       \
+    X(stale_table)        \
     X(view_in_driver)     \
     X(buffer_released)    \
     X(outside_slice)      \
     X(sub_buffer_created) \
     X(sub_buffer_origin)  \
+    X(sub_buffer_emulated)\
+    X(emulation_limit)    \
     X(used_while_mapped)  \
     X(never_unmapped)     \
     X(unmapped_twice)     \
@@ -29,16 +32,24 @@
     X(svm_unmapped_write) \
     X(svm_freed_in_flight)\
     X(svm_capability)     \
+    X(call_refused)       \
+    X(command_stalled)    \
     X(command_failed)     \
     X(object_leaked)
 
 #define NOTICES(X)                                                                                            \
     X(passing_handle, cl_mem handle)                                                                          \
     X(creating_sub_buffer, const cl_buffer_region *region, size_t device_alignment)                           \
-    X(sub_buffer_created, const Memory *memory)                                                               \
+    X(sub_buffer_created, const Memory *memory, bool emulated)                                                \
+    /* These three come from the emulation. */                                                                \
+    X(sliced, const Site *made, const cl_buffer_region *region)                                               \
+    X(copied, const Site *made, size_t bytes)                                                                 \
+    X(emulation_fell_short, bool refused, const char *reason)                                                 \
     X(kernel_created, const Kernel *kernel)                                                                   \
     X(setting_argument, const Setting *setting)                                                               \
     X(argument_refused, const Setting *setting, cl_int status)                                                \
+    /* The support header has just set a view, and says what it is. */                                        \
+    X(view_set, const Kernel *kernel, int index)                                                              \
     /* For each parameter of a launch that has an offset slot. */                                             \
     X(launching_offset, const Kernel *kernel, int index)                                                      \
     /* For each memory that a command touches; `clock` is what the command follows. */                        \
@@ -59,6 +70,9 @@
     X(freeing_svm, Memory *memory, const Clock *clock)                                                        \
     X(host_waited, const Clock *clock)                                                                        \
     X(gate_opened, uint64_t gate)                                                                             \
+    X(refused, cl_int status)                                                                                 \
+    /* It comes from another thread, and the process ends after it. */                                        \
+    X(stalled, const Command *command, unsigned seconds)                                                      \
     X(failed, const Failure *failure)                                                                         \
     X(exiting, const Object *oldest)
 /* clang-format on */
@@ -126,5 +140,8 @@ static inline Subject about_use(const Command *command, const Use *use)
 
 /* Repeats with the same check and subject are counted, and keep the first text. */
 void report(const Check *check, Subject subject, const char *format, ...) __attribute__((format(printf, 3, 4)));
+
+/* Adds copied bytes to a finding that was reported with this subject, which must have a site. */
+void report_bytes(const Check *check, Subject subject, size_t bytes);
 
 #endif

@@ -1,10 +1,11 @@
 /* The sub-buffers that a program still creates. */
 #include "checks/check.h"
 
-static void sub_buffer_created(const Memory *memory)
+static void sub_buffer_created(const Memory *memory, bool emulated)
 {
-    report(&sub_buffer_created_check, about_site(&memory->object.made),
-           "a sub-buffer of %zu bytes is created at origin %zu", range_size(memory->range), memory->range.start);
+    if (!emulated)
+        report(&sub_buffer_created_check, about_site(&memory->object.made),
+               "a sub-buffer of %zu bytes is created at origin %zu", range_size(memory->range), memory->range.start);
 }
 
 const Check sub_buffer_created_check = {

@@ -5,9 +5,10 @@ static void freeing_svm(Memory *memory, const Clock *clock)
 {
     Subject subject = about_this_call();
     subject.related = &memory->object.made;
+    subject.doubtful = order_has_unseen();
     if (clock && clock_gated(clock))
         return;
-    if (!clock_precedes(&memory->pending, clock) || !stamp_precedes(memory->last_unmap, clock))
+    if (!clock_may_precede(&memory->pending, clock) || !stamp_may_precede(memory->last_unmap, clock))
         report(&svm_freed_in_flight_check, subject, "the memory is freed while a command on it may still be running");
 }
 

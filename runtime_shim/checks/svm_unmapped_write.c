@@ -45,6 +45,7 @@ static void break_seal(Memory *memory, Subject subject)
 {
     Seal now = memory->escaped ? (Seal){0} : seal_of(memory);
     subject.related = &memory->object.made;
+    subject.doubtful = order_has_unseen();
     if (now.taken && now.hash != memory->seal.hash)
         report(&svm_unmapped_write_check, subject, "the host wrote to coarse-grained SVM while it was not mapped");
     memory->seal.taken = false;

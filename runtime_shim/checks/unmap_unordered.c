@@ -22,6 +22,7 @@ static size_t suspect_count;
 
 static void accuse(Subject subject, const char *call)
 {
+    subject.doubtful |= order_has_unseen();
     report(&unmap_unordered_check, subject, "nothing orders %s after the unmap of its memory", call);
 }
 
@@ -50,7 +51,7 @@ static void using_memory(const Command *command, const Use *use, const Clock *cl
     if (!unmap || use->access == ACCESS_UNMAP || !memory_needs_map(use->memory))
         return;
     for (; unmap; unmap = unmap->next) {
-        if (unmap->stamp.lane == NO_LANE || stamp_precedes(unmap->stamp, clock) || !conflicts(unmap, use))
+        if (unmap->stamp.lane == NO_LANE || stamp_may_precede(unmap->stamp, clock) || !conflicts(unmap, use))
             continue;
         Subject subject = about_use(command, use);
         subject.doubtful = !unmap->writable && use->access == ACCESS_MAY_WRITE;
@@ -66,7 +67,7 @@ static void gate_opened(uint64_t gate)
         suspect->gates &= ~gate;
         if (suspect->gates) {
             suspects[kept++] = *suspect;
-        } else if (!stamp_precedes(suspect->unmap, NULL)) {
+        } else if (!stamp_may_precede(suspect->unmap, NULL)) {
             suspect->subject.site = &suspect->site;
             suspect->subject.related = &suspect->unmap_site;
             accuse(suspect->subject, suspect->site.call);

@@ -4,6 +4,7 @@
 #include "track/state.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { BLOCK = 4096, HALF_SIZE = 2 };
@@ -94,4 +95,10 @@ void mark_unstable(Contents *reference, size_t start, size_t end)
     if (!reference->unstable)
         reference->unstable = allocate(reference->size);
     memset(reference->unstable + start, 1, (end < reference->size ? end : reference->size) - start);
+}
+
+void mark_stable(Contents *reference)
+{
+    free(reference->unstable);
+    reference->unstable = NULL;
 }

@@ -24,5 +24,6 @@ Mismatch find_mismatch(const Contents *reference, const Contents *other, size_t 
                        const Tolerance *tolerance);
 
 void mark_unstable(Contents *reference, size_t start, size_t end);
+void mark_stable(Contents *reference);
 
 #endif

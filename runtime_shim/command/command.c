@@ -37,3 +37,10 @@ bool read_choice(const char *option, const char *value, const char *first, const
     *is_second = !strcmp(value, second);
     return *is_second || !strcmp(value, first) || complain("%s takes %s or %s, not '%s'", option, first, second, value);
 }
+
+bool check_timeout(const char *value)
+{
+    size_t digits = strspn(value, "0123456789");
+    return (digits < 10 && !value[digits] && strtoul(value, NULL, 10)) ||
+           complain("--timeout takes a whole number of seconds, from 1, not '%s'", value);
+}

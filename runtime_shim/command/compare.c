@@ -35,8 +35,7 @@ static bool share_parent(const Walk *walk, size_t a, size_t b)
 static void mark_instability(Walk *walk, size_t index, Contents *original, const Contents *repeat)
 {
     if (!memcmp(original->bytes, repeat->bytes, original->size)) {
-        free(original->unstable);
-        original->unstable = NULL;
+        mark_stable(original);
         return;
     }
     for (size_t i = index; walk->after && i < slice_count(walk); i++) {
@@ -68,17 +67,34 @@ static size_t likeliest_slice(const Walk *walk, size_t index, size_t at, size_t 
     return best;
 }
 
-/* The comparison ends here, so the slices can be masked to count what lies outside them. */
+/* The comparison ends here, so the slice can be masked to count what lies outside it. */
 static void describe_mismatch(const Walk *walk, size_t index, Contents *original, const Contents *migrated)
 {
     Comparison *result = walk->result;
     size_t culprit = likeliest_slice(walk, index, result->mismatch.first, original->size);
     result->slice = *slice_of(walk, ORIGINAL, culprit);
     result->migrated_slice = *slice_of(walk, MIGRATED, culprit);
-    for (size_t i = index; i < slice_count(walk); i++)
-        if (share_parent(walk, index, i))
-            mark_unstable(original, slice_of(walk, ORIGINAL, i)->start, slice_of(walk, ORIGINAL, i)->end);
+    mark_unstable(original, result->slice.start, result->slice.end);
     result->outside = find_mismatch(original, migrated, 0, original->size, walk->tolerance).count;
+}
+
+static bool lacks_bytes(const Walk *walk, size_t index)
+{
+    for (int run = 0; run < RUNS; run++)
+        if (replay_lacks_bytes(&walk->replays[run], replay_parent(&walk->replays[run], index)))
+            return true;
+    return false;
+}
+
+static Difference compare_digests(Walk *walk, size_t index, Contents *original)
+{
+    uint64_t expected = replay_digest(&walk->replays[ORIGINAL], original);
+    for (int run = REPEAT; run < RUNS; run++)
+        if (replay_digest(&walk->replays[run], replay_parent(&walk->replays[run], index)) != expected)
+            return DIFFERENCE_DIGEST;
+    mark_stable(original);
+    walk->compared = true;
+    return DIFFERENCE_NONE;
 }
 
 static Difference compare_parent(Walk *walk, size_t index)
@@ -95,6 +111,8 @@ static Difference compare_parent(Walk *walk, size_t index)
     for (size_t i = index; i < slice_count(walk); i++)
         if (share_parent(walk, index, i))
             note_reals(original, slice_of(walk, ORIGINAL, i), walk->tolerance);
+    if (lacks_bytes(walk, index))
+        return compare_digests(walk, index, original);
     mark_instability(walk, index, original, repeat);
     walk->compared = true;
     walk->result->mismatch = find_mismatch(original, migrated, 0, original->size, walk->tolerance);
@@ -162,6 +180,7 @@ static Difference compare_launch(Walk *walk)
 static void note_launch(Comparison *result, const Replay *replays, const bool *launched)
 {
     result->launch++;
+    result->launch_in_process = replays[ORIGINAL].launch_count;
     result->place = (Place){0};
     *result->kernel = *result->migrated_kernel = '\0';
     if (launched[ORIGINAL])

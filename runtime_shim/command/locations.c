@@ -1,27 +1,25 @@
-/* addr2line is slow to start on a large program, so it is run once for each file with all its addresses. */
+/* Each file is asked once for all its frames, and each place keeps the innermost line that is the program's own. */
 #include "command/locations.h"
 
+#include "command/lines.h"
 #include "track/state.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 typedef struct {
-    uint64_t address;
-    size_t lookup;
-    int depth;
+    Location *location;
+    int depth, *best_depth; /* of this frame, and of the one that the location has come from so far */
 } Query;
 
 static bool is_own_code(const char *file)
 {
     const char *name = basename(file);
-    return *file != '?' && !strstr(file, "/CL/") && !strstr(file, "/include/c++/") &&
+    return !strstr(file, "/CL/") && !strstr(file, "/include/c++/") &&
            strncmp(file, "/usr/include/", strlen("/usr/include/")) != 0 &&
            strncmp(name, "clmigrate_view", strlen("clmigrate_view")) != 0;
 }
@@ -35,73 +33,34 @@ static const char *relative(const char *file)
     return strncmp(file, "./", 2) ? file : file + 2;
 }
 
-/* A line reads FILE:LINE, perhaps with a remark after it. */
-static bool read_location(char *text, Location *location)
+static bool take_line(void *queries, size_t index, const char *file, unsigned line)
 {
-    char *colon = strrchr(text, ':');
-    unsigned long line = colon ? strtoul(colon + 1, NULL, 10) : 0;
-    if (!line)
+    const Query *query = &((const Query *)queries)[index];
+    Location *location = query->location;
+    if (query->depth >= *query->best_depth)
+        return true;
+    if (!line || !is_own_code(file))
         return false;
-    *colon = '\0';
-    if (!is_own_code(text))
-        return false;
-    snprintf(location->file, sizeof location->file, "%.*s", (int)sizeof location->file - 1, relative(text));
-    location->line = (unsigned)line;
+    snprintf(location->file, sizeof location->file, "%.*s", (int)sizeof location->file - 1, relative(file));
+    location->line = line;
+    *query->best_depth = query->depth;
     return true;
 }
 
-/* Its answers are left in the file that is returned. */
-static FILE *run_addr2line(const char *module, const Query *queries, size_t count)
-{
-    FILE *input = tmpfile(), *output = tmpfile();
-    for (size_t i = 0; input && i < count; i++)
-        fprintf(input, "%" PRIx64 "\n", queries[i].address);
-    pid_t child = input && output && fseek(input, 0, SEEK_SET) == 0 ? fork() : -1;
-    if (child == 0) {
-        dup2(fileno(input), STDIN_FILENO);
-        dup2(fileno(output), STDOUT_FILENO);
-        dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
-        unsetenv("DEBUGINFOD_URLS");
-        execlp("addr2line", "addr2line", "--addresses", "--inlines", "-e", module, (char *)NULL);
-        _exit(EXIT_FAILURE);
-    }
-    if (child > 0 && waitpid(child, NULL, 0) == child)
-        rewind(output);
-    if (input)
-        fclose(input);
-    return output;
-}
-
-/* Each answer is its address, then a line for each function inlined there, innermost first. */
-static void read_answers(FILE *answers, const Query *queries, size_t count, const Lookup *lookups, int *depths)
-{
-    char text[PATH_MAX];
-    size_t seen = 0;
-    while (fgets(text, sizeof text, answers)) {
-        if (!strncmp(text, "0x", 2)) {
-            seen++;
-        } else if (seen && seen <= count) {
-            const Query *query = &queries[seen - 1];
-            if (query->depth < depths[query->lookup] && read_location(text, lookups[query->lookup].location))
-                depths[query->lookup] = query->depth;
-        }
-    }
-}
-
-/* `depths` holds the frame that each location has come from so far. */
 static void locate_in_module(const char *path, uint64_t module, const Lookup *lookups, size_t count, int *depths)
 {
     Query *queries = allocate(count * SITE_DEPTH * sizeof *queries);
-    size_t query_count = 0;
+    uint64_t *addresses = allocate(count * SITE_DEPTH * sizeof *addresses);
+    LineSearch search = {addresses, 0, take_line, queries};
     for (size_t i = 0; i < count; i++)
         for (int depth = 0; depth < depths[i] && lookups[i].place->frames[depth].address; depth++)
-            if (lookups[i].place->frames[depth].module == module)
-                queries[query_count++] = (Query){lookups[i].place->frames[depth].address, i, depth};
-    FILE *answers = query_count ? run_addr2line(path, queries, query_count) : NULL;
-    if (answers) {
-        read_answers(answers, queries, query_count, lookups, depths);
-        fclose(answers);
-    }
+            if (lookups[i].place->frames[depth].module == module) {
+                addresses[search.count] = lookups[i].place->frames[depth].address;
+                queries[search.count++] = (Query){lookups[i].location, depth, &depths[i]};
+            }
+    if (search.count && !lines_by_libdw(path, &search))
+        lines_by_addr2line(path, &search);
+    free(addresses);
     free(queries);
 }
 

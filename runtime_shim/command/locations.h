@@ -1,4 +1,4 @@
-/* From the addresses in a journal to lines of source, by way of addr2line. */
+/* From the addresses in a journal to lines of source. */
 #ifndef SHIM_LOCATIONS_H
 #define SHIM_LOCATIONS_H
 
@@ -6,7 +6,7 @@
 
 #include <stddef.h>
 
-/* Without debug information or addr2line, `file` is "program+0xADDRESS" and `line` is 0.
+/* Without debug information, `file` is "program+0xADDRESS" and `line` is 0.
  * For an empty Place, `file` is empty. */
 typedef struct {
     char file[1024];

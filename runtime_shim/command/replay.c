@@ -44,24 +44,49 @@ static bool patch(Replay *replay, Contents *contents, const TraceRecord *record)
            fread(contents->bytes + record->offset, 1, record->size, replay->file) == record->size;
 }
 
+static bool begin_launch(Replay *replay, const Shape *shape)
+{
+    replay->launch = shape->launch;
+    replay->slice_count = shape->slice_count;
+    replay->launch_count++;
+    for (const TraceSlice *slice = shape->launch->slices; slice < shape->launch->slices + shape->slice_count; slice++) {
+        const Contents *parent = buffer_numbered(replay, slice->buffer);
+        if (slice->buffer && (!parent || slice->start > slice->end || slice->end > parent->size))
+            return false;
+    }
+    return true;
+}
+
 static bool read_launch(Replay *replay, uint64_t size)
 {
     size_t count = (size - sizeof(TraceLaunch)) / sizeof(TraceSlice);
     if (size < sizeof(TraceLaunch) || count > MOST_SLICES)
         return false;
-    TraceLaunch *launch = replay->launch = reallocate(replay->launch, size);
-    replay->slice_count = 0;
-    if (fread(launch, size, 1, replay->file) != 1)
+    replay->shapes = reallocate(replay->shapes, (replay->shape_count + 1) * sizeof *replay->shapes);
+    Shape *shape = &replay->shapes[replay->shape_count++];
+    *shape = (Shape){reallocate(NULL, size), count};
+    if (fread(shape->launch, size, 1, replay->file) != 1)
         return false;
-    launch->kernel[NAME_SIZE - 1] = '\0';
-    for (TraceSlice *slice = launch->slices; slice < launch->slices + count; slice++) {
-        const Contents *parent = buffer_numbered(replay, slice->buffer);
+    shape->launch->kernel[NAME_SIZE - 1] = '\0';
+    for (TraceSlice *slice = shape->launch->slices; slice < shape->launch->slices + count; slice++)
         slice->parameter[NAME_SIZE - 1] = slice->type[NAME_SIZE - 1] = '\0';
-        if (slice->buffer && (!parent || slice->start > slice->end || slice->end > parent->size))
+    return begin_launch(replay, shape);
+}
+
+static bool read_relaunch(Replay *replay, const TraceRecord *record)
+{
+    const Shape *shape = record->offset < replay->shape_count ? &replay->shapes[record->offset] : NULL;
+    if (!shape || record->size != shape->slice_count * sizeof(TraceExtent))
+        return false;
+    for (TraceSlice *slice = shape->launch->slices; slice < shape->launch->slices + shape->slice_count; slice++) {
+        TraceExtent extent;
+        if (fread(&extent, sizeof extent, 1, replay->file) != 1)
             return false;
+        slice->buffer = extent.buffer;
+        slice->start = extent.start;
+        slice->end = extent.end;
     }
-    replay->slice_count = count;
-    return true;
+    return begin_launch(replay, shape);
 }
 
 static bool apply(Replay *replay, const TraceRecord *record)
@@ -75,6 +100,12 @@ static bool apply(Replay *replay, const TraceRecord *record)
     case TRACE_CREATED:
         if (contents)
             contents->created = memcpy(reallocate(contents->created, contents->size), contents->bytes, contents->size);
+        return contents;
+    case TRACE_DIGEST:
+        if (contents) {
+            contents->digest = record->offset;
+            contents->digest_moment = replay->moment;
+        }
         return contents;
     case TRACE_FREED:
         if (contents)
@@ -92,13 +123,21 @@ static void close_trace(Replay *replay)
     replay->file = NULL;
     while (replay->buffer_count)
         free_contents(&replay->buffers[--replay->buffer_count]);
+    while (replay->shape_count)
+        free(replay->shapes[--replay->shape_count].launch);
+    replay->launch_count = 0;
 }
 
 /* False at the end of this process's trace. */
 static bool play_until(Replay *replay, TraceKind kind)
 {
     TraceRecord record;
+    replay->moment++;
     while (replay->file && !replay->damaged && fread(&record, sizeof record, 1, replay->file) == 1) {
+        if (record.kind == TRACE_RELAUNCH && kind == TRACE_LAUNCH) {
+            replay->damaged = !read_relaunch(replay, &record);
+            return !replay->damaged;
+        }
         if (record.kind == kind) {
             replay->damaged = kind == TRACE_LAUNCH && !read_launch(replay, record.size);
             return !replay->damaged;
@@ -129,5 +168,15 @@ void replay_close(Replay *replay)
 {
     close_trace(replay);
     free(replay->buffers);
-    free(replay->launch);
+    free(replay->shapes);
+}
+
+bool replay_lacks_bytes(const Replay *replay, const Contents *contents)
+{
+    return contents->digest_moment == replay->moment;
+}
+
+uint64_t replay_digest(const Replay *replay, const Contents *contents)
+{
+    return replay_lacks_bytes(replay, contents) ? contents->digest : digest(0, contents->bytes, contents->size);
 }

@@ -12,17 +12,21 @@
 static const char usage[] =
     "usage: clmigrate run [OPTIONS] -- COMMAND...\n"
     "Runs a program, and its children, under the shim. `clmigrate explain` lists the checks.\n\n"
+    "  --emulate                 make sub-buffers work at any origin, through aligned copies\n"
     "  --fail-on error|warning   the level of finding that gives exit status 1 (default: error)\n"
     "  --abi FILE                offset slots and alignments, from `clmigrate abi`\n"
     "  --align BYTES             report sub-buffer origins that a device with this alignment would refuse\n"
     "  --guard                   report bytes that a launch changes outside its slices (slow)\n"
     "  --wait                    wait for each command, to name the very one that fails (slow)\n"
+    "  --timeout SECONDS         with --guard or --wait: give up on a command that takes longer\n"
     "  --ignore RULES            comma-separated checks to leave out\n"
     "  --format text|json        text goes to stderr; JSON to stdout, and the program's output to stderr\n"
     "  --output FILE             write the report here instead\n"
     "  --load layer|preload      load the shim in this way only (default: whichever works)\n";
 
 static const struct option options[] = {
+    {"emulate", no_argument, NULL, 'e'},
+    {"timeout", required_argument, NULL, 'T'},
     {"fail-on", required_argument, NULL, 'f'},
     {"abi", required_argument, NULL, 'b'},
     {"align", required_argument, NULL, 'a'},
@@ -89,7 +93,10 @@ static bool read_option(Run *run, int option)
         return read_ignored(run, optarg);
     case 'l':
         return read_loading(&run->setup, optarg);
+    case 'T':
+        return check_timeout(run->setup.timeout = optarg);
     default:
+        run->setup.emulate |= option == 'e';
         run->setup.guard |= option == 'g';
         run->setup.wait |= option == 'w';
         run->output = option == 'o' ? optarg : run->output;
@@ -124,6 +131,13 @@ static void write_text(FILE *out, const Findings *findings)
             "clmigrate: note: --guard could not watch %" PRIu64
             " of the launches: a buffer was mapped, or the launch came from a callback or waited for a user event\n",
             totals->uninspected);
+    write_gaps(out, findings);
+    if (totals->emulated) {
+        fprintf(out, "clmigrate: emulated %" PRIu64 " sub-buffer%s, with ", totals->emulated,
+                plural(totals->emulated, "s"));
+        write_size(out, totals->copied);
+        fputs(" copied\n", out);
+    }
     fprintf(out,
             "clmigrate: %zu error%s, %zu warning%s; %" PRIu64 " launch%s and %" PRIu64
             " sub-buffer%s in %d process%s (%s)\n",
@@ -141,6 +155,10 @@ static void write_json(FILE *out, const Findings *findings, const Session *sessi
     fprintf(out,
             "  \"launches\": %" PRIu64 ",\n  \"unguarded_launches\": %" PRIu64 ",\n  \"sub_buffers\": %" PRIu64 ",\n  ",
             totals->launches, totals->uninspected, totals->sub_buffers);
+    fprintf(out, "\"unchecked_launches\": %" PRIu64 ",\n  \"unwatched_loaders\": %" PRIu64 ",\n  ", totals->unchecked,
+            totals->second_loaders);
+    fprintf(out, "\"emulated_sub_buffers\": %" PRIu64 ",\n  \"bytes_copied\": %" PRIu64 ",\n  ", totals->emulated,
+            totals->copied);
     write_findings_json(out, findings);
     fputs("\n}\n", out);
 }
@@ -154,15 +172,19 @@ static int report_session(const Run *run, const Session *session, Findings *find
                  run->setup.command[0], session_ending(session));
         return EXIT_TROUBLE;
     }
-    if (session_failed(session)) {
+    if (!session_failed(session)) {
+        findings_drop_probes(findings);
+    } else if (!findings_with_rule(findings, command_stalled_check.name)) {
         char text[128];
         snprintf(text, sizeof text, "the program %s", session_ending(session));
-        findings_add(findings, "program-failed", LEVEL_ERROR, text);
+        findings_add(findings, &program_failed_rule, LEVEL_ERROR, text);
     }
-    if (run->json)
+    if (run->json) {
         write_json(out, findings, session);
-    else
+        write_gaps(stderr, findings);
+    } else {
         write_text(out, findings);
+    }
     bool fails = run->fail_on_warning ? findings->count : findings_at_level(findings, LEVEL_ERROR);
     return fails ? EXIT_FINDINGS : EXIT_CLEAN;
 }

@@ -6,6 +6,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <libgen.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -33,6 +34,20 @@ static bool make_folder(Session *session)
         return true;
     *session->folder = '\0';
     return complain("cannot make a folder in %s: %s", parent, strerror(errno));
+}
+
+/* Better now than after a long run. */
+static bool has_room(const Session *session)
+{
+    char path[PATH_MAX];
+    path_in(path, session, "trial");
+    int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+    int error = file < 0 ? errno : posix_fallocate(file, 0, sizeof(Journal));
+    if (file >= 0)
+        close(file);
+    unlink(path);
+    return !error ||
+           complain("cannot write in %s: %s; set TMPDIR to a folder with room", session->folder, strerror(error));
 }
 
 static bool link_library(const Session *session)
@@ -77,7 +92,7 @@ static void prepend_variable(const char *name, const char *value)
 
 static void set_environment(const Session *session, const Setup *setup)
 {
-    char library[PATH_MAX], fill[4], perturb[4];
+    char library[PATH_MAX], fill[4], perturb[4], bytes[48];
     path_in(library, session, SHIM_FILE);
     if (setup->loading & LOADED_AS_LAYER)
         prepend_variable("OPENCL_LAYERS", library);
@@ -92,7 +107,11 @@ static void set_environment(const Session *session, const Setup *setup)
     set_variable(SHIM_IGNORE, setup->ignored);
     set_variable(SHIM_GUARD, setup->guard ? "1" : NULL);
     set_variable(SHIM_WAIT, setup->wait ? "1" : NULL);
+    set_variable(SHIM_EMULATE, setup->emulate ? "1" : NULL);
+    set_variable(SHIM_TIMEOUT, setup->timeout);
     set_variable(SHIM_TRACE, setup->trace ? fill : NULL);
+    snprintf(bytes, sizeof bytes, "%" PRIu64 " %" PRIu64, setup->bytes_from, setup->byte_budget);
+    set_variable(SHIM_TRACE_BYTES, setup->trace ? bytes : NULL);
 
     /* glibc fills new blocks with this byte's complement, so what a program uploads unwritten is fixed too. */
     snprintf(perturb, sizeof perturb, "%u", setup->fill ^ 0xFFu);
@@ -166,7 +185,7 @@ static bool run_program(Session *session, const Setup *setup)
 bool session_run(Session *session, const Setup *setup)
 {
     *session = (Session){0};
-    return make_folder(session) && link_library(session) && write_abi(session, &setup->abi) &&
+    return make_folder(session) && has_room(session) && link_library(session) && write_abi(session, &setup->abi) &&
            run_program(session, setup);
 }
 

@@ -15,9 +15,10 @@ typedef struct {
     unsigned loading; /* the Loading values to offer */
     Output output;    /* a logged program also gets no input */
     Abi abi;
-    const char *align, *ignored; /* optional */
-    bool guard, wait, trace;
+    const char *align, *ignored, *timeout; /* optional */
+    bool guard, wait, trace, emulate;
     unsigned char fill;
+    uint64_t bytes_from, byte_budget; /* of a trace, as SHIM_TRACE_BYTES has them */
 } Setup;
 
 typedef struct {

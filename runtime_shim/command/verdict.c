@@ -70,6 +70,11 @@ static void write_caveats(FILE *out, const Verification *verification)
                 "clmigrate: warning: %" PRIu64 " launch%s could not be compared in full: a buffer was mapped, or the "
                 "launch came from a callback or waited for a user event\n",
                 unread, plural(unread, "es"));
+    write_gaps(out, &verification->findings[MIGRATED]);
+    if (verification->emulated)
+        fputs("clmigrate: note: the original does not work on this device, so it ran with its misaligned sub-buffers "
+              "emulated\n",
+              out);
     if (verification->zero_filled)
         fputs("clmigrate: warning: the original works only if memory that it never wrote is zero\n", out);
 }
@@ -140,6 +145,7 @@ void write_verdict_json(FILE *out, const Verification *verification)
             verdict_is_fault(verification) ? "different" : "same");
     fprintf(out, "  \"compared_launches\": %" PRIu64 ",\n  \"nondeterministic_launches\": %" PRIu64 ",\n",
             comparison->compared, comparison->unstable_launches);
+    fprintf(out, "  \"emulated\": %s,\n", verification->emulated ? "true" : "false");
     fprintf(out, "  \"needs_zeroed_memory\": %s,\n  \"difference\": ", verification->zero_filled ? "true" : "false");
     if (comparison->difference)
         write_difference_json(out, comparison, &verification->location);

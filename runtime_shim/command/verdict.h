@@ -9,8 +9,10 @@ typedef struct {
     Session sessions[RUNS];
     Findings findings[RUNS]; /* the migrated program's are only the errors that the original does not have */
     Comparison comparison;
-    Location location; /* of the launch that differs */
-    bool zero_filled;  /* the original fails unless new memory is zero */
+    Location location;                /* of the launch that differs */
+    bool zero_filled;                 /* the original fails unless new memory is zero */
+    bool emulated;                    /* the original ran with its misaligned sub-buffers emulated */
+    uint64_t bytes_from, byte_budget; /* of the traces */
 } Verification;
 
 /* Whether the migrated program differs, fails or has errors of its own. */

@@ -1,8 +1,11 @@
-/* Contexts, samplers and queues, and the counting of references that all objects share. */
+/* Contexts, samplers and queues, extensions, and what all calls share: counting references and noting errors. */
 #include "intercept/intercept.h"
 
-#include "track/commands.h"
+#include "checks/check.h"
+#include "track/journal.h"
 #include "track/state.h"
+
+#include <string.h>
 
 enum { MOST_PROPERTIES = 64 };
 
@@ -20,6 +23,41 @@ void note_release(ObjectKind kind, const void *handle)
     shim_lock();
     object_release(kind, handle);
     shim_unlock();
+}
+
+cl_int note_outcome(cl_int status)
+{
+    if (status < 0 && with_checks) {
+        shim_lock();
+        journal_totals()->refused_origins += status == CL_MISALIGNED_SUB_BUFFER_OFFSET;
+        NOTIFY(refused, status);
+        shim_unlock();
+    }
+    return status;
+}
+
+INTERCEPT_QUERY(clGetDeviceIDs,
+                (cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id *devices, cl_uint *count),
+                (platform, type, room, devices, count))
+
+static void *note_extension(const char *name, void *address)
+{
+    shim_lock();
+    if (address && !strncmp(name, "clEnqueue", strlen("clEnqueue")))
+        order_admit_unseen();
+    shim_unlock();
+    return address;
+}
+
+INTERCEPT_PLAIN(void *, clGetExtensionFunctionAddress, (const char *name), (name))
+{
+    return note_extension(name, driver.clGetExtensionFunctionAddress(name));
+}
+
+INTERCEPT_PLAIN(void *, clGetExtensionFunctionAddressForPlatform, (cl_platform_id platform, const char *name),
+                (platform, name))
+{
+    return note_extension(name, driver.clGetExtensionFunctionAddressForPlatform(platform, name));
 }
 
 static void note_object(ObjectKind kind, void *handle)
@@ -69,9 +107,9 @@ static cl_command_queue note_queue(cl_command_queue queue)
 }
 
 /* A trace holds each kernel's time, so its queues profile. */
-INTERCEPT(cl_command_queue, clCreateCommandQueue,
-          (cl_context context, cl_device_id device, cl_command_queue_properties properties, cl_int *status),
-          (context, device, properties, status))
+INTERCEPT_MAKER(cl_command_queue, clCreateCommandQueue,
+                (cl_context context, cl_device_id device, cl_command_queue_properties properties, cl_int *status),
+                (context, device, properties, status))
 {
     properties |= settings.trace ? CL_QUEUE_PROFILING_ENABLE : 0;
     return note_queue(driver.clCreateCommandQueue(context, device, properties, status));
@@ -96,9 +134,9 @@ static const cl_queue_properties *with_profiling(const cl_queue_properties *give
     return list;
 }
 
-INTERCEPT(cl_command_queue, clCreateCommandQueueWithProperties,
-          (cl_context context, cl_device_id device, const cl_queue_properties *properties, cl_int *status),
-          (context, device, properties, status))
+INTERCEPT_MAKER(cl_command_queue, clCreateCommandQueueWithProperties,
+                (cl_context context, cl_device_id device, const cl_queue_properties *properties, cl_int *status),
+                (context, device, properties, status))
 {
     cl_queue_properties list[MOST_PROPERTIES];
     properties = settings.trace ? with_profiling(properties, list) : properties;

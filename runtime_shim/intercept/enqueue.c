@@ -6,6 +6,8 @@
 #include "intercept/enqueue.h"
 
 #include "checks/check.h"
+#include "intercept/causes.h"
+#include "intercept/watchdog.h"
 #include "trace/writer.h"
 #include "track/journal.h"
 #include "track/state.h"
@@ -109,6 +111,7 @@ cl_event *enqueue_begin(Enqueue *enqueue, const Request *request)
         pthread_mutex_unlock(&turn);
     if (!enqueue->alone)
         return request->event;
+    watchdog_begin(enqueue->command, request->is_native);
     if (inspected(enqueue->command))
         inspect_before(&enqueue->inspection, request->queue, &enqueue->clock, request->waits, request->wait_list);
     return request->event ? request->event : &enqueue->own_event;
@@ -120,11 +123,11 @@ static cl_int wait_alone(Enqueue *enqueue)
     cl_event event = enqueue->request->event ? *enqueue->request->event : enqueue->own_event;
     if (!event)
         return CL_SUCCESS;
+    if (inspected(enqueue->command))
+        inspect_after(&enqueue->inspection, enqueue->request->queue, event);
     cl_int waited = driver.clWaitForEvents(1, &event), ended = CL_COMPLETE;
     driver.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof ended, &ended, NULL);
     ended = ended < 0 ? ended : waited;
-    if (ended == CL_SUCCESS && inspected(enqueue->command))
-        inspect_after(&enqueue->inspection, enqueue->request->queue, event);
     if (enqueue->own_event)
         driver.clReleaseEvent(event);
     return ended;
@@ -135,6 +138,8 @@ static void note_launch(Enqueue *enqueue)
     Totals *totals = journal_totals();
     kernel_launched(enqueue->command->kernel);
     totals->launches++;
+    if (!enqueue->command->kernel->layout->described && enqueue->command->use_count)
+        journal_note_unchecked(enqueue->command->kernel->layout->name);
     if (!inspected(enqueue->command))
         return;
     totals->nanoseconds += enqueue->inspection.nanoseconds;
@@ -173,6 +178,8 @@ static void note_event(const Enqueue *enqueue)
 static void accept_command(Enqueue *enqueue, cl_int ended)
 {
     Command *command = enqueue->command;
+    for (size_t i = 0; settings.trace && i < command->use_count; i++)
+        command->uses[i].memory->root->traced.current &= !command->kernel && command->uses[i].access == ACCESS_READ;
     if (command->kernel)
         note_launch(enqueue);
     if (!enqueue->request->blocking) {
@@ -206,6 +213,8 @@ static void refuse_command(const Enqueue *enqueue, cl_int status)
 {
     if (tells_of_failure(enqueue->request, status))
         queue_failed(enqueue->queue, status);
+    else
+        innermost->cause = cause_of_command(status, enqueue->request, enqueue->command);
     command_discard(enqueue->command);
 }
 
@@ -254,6 +263,8 @@ cl_int enqueue_end(Enqueue *enqueue, cl_int status)
         return status;
     cl_int ended = enqueue->alone && status == CL_SUCCESS ? wait_alone(enqueue) : CL_SUCCESS;
     shim_lock();
+    if (enqueue->alone)
+        watchdog_end();
     for (size_t i = 0; i < enqueue->command->use_count; i++)
         enqueue->command->uses[i].memory->root->enqueuing--;
     if (status == CL_SUCCESS)

@@ -25,11 +25,12 @@ typedef struct {
     cl_uint waits;
     const cl_event *wait_list;
     cl_event *event;
-    bool blocking;
+    bool blocking, is_native;
     Fence fence;
     cl_kernel kernel;
-    const Operand *operands; /* optional */
-    const cl_mem *buffers;   /* a list that the command reads */
+    size_t bytes, offsets[OPERANDS]; /* of a transfer of consecutive bytes */
+    const Operand *operands;         /* optional */
+    const cl_mem *buffers;           /* a list that the command reads */
     cl_uint buffer_count;
 
     /* Optional, and called with the lock held: before the driver's call, and once it has succeeded. */
@@ -63,7 +64,7 @@ cl_int enqueue_end(Enqueue *enqueue, cl_int status);
 
 /* A command that needs nothing but its Request, whose other fields follow the arguments. */
 #define INTERCEPT_ENQUEUE(name, parameters, arguments, ...)  \
-    INTERCEPT(cl_int, name, parameters, arguments)           \
+    INTERCEPT(name, parameters, arguments)                   \
     {                                                        \
         Request request = {QUEUED, __VA_ARGS__};             \
         Enqueue enqueue;                                     \

@@ -11,7 +11,7 @@ INTERCEPT_ENQUEUE(clEnqueueMarkerWithWaitList, (cl_command_queue queue, WAITING)
 INTERCEPT_ENQUEUE(clEnqueueBarrierWithWaitList, (cl_command_queue queue, WAITING), (queue, WAITED),
                   .fence = FENCE_BARRIER)
 
-INTERCEPT(cl_int, clEnqueueMarker, (cl_command_queue queue, cl_event *event), (queue, event))
+INTERCEPT(clEnqueueMarker, (cl_command_queue queue, cl_event *event), (queue, event))
 {
     Request request = {.queue = queue, .event = event, .fence = FENCE_MARKER};
     Enqueue enqueue;
@@ -19,7 +19,7 @@ INTERCEPT(cl_int, clEnqueueMarker, (cl_command_queue queue, cl_event *event), (q
     return enqueue_end(&enqueue, driver.clEnqueueMarker(queue, event));
 }
 
-INTERCEPT(cl_int, clEnqueueBarrier, (cl_command_queue queue), (queue))
+INTERCEPT(clEnqueueBarrier, (cl_command_queue queue), (queue))
 {
     Request request = {.queue = queue, .fence = FENCE_BARRIER};
     Enqueue enqueue;
@@ -27,7 +27,7 @@ INTERCEPT(cl_int, clEnqueueBarrier, (cl_command_queue queue), (queue))
     return enqueue_end(&enqueue, driver.clEnqueueBarrier(queue));
 }
 
-INTERCEPT(cl_int, clEnqueueWaitForEvents, (cl_command_queue queue, cl_uint waits, const cl_event *wait_list),
+INTERCEPT(clEnqueueWaitForEvents, (cl_command_queue queue, cl_uint waits, const cl_event *wait_list),
           (queue, waits, wait_list))
 {
     Request request = {.queue = queue, .waits = waits, .wait_list = wait_list, .fence = FENCE_BARRIER};
@@ -37,13 +37,13 @@ INTERCEPT(cl_int, clEnqueueWaitForEvents, (cl_command_queue queue, cl_uint waits
 }
 
 /* Seen only so that a clFinish inside it, which is how Oclgrind flushes, is known to be the driver's. */
-INTERCEPT(cl_int, clFlush, (cl_command_queue queue), (queue))
+INTERCEPT(clFlush, (cl_command_queue queue), (queue))
 {
     return driver.clFlush(queue);
 }
 
 /* What other threads enqueue meanwhile is not waited for, so the clock is read first. */
-INTERCEPT(cl_int, clFinish, (cl_command_queue handle), (handle))
+INTERCEPT(clFinish, (cl_command_queue handle), (handle))
 {
     shim_lock();
     Queue *queue = object_find(OBJECT_QUEUE, handle);
@@ -65,8 +65,12 @@ INTERCEPT(cl_int, clFinish, (cl_command_queue handle), (handle))
 /* The host has learnt an event's status. A command that failed has ended too. */
 static void note_status(const Event *event, cl_int status)
 {
-    if (!event || status > CL_COMPLETE)
+    if (status > CL_COMPLETE)
         return;
+    if (!event) {
+        order_presume_finished();
+        return;
+    }
     if (status < 0)
         event_failed(event, status);
     commands_finished(&event->clock);
@@ -79,7 +83,7 @@ static cl_int status_of(cl_event event)
     return status;
 }
 
-INTERCEPT(cl_int, clWaitForEvents, (cl_uint count, const cl_event *events), (count, events))
+INTERCEPT(clWaitForEvents, (cl_uint count, const cl_event *events), (count, events))
 {
     cl_int result = driver.clWaitForEvents(count, events);
     if (!events || result == CL_INVALID_EVENT || result == CL_INVALID_CONTEXT)
@@ -93,7 +97,7 @@ INTERCEPT(cl_int, clWaitForEvents, (cl_uint count, const cl_event *events), (cou
     return result;
 }
 
-INTERCEPT(cl_int, clGetEventInfo, (cl_event event, cl_event_info name, size_t room, void *value, size_t *size),
+INTERCEPT(clGetEventInfo, (cl_event event, cl_event_info name, size_t room, void *value, size_t *size),
           (event, name, room, value, size))
 {
     cl_int result = driver.clGetEventInfo(event, name, room, value, size);
@@ -104,6 +108,10 @@ INTERCEPT(cl_int, clGetEventInfo, (cl_event event, cl_event_info name, size_t ro
     }
     return result;
 }
+
+INTERCEPT_QUERY(clGetEventProfilingInfo,
+                (cl_event event, cl_profiling_info name, size_t room, void *value, size_t *size),
+                (event, name, room, value, size))
 
 typedef void(CL_CALLBACK *EventCallback)(cl_event, cl_int, void *);
 
@@ -131,7 +139,7 @@ static void CL_CALLBACK run_callback(cl_event handle, cl_int status, void *data)
     relay.callback(handle, status, relay.data);
 }
 
-INTERCEPT(cl_int, clSetEventCallback, (cl_event event, cl_int trigger, EventCallback callback, void *data),
+INTERCEPT(clSetEventCallback, (cl_event event, cl_int trigger, EventCallback callback, void *data),
           (event, trigger, callback, data))
 {
     if (!callback)
@@ -162,7 +170,7 @@ INTERCEPT_CREATION(cl_event, clCreateUserEvent, (cl_context context, cl_int *sta
                    note_user_event(handle))
 
 /* The gate opens only after the driver's call: until then, serial mode must not wait behind it. */
-INTERCEPT(cl_int, clSetUserEventStatus, (cl_event handle, cl_int status), (handle, status))
+INTERCEPT(clSetUserEventStatus, (cl_event handle, cl_int status), (handle, status))
 {
     shim_lock();
     Event *event = object_hold(object_find(OBJECT_EVENT, handle));

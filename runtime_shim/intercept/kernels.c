@@ -24,7 +24,7 @@ static void note_kernel(cl_kernel handle, cl_program source)
 INTERCEPT_CREATION(cl_kernel, clCreateKernel, (cl_program program, const char *name, cl_int *status),
                    (program, name, status), note_kernel(handle, program))
 
-INTERCEPT(cl_int, clCreateKernelsInProgram, (cl_program program, cl_uint room, cl_kernel *kernels, cl_uint *count),
+INTERCEPT(clCreateKernelsInProgram, (cl_program program, cl_uint room, cl_kernel *kernels, cl_uint *count),
           (program, room, kernels, count))
 {
     cl_uint own_count = 0;
@@ -81,12 +81,13 @@ static cl_int note_view(cl_kernel handle, cl_uint index, const cl_ulong *region)
     if (kernel && index < (cl_uint)kernel->layout->count) {
         kernel->arguments[index].view_offset = region[0];
         kernel->arguments[index].view_size = region[1];
+        NOTIFY(view_set, kernel, (int)index);
     }
     shim_unlock();
     return CL_SUCCESS;
 }
 
-INTERCEPT(cl_int, clSetKernelArg, (cl_kernel kernel, cl_uint index, size_t size, const void *value),
+INTERCEPT(clSetKernelArg, (cl_kernel kernel, cl_uint index, size_t size, const void *value),
           (kernel, index, size, value))
 {
     if (index & VIEW_REGION_FLAG && size == 2 * sizeof(cl_ulong) && value)
@@ -108,6 +109,8 @@ static void need_system_svm(cl_kernel kernel, const Setting *setting)
         return;
     cl_device_svm_capabilities had = context_svm(context);
     shim_lock();
+    if (setting)
+        setting->kernel->has_system_memory = true;
     NOTIFY(needing_svm, CL_DEVICE_SVM_FINE_GRAIN_SYSTEM, had, setting);
     shim_unlock();
 }
@@ -120,8 +123,7 @@ static bool is_system_memory(const void *pointer)
     return !known;
 }
 
-INTERCEPT(cl_int, clSetKernelArgSVMPointer, (cl_kernel kernel, cl_uint index, const void *pointer),
-          (kernel, index, pointer))
+INTERCEPT(clSetKernelArgSVMPointer, (cl_kernel kernel, cl_uint index, const void *pointer), (kernel, index, pointer))
 {
     Setting setting = {NULL, index, sizeof pointer, pointer, (uintptr_t)pointer, .by_svm_setter = true};
     Undo undo;
@@ -131,7 +133,7 @@ INTERCEPT(cl_int, clSetKernelArgSVMPointer, (cl_kernel kernel, cl_uint index, co
     return end_setting(&setting, &undo, driver.clSetKernelArgSVMPointer(kernel, index, pointer));
 }
 
-INTERCEPT(cl_int, clSetKernelExecInfo, (cl_kernel handle, cl_kernel_exec_info name, size_t size, const void *value),
+INTERCEPT(clSetKernelExecInfo, (cl_kernel handle, cl_kernel_exec_info name, size_t size, const void *value),
           (handle, name, size, value))
 {
     if (name == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM && size == sizeof(cl_bool) && value &&
@@ -160,4 +162,4 @@ INTERCEPT_ENQUEUE(clEnqueueNativeKernel,
                   (cl_command_queue queue, NativeKernel function, void *block, size_t size, cl_uint count,
                    const cl_mem *buffers, const void **places, WAITING),
                   (queue, function, block, size, count, buffers, places, WAITED), .buffers = buffers,
-                  .buffer_count = count)
+                  .buffer_count = count, .is_native = true)

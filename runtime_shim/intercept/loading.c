@@ -2,6 +2,8 @@
 #include "intercept/intercept.h"
 
 #include "checks/check.h"
+#include "intercept/listeners.h"
+#include "intercept/watchdog.h"
 #include "trace/writer.h"
 #include "track/journal.h"
 #include "track/state.h"
@@ -36,23 +38,38 @@ static void enter_child(void)
 {
     journal_leave();
     trace_leave();
+    watchdog_leave();
     for (Object *object = objects_oldest(); object; object = object->newer)
         inherited = object;
     object_hold((Object *)inherited);
     shim_unlock();
 }
 
+static void start_checks(Loading way)
+{
+    settings_read();
+    layouts_start();
+    checks_start();
+    journal_start(way);
+    pthread_atfork(shim_lock, shim_unlock, enter_child);
+}
+
+/* The emulation's lock is taken before the checks', and so must be at a fork: its handlers come later. */
 static void start(Loading way, const void *loader_address)
 {
     void *frame;
     backtrace(&frame, 1); /* the first walk loads a library, which must not happen under the lock */
     shim = module_of((const void *)start);
     loader = module_of(loader_address);
-    settings_read();
-    layouts_start();
-    checks_start();
-    journal_start(way);
-    pthread_atfork(shim_lock, shim_unlock, enter_child);
+    /* A program that closes the loader and opens it again must get the same one, since `driver` points into it. */
+    if (loader.path && *loader.path)
+        dlopen(loader.path, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+    if (with_checks)
+        start_checks(way);
+    else
+        pthread_atfork(shim_lock, shim_unlock, shim_unlock);
+    if (settings.emulate || !with_checks)
+        emulation_start(&driver, with_checks ? &listener_for_checks : &listener_for_production);
     loading = way;
 }
 
@@ -70,7 +87,7 @@ static void finish(int status, void *unused)
 /* Other libraries' destructors may still release objects. A handler added now runs after them all. */
 __attribute__((destructor)) static void finish_last(void)
 {
-    if (loading)
+    if (loading && with_checks)
         on_exit(finish, NULL);
 }
 
@@ -88,21 +105,39 @@ cl_int clGetLayerInfo(cl_uint name, size_t room, void *value, size_t *size)
     return CL_SUCCESS;
 }
 
+/* Another copy of the loader may know other drivers, so its calls cannot be passed to the first. */
+static void note_second_loader(void)
+{
+    shim_lock();
+    if (with_checks)
+        journal_totals()->second_loaders++;
+    else
+        fputs("clmigrate: warning: a second OpenCL loader was opened, and its sub-buffers are not emulated\n", stderr);
+    shim_unlock();
+}
+
 /* Dispatch tables differ in length between releases of the headers: use the part that both have. */
 static cl_int become_layer(cl_uint count, const cl_icd_dispatch *below, cl_uint *own_count, const cl_icd_dispatch **own,
                            const void *loader_address)
 {
     static cl_icd_dispatch table;
+    if (loading && !module_holds(&loader, loader_address))
+        note_second_loader();
     if (loading || !below || !own_count || !own)
         return CL_INVALID_VALUE;
     *own_count = count < sizeof table / sizeof(void *) ? count : sizeof table / sizeof(void *);
     *own = memcpy(&table, below, *own_count * sizeof(void *));
 #define TAKE(name) driver.name = table.name;
 #define REPLACE(name) table.name = table.name ? layer_##name : NULL;
+#define PASS_ON(name) table.name = driver.name;
     INTERCEPTED_CALLS(TAKE)
     OTHER_CALLS(TAKE)
-    INTERCEPTED_CALLS(REPLACE)
     start(LOADED_AS_LAYER, loader_address);
+    INTERCEPTED_CALLS(PASS_ON)
+    PROGRAM_CALLS(REPLACE)
+    if (with_checks) {
+        INTERCEPTED_CALLS(REPLACE)
+    }
     return CL_SUCCESS;
 }
 

@@ -59,41 +59,38 @@ static Access access_of(cl_map_flags flags)
         pointer, site_here()                                                  \
     }
 
-static void *end_map(Enqueue *enqueue, cl_int status, cl_int *result)
+static void *end_map(Enqueue *enqueue, cl_int status)
 {
     enqueue_end(enqueue, status);
-    if (result)
-        *result = status;
     return ((const Mapping *)enqueue->request->detail)->pointer;
 }
 
-INTERCEPT(void *, clEnqueueMapBuffer,
-          (cl_command_queue queue, cl_mem buffer, cl_bool blocking, cl_map_flags flags, size_t offset, size_t size,
-           WAITING, cl_int *result),
-          (queue, buffer, blocking, flags, offset, size, WAITED, result))
+INTERCEPT_MAKER(void *, clEnqueueMapBuffer,
+                (cl_command_queue queue, cl_mem buffer, cl_bool blocking, cl_map_flags flags, size_t offset,
+                 size_t size, WAITING, cl_int *status),
+                (queue, buffer, blocking, flags, offset, size, WAITED, status))
 {
     Mapping mapping = {.site = site_here()};
-    Request request = {QUEUED, MAPS(&mapping), USING({buffer, NULL, access_of(flags), offset, size, false})};
+    Request request = {QUEUED, MAPS(&mapping), .bytes = size, .offsets[0] = offset,
+                       USING({buffer, NULL, access_of(flags), offset, size, false})};
     Enqueue enqueue;
-    cl_int status = CL_SUCCESS;
     event = enqueue_begin(&enqueue, &request);
-    mapping.pointer = driver.clEnqueueMapBuffer(queue, buffer, blocking, flags, offset, size, WAITED, &status);
-    return end_map(&enqueue, status, result);
+    mapping.pointer = driver.clEnqueueMapBuffer(queue, buffer, blocking, flags, offset, size, WAITED, status);
+    return end_map(&enqueue, *status);
 }
 
-INTERCEPT(void *, clEnqueueMapImage,
-          (cl_command_queue queue, cl_mem image, cl_bool blocking, cl_map_flags flags, const size_t *origin,
-           const size_t *region, size_t *row, size_t *slice, WAITING, cl_int *result),
-          (queue, image, blocking, flags, origin, region, row, slice, WAITED, result))
+INTERCEPT_MAKER(void *, clEnqueueMapImage,
+                (cl_command_queue queue, cl_mem image, cl_bool blocking, cl_map_flags flags, const size_t *origin,
+                 const size_t *region, size_t *row, size_t *slice, WAITING, cl_int *status),
+                (queue, image, blocking, flags, origin, region, row, slice, WAITED, status))
 {
     Mapping mapping = {.site = site_here()};
     Request request = {QUEUED, MAPS(&mapping), USING({.object = image, .access = access_of(flags)})};
     Enqueue enqueue;
-    cl_int status = CL_SUCCESS;
     event = enqueue_begin(&enqueue, &request);
     mapping.pointer =
-        driver.clEnqueueMapImage(queue, image, blocking, flags, origin, region, row, slice, WAITED, &status);
-    return end_map(&enqueue, status, result);
+        driver.clEnqueueMapImage(queue, image, blocking, flags, origin, region, row, slice, WAITED, status);
+    return end_map(&enqueue, *status);
 }
 
 INTERCEPT_ENQUEUE(clEnqueueUnmapMemObject, (cl_command_queue queue, cl_mem memory, void *pointer, WAITING),

@@ -1,4 +1,5 @@
 /* Programs. Those from source are built with argument names, and still report their own options. */
+#define HANDLED true /* the emulation also needs to know the parameters */
 #include "intercept/intercept.h"
 
 #include "track/kernel.h"
@@ -67,7 +68,7 @@ static char *with_names(cl_program handle, const char *given)
     return options;
 }
 
-INTERCEPT(cl_int, clBuildProgram,
+INTERCEPT(clBuildProgram,
           (cl_program program, cl_uint count, const cl_device_id *devices, const char *given, BuildCallback notify,
            void *data),
           (program, count, devices, given, notify, data))
@@ -78,7 +79,7 @@ INTERCEPT(cl_int, clBuildProgram,
     return status;
 }
 
-INTERCEPT(cl_int, clCompileProgram,
+INTERCEPT(clCompileProgram,
           (cl_program program, cl_uint count, const cl_device_id *devices, const char *given, cl_uint headers,
            const cl_program *header_list, const char **names, BuildCallback notify, void *data),
           (program, count, devices, given, headers, header_list, names, notify, data))
@@ -105,7 +106,7 @@ static bool answer_options(cl_program handle, size_t room, void *value, size_t *
     return needed != 0;
 }
 
-INTERCEPT(cl_int, clGetProgramBuildInfo,
+INTERCEPT(clGetProgramBuildInfo,
           (cl_program program, cl_device_id device, cl_program_build_info name, size_t room, void *value, size_t *size),
           (program, device, name, room, value, size))
 {

@@ -15,8 +15,8 @@ static void check_capabilities(cl_context context, cl_svm_mem_flags flags)
     shim_unlock();
 }
 
-INTERCEPT(void *, clSVMAlloc, (cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment),
-          (context, flags, size, alignment))
+INTERCEPT_PLAIN(void *, clSVMAlloc, (cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment),
+                (context, flags, size, alignment))
 {
     check_capabilities(context, flags);
     void *pointer = driver.clSVMAlloc(context, flags, size, alignment);
@@ -32,7 +32,7 @@ INTERCEPT(void *, clSVMAlloc, (cl_context context, cl_svm_mem_flags flags, size_
     return pointer;
 }
 
-INTERCEPT(void, clSVMFree, (cl_context context, void *pointer), (context, pointer))
+INTERCEPT_PLAIN(void, clSVMFree, (cl_context context, void *pointer), (context, pointer))
 {
     shim_lock();
     Memory *memory = object_find(OBJECT_SVM, pointer);

@@ -13,23 +13,25 @@
 INTERCEPT_ENQUEUE(clEnqueueReadBuffer,
                   (cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset, size_t size, void *host,
                    WAITING),
-                  (queue, buffer, blocking, offset, size, host, WAITED), .blocking = blocking,
-                  USING(READS(buffer), WRITES_HOST(host, size)))
+                  (queue, buffer, blocking, offset, size, host, WAITED), .blocking = blocking, .bytes = size,
+                  .offsets[0] = offset, USING(READS(buffer), WRITES_HOST(host, size)))
 
 INTERCEPT_ENQUEUE(clEnqueueWriteBuffer,
                   (cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset, size_t size,
                    const void *host, WAITING),
-                  (queue, buffer, blocking, offset, size, host, WAITED), .blocking = blocking,
-                  USING(WRITES(buffer), READS_HOST(host, size)))
+                  (queue, buffer, blocking, offset, size, host, WAITED), .blocking = blocking, .bytes = size,
+                  .offsets[0] = offset, USING(WRITES(buffer), READS_HOST(host, size)))
 
 INTERCEPT_ENQUEUE(clEnqueueCopyBuffer,
                   (cl_command_queue queue, cl_mem source, cl_mem target, size_t from, size_t to, size_t size, WAITING),
-                  (queue, source, target, from, to, size, WAITED), USING(READS(source), WRITES(target)))
+                  (queue, source, target, from, to, size, WAITED), .bytes = size, .offsets[0] = from, .offsets[1] = to,
+                  USING(READS(source), WRITES(target)))
 
 INTERCEPT_ENQUEUE(clEnqueueFillBuffer,
                   (cl_command_queue queue, cl_mem buffer, const void *pattern, size_t pattern_size, size_t offset,
                    size_t size, WAITING),
-                  (queue, buffer, pattern, pattern_size, offset, size, WAITED), USING(WRITES(buffer)))
+                  (queue, buffer, pattern, pattern_size, offset, size, WAITED), .bytes = size, .offsets[0] = offset,
+                  USING(WRITES(buffer)))
 
 INTERCEPT_ENQUEUE(clEnqueueReadBufferRect,
                   (cl_command_queue queue, cl_mem buffer, cl_bool blocking, const size_t *from, const size_t *to,

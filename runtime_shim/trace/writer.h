@@ -7,6 +7,9 @@
 
 /* A buffer was created with these contents. */
 void trace_created(Memory *root, const void *contents);
+
+/* Before a launch's parents are read: chooses between contents and digests, and marks those that need no read. */
+void trace_plan(Inspection *inspection);
 void trace_launch(const Inspection *inspection);
 
 /* The root is gone. Does nothing if the trace never had it. */

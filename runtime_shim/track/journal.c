@@ -41,7 +41,8 @@ static Journal *map_file(void)
 {
     int file = create_file();
     void *mapping = MAP_FAILED;
-    if (file >= 0 && ftruncate(file, sizeof(Journal)) == 0)
+    /* A write to a page for which the disk has no room would kill the program, so all are reserved now. */
+    if (file >= 0 && (errno = posix_fallocate(file, 0, sizeof(Journal))) == 0)
         mapping = mmap(NULL, sizeof(Journal), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     if (mapping == MAP_FAILED) {
         fprintf(stderr, "clmigrate: cannot write a journal in %s: %s\n", settings.folder, strerror(errno));
@@ -98,12 +99,20 @@ static IndexSlot *slot_of(uint64_t key)
     return &slots[at];
 }
 
-bool journal_repeat(uint64_t key)
+JournalEntry *journal_entry(uint64_t key)
 {
-    JournalEntry *entry = slot_of(key)->entry;
-    if (entry)
-        entry->count++;
-    return entry != NULL;
+    return slot_of(key)->entry;
+}
+
+void journal_note_unchecked(const char *kernel)
+{
+    if (!journal_totals()->unchecked++)
+        snprintf(journal->unchecked_kernel, NAME_SIZE, "%s", kernel);
+}
+
+void journal_note_trace_error(int error)
+{
+    open_journal()->trace_error = error;
 }
 
 static void print_entry(const JournalEntry *entry)

@@ -18,8 +18,11 @@ Totals *journal_totals(void);
 /* The N of journal.N, or -1 if there is no file. */
 int journal_number(void);
 
-/* Counts one more of the finding that has this key. False if it is the first. */
-bool journal_repeat(uint64_t key);
+void journal_note_unchecked(const char *kernel);
+void journal_note_trace_error(int error);
+
+/* The finding that has this key, or NULL. */
+JournalEntry *journal_entry(uint64_t key);
 void journal_add(uint64_t key, const JournalEntry *entry);
 
 Place journal_place(const Site *site);

@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     Object object;
     const Layout *layout;
+    bool has_system_memory; /* it has been given a pointer of the host's own */
     bool from_source;
     uint64_t ticks, launched_at;
     Memory **indirect; /* held: SVM that clSetKernelExecInfo named */

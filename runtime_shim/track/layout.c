@@ -112,6 +112,7 @@ static void find_slots_in_abi(Layout *layout)
         if (layout->count < row->arguments && layout->count >= row->arguments - row->offsets)
             layout->migrated_count = row->arguments;
     }
+    layout->described |= known || layout->migrated_count;
     if (known)
         layout->migrated_count = 0;
 }
@@ -140,6 +141,7 @@ const Layout *layout_query(cl_kernel kernel)
         snprintf(layout->name, NAME_SIZE, "(name too long)");
     for (cl_uint i = 0; i < count; i++)
         query_parameter(kernel, i, &layout->parameters[i]);
+    layout->described = !count || *layout->parameters[0].name;
     find_slots_by_name(layout);
     if (rows)
         find_slots_in_abi(layout);

@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     char name[NAME_SIZE];
     int count;
+    bool described;     /* the driver or --abi has said what its parameters are */
     int migrated_count; /* if --abi knows this kernel only with more parameters: how many; else 0 */
     Parameter parameters[];
 } Layout;

@@ -8,10 +8,7 @@
 #include "driver.h"
 #include "track/objects.h"
 #include "track/order.h"
-
-typedef struct {
-    size_t start, end;
-} Range;
+#include "track/range.h"
 
 /* A hash of bytes that the host must leave alone. */
 typedef struct {
@@ -32,12 +29,23 @@ typedef struct Map {
     Seal seal;
 } Map;
 
+/* A root as the trace has it. */
+typedef struct {
+    uint64_t number; /* 0 if it has not */
+    unsigned char *bytes;
+    uint64_t digest;
+    bool by_digest; /* that is newer than `bytes` */
+    bool current;   /* nothing can have changed the root since */
+} Traced;
+
 typedef struct Memory {
     Object object;
     struct Memory *root;
     Range range;
-    cl_mem_flags flags; /* cl_svm_mem_flags for SVM */
-    bool opaque;        /* an image or a pipe: its bytes cannot be addressed */
+    cl_mem_flags flags;  /* cl_svm_mem_flags for SVM */
+    size_t pixels[3];    /* the region of a whole image that has bytes of its own; else 0 */
+    const char *channel; /* of such an image: the type in OpenCL C, if it is a real one */
+    bool opaque;         /* an image or a pipe: its bytes cannot be addressed */
 
     /* On a root only. */
     unsigned children; /* that the program has not released */
@@ -49,8 +57,7 @@ typedef struct Memory {
     bool escaped;       /* it can be written by commands that `pending` does not hold */
     Seal seal;
     unsigned seal_count;
-    uint64_t trace_number;
-    unsigned char *traced; /* the contents as the trace has them */
+    Traced traced;
 } Memory;
 
 Memory *memory_add(cl_mem handle, size_t size, cl_mem_flags flags, Site made);
@@ -73,16 +80,6 @@ void map_close(Memory *memory, Map *map, Stamp unmap, Site site);
 
 /* The roots that have open maps, linked by next_mapped. */
 Memory *mapped_roots(void);
-
-static inline size_t range_size(Range range)
-{
-    return range.end - range.start;
-}
-
-static inline bool ranges_overlap(Range a, Range b)
-{
-    return a.start < b.end && b.start < a.end;
-}
 
 static inline bool memory_is_svm(const Memory *memory)
 {

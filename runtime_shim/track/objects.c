@@ -7,88 +7,105 @@
 
 enum { FIRST_BUCKETS = 256 };
 
-static Object **buckets, *oldest, *newest;
-static size_t bucket_count, record_count;
+static ObjectTable tracked;
 
-static Object **bucket_of(const void *handle)
+static Object **bucket_of(const ObjectTable *table, const void *handle)
 {
-    return &buckets[((uint64_t)(uintptr_t)handle * 0x9E3779B97F4A7C15u >> 32) & (bucket_count - 1)];
+    return &table->buckets[((uint64_t)(uintptr_t)handle * 0x9E3779B97F4A7C15u >> 32) & (table->bucket_count - 1)];
 }
 
 /* The newest record of a handle goes first, and so hides held records of dead objects. */
 static void put_in_bucket(Object *object)
 {
-    Object **bucket = bucket_of(object->handle);
+    Object **bucket = bucket_of(object->table, object->handle);
     object->same_bucket = *bucket;
     *bucket = object;
 }
 
-static void grow(void)
+static void grow(ObjectTable *table)
 {
-    bucket_count = bucket_count ? 2 * bucket_count : FIRST_BUCKETS;
-    free(buckets);
-    buckets = allocate(bucket_count * sizeof *buckets);
-    for (Object *object = oldest; object; object = object->newer)
+    table->bucket_count = table->bucket_count ? 2 * table->bucket_count : FIRST_BUCKETS;
+    free(table->buckets);
+    table->buckets = allocate(table->bucket_count * sizeof *table->buckets);
+    for (Object *object = table->oldest; object; object = object->newer)
         put_in_bucket(object);
 }
 
-static Object *look_up(ObjectKind kind, const void *handle)
+static Object *look_up(const ObjectTable *table, ObjectKind kind, const void *handle)
 {
-    Object *object = buckets ? *bucket_of(handle) : NULL;
+    Object *object = table->buckets ? *bucket_of(table, handle) : NULL;
     while (object && (object->handle != handle || object->kind != kind))
         object = object->same_bucket;
     return object;
 }
 
-void *object_add(ObjectKind kind, void *handle, size_t size, Site made)
+void *table_add(ObjectTable *table, ObjectKind kind, void *handle, size_t size)
 {
-    if (++record_count > bucket_count)
-        grow();
+    if (++table->record_count > table->bucket_count)
+        grow(table);
     Object *object = allocate(size);
-    *object = (Object){.handle = handle, .kind = kind, .references = 1, .made = made, .older = newest};
-    *(newest ? &newest->newer : &oldest) = object;
-    newest = object;
+    *object = (Object){.table = table, .handle = handle, .kind = kind, .references = 1, .older = table->newest};
+    *(table->newest ? &table->newest->newer : &table->oldest) = object;
+    table->newest = object;
     put_in_bucket(object);
     return object;
 }
 
 static void discard(Object *object)
 {
-    Object **link = bucket_of(object->handle);
+    ObjectTable *table = object->table;
+    Object **link = bucket_of(table, object->handle);
     while (*link != object)
         link = &(*link)->same_bucket;
     *link = object->same_bucket;
-    *(object->older ? &object->older->newer : &oldest) = object->newer;
-    *(object->newer ? &object->newer->older : &newest) = object->older;
-    record_count--;
+    *(object->older ? &object->older->newer : &table->oldest) = object->newer;
+    *(object->newer ? &object->newer->older : &table->newest) = object->older;
+    table->record_count--;
     if (object->destroy)
         object->destroy(object);
     free(object);
 }
 
-void *object_find(ObjectKind kind, const void *handle)
+void *table_find(const ObjectTable *table, ObjectKind kind, const void *handle)
 {
-    Object *object = look_up(kind, handle);
+    Object *object = look_up(table, kind, handle);
     return object && object->references ? object : NULL;
 }
 
-/* This can revive a record: a program may ask a sub-buffer for the parent that it has released. */
-void object_retain(ObjectKind kind, const void *handle)
+void record_release(void *record)
 {
-    Object *object = look_up(kind, handle);
-    if (object)
-        object->references++;
-}
-
-void object_release(ObjectKind kind, const void *handle)
-{
-    Object *object = object_find(kind, handle);
+    Object *object = record;
     if (!object || --object->references)
         return;
     object_hold(object);
     if (object->released)
         object->released(object);
     object_drop(object);
+}
+
+void *object_add(ObjectKind kind, void *handle, size_t size, Site made)
+{
+    Object *object = table_add(&tracked, kind, handle, size);
+    object->made = made;
+    return object;
+}
+
+void *object_find(ObjectKind kind, const void *handle)
+{
+    return table_find(&tracked, kind, handle);
+}
+
+/* This can revive a record: a program may ask a sub-buffer for the parent that it has released. */
+void object_retain(ObjectKind kind, const void *handle)
+{
+    Object *object = look_up(&tracked, kind, handle);
+    if (object)
+        object->references++;
+}
+
+void object_release(ObjectKind kind, const void *handle)
+{
+    record_release(object_find(kind, handle));
 }
 
 void *object_hold(void *record)
@@ -108,5 +125,5 @@ void object_drop(void *record)
 
 Object *objects_oldest(void)
 {
-    return oldest;
+    return tracked.oldest;
 }

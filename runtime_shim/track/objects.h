@@ -22,8 +22,15 @@ typedef enum {
     OBJECT_EVENT,
 } ObjectKind;
 
+/* Start it cleared. Its owner's lock guards it and its records. */
+typedef struct {
+    struct Object **buckets, *oldest, *newest;
+    size_t bucket_count, record_count;
+} ObjectTable;
+
 /* The first member of every record. */
 typedef struct Object {
+    ObjectTable *table;
     void *handle;
     ObjectKind kind;
     unsigned references, holds;
@@ -34,12 +41,17 @@ typedef struct Object {
 } Object;
 
 /* Returns a cleared record of the given size, with one reference. */
-void *object_add(ObjectKind kind, void *handle, size_t size, Site made);
+void *table_add(ObjectTable *table, ObjectKind kind, void *handle, size_t size);
 
 /* The record of an object that the program has a reference to, or NULL. */
-void *object_find(ObjectKind kind, const void *handle);
+void *table_find(const ObjectTable *table, ObjectKind kind, const void *handle);
 
-/* The program's own retain and release. Handles that the shim does not know are ignored. */
+/* Takes a reference away. It takes NULL. */
+void record_release(void *record);
+
+/* The same for the checks' own table. Retain and release ignore handles that it does not know. */
+void *object_add(ObjectKind kind, void *handle, size_t size, Site made);
+void *object_find(ObjectKind kind, const void *handle);
 void object_retain(ObjectKind kind, const void *handle);
 void object_release(ObjectKind kind, const void *handle);
 
@@ -47,7 +59,7 @@ void object_release(ObjectKind kind, const void *handle);
 void *object_hold(void *record);
 void object_drop(void *record);
 
-/* The start of the list of all records, in the order they were made. */
+/* The start of the list of the checks' records, in the order they were made. */
 Object *objects_oldest(void);
 
 #endif

@@ -4,7 +4,9 @@
 enum { GATES = 64 };
 
 static uint64_t latest, lane_ends[LANES];
+static uint64_t presumed; /* the latest stamp that is presumed to have ended */
 static Clock finished;
+static bool has_unseen;
 
 /* With more than GATES user events unset, some share a bit, and their commands are judged later. */
 static unsigned closed_count[GATES], next_gate;
@@ -81,6 +83,34 @@ bool clock_precedes(const Clock *earlier, const Clock *clock)
 void order_finish(const Clock *clock)
 {
     clock_join(&finished, clock);
+}
+
+void order_presume_finished(void)
+{
+    presumed = latest;
+}
+
+void order_admit_unseen(void)
+{
+    has_unseen = true;
+}
+
+bool order_has_unseen(void)
+{
+    return has_unseen;
+}
+
+bool stamp_may_precede(Stamp stamp, const Clock *clock)
+{
+    return stamp.number <= presumed || stamp_precedes(stamp, clock);
+}
+
+bool clock_may_precede(const Clock *earlier, const Clock *clock)
+{
+    for (int lane = 0; lane < earlier->lanes; lane++)
+        if (!stamp_may_precede((Stamp){lane, earlier->reached[lane]}, clock))
+            return false;
+    return true;
 }
 
 /* Bits are taken in turn, so that a bit left in an old clock is seldom mistaken for a new gate. */

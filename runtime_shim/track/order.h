@@ -52,6 +52,19 @@ bool clock_precedes(const Clock *earlier, const Clock *clock);
 /* The host has waited for everything in the clock. */
 void order_finish(const Clock *clock);
 
+/* Commands of extensions are not seen, nor what they wait for. The host has waited for one, which may have
+ * followed everything so far. */
+void order_presume_finished(void);
+
+/* The program can enqueue such commands, so any order may hold that the clocks do not show. */
+void order_admit_unseen(void);
+bool order_has_unseen(void);
+
+/* As stamp_precedes and clock_precedes, but true also where that is only presumed. A check that accuses the
+ * program of a missing order asks these. */
+bool stamp_may_precede(Stamp stamp, const Clock *clock);
+bool clock_may_precede(const Clock *earlier, const Clock *clock);
+
 /* gate_close returns the value for a new user event's Clock.gates; gate_open takes it back. */
 uint64_t gate_close(void);
 void gate_open(uint64_t gate);

@@ -28,6 +28,8 @@ typedef enum {
 typedef struct Activation {
     Call call;
     ActivationKind kind;
+    bool explained;    /* a check has found an error in the call, or in a command that it waited for */
+    const char *cause; /* optional: why the driver is about to refuse it */
     struct Activation *outer;
 } Activation;
 

@@ -20,13 +20,20 @@ static const char *copy_variable(const char *name)
 
 void settings_read(void)
 {
-    const char *align = getenv(SHIM_ALIGN), *fill = getenv(SHIM_TRACE);
+    const char *align = getenv(SHIM_ALIGN), *fill = getenv(SHIM_TRACE), *timeout = getenv(SHIM_TIMEOUT);
+    char *bytes = getenv(SHIM_TRACE_BYTES);
     settings.folder = copy_variable(SHIM_FOLDER);
     settings.ignored = copy_variable(SHIM_IGNORE);
     settings.align = align ? strtoull(align, NULL, 10) : 0;
     settings.guard = getenv(SHIM_GUARD) != NULL;
     settings.trace = fill && settings.folder;
     settings.fill = fill ? (unsigned char)strtoul(fill, NULL, 10) : 0;
+    settings.emulate = getenv(SHIM_EMULATE) != NULL;
+    settings.timeout = timeout ? (unsigned)strtoul(timeout, NULL, 10) : 0;
+    if (bytes) {
+        settings.bytes_from = strtoull(bytes, &bytes, 10);
+        settings.byte_budget = strtoull(bytes, NULL, 10);
+    }
     settings.serial = settings.guard || settings.trace || getenv(SHIM_WAIT);
 }
 

@@ -12,9 +12,11 @@
 typedef struct {
     const char *folder, *ignored; /* NULL when not given */
     size_t align;
-    bool guard, trace;
+    bool guard, trace, emulate;
     bool serial; /* commands run one at a time: guard and trace imply it */
     unsigned char fill;
+    unsigned timeout;                 /* seconds that serial mode waits for any command; 0 for the default */
+    uint64_t bytes_from, byte_budget; /* as SHIM_TRACE_BYTES gives them */
 } Settings;
 
 /* Constant once settings_read has returned. */

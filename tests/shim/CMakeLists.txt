@@ -11,7 +11,11 @@ endfunction()
 # Not optimised, so that each call keeps its own line.
 add_scenarios(shim-scenarios -O0)
 
-foreach(suite checks run tracking verify)
+file(GLOB sequence_sources CONFIGURE_DEPENDS sequences/*.c)
+add_executable(shim-sequences ${sequence_sources})
+target_link_libraries(shim-sequences PRIVATE shim_interface OpenCL::OpenCL)
+
+foreach(suite checks emulation run tracking verify)
     add_test(NAME shim-${suite} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${suite}.py)
     set_tests_properties(shim-${suite} PROPERTIES TIMEOUT 600 ENVIRONMENT CLMIGRATE_BUILD=${PROJECT_BINARY_DIR})
 endforeach()

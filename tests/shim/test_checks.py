@@ -5,6 +5,7 @@ from harness import BUILD, HERE, ON_STUB, clmigrate, device, execute, marked_pla
 
 ABI = ["--abi", HERE / "abi.json"]
 SUB_BUFFERS = ["--ignore=sub-buffer-created"]
+TESTED_ELSEWHERE = {"sub-buffer-emulated", "program-failed", "too-many-findings"}
 
 # scenario: rule, what else the finding must hold, options
 CASES = {
@@ -49,6 +50,13 @@ CASES = {
     "host_pointer_as_svm": ("svm-capability", {"argument": 0}, []),
     "gate_fails": ("command-failed", {"kernel": "plain", "message": "this clEnqueueNDRangeKernel failed with "
                                       "status -42; arguments: bytes 0.. of 4096"}, []),
+    "flags_beyond_parent": ("call-refused", {"level": "warning", "message": "clCreateSubBuffer returned CL_INVALID_VALUE "
+                            "(-30): its flags ask for more than the parent's CL_MEM_READ_ONLY allows"}, SUB_BUFFERS),
+    "read_past_end": ("call-refused", {"level": "warning", "message": "clEnqueueReadBuffer returned CL_INVALID_VALUE "
+                      "(-30): 8 bytes at offset 4092 end past a buffer of 4096 bytes"}, []),
+    "swapped_buffers": ("stale-table", {"kernel": "pair", "argument": 0}, []),
+    "stalls": ("command-stalled", {"call": "clEnqueueNativeKernel"}, ["--wait", "--timeout=2"]),
+    "two_slices": ("emulation-limit", {"level": "warning"}, ["--emulate", "--ignore=sub-buffer-emulated"]),
     "events_kept": ("object-leaked", {"level": "warning", "count": 3}, []),
     "buffer_kept": ("object-leaked", {"level": "warning", "call": "clCreateBuffer"}, []),
 }
@@ -84,11 +92,30 @@ class Checks(unittest.TestCase):
 
     def test_every_check_has_a_case_and_an_explanation(self):
         rules = [line.split()[0] for line in execute(BUILD / "lib/clmigrate/clmigrate-runtime", "explain").stdout.splitlines()]
-        self.assertEqual(set(rules), {rule for rule, _, _ in CASES.values()})
+        self.assertEqual(set(rules), {rule for rule, _, _ in CASES.values()} | TESTED_ELSEWHERE)
         manual = (HERE.parents[1] / "docs/shim.md").read_text()
         for rule in rules:
             self.assertIn(rule, clmigrate("explain", rule).stdout)
             self.assertIn(f"`{rule}`", manual)
+
+    def test_error_codes_are_explained(self):
+        for word in ("-13", "13", "CL_MISALIGNED_SUB_BUFFER_OFFSET", "misaligned_sub_buffer_offset"):
+            done = clmigrate("explain", word)
+            self.assertEqual(done.returncode, 0, done.stderr)
+            self.assertIn("CL_MISALIGNED_SUB_BUFFER_OFFSET (-13)", done.stdout)
+            self.assertIn("run --emulate", done.stdout)
+        self.assertEqual(clmigrate("explain", "-25").returncode, 2)
+
+    def test_a_kernel_without_names_is_said_to_be_unchecked(self):
+        done = run_scenario("kernel_from_binary", "fixed", "--emulate")
+        self.assertEqual(done.report["unchecked_launches"], 1)
+        self.assertRegex(done.stderr, "1 launch were not checked, first of kernel plain.*--abi")
+        self.assertEqual(run_scenario("zeros", "fixed").report["unchecked_launches"], 0)
+
+    def test_an_event_of_an_extension_orders_what_follows(self):
+        if "Portable" not in device()["platform"]:
+            self.skipTest("it needs PoCL's command buffers")
+        self.assertEqual(run_scenario("unseen_event", "fixed").report["findings"], [])
 
     def test_a_dead_queue_names_the_first_suspect_or_with_wait_the_culprit(self):
         on_gpu = "NVIDIA" in device()["platform"]

@@ -34,6 +34,20 @@ class Loading(unittest.TestCase):
         done = clmigrate("run", "--", sys.executable, "-c", script, env={"ASAN_OPTIONS": "detect_leaks=0"})
         self.assertEqual(done.returncode, 0 if device()["layer"] else 2, done.stderr)
 
+    def test_a_loader_that_is_closed_and_opened_again(self):
+        script = ("import ctypes, _ctypes\n"
+                  "for _ in range(2):\n"
+                  "    loader = ctypes.CDLL('libOpenCL.so.1')\n"
+                  "    platform = ctypes.c_void_p()\n"
+                  "    loader.clGetPlatformIDs(1, ctypes.byref(platform), None)\n"
+                  "    loader.clGetDeviceIDs(platform, ctypes.c_ulong(0), 0, None, None)\n"
+                  "    _ctypes.dlclose(loader._handle)\n"
+                  "exit(1)")
+        if not device()["layer"]:
+            self.skipTest("the loader takes no layers")
+        done = clmigrate("run", "--", sys.executable, "-c", script, env={"ASAN_OPTIONS": "detect_leaks=0"})
+        self.assertRegex(done.stderr, r"clGetDeviceIDs returned .*\(2 times\)")
+
     @unittest.skipUnless(shutil.which("oclgrind"), "Oclgrind is not installed")
     def test_under_oclgrind_its_own_calls_are_not_the_programs(self):
         for name, rule in (("barrier_on_wrong_queue", "unmap-unordered"), ("fine_grain_unasked", "svm-capability")):
@@ -86,6 +100,26 @@ class Reports(unittest.TestCase):
         self.assertTrue(finding["file"].startswith('a "b"\\\n\ufffd+0x'), finding)
         self.assertIsNone(finding["line"])
 
+    def test_a_call_in_a_header_and_one_that_is_inlined_from_a_wrapper(self):
+        sources = {"make.h": "static inline void make(void)\n{\n    clCreateBuffer(0, 0, 0, 0, 0);\n}\n",
+                   "clmigrate_view.h": "static inline void wrap(void)\n{\n    clRetainEvent(0);\n}\n",
+                   "main.c": '#define CL_TARGET_OPENCL_VERSION 120\n#include <CL/cl.h>\n#include "make.h"\n'
+                             '#include "clmigrate_view.h"\nint main(void)\n{\n    make();\n    wrap();\n    return 0;\n}\n'}
+        with tempfile.TemporaryDirectory() as folder:
+            for name, text in sources.items():
+                Path(folder, name).write_text(text)
+            for level in ("-O0", "-O2"):
+                self.assertEqual(execute("cc", "-g", level, "main.c", "-lOpenCL", cwd=folder).returncode, 0)
+                report = with_report(clmigrate("run", "--format=json", "--load=preload", "./a.out", cwd=folder,
+                                               env={"ASAN_OPTIONS": "detect_leaks=0"})).report
+                self.assertEqual([(finding["file"], finding["line"]) for finding in report["findings"]],
+                                 [("main.c", 8), ("make.h", 3)])
+
+    def test_no_room_for_the_journal(self):
+        done = execute("sh", "-c", 'trap "" XFSZ; ulimit -f 64; exec "$@"', "sh", CLMIGRATE, "run", SCENARIOS, "zeros", "fixed")
+        self.assertEqual(done.returncode, 2)
+        self.assertIn("set TMPDIR", done.stderr)
+
     def test_launches_that_guard_cannot_watch_are_counted(self):
         self.assertEqual(run_scenario("observations", "fixed", "--guard").report["unguarded_launches"], 1)
 
@@ -104,6 +138,7 @@ class BadInput(unittest.TestCase):
         self.assert_refused("error or warning", "run", "--fail-on=note", "true")
         self.assert_refused("no check is named 'offset'", "run", "--ignore=offset-stale,offset", "true")
         self.assert_refused("cannot write", "run", "--output", HERE / "missing/report", "true")
+        self.assert_refused("whole number of seconds", "run", "--timeout=0", "true")
         self.assert_refused("--after", "verify", "--before", "true")
 
     def test_abi_files(self):

@@ -83,10 +83,33 @@ class Verify(unittest.TestCase):
     def test_an_original_that_a_strict_driver_refuses(self):
         if device()["misaligned_origins"] != "refused":
             self.skipTest("the device accepts any origin")
-        done = verify("tiles", "original odd", "odd")
+        done = verify_json("tiles", "original odd", "odd")
+        self.assert_same(done)
+        self.assertTrue(done.report["emulated"])
+        self.assert_differs(verify_json("tiles", "original odd", "odd overrun"), launch=3, first_byte=1540)
+        done = verify("tiles", "original odd fails", "odd")
         self.assertEqual(done.returncode, 2)
-        self.assertIn("[sub-buffer-origin]", done.stderr)
-        self.assertIn("--reference=oclgrind", done.stderr)
+        self.assertIn("also with its misaligned sub-buffers emulated", done.stderr)
+
+    def test_images(self):
+        self.assert_same(verify_json("painted", "1", "1"))
+        self.assert_differs(verify_json("painted", "1", "1.000001"), kernel="paint", kind="output", first_byte=2048)
+        self.assert_same(verify_json("painted", "1", "1.000001", "--tolerance=1e-5"))
+
+    def test_a_transfer_between_two_launches(self):
+        self.assert_differs(verify_json("written_between", "fixed", "faulty"), kind="input", launch=2)
+
+    def test_launches_past_the_budget_of_a_trace(self):
+        done = verify_json("large", "fixed", "fixed")
+        self.assert_same(done)
+        self.assertEqual(done.report["compared_launches"], 10)
+        self.assert_differs(verify_json("large", "fixed", "short"), launch=9, first_byte=(16 << 20) - 512, bytes=128)
+        self.assert_same(verify_json("large", "noisy", "noisy"))
+
+    def test_it_gives_up_where_it_would_hang(self):
+        done = verify("stalls", "faulty", "faulty", "--timeout=1")
+        self.assertEqual(done.returncode, 2)
+        self.assertIn("[command-stalled]", done.stderr)
 
     @unittest.skipUnless(shutil.which("oclgrind"), "Oclgrind is not installed")
     def test_oclgrind_as_the_reference(self):

@@ -1,5 +1,5 @@
 /* Programs for `verify`. The variant says which of a pair to be, and which fault to plant. */
-#include "rig.h"
+#include "slices.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -96,4 +96,44 @@ SCENARIO(zeros)
     EXPECT(!is(rig, "assumed") || last == 0);
     clReleaseKernel(kernel);
     clReleaseMemObject(fresh);
+}
+
+/* Each of ten launches changes all of 16 MiB, which soon is more than a trace keeps. */
+SCENARIO(large)
+{
+    enum { COUNT = 4 << 20, LAUNCHES = 10 };
+    cl_mem buffer = clCreateBuffer(rig->context, CL_MEM_READ_WRITE, COUNT * sizeof(cl_int), NULL, NULL);
+    cl_kernel kernel = kernel_named(rig, "store");
+    CHECK(SET_BUFFER(kernel, buffer));
+    for (cl_int i = 1; i <= LAUNCHES; i++) {
+        cl_int value = i == 6 && is(rig, "noisy") ? (cl_int)getpid() << 8 : i;
+        CHECK(clSetKernelArg(kernel, 1, sizeof value, &value));
+        CHECK(LAUNCH_AFTER(rig->queue, kernel, i == 9 && is(rig, "short") ? COUNT - TILE : COUNT, 0, NULL, NULL));
+    }
+    clReleaseKernel(kernel);
+    clReleaseMemObject(buffer);
+}
+
+/* The variant is what a kernel writes to one row of an image. */
+SCENARIO(painted)
+{
+    cl_kernel kernel = kernel_from(rig, "kernel void paint(write_only image2d_t image, float value)"
+                                        "{ write_imagef(image, (int2)(get_global_id(0), 1), (float4)value); }");
+    const cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = TILE, .image_height = 3};
+    cl_mem image = clCreateImage(rig->context, 0, &(cl_image_format){CL_RGBA, CL_FLOAT}, &shape, NULL, NULL);
+    cl_float value = strtof(rig->variant, NULL);
+    CHECK(SET_BUFFER(kernel, image));
+    CHECK(clSetKernelArg(kernel, 1, sizeof value, &value));
+    CHECK(LAUNCH(rig->queue, kernel));
+    clReleaseMemObject(image);
+    clReleaseKernel(kernel);
+}
+
+/* A write between two launches must not be taken for the first launch's. */
+SCENARIO(written_between)
+{
+    cl_int value = rig->faulty;
+    store(rig, rig->values, 1);
+    CHECK(clEnqueueWriteBuffer(rig->queue, rig->values, CL_TRUE, 0, sizeof value, &value, 0, NULL, NULL));
+    store(rig, rig->values, 1);
 }

@@ -1,0 +1,11 @@
+/* A kernel can write through a const parameter by way of a pointer that is not const. Taking the parameter for
+ * read-only would then lose the write, so that is done only for a program whose text has no such pointer. */
+#ifndef SHIM_CONSTNESS_H
+#define SHIM_CONSTNESS_H
+
+#include <stdbool.h>
+
+/* False if it includes a file, casts to a pointer that is not const, or has a typedef or macro for one. */
+bool text_honours_const(const char *text);
+
+#endif

@@ -1,0 +1,54 @@
+#include "emulate/deferral.h"
+
+#include "emulate/stages.h"
+
+static bool stopped, deferred_since_settling;
+
+/* Bytes that another queue may still write would be missed by the copy, or undone by its write-back. */
+static bool others_write(Sharing *sharing, const Stream *stream, Range range)
+{
+    for (const Claim *claim = claims_current(&sharing->writers); claim; claim = claim->next)
+        if (claim->stream != stream && ranges_overlap(claim->range, range))
+            return true;
+    return false;
+}
+
+bool deferral_allowed(Sharing *sharing, const Stream *stream, Range range)
+{
+    const Area *root = sharing->root;
+    bool allowed = !stopped && !gates_exist() && stream->in_order && !root->devices->several && !root->exposed &&
+                   !root->map_count && !others_write(sharing, stream, range);
+    deferred_since_settling |= allowed;
+    return allowed;
+}
+
+void deferral_settle(void)
+{
+    if (!deferred_since_settling)
+        return;
+    deferred_since_settling = false;
+    for (Sharing *sharing = sharings_first(); sharing; sharing = sharing->next)
+        for (Stage *stage = sharing->stages; stage; stage = stage->next)
+            stage_write_back(sharing, stage);
+    for (Stream *stream = streams_first(); stream; stream = stream->next)
+        stream_fence(stream);
+}
+
+void deferral_stop(void)
+{
+    stopped = true;
+    deferral_settle();
+}
+
+void deferral_end_stream(Stream *stream)
+{
+    for (Sharing *sharing = sharings_first(); sharing; sharing = sharing->next)
+        for (Stage **link = &sharing->stages; *link;)
+            if ((*link)->stream == stream) {
+                stage_write_back(sharing, *link);
+                stage_remove(link);
+            } else {
+                link = &(*link)->next;
+            }
+    stream_fence(stream);
+}

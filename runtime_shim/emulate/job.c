@@ -1,0 +1,229 @@
+/* Read from job_begin and job_end upwards. What concerns stages is in windows.c. */
+#include "emulate/job.h"
+
+#include "emulate/aliases.h"
+#include "emulate/deferral.h"
+#include "emulate/windows.h"
+#include "track/state.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void wait_list_add(WaitList *list, cl_event event)
+{
+    for (cl_uint i = 0; i < list->count; i++)
+        if (list->events[i] == event)
+            return;
+    cl_event *events = reallocate(list->is_copy ? (void *)list->events : NULL, (list->count + 1) * sizeof event);
+    if (!list->is_copy && list->count)
+        memcpy(events, list->events, list->count * sizeof event);
+    events[list->count] = event;
+    *list = (WaitList){events, list->count + 1, true};
+}
+
+/* Leaves an area only in the touches of sliced roots, and returns whether there is one. */
+static bool find_areas(Job *job)
+{
+    bool found = false;
+    FOR_EACH_TOUCH (touch, job) {
+        if (!touch->area)
+            touch->area = area_of(touch->handle);
+        if (touch->area && !touch->area->root->sharing)
+            touch->area = NULL;
+        found |= touch->area != NULL;
+    }
+    return found;
+}
+
+static bool may_write_unseen(const Job *job)
+{
+    for (size_t i = 0; i < job->touch_count; i++)
+        if (job->touches[i].use & WRITES)
+            return !job->blocking;
+    return false;
+}
+
+/* A queue that an extension made is known only for this job, since its end would not be seen. */
+static cl_int find_stream(Job *job)
+{
+    job->stream = stream_of(job->queue);
+    if (!job->stream && job->queue && (job->stream = stream_add(job->queue))) {
+        job->stream_is_adopted = true;
+        deferral_stop();
+    }
+    if (!job->stream)
+        return CL_INVALID_COMMAND_QUEUE;
+    return !job->waits.count == !job->waits.events ? CL_SUCCESS : CL_INVALID_EVENT_WAIT_LIST;
+}
+
+/* A slice and a real sub-buffer of its root are copied between as two places in the root. */
+static void choose_moved(Job *job)
+{
+    Touch *touches = job->touches;
+    for (size_t i = 0; i < job->touch_count; i++)
+        touches[i].moved = touches[i].area && touches[i].area->emulated;
+    if (job->is_copy && touches[0].area && touches[1].area && touches[0].area->root == touches[1].area->root)
+        touches[0].moved = touches[1].moved = touches[0].moved || touches[1].moved;
+    else
+        job->keeps_apart = false;
+}
+
+static cl_int check_touch(const Job *job, const Touch *touch)
+{
+    cl_mem_flags barred = CL_MEM_HOST_NO_ACCESS | (touch->use & READS ? CL_MEM_HOST_WRITE_ONLY : 0) |
+                          (touch->use & WRITES ? CL_MEM_HOST_READ_ONLY : 0);
+    if (touch->area->root->devices != job->stream->devices)
+        return CL_INVALID_CONTEXT;
+    if (touch->reach == REACH_BYTES && (!touch->size || (touch->grain && touch->offset % touch->grain) ||
+                                        !bytes_fit(touch->offset, touch->size, range_size(touch->area->range))))
+        return CL_INVALID_VALUE;
+    return touch->use & BY_HOST && touch->area->access & barred ? CL_INVALID_OPERATION : CL_SUCCESS;
+}
+
+static cl_int place_touch(const Job *job, Touch *touch)
+{
+    Range range = touch->area->range;
+    if (touch->reach == REACH_BYTES && bytes_fit(touch->offset, touch->size, range_size(range)))
+        range = (Range){range.start + touch->offset, range.start + touch->offset + touch->size};
+    touch->range = range;
+    if (!touch->moved)
+        return CL_SUCCESS;
+    cl_int status = check_touch(job, touch);
+    touch->handle = touch->area->root->object.handle;
+    touch->offset = range.start;
+    return status;
+}
+
+static cl_int place_touches(Job *job)
+{
+    cl_int status = CL_SUCCESS;
+    choose_moved(job);
+    for (size_t i = 0; i < job->touch_count && status == CL_SUCCESS; i++)
+        if (job->touches[i].area)
+            status = place_touch(job, &job->touches[i]);
+    return status;
+}
+
+static bool writes_across_devices(const Touch *touch)
+{
+    return touch->area && touch->use & WRITES && touch->area->root->devices->several;
+}
+
+/* Two devices may not write one buffer at once, even in different bytes, so the writes to a root take turns. */
+static void follow_last_writes(Job *job, bool by_windows)
+{
+    FOR_EACH_TOUCH (touch, job) {
+        const Sharing *sharing = writes_across_devices(touch) ? touch->area->root->sharing : NULL;
+        if (!sharing || !touch->window == by_windows || !sharing->last_write || event_ended(sharing->last_write))
+            continue;
+        if (!sharing->last_write_gated || !gates_exist())
+            wait_list_add(&job->waits, sharing->last_write);
+        else if (sharing->last_device != job->stream->device)
+            listener.fell_short(false, "another device may write the slice's parent at the same time; a user event "
+                                       "that is not yet set keeps the two from taking turns");
+    }
+}
+
+static bool needs_event(const Job *job)
+{
+    return job->blocking || job->stream->devices->several || windows_need_event(job);
+}
+
+bool job_begin(Job *job)
+{
+    if (slices_were_made()) {
+        emulation_lock();
+        job->active = find_areas(job);
+        if (!job->active)
+            emulation_unlock();
+    }
+    if (!job->active) {
+        if (may_write_unseen(job))
+            stream_note_write(job->queue);
+        return true;
+    }
+    if ((job->status = find_stream(job)) || (job->status = place_touches(job)) || (job->status = windows_open(job)))
+        return false;
+    follow_last_writes(job, false);
+    job->given_event = job->event;
+    job->event = job->event || needs_event(job) ? &job->own_event : NULL;
+    job->must_wait = job->blocking;
+    job->blocking = CL_FALSE;
+    return true;
+}
+
+static void note_last_write(const Job *job, Sharing *sharing)
+{
+    release_event_later(sharing->last_write);
+    below.clRetainEvent(job->own_event);
+    sharing->last_write = job->own_event;
+    sharing->last_device = job->stream->device;
+    sharing->last_write_gated = gates_exist();
+    flush_later(job->queue);
+}
+
+static void note_claims(const Job *job)
+{
+    job->stream->enqueued++;
+    FOR_EACH_TOUCH (touch, job) {
+        if (!touch->area)
+            continue;
+        if (touch->use & WRITES)
+            claims_add(&touch->area->root->sharing->writers, job->stream, touch->range);
+        if (touch->area->emulated && touch->area->object.references)
+            claims_add(&touch->area->users, job->stream, touch->range);
+        if (writes_across_devices(touch))
+            note_last_write(job, touch->area->root->sharing);
+    }
+}
+
+/* Merges follow the command. The program gets the event of the last, which answers for the command's own. */
+static cl_int finish_commands(Job *job)
+{
+    cl_event merged = NULL;
+    follow_last_writes(job, true);
+    cl_int status = windows_merge(job, &merged);
+    if (merged) {
+        if (job->given_event && status == CL_SUCCESS)
+            alias_add(merged, job->own_event);
+        else
+            release_event_later(job->own_event);
+        job->own_event = merged;
+    }
+    note_claims(job);
+    return status;
+}
+
+/* The lock is given up meanwhile. */
+static cl_int wait_for_job(const Job *job)
+{
+    uint64_t number = stream_begin_wait(job->stream);
+    emulation_unlock();
+    cl_int status = below.clWaitForEvents(1, &job->own_event);
+    emulation_lock();
+    stream_end_wait(job->stream, number, status == CL_SUCCESS && job->stream->in_order);
+    return status;
+}
+
+cl_int job_end(Job *job)
+{
+    if (!job->active)
+        return job->status;
+    if (job->status == CL_SUCCESS)
+        job->status = finish_commands(job);
+    windows_close(job);
+    if (job->status == CL_SUCCESS && job->must_wait)
+        job->status = wait_for_job(job);
+    if (job->status == CL_SUCCESS && job->given_event) {
+        *job->given_event = job->own_event;
+    } else if (job->own_event) {
+        record_release(alias_of(job->own_event));
+        release_event_later(job->own_event);
+    }
+    if (job->waits.is_copy)
+        free((void *)job->waits.events);
+    if (job->stream_is_adopted)
+        record_release(job->stream);
+    emulation_unlock();
+    return job->status;
+}

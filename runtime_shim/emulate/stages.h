@@ -1,0 +1,43 @@
+/* Stages: aligned buffers that stand in for bytes of a root. Each belongs to one root and one queue, whose order
+ * makes it safe to use again. A root keeps a bounded number of them. */
+#ifndef SHIM_STAGES_H
+#define SHIM_STAGES_H
+
+#include "emulate/areas.h"
+
+typedef enum {
+    STAGE_SPARE,   /* its contents mean nothing */
+    STAGE_CURRENT, /* it has the same bytes as `range` of the root */
+    STAGE_AHEAD,   /* it has writes that the root lacks; no other stage that overlaps it is more than spare */
+} StageState;
+
+typedef struct Stage {
+    struct Stage *next;
+    Stream *stream;
+    cl_mem buffer;
+    size_t capacity;
+    StageState state;
+    Range range;
+    Site made;         /* of the slice that its copies are charged to */
+    bool taken;        /* by the job at hand */
+    cl_event last_use; /* on an out-of-order queue */
+} Stage;
+
+/* Each takes a stage for the job at hand. The first gives NULL unless the queue has one with those very bytes.
+ * The second gives a spare one, which must not be written before `last_use`, if it has that. */
+Stage *stage_take_holding(Sharing *sharing, const Stream *stream, Range range);
+Stage *stage_take_spare(Sharing *sharing, Stream *stream, size_t size, cl_int *status);
+
+/* After a job: gives up the least recently used that are too many, and leaves none taken. */
+void stages_trim(Sharing *sharing);
+
+/* Enqueues the late write-back of a stage that is ahead, on the stage's own queue. Others it leaves alone. */
+cl_int stage_write_back(Sharing *sharing, Stage *stage);
+
+/* Frees the stage at a link of the list, whatever it holds. */
+void stage_remove(Stage **link);
+
+/* Tells the listener of one pass over the stage's range. */
+void stage_charge(const Stage *stage);
+
+#endif

@@ -1,0 +1,57 @@
+/* Queues, how far each is known to have run, and the claims that their commands have on memory. */
+#ifndef SHIM_STREAMS_H
+#define SHIM_STREAMS_H
+
+#include "emulate/device_set.h"
+
+/* Commands are numbered from 1, for each queue. */
+typedef struct Stream {
+    Object object;
+    DeviceSet *devices; /* until the queue is released */
+    cl_device_id device;
+    bool in_order;
+    uint64_t enqueued, finished;
+    uint64_t late, fenced; /* the last late write-back, and the last that `fence` follows */
+    cl_event fence;        /* a marker that no user event stands before */
+    cl_event ending;       /* a marker after all the commands of a released queue */
+    struct Stream *next;   /* of those that are not released */
+} Stream;
+
+/* Commands of one queue that may not have ended, and the hull of the bytes that they touch. */
+typedef struct Claim {
+    struct Claim *next;
+    Stream *stream; /* held */
+    Range range;
+    uint64_t number;
+} Claim;
+
+/* NULL if the handle is no queue. */
+Stream *stream_add(cl_command_queue queue);
+Stream *streams_first(void);
+
+static inline Stream *stream_of(cl_command_queue queue)
+{
+    return table_find(&records, OBJECT_QUEUE, queue);
+}
+
+/* Notes a command that may write to memory which is not sliced yet. It needs no lock. */
+void stream_note_write(cl_command_queue queue);
+
+/* Around a wait for all of a queue's commands so far. The first holds the record and the second drops it. */
+uint64_t stream_begin_wait(Stream *stream);
+void stream_end_wait(Stream *stream, uint64_t number, bool succeeded);
+
+/* Makes sure that `fence` follows every late write-back. */
+cl_int stream_fence(Stream *stream);
+
+/* An event, for the caller to release, that follows all of the queue's commands so far; or NULL. */
+cl_event stream_marker(const Stream *stream);
+
+/* Adds the stream's latest command to the list. */
+void claims_add(Claim **list, Stream *stream, Range range);
+
+/* Takes out those that have ended, and returns the first that is left. */
+Claim *claims_current(Claim **list);
+void claims_clear(Claim **list);
+
+#endif

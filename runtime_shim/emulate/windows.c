@@ -1,0 +1,287 @@
+/* In the order of a job: form the windows, settle the bytes, fill the stages, hand them out, merge, close. */
+#include "emulate/windows.h"
+
+#include "emulate/deferral.h"
+#include "emulate/stages.h"
+#include "track/state.h"
+
+#include <stdlib.h>
+
+typedef struct Window {
+    Area *root;
+    Range range;
+    const Site *made;
+    bool writes, deferred;
+    Stage *stage;
+    Stage *before; /* if it is merged */
+} Window;
+
+#define FOR_EACH_WINDOW(window, job) \
+    for (Window *window = (job)->windows; window && window < (job)->windows + (job)->window_count; window++)
+
+static bool needs_window(const Job *job, const Touch *touch)
+{
+    return touch->moved && !touch->window &&
+           (touch->reach == REACH_OBJECT || (touch->grain && touch->range.start % touch->grain) ||
+            (job->keeps_apart && touch == job->touches));
+}
+
+static Touch *lowest_without_window(const Job *job)
+{
+    Touch *lowest = NULL;
+    FOR_EACH_TOUCH (touch, job)
+        if (needs_window(job, touch) && (!lowest || touch->range.start < lowest->range.start))
+            lowest = touch;
+    return lowest;
+}
+
+/* A later start takes a sub-buffer of the stage, of which not every driver makes images. */
+static bool can_share(const Window *window, const Touch *touch)
+{
+    size_t distance = touch->range.start - window->range.start;
+    return window->root == touch->area->root && ranges_overlap(window->range, touch->range) &&
+           (!distance || (distance % window->root->devices->alignment == 0 && !touch->area->recipe));
+}
+
+static Window *window_for(Job *job, const Touch *touch)
+{
+    FOR_EACH_WINDOW (window, job)
+        if (can_share(window, touch))
+            return window;
+    if (!job->windows)
+        job->windows = allocate(job->touch_count * sizeof *job->windows);
+    Window *window = &job->windows[job->window_count++];
+    *window = (Window){.root = touch->area->root, .range = touch->range, .made = &touch->area->object.made};
+    return window;
+}
+
+static void form_windows(Job *job)
+{
+    for (Touch *touch; (touch = lowest_without_window(job));) {
+        Window *window = touch->window = window_for(job, touch);
+        window->range = range_hull(window->range, touch->range);
+        window->writes |= touch->use & WRITES;
+    }
+}
+
+/* Which of READS and WRITES the command does to the window's bytes by another way than its stage. */
+static unsigned other_uses(const Job *job, const Window *window)
+{
+    unsigned uses = 0;
+    FOR_EACH_TOUCH (touch, job)
+        if (touch->area && touch->area->root == window->root && touch->window != window &&
+            ranges_overlap(touch->range, window->range))
+            uses |= touch->use;
+    return uses;
+}
+
+static void plan_window(const Job *job, Window *window)
+{
+    Sharing *sharing = window->root->sharing;
+    unsigned others = other_uses(job, window);
+    if (others && window->writes && !job->is_copy)
+        listener.fell_short(false, "a slice that it may write overlaps another argument; no write is lost, but within "
+                                   "this launch neither sees the other's");
+    window->deferred = !(others & WRITES) && deferral_allowed(sharing, job->stream, window->range);
+    if (window->deferred)
+        window->stage = stage_take_holding(sharing, job->stream, window->range);
+}
+
+static cl_int follow_late_writers(Job *job, Sharing *sharing, Range range)
+{
+    for (const Claim *claim = claims_current(&sharing->late_writers); claim; claim = claim->next) {
+        if (claim->stream == job->stream || !ranges_overlap(claim->range, range))
+            continue;
+        cl_int status = stream_fence(claim->stream);
+        if (status != CL_SUCCESS)
+            return status;
+        if (claim->stream->fence && !event_ended(claim->stream->fence))
+            wait_list_add(&job->waits, claim->stream->fence);
+    }
+    return CL_SUCCESS;
+}
+
+/* Afterwards the root has these bytes by the time the command starts, unless `own` has them. */
+static cl_int settle(Job *job, Sharing *sharing, Range range, bool writes, const Stage *own)
+{
+    for (Stage *stage = sharing->stages; stage; stage = stage->next) {
+        if (stage == own || stage->state == STAGE_SPARE || !ranges_overlap(stage->range, range))
+            continue;
+        cl_int status = stage_write_back(sharing, stage);
+        if (status != CL_SUCCESS)
+            return status;
+        if (writes)
+            stage->state = STAGE_SPARE;
+    }
+    return follow_late_writers(job, sharing, range);
+}
+
+static cl_int settle_all(Job *job)
+{
+    cl_int status = CL_SUCCESS;
+    FOR_EACH_TOUCH (touch, job)
+        if (touch->area && status == CL_SUCCESS)
+            status = settle(job, touch->area->root->sharing, touch->range, touch->use & WRITES,
+                            touch->window ? touch->window->stage : NULL);
+    return status;
+}
+
+static void note_use(Stage *stage, cl_event event)
+{
+    release_event_later(stage->last_use);
+    below.clRetainEvent(event);
+    stage->last_use = event;
+}
+
+/* Takes a stage and enqueues a copy of the window into it, from `source` at `offset`. */
+static Stage *fill_stage(Job *job, const Window *window, cl_mem source, size_t offset, cl_int *status)
+{
+    size_t size = range_size(window->range);
+    Stage *stage = stage_take_spare(window->root->sharing, job->stream, size, status);
+    if (!stage)
+        return NULL;
+    if (stage->last_use)
+        wait_list_add(&job->waits, stage->last_use);
+    cl_event copied = NULL;
+    *status = below.clEnqueueCopyBuffer(job->queue, source, stage->buffer, offset, 0, size, job->waits.count,
+                                        job->waits.events, job->stream->in_order && !gates_exist() ? NULL : &copied);
+    if (*status != CL_SUCCESS)
+        return NULL;
+    if (copied) {
+        if (!job->stream->in_order)
+            note_use(stage, copied);
+        gates_keep(copied);
+        wait_list_add(&job->waits, copied);
+        release_event_later(copied);
+    }
+    stage->range = window->range;
+    stage->made = *window->made;
+    stage_charge(stage);
+    return stage;
+}
+
+static cl_int fill_window(Job *job, Window *window)
+{
+    bool merged = window->writes && !window->deferred;
+    cl_int status = merged ? merge_prepare(window->root->devices) : CL_SUCCESS;
+    if (status == CL_SUCCESS && !window->stage)
+        window->stage = fill_stage(job, window, window->root->object.handle, window->range.start, &status);
+    if (status == CL_SUCCESS && merged)
+        window->before = fill_stage(job, window, window->stage->buffer, 0, &status);
+    return status;
+}
+
+/* An object that is made here is released once the command has it. */
+static cl_int hand_out(Touch *touch)
+{
+    const Window *window = touch->window;
+    const ImageRecipe *recipe = touch->area->recipe;
+    cl_buffer_region region = {touch->range.start - window->range.start, range_size(touch->range)};
+    cl_int status = CL_SUCCESS;
+    touch->handle = window->stage->buffer;
+    touch->offset = 0;
+    if (recipe) {
+        cl_image_desc shape = recipe->shape;
+        shape.buffer = touch->handle;
+        touch->handle = below.clCreateImage(window->root->devices->object.handle, touch->area->access, &recipe->format,
+                                            &shape, NULL, &status);
+    } else if (region.origin) {
+        touch->handle = below.clCreateSubBuffer(touch->handle, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
+    }
+    if (touch->handle != window->stage->buffer)
+        release_buffer_later(touch->handle);
+    return status;
+}
+
+cl_int windows_open(Job *job)
+{
+    form_windows(job);
+    FOR_EACH_WINDOW (window, job)
+        plan_window(job, window);
+    cl_int status = settle_all(job);
+    FOR_EACH_WINDOW (window, job)
+        status = status ? status : fill_window(job, window);
+    FOR_EACH_TOUCH (touch, job)
+        if (touch->window && status == CL_SUCCESS)
+            status = hand_out(touch);
+    return status;
+}
+
+bool windows_need_event(const Job *job)
+{
+    FOR_EACH_WINDOW (window, job)
+        if (window->before || !job->stream->in_order)
+            return true;
+    return false;
+}
+
+static void keep_bytes(const Window *window)
+{
+    Stage *stage = window->stage;
+    if (window->writes) {
+        stage->state = STAGE_AHEAD;
+        stage->made = *window->made;
+    } else if (stage->state == STAGE_SPARE) {
+        stage->state = STAGE_CURRENT;
+    }
+}
+
+/* No kernel may write to a read-only root. Only the host's own commands do, and those get a plain copy. */
+static cl_int send_merge(const Job *job, const Window *window, cl_event *merged)
+{
+    const Area *root = window->root;
+    if (root->access & CL_MEM_READ_ONLY)
+        return below.clEnqueueCopyBuffer(job->queue, window->stage->buffer, root->object.handle, 0, window->range.start,
+                                         range_size(window->range), job->waits.count, job->waits.events, merged);
+    return merge_enqueue(root->devices, job->queue, root->object.handle, window->range, window->before->buffer,
+                         window->stage->buffer, job->waits.count, job->waits.events, merged);
+}
+
+/* Each merge waits for the command's event even on an in-order queue, so that it fails if the command does. */
+static cl_int merge_window(Job *job, const Window *window, cl_event *last)
+{
+    cl_event merged;
+    wait_list_add(&job->waits, *last ? *last : job->own_event);
+    cl_int status = send_merge(job, window, &merged);
+    if (status != CL_SUCCESS)
+        return refuse(status, "the driver refused the kernel that merges a slice's writes into its parent");
+    gates_keep(*last ? *last : job->own_event);
+    gates_keep(merged);
+    release_event_later(*last);
+    *last = merged;
+    stage_charge(window->stage);
+    return CL_SUCCESS;
+}
+
+cl_int windows_merge(Job *job, cl_event *last)
+{
+    cl_int status = CL_SUCCESS;
+    FOR_EACH_WINDOW (window, job) {
+        if (window->deferred)
+            keep_bytes(window);
+        else if (window->before && status == CL_SUCCESS)
+            status = merge_window(job, window, last);
+        if (job->stream->in_order)
+            continue;
+        note_use(window->stage, *last ? *last : job->own_event);
+        if (window->before)
+            note_use(window->before, window->stage->last_use);
+    }
+    return status;
+}
+
+static bool is_first_of_root(const Job *job, const Window *window)
+{
+    const Window *first = job->windows;
+    while (first->root != window->root)
+        first++;
+    return first == window;
+}
+
+void windows_close(Job *job)
+{
+    FOR_EACH_WINDOW (window, job)
+        if (is_first_of_root(job, window))
+            stages_trim(window->root->sharing);
+    free(job->windows);
+}

@@ -1,0 +1,52 @@
+/* Calls that the driver refuses, a table that does not fit its kernel, and a command that waits for the host. */
+#include "slices.h"
+
+#include <semaphore.h>
+
+SCENARIO(flags_beyond_parent)
+{
+    cl_mem parent = new_buffer(rig, CL_MEM_READ_ONLY, NULL);
+    cl_mem_flags flags = rig->faulty ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
+    const cl_buffer_region region = {0, TILE_BYTES};
+    const cl_buffer_create_type type = CL_BUFFER_CREATE_TYPE_REGION;
+    cl_mem part = clCreateSubBuffer(parent, flags, type, &region, NULL); /* flags flags_beyond_parent */
+    if (part)
+        clReleaseMemObject(part);
+    clReleaseMemObject(parent);
+}
+
+/* The query is a probe, and no finding. */
+SCENARIO(read_past_end)
+{
+    cl_int host[2];
+    size_t from = BYTES - (rig->faulty ? 4 : 8), unused;
+    EXPECT(clGetImageInfo(rig->values, CL_IMAGE_WIDTH, 1, &unused, NULL) != CL_SUCCESS);
+    clEnqueueReadBuffer(rig->queue, rig->values, CL_TRUE, from, 8, host, 0, NULL, NULL); /* flags read_past_end */
+}
+
+/* What the support header does for a view of argument 0, with the slot that its table gives. */
+SCENARIO(swapped_buffers)
+{
+    cl_kernel kernel =
+        kernel_from(rig, "kernel void pair(global int *a_raw, global int *b_raw, ulong b_offset, ulong a_offset) {}");
+    const cl_ulong region[2] = {4, TILE_BYTES};
+    CHECK(SET_BUFFER(kernel, rig->values));
+    CHECK(clSetKernelArg(kernel, rig->faulty ? 2 : 3, sizeof *region, region));
+    CHECK(clSetKernelArg(kernel, 0x80000000u, sizeof region, region)); /* flags swapped_buffers */
+    clReleaseKernel(kernel);
+}
+
+static sem_t go;
+
+static void CL_CALLBACK wait_for_host(void *unused)
+{
+    (void)unused;
+    sem_wait(&go);
+}
+
+SCENARIO(stalls)
+{
+    sem_init(&go, 0, !rig->faulty);
+    clEnqueueNativeKernel(rig->queue, wait_for_host, NULL, 0, 0, NULL, NULL, 0, NULL, NULL); /* flags stalls */
+    sem_post(&go);
+}
