@@ -39,6 +39,7 @@ typedef struct {
     char kernel[NAME_SIZE], parameter[NAME_SIZE];
     int32_t arguments, offsets, index, slot;
     uint64_t alignment;
+    uint64_t unit; /* bytes for each step of an offset that is the project's own; 0 for one that clmigrate added */
 } AbiRow;
 
 /* A call and its callers, innermost first, as addresses within the files that they were loaded from. */

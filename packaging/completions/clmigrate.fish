@@ -16,6 +16,8 @@ complete -c clmigrate -n __fish_use_subcommand -a devices -d 'What each device d
 complete -c clmigrate -n '__fish_seen_subcommand_from explain' -x -a '(__clmigrate_rules)'
 complete -c clmigrate -n '__fish_seen_subcommand_from run' -l fail-on -x -a 'error warning' -d 'The level that fails the run'
 complete -c clmigrate -n '__fish_seen_subcommand_from run' -l align -x -d 'Report origins that this alignment would refuse'
+complete -c clmigrate -n '__fish_seen_subcommand_from run' -l emulate -d 'Make sub-buffers work at any origin'
+complete -c clmigrate -n '__fish_seen_subcommand_from run verify' -l timeout -x -d 'Seconds to wait for one command'
 complete -c clmigrate -n '__fish_seen_subcommand_from run' -l guard -d 'Report writes outside slices'
 complete -c clmigrate -n '__fish_seen_subcommand_from run' -l wait -d 'Wait for each command'
 complete -c clmigrate -n '__fish_seen_subcommand_from run' -l output -r -d 'Write the report here'

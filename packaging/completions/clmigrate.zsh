@@ -19,13 +19,13 @@ if (( CURRENT > 2 )); then
     run)
         _arguments -S '1: :(run)' '--fail-on=:level:(error warning)' '--abi=:file:_files' '--align=:bytes: ' \
             '--guard' '--wait' '--ignore=:checks: ' '--format=:format:(text json)' '--output=:file:_files' \
-            '--load=:way:(layer preload)' '*:command:_files'
+            '--emulate' '--timeout=:seconds: ' '--load=:way:(layer preload)' '*:command:_files'
         return
         ;;
     verify)
         _arguments '1: :(verify)' '--before=:command:_cmdstring' '--after=:command:_cmdstring' '--tolerance=:number: ' \
             '--float=:type: ' '--double=:type: ' '--reference=:device:(device oclgrind)' '--abi=:file:_files' \
-            '--format=:format:(text json)'
+            '--timeout=:seconds: ' '--format=:format:(text json)'
         return
         ;;
     devices)

@@ -333,7 +333,7 @@ void options_print_help(FILE *stream)
           "  clmigrate [options] PATH...     rewrite in place\n"
           "  clmigrate explain [RULE]        what a rule does and why; without one, list the rules\n"
           "  clmigrate abi PATH...           each kernel's offset slots and required alignments, as JSON\n"
-          "  clmigrate run [options] -- CMD  run a program under the checking shim\n"
+          "  clmigrate run [options] -- CMD  run a program under the checking shim; with --emulate, any origin works\n"
           "  clmigrate verify --before 'CMD' --after 'CMD'\n"
           "                                  compare what two programs compute\n"
           "  clmigrate devices               what each device does with sub-buffers, maps and SVM\n\n"

@@ -30,8 +30,6 @@ static void list_arguments(const Command *command, char *list)
 static void failed(const Failure *failure)
 {
     static bool reported;
-    if (innermost)
-        innermost->explained = true;
     if (reported)
         return;
     reported = true;

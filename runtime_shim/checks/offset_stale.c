@@ -1,4 +1,5 @@
-/* A buffer that was set again while its offset was not. A host may set the two in either order. */
+/* A buffer that was set again while its offset was not. A host may set the two in either order.
+ * An offset that is the project's own may well be meant to persist. */
 #include "checks/check.h"
 
 #include <inttypes.h>
@@ -18,7 +19,7 @@ static void launching_offset(const Kernel *kernel, int index)
 {
     int slot = kernel->layout->parameters[index].slot;
     const Argument *offset = &kernel->arguments[slot];
-    if (offset->value && stale(kernel, &kernel->arguments[index], offset))
+    if (offset->value && !kernel->layout->parameters[index].unit && stale(kernel, &kernel->arguments[index], offset))
         report(&offset_stale_check, about_argument(kernel->layout, index),
                "the buffer was set again, but its offset, argument %d, is still %" PRIu64, slot, offset->value);
 }

@@ -4,7 +4,8 @@
 static void view_set(const Kernel *kernel, int index)
 {
     const Parameter *parameter = &kernel->layout->parameters[index];
-    const Argument *slot = parameter->slot == NO_ARGUMENT ? NULL : &kernel->arguments[parameter->slot];
+    const Argument *slot =
+        parameter->slot == NO_ARGUMENT || parameter->unit ? NULL : &kernel->arguments[parameter->slot];
     if (parameter->kind == PARAMETER_VALUE)
         report(&stale_table_check, about_argument(kernel->layout, index),
                "clmigrate_kernels.h does not fit the kernel: it takes this argument for a buffer");

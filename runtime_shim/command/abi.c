@@ -45,6 +45,8 @@ static void read_offset(Json *json, AbiRow *row)
             row->slot = read_index(json);
         else if (!strcmp(key, "alignment") || !strcmp(key, "declared_alignment"))
             raise_alignment(json, row);
+        else if (!strcmp(key, "unit"))
+            row->unit = (uint64_t)read_index(json);
         else
             json_skip(json);
     }
@@ -67,8 +69,10 @@ static void read_kernel(Json *json, Abi *abi)
         else
             json_skip(json);
     }
-    int32_t offsets = (int32_t)(abi->count - first);
-    if (!offsets)
+    int32_t offsets = 0;
+    for (size_t i = first; i < abi->count; i++)
+        offsets += !abi->rows[i].unit;
+    if (abi->count == first)
         add_row(abi);
     for (size_t i = first; i < abi->count; i++) {
         AbiRow *row = &abi->rows[i];

@@ -15,7 +15,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-enum { PROBE_INTERVAL = 4096, FIRST_VENDOR_ERROR = -9000 };
+enum { PROBE_INTERVAL = 4096 };
 
 /* Held from before a command to its end, in serial mode. Taken before the shim's lock. */
 static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
@@ -202,16 +202,9 @@ static void accept_command(Enqueue *enqueue, cl_int ended)
     }
 }
 
-/* These are how drivers say that an earlier command failed, rather than that the call was wrong. */
-static bool tells_of_failure(const Request *request, cl_int status)
-{
-    return status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST || status == CL_INVALID_COMMAND_QUEUE ||
-           status <= FIRST_VENDOR_ERROR || (status == CL_OUT_OF_RESOURCES && !request->kernel);
-}
-
 static void refuse_command(const Enqueue *enqueue, cl_int status)
 {
-    if (tells_of_failure(enqueue->request, status))
+    if (status_tells_of_failure(status) && (status != CL_OUT_OF_RESOURCES || !enqueue->request->kernel))
         queue_failed(enqueue->queue, status);
     else
         innermost->cause = cause_of_command(status, enqueue->request, enqueue->command);

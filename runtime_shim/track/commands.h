@@ -93,6 +93,14 @@ void commands_finished(const Clock *clock);
 void queue_failed(const Queue *queue, cl_int status);
 void event_failed(const Event *event, cl_int status);
 
+/* These are how drivers say that an earlier command failed, rather than that the call was wrong. */
+static inline bool status_tells_of_failure(cl_int status)
+{
+    enum { FIRST_VENDOR_ERROR = -9000 };
+    return status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST || status == CL_INVALID_COMMAND_QUEUE ||
+           status <= FIRST_VENDOR_ERROR || status == CL_OUT_OF_RESOURCES;
+}
+
 static inline const Layout *command_layout(const Command *command)
 {
     return command->kernel ? command->kernel->layout : NULL;

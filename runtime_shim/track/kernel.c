@@ -115,7 +115,8 @@ uint64_t kernel_offset(const Kernel *kernel, int index)
 {
     const Argument *argument = &kernel->arguments[index];
     int slot = kernel->layout->parameters[index].slot;
-    uint64_t offset = slot == NO_ARGUMENT ? argument->view_offset : kernel->arguments[slot].value;
+    uint64_t unit = kernel->layout->parameters[index].unit;
+    uint64_t offset = slot == NO_ARGUMENT ? argument->view_offset : kernel->arguments[slot].value * (unit ? unit : 1);
     return argument->memory && memory_is_svm(argument->memory) ? offset + argument->value : offset;
 }
 

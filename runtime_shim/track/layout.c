@@ -95,6 +95,7 @@ static void apply_row(Layout *layout, const AbiRow *row)
     buffer->kind = PARAMETER_MEMORY;
     buffer->slot = row->slot;
     buffer->alignment = row->alignment;
+    buffer->unit = row->unit;
     slot->kind = PARAMETER_VALUE;
     if (!*buffer->name)
         memcpy(buffer->name, row->parameter, NAME_SIZE);

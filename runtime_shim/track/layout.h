@@ -18,6 +18,7 @@ typedef struct {
     bool read_only;
     int slot;           /* the index of its offset, or NO_ARGUMENT */
     uint64_t alignment; /* that its offset must have */
+    uint64_t unit;      /* as in an AbiRow */
 } Parameter;
 
 typedef struct {

@@ -1,10 +1,13 @@
 """Each check flags a faulty scenario, at its line and with nothing else, and passes its corrected twin."""
+import json
+import tempfile
 import unittest
 
 from harness import BUILD, HERE, ON_STUB, clmigrate, device, execute, marked_place, place_of, run_scenario
 
 ABI = ["--abi", HERE / "abi.json"]
 SUB_BUFFERS = ["--ignore=sub-buffer-created"]
+ATTEMPTS = ["--ignore=call-refused"]  # these launches are made so that the driver refuses them
 TESTED_ELSEWHERE = {"sub-buffer-emulated", "program-failed", "too-many-findings"}
 
 # scenario: rule, what else the finding must hold, options
@@ -12,15 +15,15 @@ CASES = {
     "offset_never_set": ("offset-unset", {"kernel": "tile", "argument": 0, "parameter": "values_raw"}, []),
     "whole_buffer_after_tile": ("offset-stale", {"kernel": "tile", "count": 1}, []),
     "buffer_replaced_in_clone": ("offset-stale", {"kernel": "tile"}, []),
-    "offset_past_end": ("offset-range", {"message": "offset 4096 is past the end of a buffer of 4096 bytes"}, []),
-    "offset_of_null_buffer": ("offset-range", {"argument": 0}, []),
-    "offset_splits_element": ("offset-alignment", {"message": "offset 6 is not a multiple of 4 bytes"}, []),
+    "offset_past_end": ("offset-range", {"message": "offset 4096 is past the end of a buffer of 4096 bytes"}, ATTEMPTS),
+    "offset_of_null_buffer": ("offset-range", {"argument": 0}, ATTEMPTS),
+    "offset_splits_element": ("offset-alignment", {"message": "offset 6 is not a multiple of 4 bytes"}, ATTEMPTS),
     "offset_below_declared": ("offset-alignment", {"message": "offset 8 is not a multiple of 16 bytes"}, ABI),
     "offset_for_old_kernel": ("stale-binary", {"kernel": "plain", "argument": 1}, []),
     "old_binary": ("stale-binary", {"kernel": "look"}, ABI),
     "view_as_argument": ("view-in-driver", {"kernel": "plain", "argument": 0}, []),
     "view_in_transfer": ("view-in-driver", {"call": "clEnqueueReadBuffer"}, []),
-    "parent_released_early": ("buffer-released", {"level": "warning"}, []),
+    "parent_released_early": ("buffer-released", {"level": "warning"}, ATTEMPTS),
     "write_past_sub_buffer": ("outside-slice", {"kernel": "plain", "argument": 0}, ["--guard", *SUB_BUFFERS]),
     "write_past_view": ("outside-slice", {"message": "the launch changed bytes 524 to 524 of the parent, "
                                                      "outside its slice (bytes 12 to 523)"}, ["--guard"]),
@@ -97,6 +100,17 @@ class Checks(unittest.TestCase):
         for rule in rules:
             self.assertIn(rule, clmigrate("explain", rule).stdout)
             self.assertIn(f"`{rule}`", manual)
+
+    def test_an_offset_of_the_projects_own_counts_in_its_unit(self):
+        abi = json.loads((HERE / "abi.json").read_text())
+        for kernel in abi["kernels"]:
+            for offset in kernel["offsets"]:
+                offset["unit"] = 3
+        with tempfile.NamedTemporaryFile("w") as file:
+            json.dump(abi, file)
+            file.flush()
+            [finding] = run_scenario("offset_below_declared", "faulty", "--abi", file.name).report["findings"]
+        self.assertEqual(finding["message"], "offset 24 is not a multiple of 16 bytes")
 
     def test_error_codes_are_explained(self):
         for word in ("-13", "13", "CL_MISALIGNED_SUB_BUFFER_OFFSET", "misaligned_sub_buffer_offset"):
