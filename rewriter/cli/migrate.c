@@ -1,6 +1,8 @@
 /* `clmigrate PATH...` and `clmigrate abi PATH...`: run the pipeline, then write or print what it found. */
 #include "cli/commands.h"
+#include "cli/recall.h"
 #include "cli/root.h"
+#include "cli/watchdog.h"
 #include "driver/driver.h"
 #include "edit/embedding.h"
 #include "edit/write.h"
@@ -12,9 +14,10 @@
 #include <signal.h>
 #include <string.h>
 
-struct run {
+struct session {
     struct options options;
     struct arena *arena;
+    struct inventory *inventory;
     struct frontend *frontend;
     struct migration *migration;
     const char *fault; /* a whole message */
@@ -26,27 +29,33 @@ enum exit_status give_up(const char *message)
     return STATUS_FAILED;
 }
 
-static void fail_with(struct run *run, const char *sentence)
+static void fail_with(struct session *run, const char *sentence)
 {
     if (sentence && !run->fault)
         run->fault = error_message(run->arena, "%s", sentence);
 }
 
-static void analyse(struct run *run)
+static void analyse(struct session *run)
 {
     if (run->fault)
         return;
-    run->migration =
-        migrate(run->arena, run->options.settings, scan_tree(run->arena, run->options.settings), run->frontend);
+    run->migration = migrate(run->arena, run->options.settings, run->inventory, run->frontend);
     if (!run->migration)
         fail_with(run, frontend_failure(run->frontend));
 }
 
+static void open_project(struct session *run, char **arguments)
+{
+    run->fault = options_read(&run->options, run->arena, arguments);
+    if (!run->fault && run->options.action < ACTION_HELP)
+        run->inventory = scan_tree(run->arena, run->options.settings);
+}
+
 /* A half-written tree must not be judged, let alone pass. */
-static void recover(struct run *run)
+static void recover(struct session *run, char **arguments)
 {
     bool has_changed = false;
-    FOR_EACH (const char *, journal, run->fault ? NULL : inventory_journals(run->migration->project->inventory)) {
+    FOR_EACH (const char *, journal, run->fault ? NULL : inventory_journals(run->inventory)) {
         if (run->options.action == ACTION_WRITE)
             fail_with(run, write_recover(run->arena, run->options.settings, journal));
         else if (write_was_committed(journal))
@@ -56,7 +65,7 @@ static void recover(struct run *run)
     }
     if (has_changed && !run->fault) {
         fputs("clmigrate: finished writing the changes of an interrupted run\n", stderr);
-        analyse(run);
+        open_project(run, arguments);
     }
 }
 
@@ -71,7 +80,7 @@ static bool is_at(const struct chosen_line *chosen, struct span span)
     return span.source && strcmp(span.source->path, chosen->path) == 0 && span_position(span).line == chosen->line;
 }
 
-static void choose_group(struct run *run, const struct group *group)
+static void choose_group(struct session *run, const struct group *group)
 {
     FOR_EACH (const struct site *, site, group->sites) {
         struct chosen_line *chosen = ARENA_NEW(run->arena, struct chosen_line);
@@ -81,7 +90,7 @@ static void choose_group(struct run *run, const struct group *group)
 }
 
 /* Returns whether anything is there to choose. */
-static bool choose(struct run *run, struct chosen_line *chosen)
+static bool choose(struct session *run, struct chosen_line *chosen)
 {
     bool is_found = false;
     g_ptr_array_add(run->options.settings->chosen_lines, chosen);
@@ -97,13 +106,10 @@ static bool choose(struct run *run, struct chosen_line *chosen)
 }
 
 /* Which sites belong with a chosen one is known only from a plan for all of them. */
-static void plan_migration(struct run *run)
+static void plan_migration(struct session *run)
 {
-    struct settings *settings = run->options.settings;
-    GPtrArray *lines = settings->chosen_lines;
-    settings->chosen_lines = arena_list(run->arena);
+    const GPtrArray *lines = run->options.only;
     analyse(run);
-    recover(run);
     FOR_EACH (struct chosen_line *, chosen, lines)
         if (!run->fault && !choose(run, chosen))
             run->fault = error_message(
@@ -114,44 +120,8 @@ static void plan_migration(struct run *run)
         analyse(run);
 }
 
-static void print(FILE *stream, const GString *text)
-{
-    fwrite(text->str, 1, text->len, stream);
-    fflush(stream);
-}
-
-static void print_report(const struct options *options, const struct outcome *outcome, FILE *stream)
-{
-    static void (*const formats[])(GString *, const struct outcome *) = {[FORMAT_JSON] = report_json,
-                                                                         [FORMAT_SARIF] = report_sarif,
-                                                                         [FORMAT_GITHUB] = report_github,
-                                                                         [FORMAT_MARKDOWN] = report_markdown};
-    g_autoptr(GString) text = g_string_new("");
-    bool shows_fixed = options->action == ACTION_CHECK;
-    if (options->format == FORMAT_TEXT)
-        report_text(text, outcome,
-                    (struct text_style){options_want_colour(options, stream), options->is_quiet, shows_fixed});
-    else
-        formats[options->format](text, outcome);
-    print(stream, text);
-}
-
-static enum exit_status conclude(const struct run *run)
-{
-    const struct options *options = &run->options;
-    const struct outcome *outcome = outcome_new(run->arena, run->migration, options->action == ACTION_WRITE);
-    if (options->action == ACTION_DIFF) {
-        g_autoptr(GString) patch = g_string_new("");
-        report_patch(patch, outcome, options_want_colour(options, stdout));
-        print(stdout, patch);
-    }
-    print_report(options, outcome, options->action == ACTION_DIFF ? stderr : stdout);
-    bool is_pending = !outcome->is_written && run->migration->changes->len;
-    return outcome->remaining || is_pending ? STATUS_FINDINGS : STATUS_CLEAN;
-}
-
 /* Findings that are part of a group go with its sites. */
-static GPtrArray *fingerprints_of(const struct run *run)
+static GPtrArray *fingerprints_of(const struct session *run)
 {
     const struct settings *settings = run->options.settings;
     GPtrArray *fingerprints = arena_list(run->arena);
@@ -168,7 +138,7 @@ static GPtrArray *fingerprints_of(const struct run *run)
     return fingerprints;
 }
 
-static enum exit_status write_baseline(const struct run *run)
+static enum exit_status write_baseline(const struct session *run)
 {
     GPtrArray *fingerprints = fingerprints_of(run);
     const char *path = root_baseline(&run->options);
@@ -190,22 +160,63 @@ static enum exit_status describe_tool(enum action action)
     return STATUS_CLEAN;
 }
 
+static void print(FILE *stream, GBytes *text)
+{
+    if (g_bytes_get_size(text))
+        fwrite(g_bytes_get_data(text, NULL), 1, g_bytes_get_size(text), stream);
+    fflush(stream);
+}
+
+/* A write changes what its conclusion depends on, so storing that would be in vain. */
+static struct conclusion *reach_conclusion(struct session *run)
+{
+    const struct options *options = &run->options;
+    bool is_stored = recall_applies(options, run->inventory);
+    struct conclusion *conclusion = is_stored ? recall(options, run->inventory, run->frontend) : NULL;
+    if (conclusion)
+        return conclusion;
+    plan_migration(run);
+    if (run->fault)
+        return NULL;
+    conclusion = ARENA_NEW(run->arena, struct conclusion);
+    conclusion->changes = run->migration->changes;
+    is_stored &= options->action != ACTION_WRITE || !conclusion->changes->len;
+    for (enum action action = ACTION_WRITE; action <= ACTION_CHECK; action++)
+        if (is_stored || action == options->action)
+            conclusion->printouts[action] = conclude(options, run->migration, action);
+    if (is_stored)
+        recall_store(options, run->migration->project, conclusion);
+    return conclusion;
+}
+
+static enum exit_status carry_out(struct session *run)
+{
+    struct watchdog *watchdog = watchdog_start(run->arena, run->options.settings);
+    run->frontend = frontend_open(run->arena, run->options.settings);
+    const struct conclusion *conclusion = reach_conclusion(run);
+    watchdog_stop(watchdog);
+    if (conclusion && run->options.action == ACTION_WRITE)
+        fail_with(run, write_changes(run->arena, run->options.settings, conclusion->changes));
+    if (!conclusion || run->fault)
+        return give_up(run->fault);
+    if (run->options.action == ACTION_BASELINE)
+        return write_baseline(run);
+    const struct printout *printout = &conclusion->printouts[run->options.action];
+    print(stdout, printout->output);
+    print(stderr, printout->errors);
+    return printout->status;
+}
+
 enum exit_status command_migrate(struct arena *arena, char **arguments)
 {
-    struct run run = {.arena = arena};
-    run.fault = options_read(&run.options, arena, arguments);
+    struct session run = {.arena = arena};
+    open_project(&run, arguments);
     if (!run.fault && run.options.action >= ACTION_HELP)
         return describe_tool(run.options.action);
     /* A limit on file size is then an error to report, like a full disk. */
     signal(SIGXFSZ, SIG_IGN);
-    if (!run.fault)
-        run.frontend = frontend_open(arena, run.options.settings);
-    plan_migration(&run);
-    if (!run.fault && run.options.action == ACTION_WRITE)
-        fail_with(&run, write_changes(arena, run.options.settings, run.migration->changes));
-    if (run.fault)
-        return give_up(run.fault);
-    return run.options.action == ACTION_BASELINE ? write_baseline(&run) : conclude(&run);
+    recover(&run, arguments);
+    return run.fault ? give_up(run.fault) : carry_out(&run);
 }
 
 enum exit_status command_abi(struct arena *arena, char **arguments)
@@ -218,12 +229,14 @@ enum exit_status command_abi(struct arena *arena, char **arguments)
         return describe_tool(options.action);
     options.settings->lists_kernels = true;
     struct frontend *frontend = frontend_open(arena, options.settings);
+    struct watchdog *watchdog = watchdog_start(arena, options.settings);
     struct project *project = analyse_tree(arena, options.settings, scan_tree(arena, options.settings), frontend);
+    watchdog_stop(watchdog);
     if (!project)
         return give_up(error_message(arena, "%s", frontend_failure(frontend)));
     g_autoptr(GString) text = g_string_new("");
     report_abi(text, project);
-    print(stdout, text);
+    fwrite(text->str, 1, text->len, stdout);
     FOR_EACH (const struct input_fault *, unread, project->faults) {
         struct span at = embedding_locate(unread->at);
         fprintf(stderr, "%s:%u:%u: warning: %s\n", printable(arena, at.source ? at.source->name : "clmigrate"),

@@ -154,7 +154,11 @@ static void set_action(struct reader *reader, const struct given *given, enum ac
 static void apply_to_options(struct reader *reader, const struct given *given)
 {
     struct options *options = reader->options;
-    switch (given->row->kind) {
+    enum option_kind kind = given->row->kind;
+    if (kind != OPTION_DIFF && kind != OPTION_CHECK && kind != OPTION_JOBS)
+        g_string_append_printf(options->wording, "%s=%s%c", given->row->name, given->operand ? given->operand : "",
+                               '\0');
+    switch (kind) {
     case OPTION_DIFF:
         set_action(reader, given, ACTION_DIFF);
         break;
@@ -231,7 +235,7 @@ static void choose_line(struct reader *reader, const struct given *given)
     struct chosen_line *chosen = ARENA_NEW(reader->arena, struct chosen_line);
     *chosen = (struct chosen_line){path_resolve(reader->arena, NULL, parts[0]),
                                    read_number(reader, given, parts[1], INT_MAX)};
-    g_ptr_array_add(reader->options->settings->chosen_lines, chosen);
+    g_ptr_array_add(reader->options->only, chosen);
 }
 
 static void add_flag(struct reader *reader, const struct given *given)
@@ -308,9 +312,17 @@ static void apply_to_settings(struct reader *reader, const struct given *given)
     }
 }
 
+static void free_text(void *text)
+{
+    g_string_free(text, true);
+}
+
 const char *options_read(struct options *options, struct arena *arena, char **arguments)
 {
-    *options = (struct options){.arena = arena, .settings = settings_new(arena)};
+    *options = (struct options){.arena = arena,
+                                .settings = settings_new(arena),
+                                .only = arena_list(arena),
+                                .wording = arena_adopt(arena, g_string_new(""), free_text)};
     struct reader reader = {options, arena, arena_list(arena), arena_list(arena), NULL, false};
     split_arguments(&reader, arguments);
     FOR_EACH (const struct given *, given, reader.fault ? NULL : reader.given)

@@ -20,6 +20,8 @@ struct options {
     enum colour_choice colour;
     bool is_quiet, ignores_baseline;
     const char *configuration; /* the path that --config gave */
+    GPtrArray *only;           /* struct chosen_line */
+    GString *wording; /* the options but for the action, the configuration and the baseline, as they were given */
 };
 
 /* `arguments` end with NULL. Returns NULL, or the whole message that says what is wrong. */

@@ -82,11 +82,14 @@ static const char *find_root(struct arena *arena, struct settings *settings, con
 }
 
 /* Reading a pipe or a device might never end. */
-static const char *read_file(struct arena *arena, const char *path, const char **text, size_t *size)
+static const char *read_file(struct options *options, const char *path, const char **text, size_t *size)
 {
+    struct arena *arena = options->arena;
     char *bytes = NULL;
     if (g_file_test(path, G_FILE_TEST_IS_REGULAR) && g_file_get_contents(path, &bytes, size, NULL)) {
         *text = arena_adopt(arena, bytes, g_free);
+        g_string_append_printf(options->wording, "%s %zu ", path, *size);
+        g_string_append_len(options->wording, bytes, (gssize)*size);
         return NULL;
     }
     const char *cause = access(path, R_OK) == 0 ? "it is not a file" : strerror(errno);
@@ -115,7 +118,7 @@ static const char *read_configuration(struct options *options, const char *folde
         options->configuration ? options->configuration : arena_printf(arena, "%s/" CONFIGURATION_NAME, folder);
     const char *text = "";
     size_t size = 0;
-    const char *fault = read_file(arena, path, &text, &size);
+    const char *fault = read_file(options, path, &text, &size);
     return fault ? fault : configuration_parse(arena, options->settings, path, text, size);
 }
 
@@ -130,7 +133,7 @@ static const char *read_baseline(struct options *options)
         return NULL;
     const char *text = "";
     size_t size = 0;
-    const char *fault = read_file(options->arena, root_baseline(options), &text, &size);
+    const char *fault = read_file(options, root_baseline(options), &text, &size);
     baseline_parse(options->arena, options->settings, text);
     return fault;
 }

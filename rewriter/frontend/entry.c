@@ -18,13 +18,24 @@ uint64_t content_stamp(const char *bytes, size_t size)
 }
 
 /* The time of the last change of status cannot be set back, as the time of modification can. */
-uint64_t status_stamp(const char *path)
+static uint64_t stamp_before(const char *path, int64_t second)
 {
     struct stat status;
-    if (stat(path, &status) != 0 || S_ISDIR(status.st_mode))
+    if (stat(path, &status) != 0 || S_ISDIR(status.st_mode) || status.st_ctim.tv_sec >= second)
         return 0;
     int64_t facts[] = {status.st_size, (int64_t)status.st_ino, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
     return XXH3_64bits(facts, sizeof facts) | 1;
+}
+
+uint64_t status_stamp(const char *path)
+{
+    return stamp_before(path, INT64_MAX);
+}
+
+uint64_t settled_stamp(const char *path)
+{
+    enum { COARSEST_CLOCK_SECONDS = 2 };
+    return stamp_before(path, g_get_real_time() / G_USEC_PER_SEC - COARSEST_CLOCK_SECONDS);
 }
 
 void dependency_append(GByteArray *dependencies, struct dependency dependency)
@@ -45,6 +56,14 @@ bool dependency_next(struct dependencies *rest, struct dependency *dependency)
     memcpy(&dependency->stamp, rest->next + 1, sizeof dependency->stamp);
     dependency->path = (const char *)rest->next + PATH_OFFSET;
     rest->next = last + 1;
+    return true;
+}
+
+bool statuses_hold(struct dependencies dependencies)
+{
+    for (struct dependency dependency; dependency_next(&dependencies, &dependency);)
+        if (status_stamp(dependency.path) != dependency.stamp)
+            return false;
     return true;
 }
 

@@ -20,6 +20,9 @@ struct dependency {
 uint64_t content_stamp(const char *bytes, size_t size);
 uint64_t status_stamp(const char *path); /* 0 if there is no such file */
 
+/* The same, but 0 for a file that changed so lately that another change might get the same time. */
+uint64_t settled_stamp(const char *path);
+
 void dependency_append(GByteArray *dependencies, struct dependency dependency);
 
 /* Takes the first one off. False at the end. */
@@ -27,6 +30,8 @@ struct dependencies {
     const uint8_t *next, *end;
 };
 bool dependency_next(struct dependencies *rest, struct dependency *dependency);
+
+bool statuses_hold(struct dependencies dependencies); /* taking each as one on status */
 
 GBytes *entry_new(const GByteArray *dependencies, GBytes *result);
 

@@ -10,6 +10,7 @@ struct overlay {
     struct overlay *base;
     GHashTable *sources; /* by each path that was asked for, and by real path; NULL for a missing file */
     GHashTable *absent;
+    GHashTable *asked; /* shared with the overlays over it */
     GPtrArray *changes;
     const char *folder; /* the working folder, which names are relative to */
 };
@@ -21,6 +22,7 @@ struct overlay *overlay_over(struct arena *arena, struct overlay *base)
     overlay->base = base;
     overlay->sources = arena_table(arena);
     overlay->absent = arena_table(arena);
+    overlay->asked = base ? base->asked : arena_table(arena);
     overlay->changes = arena_list(arena);
     overlay->folder = base ? base->folder : arena_adopt(arena, realpath(".", NULL), free);
     FOR_EACH (struct source *, changed, base ? base->changes : NULL)
@@ -34,8 +36,9 @@ struct overlay *overlay_new(struct arena *arena)
 }
 
 /* A file that is yet to be made still has a real folder. */
-static const char *resolve(const char *path)
+static const char *resolve(struct overlay *overlay, const char *path)
 {
+    g_hash_table_add(overlay->asked, (char *)g_intern_string(path));
     g_autofree char *real = realpath(path, NULL);
     if (real)
         return g_intern_string(real);
@@ -76,7 +79,7 @@ struct source *overlay_read(struct overlay *overlay, const char *path)
     path = g_intern_string(path);
     if (g_hash_table_lookup_extended(overlay->sources, path, NULL, &source) && source)
         return source;
-    const char *real = resolve(path);
+    const char *real = resolve(overlay, path);
     if (!g_hash_table_lookup_extended(overlay->sources, real, NULL, &source))
         g_hash_table_insert(overlay->sources, (void *)real, source = load(overlay, real));
     g_hash_table_insert(overlay->sources, (void *)path, source);
@@ -85,7 +88,7 @@ struct source *overlay_read(struct overlay *overlay, const char *path)
 
 struct source *overlay_put(struct overlay *overlay, const char *path, const char *bytes, size_t size)
 {
-    const char *real = resolve(path);
+    const char *real = resolve(overlay, path);
     struct source *old = g_hash_table_lookup(overlay->sources, real);
     struct source *source = add_source(overlay, real, bytes, size);
     source->is_new = !g_file_test(real, G_FILE_TEST_EXISTS);
@@ -108,7 +111,7 @@ const GPtrArray *overlay_changes(const struct overlay *overlay)
 
 struct source *overlay_absent(struct overlay *overlay, const char *path)
 {
-    const char *real = resolve(path);
+    const char *real = resolve(overlay, path);
     struct source *source = g_hash_table_lookup(overlay->absent, real);
     if (!source) {
         source = add_source(overlay, real, "", 0);
@@ -117,4 +120,14 @@ struct source *overlay_absent(struct overlay *overlay, const char *path)
         g_hash_table_insert(overlay->absent, (void *)real, source);
     }
     return source;
+}
+
+GPtrArray *overlay_asked(struct overlay *overlay)
+{
+    GPtrArray *paths = arena_list(overlay->arena);
+    GHashTableIter asked;
+    g_hash_table_iter_init(&asked, overlay->asked);
+    for (void *path; g_hash_table_iter_next(&asked, &path, NULL);)
+        g_ptr_array_add(paths, path);
+    return paths;
 }

@@ -80,18 +80,20 @@ bool settings_excludes(const struct settings *settings, const char *path)
     return ignore_covers(settings->excludes, path, false);
 }
 
+bool settings_tracks(const struct settings *settings, const char *path)
+{
+    g_autofree char *entry = g_strdup(path);
+    for (char *slash; settings->tracked && (slash = strrchr(entry, '/')); *slash = '\0')
+        if (g_hash_table_contains(settings->tracked, entry))
+            return true;
+    return false;
+}
+
 bool settings_passes_over(const struct settings *settings, const char *path)
 {
     const char *name = path_base_name(path);
-    if (!settings->is_tracked_only || !settings->tracked || strcmp(name, SUPPORT_HEADER) == 0 ||
-        strcmp(name, TABLE_HEADER) == 0)
-        return false;
-    /* A submodule is tracked as one entry. */
-    g_autofree char *entry = g_strdup(path);
-    for (char *slash; (slash = strrchr(entry, '/')); *slash = '\0')
-        if (g_hash_table_contains(settings->tracked, entry))
-            return false;
-    return true;
+    return settings->is_tracked_only && !settings_tracks(settings, path) && strcmp(name, SUPPORT_HEADER) != 0 &&
+           strcmp(name, TABLE_HEADER) != 0;
 }
 
 static bool folder_holds(const char *folder, const char *name)

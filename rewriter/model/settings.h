@@ -86,6 +86,8 @@ unsigned settings_budget(const struct settings *settings, unsigned usual);
 void settings_exclude(struct arena *arena, struct settings *settings, const char *pattern);
 bool settings_excludes(const struct settings *settings, const char *path);
 
+bool settings_tracks(const struct settings *settings, const char *path); /* git has it, or a submodule around it */
+
 /* Whether a file is left out because git does not track it. The generated headers never are. */
 bool settings_passes_over(const struct settings *settings, const char *path);
 

@@ -54,5 +54,6 @@ struct source *overlay_read(struct overlay *overlay, const char *path);  /* NULL
 struct source *overlay_put(struct overlay *overlay, const char *path, const char *bytes, size_t size);
 struct source *overlay_absent(struct overlay *overlay, const char *path); /* empty, to edit into a new file */
 const GPtrArray *overlay_changes(const struct overlay *overlay);          /* the sources that were put */
+GPtrArray *overlay_asked(struct overlay *overlay); /* each path (char *) that it or one over it has looked for */
 
 #endif

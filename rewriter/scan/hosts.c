@@ -71,19 +71,6 @@ static enum language language_of(const struct scanned_file *file, const struct c
     return LANGUAGE_C;
 }
 
-/* With -I, such a folder would hide the system's header from the system's own headers. */
-static bool shadows_system(const char *folder)
-{
-    static const char *const names[] = {"unistd.h", "stdint.h", "time.h",   "string.h", "math.h",
-                                        "stdio.h",  "stdlib.h", "limits.h", "pthread.h"};
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        g_autofree char *path = g_build_filename(folder, names[i], NULL);
-        if (g_file_test(path, G_FILE_TEST_EXISTS))
-            return true;
-    }
-    return false;
-}
-
 static void add_include_folders(struct arena *arena, GPtrArray *flags, struct scanned_file *file)
 {
     g_autoptr(GHashTable) searched = g_hash_table_new(g_str_hash, g_str_equal);
@@ -95,7 +82,7 @@ static void add_include_folders(struct arena *arena, GPtrArray *flags, struct sc
         FOR_EACH (const struct include *, include, member->includes) {
             if (!include->folder || !g_hash_table_add(searched, (char *)include->folder))
                 continue;
-            const char *option = !include->is_angled && shadows_system(include->folder) ? "-iquote" : "-I";
+            const char *option = !include->is_angled && include->hides_system ? "-iquote" : "-I";
             g_ptr_array_add(flags, arena_printf(arena, "%s%s", option, include->folder));
         }
 }
@@ -204,16 +191,14 @@ GPtrArray *scan_definers(struct project *project, const GPtrArray *names)
     g_autoptr(GHashTable) parsed = g_hash_table_new(g_str_hash, g_str_equal);
     FOR_EACH (const struct unit *, unit, project->hosts)
         g_hash_table_add(parsed, (char *)unit->source->path);
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    FOR_EACH (struct scanned_file *, file, project->inventory->files)
+        if (is_compiled(project->inventory, file) && !g_hash_table_contains(parsed, file->path))
+            g_ptr_array_add(others, (char *)file->path);
     GPtrArray *searches = search_for_names(project->arena, names, "", DEFINITION);
-    g_autoptr(GString) text = g_string_new("");
-    FOR_EACH (struct scanned_file *, file, project->inventory->files) {
-        if (!is_compiled(project->inventory, file) || g_hash_table_contains(parsed, file->path))
-            continue;
-        search_read(text, file->path);
-        bool defines = false;
-        FOR_EACH (struct search *, search, searches)
-            defines = defines || search_finds(search, text);
-        if (defines)
+    FOR_EACH (const struct source *, source, scan_sift(project, others, searches, NULL)) {
+        struct scanned_file *file = g_hash_table_lookup(project->inventory->by_path, source->path);
+        if (file)
             add_request(project, requests, file);
     }
     return requests;

@@ -110,10 +110,27 @@ static void resolve(const struct inventory *inventory, const char *from, struct 
         look_around_root(inventory, include);
 }
 
+static bool hides_system(struct inventory *inventory, const char *folder)
+{
+    static const char *const names[] = {"unistd.h", "stdint.h", "time.h",   "string.h", "math.h",
+                                        "stdio.h",  "stdlib.h", "limits.h", "pthread.h"};
+    void *known;
+    if (g_hash_table_lookup_extended(inventory->hiding, folder, NULL, &known))
+        return known;
+    bool hides = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autofree char *path = g_build_filename(folder, names[i], NULL);
+        hides |= g_file_test(path, G_FILE_TEST_EXISTS);
+    }
+    g_hash_table_insert(inventory->hiding, (char *)folder, GINT_TO_POINTER(hides));
+    return hides;
+}
+
 static void resolve_all(struct inventory *inventory, struct scanned_file *file)
 {
     FOR_EACH (struct include *, include, file->includes) {
         resolve(inventory, file->path, include);
+        include->hides_system = include->folder && hides_system(inventory, include->folder);
         if (!include->file)
             continue;
         if (!include->file->includers)
@@ -162,9 +179,19 @@ GPtrArray *include_closure(struct scanned_file *file)
     return closure;
 }
 
-const char *scan_find_include(const struct project *project, const char *from, const char *written)
+const char *include_meaning(struct inventory *inventory, const char *from, const char *written)
 {
     struct include include = {.written = written};
-    resolve(project->inventory, from, &include);
+    resolve(inventory, from, &include);
     return include.file ? include.file->path : NULL;
+}
+
+const char *scan_find_include(const struct project *project, const char *from, const char *written)
+{
+    struct inventory *inventory = project->inventory;
+    struct sought_include *sought = ARENA_NEW(inventory->arena, struct sought_include);
+    *sought = (struct sought_include){g_intern_string(from), g_intern_string(written),
+                                      include_meaning(inventory, from, written)};
+    g_ptr_array_add(inventory->sought, sought);
+    return sought->path;
 }

@@ -165,6 +165,8 @@ struct inventory *scan_tree(struct arena *arena, const struct settings *settings
     *inventory = (struct inventory){.arena = arena,
                                     .settings = settings,
                                     .listing = list_project(arena, settings),
+                                    .sought = arena_list(arena),
+                                    .hiding = arena_text_table(arena),
                                     .sieves = arena_text_table(arena),
                                     .files = arena_list(arena),
                                     .by_path = arena_text_table(arena),
@@ -186,6 +188,11 @@ struct inventory *scan_tree(struct arena *arena, const struct settings *settings
     inventory->database = database_find(arena, settings);
     link_includes(inventory);
     return inventory;
+}
+
+bool inventory_has_work(const struct inventory *inventory)
+{
+    return inventory->has_work;
 }
 
 const GPtrArray *inventory_paths(const struct inventory *inventory)

@@ -8,6 +8,7 @@
 struct include {
     const char *written;
     bool is_angled;
+    bool hides_system;         /* with -I, its folder would hide a header of the system from the others */
     struct scanned_file *file; /* what it most likely means; NULL outside the tree */
     const char *folder;        /* what a compiler must search to find that, or NULL */
 };
@@ -31,7 +32,17 @@ enum { SIEVE_SEPARATOR = '\1' };
 /* What scan_sift has been asked with one list of searches. */
 struct sieve {
     const char *patterns; /* each ends in SIEVE_SEPARATOR */
-    GHashTable *verdicts; /* interned path -> enum verdict */
+    GHashTable *siftings; /* interned path -> struct sifting */
+};
+
+struct sifting {
+    enum verdict verdict;
+    uint64_t stamp; /* the file's settled_stamp before it was read */
+};
+
+/* What scan_find_include has been asked. */
+struct sought_include {
+    const char *from, *written, *path;
 };
 
 struct inventory {
@@ -44,6 +55,8 @@ struct inventory {
     GHashTable *by_name; /* base name -> list of struct scanned_file */
     struct database *database;
     GPtrArray *guessed_flags;     /* char *; filled on demand */
+    GPtrArray *sought;            /* struct sought_include */
+    GHashTable *hiding;           /* folder -> whether it has a namesake of a system header */
     GHashTable *sieves;           /* patterns -> struct sieve */
     GHashTable *skipped_contents; /* path -> GBytes; filled on demand */
 };
@@ -53,6 +66,8 @@ enum verdict inventory_holds(struct inventory *inventory, const char *path, cons
 
 /* Resolves every file's includes, and marks the files that reach OpenCL. */
 void link_includes(struct inventory *inventory);
+
+const char *include_meaning(struct inventory *inventory, const char *from, const char *written); /* a path, or NULL */
 
 /* The file, then all that it includes however indirectly (struct scanned_file). The caller frees the list. */
 GPtrArray *include_closure(struct scanned_file *file);

@@ -7,6 +7,12 @@
 /* Walks the tree and prefilters it, once per run. */
 struct inventory *scan_tree(struct arena *arena, const struct settings *settings);
 
+bool inventory_has_work(const struct inventory *inventory); /* some file holds a word that a rule acts on */
+
+/* All that the inventory has told so far, as a floating value; and whether a later one would tell the same. */
+GVariant *inventory_evidence(const struct inventory *inventory);
+bool inventory_bears_out(struct inventory *inventory, GVariant *evidence);
+
 /* Every file that is not ignored or excluded (char *, absolute, sorted), whatever its language. */
 const GPtrArray *inventory_paths(const struct inventory *inventory);
 

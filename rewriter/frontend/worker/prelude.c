@@ -34,21 +34,13 @@ static GBytes *checksum_of(int descriptor)
     return g_bytes_new(&checksum, sizeof checksum);
 }
 
-static bool are_current(struct dependencies dependencies)
-{
-    for (struct dependency dependency; dependency_next(&dependencies, &dependency);)
-        if (status_stamp(dependency.path) != dependency.stamp)
-            return false;
-    return true;
-}
-
 static const struct prelude *load(struct arena *arena, const char *stem)
 {
     const char *entry_path = arena_printf(arena, "%s.prelude", stem), *path = arena_printf(arena, "%s.pch", stem);
     struct dependencies dependencies;
     g_autoptr(GBytes) entry = entry_load(entry_path);
     g_autoptr(GBytes) expected = entry_open(entry, &dependencies);
-    int descriptor = expected && are_current(dependencies) ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+    int descriptor = expected && statuses_hold(dependencies) ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
     if (descriptor < 0)
         return NULL;
     g_autoptr(GBytes) checksum = checksum_of(descriptor);

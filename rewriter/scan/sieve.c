@@ -1,5 +1,6 @@
 /* Searches the files that no analysis holds. Every search is noted with its answer, so that a stored result can be
  * checked by asking again. */
+#include "frontend/entry.h"
 #include "scan/git.h"
 #include "scan/inventory.h"
 #include "scan/search.h"
@@ -80,15 +81,17 @@ GPtrArray *scan_sift(struct project *project, const GPtrArray *paths, const GPtr
     struct sieve *sieve = sieve_for(project->inventory, searches);
     GPtrArray *found = arena_list(project->arena);
     FOR_EACH (const char *, path, searches->len ? paths : NULL) {
-        void *key = (char *)g_intern_string(path), *verdict;
-        if (!g_hash_table_lookup_extended(sieve->verdicts, key, NULL, &verdict)) {
-            verdict = GINT_TO_POINTER(inventory_holds(project->inventory, path, searches));
-            g_hash_table_insert(sieve->verdicts, key, verdict);
+        void *key = (char *)g_intern_string(path);
+        struct sifting *sifting = g_hash_table_lookup(sieve->siftings, key);
+        if (!sifting) {
+            g_hash_table_insert(sieve->siftings, key, sifting = ARENA_NEW(project->inventory->arena, struct sifting));
+            sifting->stamp = settled_stamp(path);
+            sifting->verdict = inventory_holds(project->inventory, path, searches);
         }
-        struct source *source = GPOINTER_TO_INT(verdict) == VERDICT_YES ? read_found(project, path) : NULL;
+        struct source *source = sifting->verdict == VERDICT_YES ? read_found(project, path) : NULL;
         if (source)
             g_ptr_array_add(found, source);
-        else if (unread && GPOINTER_TO_INT(verdict) != VERDICT_NO)
+        else if (unread && sifting->verdict != VERDICT_NO)
             g_ptr_array_add(unread, key);
     }
     return found;
