@@ -1,11 +1,11 @@
-# A group spans files, so each hook sees the whole project in one process. pre-commit has no file type for OpenCL C,
-# so the files that set a hook off are named by pattern.
+# A group spans files, so each hook sees the whole project in one process. It runs on every commit: a host in
+# any language may launch a kernel, a deleted file counts too, and a run with nothing new to look at is quick.
 - id: clmigrate
   name: clmigrate
   description: Migrate OpenCL sub-buffers to offsets, and keep migrated code consistent
   entry: hooks/clmigrate .
   language: script
-  files: &sources '(?i)(\.(c|cc|cp|cpp|cxx|c\+\+|h|hh|hpp|hxx|h\+\+|inc|inl|ipp|tpp|tcc|txx|def|cl|clc|clh|ocl|opencl|cu|cuh)|(^|/)\.clmigrate(\.yaml|-baseline))$'
+  always_run: true
   pass_filenames: false
   require_serial: true
 
@@ -14,6 +14,6 @@
   description: Report what clmigrate would change, and change nothing
   entry: hooks/clmigrate --check .
   language: script
-  files: *sources
+  always_run: true
   pass_filenames: false
   require_serial: true

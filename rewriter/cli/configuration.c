@@ -3,6 +3,7 @@
 
 #include "cli/document.h"
 #include "cli/spelling.h"
+#include "cli/typing.h"
 #include "model/file_name.h"
 #include "model/ignore.h"
 #include "model/known_call.h"
@@ -66,19 +67,36 @@ static void read_selectors(struct document *document, const GPtrArray *nodes, GP
     }
 }
 
+static void check(struct document *document, const yaml_node_t *node, const char *complaint)
+{
+    if (complaint)
+        document_fail(document, node, "%s", complaint);
+}
+
+static const char *read_folder(struct document *document, const yaml_node_t *node)
+{
+    const char *path = document_path(document, node);
+    if (path)
+        check(document, node, typed_folder_complaint(document->arena, document_text(document, node), path));
+    return path;
+}
+
+static void read_macros(struct document *document, const GPtrArray *nodes, char letter, GPtrArray *flags)
+{
+    FOR_EACH (const yaml_node_t *, node, nodes) {
+        const char *macro = document_text(document, node);
+        check(document, node, typed_macro_complaint(document->arena, macro, letter == 'D'));
+        g_ptr_array_add(flags, arena_printf(document->arena, "-%c%s", letter, macro));
+    }
+}
+
 static void read_flags(struct document *document, const yaml_node_t *mapping, GPtrArray *flags)
 {
     document_check_keys(document, mapping, KEYS("include", "define", "undefine"), 0);
     FOR_EACH (const yaml_node_t *, node, items_of(document, mapping, "include"))
-        g_ptr_array_add(flags, arena_printf(document->arena, "-I%s", document_path(document, node)));
-    FOR_EACH (const yaml_node_t *, node, items_of(document, mapping, "define")) {
-        const char *macro = document_text(document, node);
-        if (!g_ascii_isalpha(macro[0]) && macro[0] != '_')
-            document_fail(document, node, "expected NAME or NAME=VALUE, and not `%s`", macro);
-        g_ptr_array_add(flags, arena_printf(document->arena, "-D%s", macro));
-    }
-    FOR_EACH (const yaml_node_t *, node, items_of(document, mapping, "undefine"))
-        g_ptr_array_add(flags, arena_printf(document->arena, "-U%s", document_text(document, node)));
+        g_ptr_array_add(flags, arena_printf(document->arena, "-I%s", read_folder(document, node)));
+    read_macros(document, items_of(document, mapping, "define"), 'D', flags);
+    read_macros(document, items_of(document, mapping, "undefine"), 'U', flags);
 }
 
 static struct parameter_setting *read_parameter(struct document *document, const yaml_node_t *entry)
@@ -150,7 +168,7 @@ static struct library_setting *read_library(struct document *document, const yam
 static void read_entries(struct document *document, const yaml_node_t *top, struct settings *settings)
 {
     FOR_EACH (const yaml_node_t *, node, items_of(document, top, "exclude"))
-        settings_exclude(document->arena, settings, document_text(document, node));
+        check(document, node, typed_exclude(document->arena, settings, settings->root, document_text(document, node)));
     FOR_EACH (const yaml_node_t *, node, items_of(document, top, "vouch"))
         settings->vouched =
             ignore_parse(document->arena, settings->vouched, settings->root, document_text(document, node));
@@ -179,8 +197,10 @@ const char *configuration_parse(struct arena *arena, struct settings *settings, 
     settings->form = document_choice(document, document_value(document, top, "form"), form_words);
     settings->barriers = document_choice(document, document_value(document, top, "barriers"), barrier_words);
     settings->vectors = document_choice(document, document_value(document, top, "vectors"), vector_words);
-    settings->database_folder = document_path(document, document_value(document, top, "compile-commands"));
-    settings->support_folder = document_path(document, document_value(document, top, "support-folder"));
+    settings->database_folder = read_folder(document, document_value(document, top, "compile-commands"));
+    if (settings->database_folder && g_str_has_suffix(settings->database_folder, "/compile_commands.json"))
+        settings->database_folder = path_folder(arena, settings->database_folder);
+    settings->support_folder = read_folder(document, document_value(document, top, "support-folder"));
     read_flags(document, document_value(document, top, "hosts"), settings->host_flags);
     read_flags(document, document_value(document, top, "kernels"), settings->kernel_flags);
     read_entries(document, top, settings);

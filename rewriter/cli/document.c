@@ -2,7 +2,7 @@
 
 #include "cli/spelling.h"
 #include "model/file_name.h"
-#include "report/report.h"
+#include "scan/command.h"
 
 #include <string.h>
 
@@ -153,7 +153,7 @@ const char *document_path(struct document *document, const yaml_node_t *node)
 {
     if (!node)
         return NULL;
-    return path_resolve(document->arena, path_folder(document->arena, document->path), document_text(document, node));
+    return command_path(document->arena, path_folder(document->arena, document->path), document_text(document, node));
 }
 
 unsigned document_number(struct document *document, const yaml_node_t *node, unsigned least, unsigned most)

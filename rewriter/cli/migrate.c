@@ -56,12 +56,13 @@ static void recover(struct session *run, char **arguments)
 {
     bool has_changed = false;
     FOR_EACH (const char *, journal, run->fault ? NULL : inventory_journals(run->inventory)) {
+        bool is_half_done = write_is_half_done(run->arena, journal);
         if (run->options.action == ACTION_WRITE)
             fail_with(run, write_recover(run->arena, run->options.settings, journal));
-        else if (write_was_committed(journal))
+        else if (is_half_done)
             fail_with(run, "an interrupted run left the migration half written; run clmigrate without --diff or "
                            "--check to finish it");
-        has_changed |= write_was_committed(journal);
+        has_changed |= is_half_done;
     }
     if (has_changed && !run->fault) {
         fputs("clmigrate: finished writing the changes of an interrupted run\n", stderr);

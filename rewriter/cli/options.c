@@ -5,6 +5,7 @@
 #include "cli/configuration.h"
 #include "cli/root.h"
 #include "cli/spelling.h"
+#include "cli/typing.h"
 #include "model/file_name.h"
 #include "report/report.h"
 
@@ -81,9 +82,10 @@ const char *error_message(struct arena *arena, const char *format, ...)
     return arena_printf(arena, "clmigrate: error: %s", printable(arena, text));
 }
 
+/* Does nothing if the text is NULL. */
 static void fail(struct reader *reader, const struct given *given, const char *text)
 {
-    if (!reader->fault)
+    if (text && !reader->fault)
         reader->fault = error_message(reader->arena, "%s: %s", given->row->name, text);
 }
 
@@ -242,6 +244,8 @@ static void add_flag(struct reader *reader, const struct given *given)
 {
     bool is_folder = given->row->kind == OPTION_INCLUDE;
     const char *operand = is_folder ? path_resolve(reader->arena, NULL, given->operand) : given->operand;
+    if (!is_folder)
+        fail(reader, given, typed_macro_complaint(reader->arena, operand, given->row->kind == OPTION_DEFINE));
     char *flag = arena_printf(reader->arena, "-%c%s", given->row->letter, operand);
     g_ptr_array_add(reader->options->settings->host_flags, flag);
     g_ptr_array_add(reader->options->settings->kernel_flags, flag);
@@ -271,7 +275,7 @@ static void apply_to_settings(struct reader *reader, const struct given *given)
         choose_line(reader, given);
         break;
     case OPTION_EXCLUDE:
-        settings_exclude(reader->arena, settings, given->operand);
+        fail(reader, given, typed_exclude(reader->arena, settings, NULL, given->operand));
         break;
     case OPTION_TRACKED:
         settings->is_tracked_only = true;

@@ -97,13 +97,16 @@ static const char *read_file(struct options *options, const char *path, const ch
 }
 
 /* A misspelt name would be passed over in silence, with everything that it excludes. */
-static const char *check_for_misnamed(struct arena *arena, const char *root)
+static const char *check_for_misnamed(struct arena *arena, const char *root, bool is_second)
 {
-    static const char *const names[] = {".clmigrate.yml", "clmigrate.yaml", "clmigrate.yml"};
+    static const char *const names[] = {".clmigrate.yml", "clmigrate.yaml", "clmigrate.yml", ".clmigrate.yaml.txt"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         const char *path = path_resolve(arena, root, names[i]);
         if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
-            return error_message(arena, "rename %s to " CONFIGURATION_NAME ", or give it with --config",
+            return error_message(arena,
+                                 is_second ? "%s is not read; merge it into " CONFIGURATION_NAME
+                                             ", or give one of them with --config"
+                                           : "rename %s to " CONFIGURATION_NAME ", or give it with --config",
                                  path_shown(arena, path));
     }
     return NULL;
@@ -112,13 +115,15 @@ static const char *check_for_misnamed(struct arena *arena, const char *root)
 static const char *read_configuration(struct options *options, const char *folder)
 {
     struct arena *arena = options->arena;
-    if (!options->configuration && !folder)
-        return check_for_misnamed(arena, options->settings->root);
+    const char *fault =
+        options->configuration ? NULL : check_for_misnamed(arena, options->settings->root, folder != NULL);
+    if (fault || (!options->configuration && !folder))
+        return fault;
     const char *path =
         options->configuration ? options->configuration : arena_printf(arena, "%s/" CONFIGURATION_NAME, folder);
     const char *text = "";
     size_t size = 0;
-    const char *fault = read_file(options, path, &text, &size);
+    fault = read_file(options, path, &text, &size);
     return fault ? fault : configuration_parse(arena, options->settings, path, text, size);
 }
 
@@ -134,8 +139,11 @@ static const char *read_baseline(struct options *options)
     const char *text = "";
     size_t size = 0;
     const char *fault = read_file(options, root_baseline(options), &text, &size);
-    baseline_parse(options->arena, options->settings, text);
-    return fault;
+    unsigned line = fault ? 0 : baseline_parse(options->arena, options->settings, text, size);
+    if (!line)
+        return fault;
+    return error_message(options->arena, "%s:%u is not a baseline's entry; mend it, or run with --write-baseline",
+                         path_shown(options->arena, root_baseline(options)), line);
 }
 
 const char *root_open(struct options *options, const GPtrArray *paths)

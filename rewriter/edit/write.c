@@ -1,5 +1,6 @@
-/* A journal lies beside the first file that changes. Each of its lines is the checksum that a file had, and the file's
- * path from the journal's folder, so the tree may be moved before it is recovered. Its name tells its state. */
+/* A journal lies beside the first file that changes. Each of its lines is the checksums that a file had and
+ * gets, joined by `>`, and the file's path from the journal's folder, so the tree may be moved before it is recovered.
+ * Its name tells its state. */
 #include "edit/write.h"
 
 #include "edit/edit.h"
@@ -12,6 +13,7 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -19,8 +21,9 @@
 
 struct entry {
     const char *path;
-    const char *checksum; /* of the text that is replaced */
-    const char *staged;   /* where the new text waits */
+    const char *checksum;     /* of the text that is replaced */
+    const char *new_checksum; /* NULL in a journal that does not give it */
+    const char *staged;       /* where the new text waits */
 };
 
 /* While one is held, no other run writes to the project, and the signals that can wait do. */
@@ -98,6 +101,21 @@ static bool write_all(int descriptor, const char *bytes, size_t size)
     return fsync(descriptor) == 0;
 }
 
+/* Access lists are among them. Those of the `security` space are the system's to give. */
+static bool copy_attributes(int descriptor, const char *model)
+{
+    enum { LARGEST = 1 << 16 };
+    g_autofree char *names = g_malloc(LARGEST), *value = g_malloc(LARGEST);
+    ssize_t total = listxattr(model, names, LARGEST);
+    fremovexattr(descriptor, "system.posix_acl_access"); /* one that the folder has handed down */
+    for (const char *name = names; name < names + total; name += strlen(name) + 1) {
+        ssize_t size = getxattr(model, name, value, LARGEST);
+        if (size >= 0 && fsetxattr(descriptor, name, value, size, 0) != 0 && !g_str_has_prefix(name, "security."))
+            return false;
+    }
+    return true;
+}
+
 /* Only a privileged user can give a file away, so failing to is no fault. */
 static bool copy_permissions(int descriptor, const char *model)
 {
@@ -106,7 +124,7 @@ static bool copy_permissions(int descriptor, const char *model)
         return true;
     if (fchown(descriptor, status.st_uid, status.st_gid) != 0 && fchown(descriptor, -1, status.st_gid) != 0)
         status.st_mode &= ~(mode_t)(S_ISUID | S_ISGID);
-    return fchmod(descriptor, status.st_mode & ALLPERMS) == 0;
+    return copy_attributes(descriptor, model) && fchmod(descriptor, status.st_mode & ALLPERMS) == 0;
 }
 
 /* Returns 0 or an errno, and leaves nothing behind on failure. O_EXCL follows no link that lies in wait. */
@@ -138,7 +156,7 @@ static const char *create_journal(struct arena *arena, const char *journal, cons
     FOR_EACH (const struct entry *, entry, entries) {
         g_autofree char *relative = path_relative(path_folder(arena, journal), entry->path);
         g_autofree char *escaped = g_strescape(relative, NULL);
-        g_string_append_printf(text, "%s %s\n", entry->checksum, escaped);
+        g_string_append_printf(text, "%s>%s %s\n", entry->checksum, entry->new_checksum, escaped);
     }
     int fault = create_file(journal, NULL, text->str, text->len);
     return fault ? failure(arena, ((const struct entry *)entries->pdata[0])->path, strerror(fault)) : NULL;
@@ -157,9 +175,31 @@ static GPtrArray *read_journal(struct arena *arena, const char *journal)
             continue;
         g_autofree char *name = g_strcompress(space + 1);
         const char *path = path_resolve(arena, path_folder(arena, journal), name);
-        g_ptr_array_add(entries, entry_new(arena, path, arena_copy(arena, *line, space - *line)));
+        const char *arrow = *line + strcspn(*line, "> ");
+        struct entry *entry = entry_new(arena, path, arena_copy(arena, *line, arrow - *line));
+        entry->new_checksum = arrow < space ? arena_copy(arena, arrow + 1, space - arrow - 1) : NULL;
+        g_ptr_array_add(entries, entry);
     }
     return entries;
+}
+
+/* What would fail at the rename, when other files are already replaced, or would go wrong without failing. */
+static const char *why_irreplaceable(struct arena *arena, const char *path)
+{
+    struct statx file, folder;
+    if (statx(AT_FDCWD, path_folder(arena, path), 0, STATX_BASIC_STATS, &folder) != 0)
+        return NULL;
+    if (folder.stx_attributes & STATX_ATTR_APPEND)
+        return "files can only be added to its folder";
+    if (statx(AT_FDCWD, path, 0, STATX_BASIC_STATS, &file) != 0)
+        return NULL;
+    if (file.stx_attributes & (STATX_ATTR_APPEND | STATX_ATTR_MOUNT_ROOT))
+        return "it is append-only, or mounted by itself";
+    if (file.stx_nlink > 1)
+        return "it has other hard links, which would keep the old text; make it a copy or a symbolic link";
+    uid_t user = geteuid();
+    bool is_protected = folder.stx_mode & S_ISVTX && user != 0 && user != file.stx_uid && user != folder.stx_uid;
+    return is_protected ? "it is another user's, in a folder with the sticky bit" : NULL;
 }
 
 /* A rename would replace a read-only file without complaint, so the file's own permission is asked for. */
@@ -172,7 +212,8 @@ static const char *check_writable(struct arena *arena, const struct settings *se
         return failure(arena, path, "it is read-only");
     if (g_mkdir_with_parents(path_folder(arena, path), 0777) != 0)
         return failure(arena, path, strerror(errno));
-    return NULL;
+    const char *cause = why_irreplaceable(arena, path);
+    return cause ? failure(arena, path, cause) : NULL;
 }
 
 static const char *stage(struct arena *arena, const GPtrArray *entries, const GPtrArray *changes)
@@ -242,7 +283,9 @@ const char *write_changes(struct arena *arena, const struct settings *settings, 
     FOR_EACH (const struct file_change *, change, changes) {
         const struct source *before = change->before;
         const char *old_checksum = before->is_new ? ABSENT : checksum(arena, before->bytes, before->size);
-        g_ptr_array_add(entries, entry_new(arena, before->path, old_checksum));
+        struct entry *entry = entry_new(arena, before->path, old_checksum);
+        entry->new_checksum = checksum(arena, change->after->bytes, change->after->size);
+        g_ptr_array_add(entries, entry);
     }
     const char *folder = path_folder(arena, ((const struct entry *)entries->pdata[0])->path);
     const char *journal = arena_printf(arena, "%s/" JOURNAL_NAME, folder);
@@ -253,14 +296,53 @@ const char *write_changes(struct arena *arena, const struct settings *settings, 
     return fault;
 }
 
-bool write_was_committed(const char *journal)
+static bool is_migrated(struct arena *arena, const struct entry *entry)
 {
-    return strcmp(path_base_name(journal), JOURNAL_NAME) == 0;
+    return entry->new_checksum ? has_checksum(arena, entry->path, entry->new_checksum)
+                               : !has_checksum(arena, entry->path, entry->checksum);
+}
+
+/* A file that was moved into place and is no longer as it was written, or NULL. */
+static const struct entry *first_taken_back(struct arena *arena, const GPtrArray *entries)
+{
+    FOR_EACH (const struct entry *, entry, entries)
+        if (!is_present(entry->staged) && !is_migrated(arena, entry))
+            return entry;
+    return NULL;
+}
+
+/* Version control restores the files that were there before, and knows nothing of new ones. */
+static bool is_restored(struct arena *arena, const GPtrArray *entries)
+{
+    FOR_EACH (const struct entry *, entry, entries)
+        if (strcmp(entry->checksum, ABSENT) != 0 && !is_present(entry->staged) &&
+            !has_checksum(arena, entry->path, entry->checksum))
+            return false;
+    return first_taken_back(arena, entries) != NULL;
+}
+
+bool write_is_half_done(struct arena *arena, const char *journal)
+{
+    return strcmp(path_base_name(journal), JOURNAL_NAME) == 0 && !is_restored(arena, read_journal(arena, journal));
+}
+
+static bool is_waiting(const GPtrArray *entries)
+{
+    FOR_EACH (const struct entry *, entry, entries)
+        if (is_present(entry->staged))
+            return true;
+    return false;
 }
 
 static const char *finish(struct arena *arena, const struct settings *settings, const char *journal,
                           const GPtrArray *entries)
 {
+    const struct entry *changed = is_waiting(entries) ? first_taken_back(arena, entries) : NULL;
+    if (changed)
+        return arena_printf(arena,
+                            "an interrupted run left the migration half written, and %s has changed since; restore the "
+                            "files that %s lists, or delete it if they are as you want them",
+                            path_shown(arena, changed->path), path_shown(arena, journal));
     FOR_EACH (const struct entry *, entry, entries) {
         const char *name = path_shown(arena, entry->path);
         if (!is_present(entry->staged))
@@ -283,7 +365,7 @@ const char *write_recover(struct arena *arena, const struct settings *settings, 
     struct exclusion exclusion = exclusion_begin(settings);
     const GPtrArray *entries = read_journal(arena, journal);
     const char *fault = NULL;
-    if (entries && write_was_committed(journal))
+    if (entries && write_is_half_done(arena, journal))
         fault = finish(arena, settings, journal, entries);
     else if (entries)
         discard(settings, journal, entries);

@@ -4,6 +4,9 @@
 
 #include "model/tree.h"
 
+/* With NAME"PATH after it: the file that an #include of that name means, if the compiler finds none. */
+#define ALIAS_FLAG "--alias="
+
 struct job {
     const char *root;   /* files below it are the project's */
     const char *folder; /* for precompiled headers, or "" */

@@ -23,21 +23,41 @@ static size_t continuation(const char *at)
     return at[size] == '\n' ? size + 1 : 0;
 }
 
-static const char *line_comment_end(const char *at, const char *limit)
+/* In Shift-JIS, Big5 and GBK the second byte of a character can be that of a backslash. */
+static bool may_end_character(const char *begin, const char *at)
 {
-    while (at < limit && *at != '\n' && !(at[0] == '\r' && at[1] == '\n'))
-        at += MAX(continuation(at), 1);
+    return *at == '\\' && (unsigned char)at[-1] > 0x80 && !g_utf8_validate(begin, at - begin, NULL);
+}
+
+/* Where the next line holds no code, a comment that goes on there hides nothing, and is so read by most compilers. */
+static bool starts_code(const char *line)
+{
+    line += strspn(line, " \t\r");
+    return *line && *line != '\n' && !g_str_has_prefix(line, "//");
+}
+
+static const char *line_comment_end(const char *begin, const char *limit)
+{
+    const char *at = begin;
+    while (at < limit && *at != '\n' && !(at[0] == '\r' && at[1] == '\n')) {
+        size_t hidden = continuation(at);
+        at += hidden && !(may_end_character(begin, at) && starts_code(at + hidden)) ? hidden : 1;
+    }
     return at;
 }
 
+/* Such a byte is taken for no escape only in a string that would otherwise not end. */
 static const char *quoted_end(const char *quote, const char *limit)
 {
+    const char *otherwise = NULL;
     for (const char *at = quote + 1; at < limit && *at != '\n';) {
         if (*at == *quote)
             return at + 1;
+        if (!otherwise && at[1] == *quote && may_end_character(quote, at))
+            otherwise = at + 2;
         at += *at == '\\' ? MAX(continuation(at), 2) : 1;
     }
-    return NULL;
+    return otherwise;
 }
 
 static const char *raw_end(const char *quote, const char *limit)
@@ -130,4 +150,28 @@ const struct token *source_tokens(struct source *source, size_t *count)
         source->tokens = arena_adopt(source->arena, lex(source), (GDestroyNotify)g_array_unref);
     *count = source->tokens->len;
     return (const struct token *)source->tokens->data;
+}
+
+static bool ends_in_false_backslash(const struct token *token, const char *at)
+{
+    const char *bytes = token->span.source->bytes, *end = bytes + token->span.end;
+    if (token->kind == TOKEN_STRING)
+        return at + 2 == end && at[1] == '"';
+    return token->kind == TOKEN_COMMENT && bytes[token->span.begin + 1] == '/' && continuation(at) &&
+           at + continuation(at) > end;
+}
+
+uint32_t false_backslash(struct source *source, uint32_t after)
+{
+    for (const char *at = source->bytes + after; *at && (at = strchr(at + 1, '\\'));) {
+        if ((unsigned char)at[-1] <= 0x80)
+            continue;
+        size_t count, low = 0;
+        const struct token *tokens = source_tokens(source, &count);
+        for (size_t high = count; high - low > 1;)
+            *(source->bytes + tokens[(low + high) / 2].span.begin <= at ? &low : &high) = (low + high) / 2;
+        if (ends_in_false_backslash(&tokens[low], at))
+            return at - source->bytes;
+    }
+    return 0;
 }

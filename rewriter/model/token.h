@@ -21,6 +21,9 @@ const struct token *source_tokens(struct source *source, size_t *count);
     for (const struct token *item = token_from((within).source, (within).begin); \
          (item) && (item)->span.begin < (within).end; (item) = token_next(item))
 
+/* The offset of the next byte that looks like a backslash and is read as half of a character; 0 if there is none. */
+uint32_t false_backslash(struct source *source, uint32_t after);
+
 /* These step over comments, and give NULL at either end. They accept NULL. */
 const struct token *token_from(struct source *source, uint32_t offset);   /* the first that ends after the offset */
 const struct token *token_before(struct source *source, uint32_t offset); /* the last that ends at or before it */

@@ -10,7 +10,7 @@ static void append_escaped(GString *out, const char *text, const char *reserved)
         if (strchr(reserved, *text))
             g_string_append_printf(out, "%%%02X", *text);
         else
-            g_string_append_c(out, *text);
+            g_string_append_c(out, g_ascii_iscntrl(*text) && *text != '\t' ? '?' : *text);
     }
 }
 

@@ -4,17 +4,14 @@
 
 #include "model/file_name.h"
 #include "model/settings.h"
-
-struct compile_command {
-    GPtrArray *flags; /* char *: each one word, with absolute paths */
-    bool is_cxx;      /* the command says so, whatever the file's name */
-};
+#include "scan/command.h"
 
 struct database {
     const char *path;
-    const char *fault; /* why it is of no use, or NULL */
+    const char *fault; /* why some or all of it is of no use, or NULL */
     unsigned fault_line;
-    GHashTable *commands; /* path -> struct compile_command */
+    const char *first_file; /* as its first entry spells it */
+    GHashTable *commands;   /* path -> struct compile_command */
 };
 
 /* The one that the settings name, else one in the root or in a folder directly below it, else NULL. */
@@ -24,8 +21,5 @@ struct database *database_parse(struct arena *arena, const char *path, const cha
 
 /* NULL if there is no database, or the file is not in it. */
 const struct compile_command *database_command(const struct database *database, const char *path);
-
-/* The folder that a flag has searched for headers, or NULL. */
-const char *flag_folder(const char *flag);
 
 #endif

@@ -26,13 +26,17 @@ static void add_scanned(GString *facts, const struct inventory *inventory, const
     FOR_EACH (const struct include *, include, file->includes) {
         if (include->file)
             add_word(facts, include->file->path);
+        if (include->alias)
+            g_string_append_printf(facts, "%s\"%s", include->written, include->alias);
         if (include->folder)
             g_string_append_printf(facts, "%s%d%d", include->folder, include->is_angled, include->hides_system);
     }
-    const struct compile_command *command = database_command(inventory->database, file->path);
-    g_string_append_c(facts, command ? command->is_cxx ? '+' : 'c' : '-');
-    FOR_EACH (const char *, flag, command ? command->flags : NULL)
-        add_word(facts, flag);
+    for (const struct compile_command *command = database_command(inventory->database, file->path); command;
+         command = command->next) {
+        g_string_append_c(facts, command->is_cxx ? '+' : 'c');
+        FOR_EACH (const char *, flag, command->flags)
+            add_word(facts, flag);
+    }
 }
 
 static uint64_t digest_of(const struct inventory *inventory)

@@ -1,4 +1,5 @@
 /* Turns the inventory into what one analysis reads: its sources, and a parse request for each host file. */
+#include "frontend/job.h"
 #include "model/token.h"
 #include "scan/database.h"
 #include "scan/inventory.h"
@@ -80,6 +81,8 @@ static void add_include_folders(struct arena *arena, GPtrArray *flags, struct sc
     g_autoptr(GPtrArray) closure = include_closure(file);
     FOR_EACH (const struct scanned_file *, member, closure)
         FOR_EACH (const struct include *, include, member->includes) {
+            if (include->alias && g_hash_table_add(searched, (char *)include->written))
+                g_ptr_array_add(flags, arena_printf(arena, ALIAS_FLAG "%s\"%s", include->written, include->alias));
             if (!include->folder || !g_hash_table_add(searched, (char *)include->folder))
                 continue;
             const char *option = !include->is_angled && include->hides_system ? "-iquote" : "-I";
@@ -105,7 +108,8 @@ static void explain_request(struct project *project, const struct parse_request 
         return;
     g_autoptr(GString) flags = g_string_new("");
     FOR_EACH (const char *, flag, request->flags)
-        g_string_append_printf(flags, " %s", flag);
+        if (!g_str_has_prefix(flag, ALIAS_FLAG))
+            g_string_append_printf(flags, " %s", flag);
     project_explain(project, "%s: parsed as %s, with flags from %s:%s", request->source->name,
                     request->language == LANGUAGE_CXX ? "C++" : "C",
                     is_in_database ? project->inventory->database->path : "the tree",
@@ -130,11 +134,12 @@ static bool is_kernel_code(struct source *source)
 
 static void add_request(struct project *project, GPtrArray *requests, struct scanned_file *file)
 {
-    const struct compile_command *command = database_command(project->inventory->database, file->path);
     struct parse_request *request = ARENA_NEW(project->arena, struct parse_request);
     request->source = overlay_read(project->overlay, file->path);
     if (!request->source || is_kernel_code(request->source))
         return;
+    const struct compile_command *command =
+        fullest_command(request->source, database_command(project->inventory->database, file->path));
     request->language = language_of(file, command);
     request->flags = flags_of(project, file, command);
     explain_request(project, request, command != NULL);

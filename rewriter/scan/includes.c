@@ -45,8 +45,7 @@ static bool look_in_flags(const struct inventory *inventory, const GPtrArray *fl
     return false;
 }
 
-/* More shared folders are nearer; among equals, so is a file that is not excluded, and then a shallower one. */
-static int nearness(const char *from, const struct scanned_file *file)
+int nearness(const char *from, const struct scanned_file *file)
 {
     int depth = 0;
     for (const char *at = file->path; *at; at++)
@@ -54,8 +53,7 @@ static int nearness(const char *from, const struct scanned_file *file)
     return (int)path_closeness(from, file->path) * 1000 - file->is_excluded * 500 - depth;
 }
 
-/* `../common/a.h` may be relative to a searched folder too, which is then some folder beside `common`. */
-static const char *without_leading_dots(const char *written)
+const char *without_leading_dots(const char *written)
 {
     while (g_str_has_prefix(written, "./") || g_str_has_prefix(written, "../"))
         written = strchr(written, '/') + 1;
@@ -81,7 +79,7 @@ static bool look_in_tree(const struct inventory *inventory, const char *from, st
 }
 
 /* Generated headers are ignored by git, and `clmigrate src` may have been run beside `include`. */
-static void look_around_root(const struct inventory *inventory, struct include *include)
+static bool look_around_root(const struct inventory *inventory, struct include *include)
 {
     static const char *const folders[] = {"build", "build/include", "build/src", "../include", "../inc"};
     for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
@@ -89,12 +87,13 @@ static void look_around_root(const struct inventory *inventory, struct include *
         bool is_outside = !path_below(inventory->settings->root, folder);
         if (!(is_outside && inventory->settings->reads_whole_root) && look_in(inventory, folder, include)) {
             include->folder = path_resolve(inventory->arena, NULL, folder);
-            return;
+            return true;
         }
     }
+    return false;
 }
 
-static void resolve(const struct inventory *inventory, const char *from, struct include *include)
+static void resolve(struct inventory *inventory, const char *from, struct include *include)
 {
     g_autofree char *folder = g_path_get_dirname(from);
     const struct settings *settings = inventory->settings;
@@ -106,8 +105,8 @@ static void resolve(const struct inventory *inventory, const char *from, struct 
     const struct compile_command *command = database_command(inventory->database, from);
     if (command && look_in_flags(inventory, command->flags, include))
         return;
-    if (!is_system_header(include) && !look_in_tree(inventory, from, include))
-        look_around_root(inventory, include);
+    if (is_system_header(include) || !(look_in_tree(inventory, from, include) || look_around_root(inventory, include)))
+        resolve_portably(inventory, from, include);
 }
 
 static bool hides_system(struct inventory *inventory, const char *folder)
@@ -126,8 +125,22 @@ static bool hides_system(struct inventory *inventory, const char *folder)
     return hides;
 }
 
+static void add_forced_includes(struct inventory *inventory, struct scanned_file *file)
+{
+    const struct compile_command *command = database_command(inventory->database, file->path);
+    FOR_EACH (const char *, flag, command ? command->flags : NULL) {
+        if (!flag_forced_file(flag))
+            continue;
+        struct include *include = ARENA_NEW(inventory->arena, struct include);
+        include->written = flag_forced_file(flag);
+        file->includes = file->includes ? file->includes : arena_list(inventory->arena);
+        g_ptr_array_add(file->includes, include);
+    }
+}
+
 static void resolve_all(struct inventory *inventory, struct scanned_file *file)
 {
+    add_forced_includes(inventory, file);
     FOR_EACH (struct include *, include, file->includes) {
         resolve(inventory, file->path, include);
         include->hides_system = include->folder && hides_system(inventory, include->folder);

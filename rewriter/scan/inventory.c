@@ -23,7 +23,7 @@ static const char OPENCL[] =
     "\\bclm?(?:Create|Enqueue|Set|Get|Release|Retain|Build|Compile|Link|Clone|Finish|Flush|Wait|SVM)"
     "|\\bcl_(?:mem|kernel|program|context|command_queue|event|buffer_region)\\b|\\bclm?::(?!sycl)|\\bnamespace\\s+"
     "cl\\b(?!::sycl)"
-    "|[cC]reateSubBuffer|[<\"](?:Open)?CL/|__kernel\\b|__global\\b"
+    "|[cC]reateSubBuffer|[<\"](?i:(?:Open)?CL)[/\\\\]|__kernel\\b|__global\\b"
     "|kernel\\s+(?:void\\b|__attribute__)|(?<![\\w.>:])get_(?:global|local|group)_id"
     "|(?i:0x6b,\\s*0x65,\\s*0x72,\\s*0x6e,\\s*0x65,\\s*0x6c,)|107,\\s*101,\\s*114,\\s*110,\\s*101,\\s*108,";
 
@@ -167,6 +167,7 @@ struct inventory *scan_tree(struct arena *arena, const struct settings *settings
                                     .listing = list_project(arena, settings),
                                     .sought = arena_list(arena),
                                     .hiding = arena_text_table(arena),
+                                    .installed = arena_text_table(arena),
                                     .sieves = arena_text_table(arena),
                                     .files = arena_list(arena),
                                     .by_path = arena_text_table(arena),

@@ -2,6 +2,7 @@
 #ifndef SCAN_INVENTORY_H
 #define SCAN_INVENTORY_H
 
+#include "scan/command.h"
 #include "scan/listing.h"
 #include "scan/scan.h"
 
@@ -10,6 +11,7 @@ struct include {
     bool is_angled;
     bool hides_system;         /* with -I, its folder would hide a header of the system from the others */
     struct scanned_file *file; /* what it most likely means; NULL outside the tree */
+    const char *alias;         /* the path that it means, if no search here could find that */
     const char *folder;        /* what a compiler must search to find that, or NULL */
 };
 
@@ -49,10 +51,12 @@ struct inventory {
     struct arena *arena;
     const struct settings *settings;
     struct listing listing;
-    bool has_work;       /* some file holds a word that a rule acts on */
-    GPtrArray *files;    /* struct scanned_file, by path; none when there is nothing to do or to report */
-    GHashTable *by_path; /* struct scanned_file */
-    GHashTable *by_name; /* base name -> list of struct scanned_file */
+    bool has_work;              /* some file holds a word that a rule acts on */
+    GPtrArray *files;           /* struct scanned_file, by path; none when there is nothing to do or to report */
+    GHashTable *by_path;        /* struct scanned_file */
+    GHashTable *by_name;        /* base name -> list of struct scanned_file */
+    GHashTable *by_folded_name; /* the same in lower case; filled on demand */
+    GHashTable *installed;      /* names that are known to be the system's headers */
     struct database *database;
     GPtrArray *guessed_flags;     /* char *; filled on demand */
     GPtrArray *sought;            /* struct sought_include */
@@ -67,6 +71,15 @@ enum verdict inventory_holds(struct inventory *inventory, const char *path, cons
 /* Resolves every file's includes, and marks the files that reach OpenCL. */
 void link_includes(struct inventory *inventory);
 
+/* For an include that no search finds: sets its alias, and its file if that is in the tree. */
+void resolve_portably(struct inventory *inventory, const char *from, struct include *include);
+
+/* More shared folders are nearer; among equals, so is a file that is not excluded, and then a shallower one. */
+int nearness(const char *from, const struct scanned_file *file);
+
+/* `../common/a.h` may be relative to a searched folder too, which is then some folder beside `common`. */
+const char *without_leading_dots(const char *written);
+
 const char *include_meaning(struct inventory *inventory, const char *from, const char *written); /* a path, or NULL */
 
 /* The file, then all that it includes however indirectly (struct scanned_file). The caller frees the list. */
@@ -74,5 +87,8 @@ GPtrArray *include_closure(struct scanned_file *file);
 
 /* The macros (as "-DNAME") that switch the project's OpenCL code on, for files that no compile database describes. */
 GPtrArray *guess_switches(struct project *project);
+
+/* Of the commands that compile one source, the first under which the most of its OpenCL code is active. */
+const struct compile_command *fullest_command(struct source *source, const struct compile_command *first);
 
 #endif

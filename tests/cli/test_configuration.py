@@ -28,6 +28,16 @@ class Configuration(TreeTest):
             ("hosts:\n\tdefine: A\n", "indent with spaces"),
             (b"form: auto\n# caf\xe9\n", ":2:1: error: this is not valid YAML"),
             ("form: auto\n---\nform: view\n", ":2:1: error: a second document"),
+            ("exclude: a/, b/\n", ":1:10: error: `a/, b/` looks like several values"),
+            ("exclude: a/ b/\n", "looks like several values"),
+            ("exclude: ../other\n", "`../other` is not in the project"),
+            ("exclude: C:\\src\\old\n", "is not in the project"),
+            ("exclude: /home/someone/project/old\n", "is not in the project"),
+            ("hosts:\n  define: A=1 B=2\n", ":2:11: error: `A=1 B=2` looks like several values"),
+            ("hosts:\n  define: A, B\n", "looks like several values"),
+            ("hosts:\n  undefine: A=1\n", "expected NAME, and not `A=1`"),
+            ("hosts:\n  include: a, b\n", "looks like several values"),
+            ("hosts:\n  include: $SDK/include\n", "nothing in it is expanded"),
             ("exclude: " + "[" * 200000, "nested more deeply"),
         ]:
             with self.subTest(said):
@@ -46,6 +56,34 @@ class Configuration(TreeTest):
     def test_a_misnamed_file_is_not_passed_over(self):
         self.write({".clmigrate.yml": "form: view\n"})
         self.assertIn("rename .clmigrate.yml", self.clmigrate(".", status=2).stderr)
+
+    def test_nor_is_one_beside_the_first(self):
+        self.write({".clmigrate.yml": "form: view\n", ".clmigrate.yaml": ""})
+        self.assertIn(".clmigrate.yml is not read", self.clmigrate(".", status=2).stderr)
+
+    def test_values_with_spaces_and_commas_that_are_one_value(self):
+        self.write({"my files/a.c": ""})
+        self.configure("exclude: my files/\nhosts: {define: ['T=unsigned int', 'F(a, b)=g(a, b)', 'S=\"a b=c\"', 'E=a == b']}")
+        self.clmigrate(".")
+
+    def test_excludes_as_people_type_them(self):
+        self.write({**PROGRAM, **second_program("third/old")})
+        for typed in ("./third", "third\\old", ".\\third\\", f"{self.tree}/third/old/", "third\\*"):
+            with self.subTest(typed):
+                self.configure(f"exclude: ['{typed}']")
+                self.assert_sites(migrated=1)
+        self.configure("")
+        self.assert_sites("--exclude", "./old", "..", cwd="third", migrated=1)
+
+    def test_a_baseline_that_an_editor_saved_again(self):
+        self.write({"my host.c": HOST, "scale.cl": KERNEL})
+        self.clmigrate("--write-baseline", ".")
+        text = self.read(".clmigrate-baseline")
+        for saved in (text.expandtabs(), text.replace("\n", " \r\n"), text.encode("utf-16"), text.encode("utf-8-sig")):
+            self.write({".clmigrate-baseline": saved})
+            self.assert_sites(suppressed=1)
+        self.write({".clmigrate-baseline": text + "<<<<<<< HEAD\n"})
+        self.assertIn(".clmigrate-baseline:4 is not a baseline's entry", self.clmigrate(".", status=2).stderr)
 
     def test_the_manual_s_examples_are_accepted(self):
         examples = re.findall(r"```yaml\n(.*?)```", (REPOSITORY / "docs/configuration.md").read_text(), re.S)

@@ -1,5 +1,6 @@
 """Whatever goes wrong while files are written, each stays whole and the tree is never half migrated in silence."""
 import itertools
+import os
 import shutil
 import subprocess
 import unittest
@@ -64,6 +65,46 @@ class Writes(TreeTest):
         self.write({"src/host.c": HOST + "/* later */\n"})
         self.assertIn("src/host.c has been edited since", self.migrate(status=2).stderr)
         self.assertEqual(self.read("src/host.c"), HOST + "/* later */\n")
+
+    def interrupt_after_the_kernel(self):
+        next(done for done in self.with_fault_at_each_step("kill") if self.read("kernels/scale.cl") != KERNEL)
+
+    def test_restored_after_a_kill(self):
+        self.interrupt_after_the_kernel()
+        self.write(FILES)
+        self.clmigrate("--check", ".", status=1)
+        self.migrate()
+        self.assertEqual(self.snapshot(), self.after)
+
+    def test_replaced_after_a_kill(self):
+        self.interrupt_after_the_kernel()
+        self.write({"kernels/scale.cl": "/* of another branch */\n" + KERNEL})
+        self.assertIn("kernels/scale.cl has changed since", self.migrate(status=2).stderr)
+        self.assertEqual(self.read("src/host.c"), HOST)
+
+    def test_a_hard_link_is_not_split(self):
+        os.link(self.tree / "kernels/scale.cl", self.home / "elsewhere.cl")
+        self.assertRegex(self.migrate(status=2).stderr, "scale.cl: it has other hard links.*no file was changed")
+        self.assertEqual(self.snapshot(), self.before)
+
+    def test_extended_attributes_survive(self):
+        try:
+            os.setxattr(self.tree / "src/host.c", "user.origin", b"here")
+        except OSError:
+            self.skipTest("this file system has no extended attributes")
+        self.migrate()
+        self.assertEqual(os.getxattr(self.tree / "src/host.c", "user.origin"), b"here")
+
+    @unittest.skipUnless(os.geteuid() == 0, "only root can act as another user")
+    def test_another_user_s_file_in_a_sticky_folder(self):
+        for path in (self.home, self.tree, *self.tree.rglob("*")):
+            path.chmod(0o777)
+        (self.tree / "src").chmod(0o1777)
+        for part in ("bin", "lib"):
+            shutil.copytree(BUILD / part, self.home / part)
+        done = self.run_command(self.home / "bin/clmigrate", "--no-cache", ".", user=65534, status=2)
+        self.assertRegex(done.stderr, "host.c: .*sticky bit; no file was changed")
+        self.assertEqual(self.snapshot(), self.before)
 
     def test_full_disk_at_any_step(self):
         for done in self.with_fault_at_each_step("full"):

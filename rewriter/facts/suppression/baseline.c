@@ -75,12 +75,33 @@ const char *baseline_fingerprint(struct arena *arena, const struct settings *set
                         count_equal_lines(line, tokens, function ? function->span.begin : 0), *tokens ? tokens : "-");
 }
 
-void baseline_parse(struct arena *arena, struct settings *settings, const char *text)
+/* The caller frees it. NULL if it is neither UTF-16 nor free of zero bytes. */
+static char *decoded(const char *bytes, size_t size)
 {
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    for (char **line = lines; *line; line++)
-        if (*g_strstrip(*line) && **line != '#')
-            g_hash_table_add(settings->baseline, arena_copy(arena, *line, strlen(*line)));
+    if (g_str_has_prefix(bytes, "\xFF\xFE") || g_str_has_prefix(bytes, "\xFE\xFF"))
+        return g_convert(bytes, (gssize)size, "UTF-8", "UTF-16", NULL, NULL, NULL);
+    return memchr(bytes, 0, size) ? NULL : g_strdup(bytes + (g_str_has_prefix(bytes, "\xEF\xBB\xBF") ? 3 : 0));
+}
+
+unsigned baseline_parse(struct arena *arena, struct settings *settings, const char *bytes, size_t size)
+{
+    g_autofree char *text = decoded(bytes, size);
+    if (!text)
+        return 1;
+    /* Only a file's name can hold a space, so the fields can be told apart when their tabs have become spaces. */
+    g_autoptr(GRegex) entry =
+        g_regex_new("^([-a-z0-9]++)(?:\\s++(.+?)\\s++(\\S++)\\s++(\\d++)\\s++(\\S++))?$", G_REGEX_RAW, 0, NULL);
+    g_auto(GStrv) lines = g_strsplit(g_strdelimit(text, strchr(text, '\n') ? "" : "\r", '\n'), "\n", -1);
+    for (unsigned i = 0; lines[i]; i++) {
+        g_autoptr(GMatchInfo) match = NULL;
+        if (!*g_strstrip(lines[i]) || *lines[i] == '#')
+            continue;
+        if (!g_regex_match(entry, lines[i], 0, &match))
+            return i + 1;
+        g_auto(GStrv) fields = g_match_info_fetch_all(match);
+        g_hash_table_add(settings->baseline, arena_adopt(arena, g_strjoinv("\t", fields + 1), g_free));
+    }
+    return 0;
 }
 
 const char *baseline_format(struct arena *arena, GPtrArray *fingerprints)

@@ -12,8 +12,9 @@
 const char *baseline_fingerprint(struct arena *arena, const struct settings *settings, const char *rule,
                                  struct span at);
 
-/* Adds the fingerprints of a baseline file's text to settings->baseline. */
-void baseline_parse(struct arena *arena, struct settings *settings, const char *text);
+/* Adds the fingerprints of a baseline file to settings->baseline, however an editor has saved it. Returns 0, or the
+ * number of a line that is none. */
+unsigned baseline_parse(struct arena *arena, struct settings *settings, const char *bytes, size_t size);
 
 /* The text of a baseline file that holds these fingerprints (char *), which it sorts. */
 const char *baseline_format(struct arena *arena, GPtrArray *fingerprints);

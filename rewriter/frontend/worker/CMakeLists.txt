@@ -39,3 +39,9 @@ set_target_properties(clmigrate-parser PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CLM
                                                   INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS clmigrate-parser DESTINATION ${CLMIGRATE_PARTS})
 add_dependencies(clmigrate clmigrate-parser)
+
+file(GLOB stand_ins CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} stand-ins/*.h)
+foreach(header IN LISTS stand_ins)
+    configure_file(${header} ${CLMIGRATE_PARTS_DIR}/${header} COPYONLY)
+endforeach()
+install(DIRECTORY stand-ins DESTINATION ${CLMIGRATE_PARTS})

@@ -19,10 +19,11 @@ static void add_file(struct inputs *inputs, const struct parsed_file *file)
     struct parse *parse = inputs->parse;
     struct dependency dependency = {DEPENDS_ON_STATUS, 0, file->name};
     if (file->source || job_text(parse->job, file->path) || path_is_within(parse->job->root, file->path)) {
-        size_t size = 0;
-        const char *bytes = clang_getFileContents(parse->translation, file->handle, &size);
-        dependency = (struct dependency){DEPENDS_ON_CONTENT, content_stamp(bytes, size),
-                                         job_text(parse->job, file->path) ? file->path : file->name};
+        const struct source *text = job_text(parse->job, file->path);
+        size_t size = text ? text->size : 0;
+        const char *bytes = text ? text->bytes : clang_getFileContents(parse->translation, file->handle, &size);
+        dependency =
+            (struct dependency){DEPENDS_ON_CONTENT, content_stamp(bytes, size), text ? file->path : file->name};
     } else {
         dependency.stamp = status_stamp(file->name);
     }

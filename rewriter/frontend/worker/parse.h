@@ -45,6 +45,8 @@ void limit_cpu_time(unsigned seconds); /* from now; then SIGPROF ends the worker
 /* A path at which the bytes can be read until the arena is freed. */
 const char *memory_file(struct arena *arena, const char *bytes, size_t size);
 
+const char *header_map(struct arena *arena, const GPtrArray *aliases); /* such a file, from ALIAS_FLAG's operands */
+
 /* The value of the flag at `*index`, joined to it or after it, if it is this option or any that names an include
  * folder; else NULL. Leaves the index at the last word that was taken. */
 const char *flag_value(const GPtrArray *flags, unsigned *index, const char *option);

@@ -99,6 +99,8 @@ static GPtrArray *prelude_flags(struct arena *arena, const GPtrArray *flags, boo
         const char *macro = folder ? NULL : flag_value(flags, &i, "-D");
         bool is_kept =
             !flag_value(flags, &(unsigned){first}, "-include") && !flag_value(flags, &(unsigned){first}, "-U");
+        if (g_str_has_prefix(flags->pdata[first], ALIAS_FLAG))
+            continue;
         if (folder)
             is_kept = has_bindings && g_file_test(arena_printf(arena, "%s/CL/cl.h", folder), G_FILE_TEST_EXISTS);
         else if (macro)

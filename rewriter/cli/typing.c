@@ -1,0 +1,91 @@
+#include "cli/typing.h"
+
+#include "model/file_name.h"
+#include "model/path.h"
+
+#include <string.h>
+
+static bool matches(const char *pattern, const char *text)
+{
+    return g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
+}
+
+static bool exists(const char *folder, const char *name)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+static const char *several(struct arena *arena, const char *typed)
+{
+    return arena_printf(arena, "`%s` looks like several values; give each by itself, as in [a, b]", typed);
+}
+
+/* In a .gitignore a backslash escapes what follows, which only these need. */
+static char *with_slashes(struct arena *arena, const char *typed)
+{
+    char *text = arena_printf(arena, "%s", typed);
+    for (char *at = text; (at = strchr(at, '\\')); at++)
+        if (!at[1] || !strchr(" #![]", at[1]))
+            *at = '/';
+    return text;
+}
+
+/* A name may hold a space, but then its first word is not a pattern of its own. */
+static bool lists_patterns(struct arena *arena, const char *root, const char *pattern)
+{
+    const char *first = arena_copy(arena, pattern, strcspn(pattern, " "));
+    return !exists(root, pattern) && (matches("[,;](?![^[]*\\])|/ |\\*\\.\\w+ ", pattern) ||
+                                      (strchr(pattern, ' ') && *first && exists(root, first)));
+}
+
+/* A leading slash ties a pattern to the root, unless that makes no sense and the whole file system does. */
+static bool is_absolute(struct arena *arena, const char *root, const char *pattern)
+{
+    if (pattern[0] != '/')
+        return false;
+    const char *top = arena_copy(arena, pattern, 1 + strcspn(pattern + 1, "/"));
+    const char *real = path_resolve(arena, NULL, pattern);
+    return (path_is_within(root, real) && strlen(root) > 1) ||
+           (!exists(root, top) && matches("^/(?:home|Users)/.", pattern));
+}
+
+const char *typed_exclude(struct arena *arena, struct settings *settings, const char *folder, const char *typed)
+{
+    bool is_negated = typed[0] == '!';
+    const char *pattern = with_slashes(arena, typed + is_negated), *root = settings->root;
+    if (lists_patterns(arena, root, pattern))
+        return several(arena, typed);
+    bool is_foreign = matches("^(?:[A-Za-z]:/|~/|\\$[{(]?\\w)", pattern);
+    if (is_foreign || matches("^\\.\\.?(?:/|$)", pattern) || is_absolute(arena, root, pattern)) {
+        const char *below = is_foreign ? NULL : path_below(root, path_resolve(arena, folder, pattern));
+        if (!below)
+            return arena_printf(arena, "`%s` is not in the project; give a path from %s", typed, root);
+        pattern =
+            arena_printf(arena, "/%s%s", *below ? below : "*", *below && g_str_has_suffix(pattern, "/") ? "/" : "");
+    }
+    settings_exclude(arena, settings, arena_printf(arena, "%s%s", is_negated ? "!" : "", pattern));
+    return NULL;
+}
+
+const char *typed_macro_complaint(struct arena *arena, const char *typed, bool may_have_value)
+{
+    /* Outside brackets and quotes, another definition follows the value. */
+    static const char further[] =
+        "^\\w+(?:\\([^)]*\\))?=(?:[^(\"'{]*?)(?:[\\s,;]+(?:-D\\w|\\w+=(?!=))|[,;]\\s*[A-Za-z_]\\w*$)";
+    if (matches("^\\w+[\\s,;]+[-\\w]", typed) || matches(further, typed))
+        return several(arena, typed);
+    if (matches(may_have_value ? "^[A-Za-z_][\\w$]*(?:\\([^)]*\\))?(?:=|$)" : "^[A-Za-z_][\\w$]*$", typed))
+        return NULL;
+    return arena_printf(arena, "expected %s, and not `%s`", may_have_value ? "NAME or NAME=VALUE" : "NAME", typed);
+}
+
+/* A folder that the build has yet to make is no fault. */
+const char *typed_folder_complaint(struct arena *arena, const char *typed, const char *path)
+{
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
+        return NULL;
+    if (matches("^(?:-I|~|[A-Za-z]:[\\\\/])|[$*]", typed))
+        return arena_printf(arena, "there is no folder `%s`; give a plain path, as nothing in it is expanded", typed);
+    return matches("[,;:]|/ ", typed) ? several(arena, typed) : NULL;
+}

@@ -1,0 +1,115 @@
+"""Compile databases of other compilers, and sources that were written for other systems."""
+import json
+import os
+import re
+import unittest
+
+from fixture import HOST, KERNEL, PROGRAM, TreeTest
+
+NEEDS_MACRO = {"host.c": HOST.replace("cl_buffer_region", "REGION"), "scale.cl": KERNEL}
+DEFINITION = "REGION=cl_buffer_region"
+
+
+class Databases(TreeTest):
+    def compile_with(self, *commands, file="host.c"):
+        entries = [{"directory": str(self.tree), "file": file, "command": command} for command in commands]
+        self.write({"compile_commands.json": os.fsencode(json.dumps(entries, ensure_ascii=False))})
+
+    def parsed_as(self):
+        said = self.clmigrate("-v", "--check", ".", status=1).stderr.replace(str(self.tree), "")
+        return re.search(r"host\.c: parsed as (\S+), with flags from \S+: (.*)", said).groups()
+
+    def test_each_way_to_spell_a_flag(self):
+        self.write({**NEEDS_MACRO, "my config/region.h": "#define REGION cl_buffer_region\n", "outer.rsp": "@inner.rsp",
+                    "inner.rsp": f"-D{DEFINITION}\n", "wide.rsp": f"/D{DEFINITION}".encode("utf-16")})
+        forced, defined = "-include/my config/region.h", f"-D{DEFINITION}"
+        for command, flags in [
+            (f"cl.exe /nologo /D{DEFINITION} /c host.c", defined),
+            (f'C:\\VS\\bin\\cl.exe /D {DEFINITION} /I".\\my config" /std:c11 host.c', f"{defined} -I/my config -std=c11"),
+            ('clang-cl "/FImy config\\region.h" host.c', forced),
+            ("cl @wide.rsp host.c", defined),
+            ("ccache cc @outer.rsp host.c -lstdc++", defined),
+            (f"cc -Wp,-MD,host.d,{defined} host.c", defined),
+            (f"cc -fopenmp '{defined}' -DTEXT=\\\"#\\\" host.c", f'-D_OPENMP=201511 {defined} -DTEXT="#"'),
+            ("cc -include region.h -Imy\\ config host.c", f"-I/my config {forced}"),
+            ("clang -Xclang -include-pch -Xclang a.pch -Xclang -include -Xclang 'my config/region.h' host.c", forced),
+            ('cc -imacros "my config/region.h" host.c', forced),
+        ]:
+            with self.subTest(command):
+                self.compile_with(command)
+                self.assertEqual(self.parsed_as(), ("C", flags))
+
+    def test_the_language(self):
+        self.write(PROGRAM)
+        for command, language in [("g++-12 host.c", "C++"), ("cc -xc++ host.c", "C++"), ("g++ -x c host.c", "C"), ("cl /TP host.c", "C++")]:
+            self.compile_with(command)
+            self.assertEqual(self.parsed_as()[0], language, command)
+
+    def test_of_several_entries_the_one_with_the_opencl_code(self):
+        self.write({"host.c": f"#if GPU\n{HOST}#endif\n", "scale.cl": KERNEL})
+        self.compile_with("cc -DGPU=0 host.c", "cc -DGPU=1 host.c", "cc host.c")
+        self.assertEqual(self.parsed_as(), ("C", "-DGPU=1"))
+
+    def test_one_that_is_of_no_use_is_reported(self):
+        self.write(PROGRAM)
+        self.compile_with("cc host.c", file="/elsewhere/host.c")
+        self.assertIn("none of its files, such as /elsewhere/host.c, is in this project", self.clmigrate("--check", ".", status=1).stdout)
+        self.compile_with("cc -D'A host.c")
+        self.assertIn("has a quote that is not closed", self.clmigrate("--check", ".", status=1).stdout)
+        self.write({".clmigrate.yaml": "compile-commands: build"})
+        self.assertIn("build/compile_commands.json:1:1: warning", self.clmigrate("--check", ".", status=1).stdout)
+
+    def test_a_folder_named_in_latin_1(self):
+        self.tree = self.tree.rename(self.home / os.fsdecode(b"caf\xe9"))
+        self.write({**NEEDS_MACRO, ".clmigrate.yaml": "support-folder: generated"})
+        self.compile_with(f"cc -D{DEFINITION} host.c")
+        self.clmigrate("--form=view", ".")
+        self.assert_migrated()
+
+
+class Sources(TreeTest):
+    def test_includes_as_windows_and_macos_take_them(self):
+        host = HOST.replace("<stdio.h>", '<stdio.h>\n#include "types.h"').replace("cl_buffer_region", "region_type")
+        for plain, written in [("types.h", "Types.H"), ("types.h", "..\\Include\\types.h"), ("CL/cl.h", "CL\\cl.h"),
+                               ("CL/cl.h", "cl/CL.h"), ("CL/cl.h", "OpenCL/opencl.h")]:
+            with self.subTest(written):
+                self.new_tree({"src/host.c": host.replace(plain, written), "scale.cl": KERNEL,
+                               "include/types.h": "typedef cl_buffer_region region_type;\n"})
+                self.assert_sites(migrated=1)
+
+    def test_declarations_from_headers_that_are_not_here(self):
+        for header, words in [("Windows.h", "DWORD WINAPI"), ("jni.h", "jint JNICALL")]:
+            host = f"#include <{header}>\n" + HOST.replace("static void scale_tile", f"static {words} scale_tile")
+            self.new_tree({"host.c": host.replace("Object(tile);", "Object(tile);\n    return 0;"), "scale.cl": KERNEL})
+            self.assertNotIn("not found", self.clmigrate("-v", ".").stderr)
+            self.assert_migrated()
+
+    def test_a_switch_that_only_editors_define(self):
+        self.write({"host.c": f"#ifdef __INTELLISENSE__\n#define GPU\n#endif\n#ifdef GPU\n{HOST}#endif\n", "scale.cl": KERNEL})
+        self.assertIn("GPU is taken as defined", self.clmigrate("-v", ".").stderr)
+        self.assert_migrated()
+
+    def test_a_vendored_header_under_another_name(self):
+        header = "/* Copyright The Khronos Group Inc. */\n#ifndef CL_HPP_\nvoid f(void) { clCreateSubBuffer(); }\n#endif\n"
+        self.write({**PROGRAM, "cl12.hpp": header})
+        self.assert_sites(migrated=1)
+
+    def test_shift_jis_that_ends_in_the_byte_of_a_backslash(self):
+        host = HOST.replace("    cl_buffer_region", "    // \u8868\n    region_type").replace("<stdio.h>", '<stdio.h>\n#include "types.h"')
+        header = '// \u8868\ntypedef cl_buffer_region region_type;\nstatic const char *const title = "\u8868";\n'
+        self.write({"host.c": host.encode("cp932"), "types.h": header.encode("cp932"), "scale.cl": KERNEL})
+        self.clmigrate(".")
+        self.assert_migrated()
+        self.run_command("cc", "-finput-charset=CP932", "host.c", "-o", "host", "-lOpenCL")
+        self.run_command("./host", 3)
+
+    def test_control_characters_in_names_reach_no_terminal(self):
+        self.write({"a\033[31m\n::warning::b.c": HOST, "scale.cl": KERNEL, "\033.py": "import pyopencl\n"})
+        runs = [["--check", "--format", name] for name in ("text", "json", "sarif", "github", "markdown")]
+        for arguments in (*runs, ["--diff"], ["abi"], ["--only", "\033:1"], ["-v"]):
+            done = self.clmigrate(*arguments, ".", status=None)
+            self.assertNotRegex(done.stdout + done.stderr, "\033|\n::warning::b", arguments)
+
+
+if __name__ == "__main__":
+    unittest.main()
