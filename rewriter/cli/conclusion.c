@@ -6,7 +6,7 @@
 
 /* Headers that were written a moment ago are not tracked yet. That matters only to a check and to a commit. */
 static const struct migration *as_seen_by(const struct options *options, const struct migration *migration,
-                                          enum action action)
+                                          enum run_action action)
 {
     if (action == ACTION_CHECK || options->settings->is_tracked_only)
         return migration;
@@ -19,7 +19,8 @@ static const struct migration *as_seen_by(const struct options *options, const s
     return seen;
 }
 
-static void add_report(GString *text, const struct options *options, const struct outcome *outcome, enum action action)
+static void add_report(GString *text, const struct options *options, const struct outcome *outcome,
+                       enum run_action action)
 {
     static void (*const formats[])(GString *, const struct outcome *) = {[FORMAT_JSON] = report_json,
                                                                          [FORMAT_SARIF] = report_sarif,
@@ -37,7 +38,7 @@ static GBytes *bytes_of(struct arena *arena, GString *text)
     return arena_adopt(arena, g_string_free_to_bytes(text), (GDestroyNotify)g_bytes_unref);
 }
 
-struct printout conclude(const struct options *options, const struct migration *migration, enum action action)
+struct printout conclude(const struct options *options, const struct migration *migration, enum run_action action)
 {
     struct arena *arena = options->arena;
     const struct outcome *outcome = outcome_new(arena, as_seen_by(options, migration, action), action == ACTION_WRITE);

@@ -17,6 +17,6 @@ struct conclusion {
 };
 
 /* What a migration prints under an action. For ACTION_WRITE it speaks as if the changes were written. */
-struct printout conclude(const struct options *options, const struct migration *migration, enum action action);
+struct printout conclude(const struct options *options, const struct migration *migration, enum run_action action);
 
 #endif

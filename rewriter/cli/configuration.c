@@ -2,7 +2,7 @@
 #include "cli/configuration.h"
 
 #include "cli/document.h"
-#include "cli/spelling.h"
+#include "cli/suggestion.h"
 #include "cli/typing.h"
 #include "model/file_name.h"
 #include "model/ignore.h"

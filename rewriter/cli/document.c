@@ -1,8 +1,8 @@
 #include "cli/document.h"
 
-#include "cli/spelling.h"
+#include "cli/suggestion.h"
 #include "model/file_name.h"
-#include "scan/command.h"
+#include "scan/compile_command.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* `clmigrate explain`. A rule's text is Markdown, so `explain --all` is the manual's page of rules as it stands. */
 #include "cli/commands.h"
-#include "cli/spelling.h"
+#include "cli/suggestion.h"
 #include "facts/suppression/suppression.h"
 #include "report/report.h"
 

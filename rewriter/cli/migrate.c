@@ -152,7 +152,7 @@ static enum exit_status write_baseline(const struct session *run)
     return STATUS_CLEAN;
 }
 
-static enum exit_status describe_tool(enum action action)
+static enum exit_status describe_tool(enum run_action action)
 {
     if (action == ACTION_HELP)
         options_print_help(stdout);
@@ -182,7 +182,7 @@ static struct conclusion *reach_conclusion(struct session *run)
     conclusion = ARENA_NEW(run->arena, struct conclusion);
     conclusion->changes = run->migration->changes;
     is_stored &= options->action != ACTION_WRITE || !conclusion->changes->len;
-    for (enum action action = ACTION_WRITE; action <= ACTION_CHECK; action++)
+    for (enum run_action action = ACTION_WRITE; action <= ACTION_CHECK; action++)
         if (is_stored || action == options->action)
             conclusion->printouts[action] = conclude(options, run->migration, action);
     if (is_stored)

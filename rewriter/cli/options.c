@@ -4,7 +4,7 @@
 
 #include "cli/configuration.h"
 #include "cli/root.h"
-#include "cli/spelling.h"
+#include "cli/suggestion.h"
 #include "cli/typing.h"
 #include "model/file_name.h"
 #include "report/report.h"
@@ -60,7 +60,7 @@ static const char *const format_words[] = {"text", "json", "sarif", "github", "m
 static const char *const colour_words[] = {"auto", "always", "never", NULL};
 
 /* An option as it was given. */
-struct given {
+struct given_option {
     const struct option_row *row;
     const char *operand;
 };
@@ -83,7 +83,7 @@ const char *error_message(struct arena *arena, const char *format, ...)
 }
 
 /* Does nothing if the text is NULL. */
-static void fail(struct reader *reader, const struct given *given, const char *text)
+static void fail(struct reader *reader, const struct given_option *given, const char *text)
 {
     if (text && !reader->fault)
         reader->fault = error_message(reader->arena, "%s: %s", given->row->name, text);
@@ -108,7 +108,7 @@ static const struct option_row *find_row(const char *argument, const char **oper
 /* Returns the last argument that it took. */
 static char **split_option(struct reader *reader, char **argument)
 {
-    struct given *given = ARENA_NEW(reader->arena, struct given);
+    struct given_option *given = ARENA_NEW(reader->arena, struct given_option);
     given->row = find_row(*argument, &given->operand);
     if (!given->row) {
         const char *name = arena_copy(reader->arena, *argument, strcspn(*argument, "="));
@@ -137,7 +137,7 @@ static void split_arguments(struct reader *reader, char **argument)
     }
 }
 
-static int choose(struct reader *reader, const struct given *given, const char *const *words)
+static int choose(struct reader *reader, const struct given_option *given, const char *const *words)
 {
     int index = spelling_index(given->operand, words);
     if (index < 0)
@@ -145,15 +145,15 @@ static int choose(struct reader *reader, const struct given *given, const char *
     return MAX(index, 0);
 }
 
-static void set_action(struct reader *reader, const struct given *given, enum action action)
+static void set_action(struct reader *reader, const struct given_option *given, enum run_action action)
 {
-    enum action old = reader->options->action;
+    enum run_action old = reader->options->action;
     if (old != ACTION_WRITE && old != action && MAX(old, action) < ACTION_HELP)
         fail(reader, given, "give only one of --diff, --check and --write-baseline");
     reader->options->action = MAX(old, action);
 }
 
-static void apply_to_options(struct reader *reader, const struct given *given)
+static void apply_to_options(struct reader *reader, const struct given_option *given)
 {
     struct options *options = reader->options;
     enum option_kind kind = given->row->kind;
@@ -197,7 +197,7 @@ static void apply_to_options(struct reader *reader, const struct given *given)
     }
 }
 
-static void add_selectors(struct reader *reader, const struct given *given, GPtrArray *selectors)
+static void add_selectors(struct reader *reader, const struct given_option *given, GPtrArray *selectors)
 {
     char **words = arena_adopt(reader->arena, g_strsplit(given->operand, ",", -1), (GDestroyNotify)g_strfreev);
     for (; *words; words++) {
@@ -209,7 +209,7 @@ static void add_selectors(struct reader *reader, const struct given *given, GPtr
 }
 
 /* The command line's selection replaces the configuration's. */
-static void select_rules(struct reader *reader, const struct given *given)
+static void select_rules(struct reader *reader, const struct given_option *given)
 {
     GPtrArray *selected = reader->options->settings->selected_rules;
     if (!reader->has_selection)
@@ -218,7 +218,7 @@ static void select_rules(struct reader *reader, const struct given *given)
     add_selectors(reader, given, selected);
 }
 
-static unsigned read_number(struct reader *reader, const struct given *given, const char *text, unsigned most)
+static unsigned read_number(struct reader *reader, const struct given_option *given, const char *text, unsigned most)
 {
     guint64 number = 1;
     if (!g_ascii_string_to_unsigned(text, 10, 1, most, &number, NULL))
@@ -227,7 +227,7 @@ static unsigned read_number(struct reader *reader, const struct given *given, co
 }
 
 /* A column may follow, so that a message's place can be pasted as it is. */
-static void choose_line(struct reader *reader, const struct given *given)
+static void choose_line(struct reader *reader, const struct given_option *given)
 {
     g_auto(GStrv) parts = g_regex_split_simple(":([0-9]+)(?::[0-9]+)?:?$", given->operand, G_REGEX_RAW, 0);
     if (!parts[0] || !parts[1]) {
@@ -240,7 +240,7 @@ static void choose_line(struct reader *reader, const struct given *given)
     g_ptr_array_add(reader->options->only, chosen);
 }
 
-static void add_flag(struct reader *reader, const struct given *given)
+static void add_flag(struct reader *reader, const struct given_option *given)
 {
     bool is_folder = given->row->kind == OPTION_INCLUDE;
     const char *operand = is_folder ? path_resolve(reader->arena, NULL, given->operand) : given->operand;
@@ -251,7 +251,7 @@ static void add_flag(struct reader *reader, const struct given *given)
     g_ptr_array_add(reader->options->settings->kernel_flags, flag);
 }
 
-static void set_database(struct reader *reader, const struct given *given)
+static void set_database(struct reader *reader, const struct given_option *given)
 {
     const char *path = path_resolve(reader->arena, NULL, given->operand);
     if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
@@ -261,7 +261,7 @@ static void set_database(struct reader *reader, const struct given *given)
     reader->options->settings->database_folder = path;
 }
 
-static void apply_to_settings(struct reader *reader, const struct given *given)
+static void apply_to_settings(struct reader *reader, const struct given_option *given)
 {
     struct settings *settings = reader->options->settings;
     switch (given->row->kind) {
@@ -329,14 +329,14 @@ const char *options_read(struct options *options, struct arena *arena, char **ar
                                 .wording = arena_adopt(arena, g_string_new(""), free_text)};
     struct reader reader = {options, arena, arena_list(arena), arena_list(arena), NULL, false};
     split_arguments(&reader, arguments);
-    FOR_EACH (const struct given *, given, reader.fault ? NULL : reader.given)
+    FOR_EACH (const struct given_option *, given, reader.fault ? NULL : reader.given)
         apply_to_options(&reader, given);
     if (reader.fault || options->action >= ACTION_HELP)
         return reader.fault;
     if (!reader.paths->len)
         return error_message(arena, "give a file or folder to work on, such as `clmigrate --diff .`; --help says more");
     reader.fault = root_open(options, reader.paths);
-    FOR_EACH (const struct given *, given, reader.fault ? NULL : reader.given)
+    FOR_EACH (const struct given_option *, given, reader.fault ? NULL : reader.given)
         apply_to_settings(&reader, given);
     options->settings->show_progress = !options->is_quiet && !options->settings->verbose && isatty(STDERR_FILENO);
     return reader.fault;

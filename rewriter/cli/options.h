@@ -8,14 +8,14 @@
 
 enum exit_status { STATUS_CLEAN, STATUS_FINDINGS, STATUS_FAILED };
 
-enum action { ACTION_WRITE, ACTION_DIFF, ACTION_CHECK, ACTION_BASELINE, ACTION_HELP, ACTION_VERSION };
+enum run_action { ACTION_WRITE, ACTION_DIFF, ACTION_CHECK, ACTION_BASELINE, ACTION_HELP, ACTION_VERSION };
 enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_SARIF, FORMAT_GITHUB, FORMAT_MARKDOWN };
 enum colour_choice { COLOUR_AUTO, COLOUR_ALWAYS, COLOUR_NEVER };
 
 struct options {
     struct arena *arena;
     struct settings *settings;
-    enum action action;
+    enum run_action action;
     enum format format;
     enum colour_choice colour;
     bool is_quiet, ignores_baseline;

@@ -4,7 +4,7 @@
 
 #include "model/file_name.h"
 #include "model/settings.h"
-#include "scan/command.h"
+#include "scan/compile_command.h"
 
 struct database {
     const char *path;

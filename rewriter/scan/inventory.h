@@ -2,7 +2,7 @@
 #ifndef SCAN_INVENTORY_H
 #define SCAN_INVENTORY_H
 
-#include "scan/command.h"
+#include "scan/compile_command.h"
 #include "scan/listing.h"
 #include "scan/scan.h"
 

@@ -75,12 +75,12 @@ class Flags(TreeTest):
     def test_the_macro_that_switches_opencl_on_is_inferred(self):
         self.write({"host.c": f"#ifdef WITH_GPU\n{HOST}#endif\n", "scale.cl": KERNEL})
         self.assert_sites(migrated=1)
-        self.assert_sites("-UWITH_GPU", ".", kept=1)
+        self.assertNotIn("taken as defined", self.clmigrate("-v", "--check", "-UWITH_GPU", ".", status=1).stderr)
 
     def test_a_macro_that_chooses_between_opencl_calls_is_not(self):
         self.write({"host.c": HOST.replace(SITE, "#ifdef TILED\n" + SITE).replace(
             "    check(status);", "#else\n    cl_mem tile = clCreateBuffer(0, 0, 8, 0, &status);\n#endif"), "scale.cl": KERNEL})
-        self.assertNotIn("-DTILED", self.clmigrate("-v", "--check", ".", status=1).stderr)
+        self.assertNotIn("taken as defined", self.clmigrate("-v", "--check", ".", status=1).stderr)
 
     def test_database_flags_pass_by_allow_list_and_nothing_runs(self):
         self.write({"host.c": HOST.replace("cl_buffer_region", "REGION"), "scale.cl": KERNEL, "cc": "#!/bin/sh\ntouch ran\n"})

@@ -41,6 +41,12 @@ class Layout(unittest.TestCase):
     def test_only_the_worker_sees_libclang(self):
         self.assertEqual({path.parent for path, _ in found(r"^#include <clang-c/")}, {TOP / "rewriter/frontend/worker"})
 
+    def test_no_analysis_asks_the_system(self):
+        # A stored conclusion must know all that it depends on, so analyses read through the overlay and the scan.
+        calls = r"\b(?:search_read|g_file_\w+|g_dir_open|f?open(?:dir)?|l?stat|(?:g_)?getenv)\(|\baccess\(\w+, \w_OK"
+        askers = {path for path, _ in found(calls) if LAYERS[layer_of(path)] not in ("cli", "scan", "frontend")}
+        self.assertEqual({path.name for path in askers}, {"overlay.c", "settings.c", "ignore.c", "write.c"})
+
     def test_only_the_driver_revises_the_plan(self):
         users = {LAYERS[layer_of(path)] for path, _ in found(r"\bplan_(?:refuse|keep|revise)\w*\(")}
         self.assertEqual(users, {"driver", "plan"})

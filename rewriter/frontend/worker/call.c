@@ -32,7 +32,7 @@ static struct node *lower_argument(struct lowering *lowering, CXCursor call, CXC
 static struct node *lower_method_name(struct lowering *lowering, CXCursor member, struct symbol *method)
 {
     struct node *node = node_open(lowering, NODE_NAME, member);
-    struct draft *draft = draft_of(node);
+    struct node_draft *draft = draft_of(node);
     node->type = method->type;
     node_refer(lowering, node, member, method);
     draft->run.first = draft->name;
@@ -137,7 +137,7 @@ void recover_call(struct lowering *lowering, struct node *call)
 /* Operands come in the order they are written: placement, array size, initialiser. */
 static bool is_initialiser(const struct node *operand)
 {
-    struct run run = draft_of(operand)->run;
+    struct lexeme_run run = draft_of(operand)->run;
     const struct lexeme *first = stream_at(run.stream, run.first);
     if (!first || first->enclosing == NOWHERE)
         return true;

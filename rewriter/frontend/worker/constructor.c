@@ -38,8 +38,8 @@ static void add_default_initialisers(struct lowering *lowering, struct node *blo
     g_autoptr(GArray) fields = record_fields(clang_getCursorType(record));
     for (unsigned i = 0; i < fields->len; i++) {
         CXCursor field = cursor_at(fields, i), value = default_initialiser(lowering, field);
-        struct run floor = lowering->floor;
-        lowering->floor = (struct run){0};
+        struct lexeme_run floor = lowering->floor;
+        lowering->floor = (struct lexeme_run){0};
         if (!clang_Cursor_isNull(value) && !names_field(children, field))
             add_field_assignment(lowering, block, field, value);
         lowering->floor = floor;

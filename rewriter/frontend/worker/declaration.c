@@ -19,7 +19,7 @@ static struct node *open_declared(struct lowering *lowering, enum node_kind kind
     if (symbol->name[0])
         node_name_at(lowering, node, clang_getCursorLocation(cursor));
     if (draft_of(node)->name != NOWHERE)
-        lowering->floor = (struct run){draft_of(node)->run.stream, draft_of(node)->name, NOWHERE};
+        lowering->floor = (struct lexeme_run){draft_of(node)->run.stream, draft_of(node)->name, NOWHERE};
     return node;
 }
 
@@ -28,7 +28,7 @@ struct node *lower_uninitialised(struct lowering *lowering, CXCursor variable)
     struct node *node = open_declared(lowering, NODE_VARIABLE, variable);
     node->symbol->definition = node;
     CXSourceLocation name = clang_getCursorLocation(variable);
-    struct draft *draft = draft_of(node);
+    struct node_draft *draft = draft_of(node);
     draft->extent = clang_getRange(clang_getRangeStart(draft->extent), name);
     draft->run.last = draft->name;
     lowering->floor = draft->outer;
@@ -157,7 +157,7 @@ static void lower_declaration(struct lowering *lowering, CXCursor cursor)
 {
     if (!clang_isDeclaration(cursor.kind) || !cursor_in_project(lowering->parse, cursor))
         return;
-    lowering->floor = (struct run){0};
+    lowering->floor = (struct lexeme_run){0};
     if (is_template(cursor)) {
         note_template(lowering, cursor);
         note_generic_class(lowering, cursor);

@@ -5,9 +5,9 @@
 
 struct node *node_implicit(struct lowering *lowering, enum node_kind kind, struct type *type)
 {
-    struct draft *draft = ARENA_NEW(lowering->arena, struct draft);
+    struct node_draft *draft = ARENA_NEW(lowering->arena, struct node_draft);
     draft->node = (struct node){.kind = kind, .type = type ? type : lowering->unknown_type, .unit = lowering->unit};
-    draft->run = (struct run){NULL, NOWHERE, NOWHERE};
+    draft->run = (struct lexeme_run){NULL, NOWHERE, NOWHERE};
     draft->name = NOWHERE;
     return &draft->node;
 }
@@ -33,7 +33,7 @@ static int floor_in(const struct lowering *lowering, const struct stream *stream
 struct node *node_open(struct lowering *lowering, enum node_kind kind, CXCursor cursor)
 {
     struct type *type = clang_isExpression(cursor.kind) ? lower_type(lowering, clang_getCursorType(cursor)) : NULL;
-    struct draft *draft = draft_of(node_implicit(lowering, kind, type));
+    struct node_draft *draft = draft_of(node_implicit(lowering, kind, type));
     draft->extent = clang_getCursorExtent(cursor);
     draft->outer = lowering->floor;
     CXSourceLocation begin = clang_getRangeStart(draft->extent);
@@ -54,7 +54,7 @@ struct node *node_close(struct lowering *lowering, struct node *node)
 
 void node_add(struct lowering *lowering, struct node *parent, struct node *child)
 {
-    struct draft *draft = draft_of(parent);
+    struct node_draft *draft = draft_of(parent);
     if (!parent->children || parent->count == draft->capacity) {
         draft->capacity = MAX(2, draft->capacity * 2);
         struct node **children = ARENA_ARRAY(lowering->arena, struct node *, draft->capacity);
@@ -67,7 +67,7 @@ void node_add(struct lowering *lowering, struct node *parent, struct node *child
 
 void node_name_at(struct lowering *lowering, struct node *node, CXSourceLocation name)
 {
-    struct draft *draft = draft_of(node);
+    struct node_draft *draft = draft_of(node);
     struct stream *stream = draft->run.stream;
     if (stream && stream_of(lowering->parse, name) == stream)
         draft->name = stream_find(lowering->parse, stream, name, floor_in(lowering, stream));
@@ -82,7 +82,7 @@ const char *lexeme_text(struct lowering *lowering, const struct node *node, int 
 
 bool node_followed_by(const struct node *node, const char *text)
 {
-    struct run run = draft_of(node)->run;
+    struct lexeme_run run = draft_of(node)->run;
     return run.last != NOWHERE && stream_has(run.stream, run.last + 1, text);
 }
 

@@ -13,27 +13,27 @@ struct expander {
     unsigned depth;
 };
 
-struct slice {
+struct lexeme_slice {
     const struct lexeme *items;
     unsigned count;
 };
 
 struct call {
-    struct macro *macro;
+    struct clang_macro *macro;
     struct lexeme name;
-    GArray *arguments; /* struct slice */
+    GArray *arguments; /* struct lexeme_slice */
 };
 
-static void expand(struct expander *expander, struct slice input, GArray *output);
+static void expand(struct expander *expander, struct lexeme_slice input, GArray *output);
 
 static GArray *new_lexemes(void)
 {
     return g_array_new(false, false, sizeof(struct lexeme));
 }
 
-static struct slice slice_of(const GArray *lexemes)
+static struct lexeme_slice slice_of(const GArray *lexemes)
 {
-    return (struct slice){(const struct lexeme *)lexemes->data, lexemes->len};
+    return (struct lexeme_slice){(const struct lexeme *)lexemes->data, lexemes->len};
 }
 
 static struct lexeme *last_of(GArray *lexemes)
@@ -94,23 +94,25 @@ static void paste(struct expander *expander, const struct call *call, GArray *ou
 }
 
 /* Whether the lexeme names a parameter, and what was passed for it. */
-static bool argument_for(const struct call *call, const struct lexeme *lexeme, struct slice *argument)
+static bool argument_for(const struct call *call, const struct lexeme *lexeme, struct lexeme_slice *argument)
 {
     unsigned index;
     if (!g_ptr_array_find(call->macro->parameters, lexeme->text, &index))
         return false;
-    *argument = index < call->arguments->len ? g_array_index(call->arguments, struct slice, index) : (struct slice){0};
+    *argument = index < call->arguments->len ? g_array_index(call->arguments, struct lexeme_slice, index)
+                                             : (struct lexeme_slice){0};
     return true;
 }
 
 static bool has_variadic_arguments(const struct call *call)
 {
     unsigned count = call->macro->parameters->len;
-    return count && call->arguments->len >= count && g_array_index(call->arguments, struct slice, count - 1).count;
+    return count && call->arguments->len >= count &&
+           g_array_index(call->arguments, struct lexeme_slice, count - 1).count;
 }
 
 /* The index of the `)` that closes the `(` at `open`, or the slice's count. */
-static unsigned closing(struct slice input, unsigned open)
+static unsigned closing(struct lexeme_slice input, unsigned open)
 {
     int depth = 0;
     for (unsigned i = open; i < input.count; i++) {
@@ -121,21 +123,21 @@ static unsigned closing(struct slice input, unsigned open)
     return input.count;
 }
 
-static void substitute(struct expander *expander, const struct call *call, struct slice body, GArray *output);
+static void substitute(struct expander *expander, const struct call *call, struct lexeme_slice body, GArray *output);
 
 /* Adds what the body's element at `at` stands for, and returns the index of its last token. */
-static unsigned add_element(struct expander *expander, const struct call *call, struct slice body, unsigned at,
+static unsigned add_element(struct expander *expander, const struct call *call, struct lexeme_slice body, unsigned at,
                             GArray *output)
 {
     const struct lexeme *lexeme = &body.items[at], *next = lexeme + 1;
     bool has_next = at + 1 < body.count;
     unsigned from = output->len, last = at;
-    struct slice argument = {0};
+    struct lexeme_slice argument = {0};
     bool is_parameter = argument_for(call, lexeme, &argument);
     if (lexeme_is(lexeme, "__VA_OPT__") && has_next && lexeme_is(next, "(")) {
         last = closing(body, at + 1);
         if (has_variadic_arguments(call))
-            substitute(expander, call, (struct slice){next + 1, last - at - 2}, output);
+            substitute(expander, call, (struct lexeme_slice){next + 1, last - at - 2}, output);
         return last;
     }
     if (lexeme_is(lexeme, "#") && has_next && call->macro->is_function) {
@@ -158,7 +160,7 @@ static unsigned add_element(struct expander *expander, const struct call *call, 
     return last;
 }
 
-static void substitute(struct expander *expander, const struct call *call, struct slice body, GArray *output)
+static void substitute(struct expander *expander, const struct call *call, struct lexeme_slice body, GArray *output)
 {
     unsigned operand = output->len; /* where the left operand of a ## begins */
     for (unsigned i = 0; i < body.count; i++) {
@@ -175,13 +177,14 @@ static void substitute(struct expander *expander, const struct call *call, struc
     }
 }
 
-static GArray *split_arguments(const struct macro *macro, struct slice input, unsigned open, unsigned close)
+static GArray *split_arguments(const struct clang_macro *macro, struct lexeme_slice input, unsigned open,
+                               unsigned close)
 {
-    GArray *arguments = g_array_new(false, false, sizeof(struct slice));
+    GArray *arguments = g_array_new(false, false, sizeof(struct lexeme_slice));
     for (unsigned begin = open + 1, i = begin; i <= close; i++) {
         bool takes_rest = macro->is_variadic && arguments->len + 1 == macro->parameters->len;
         if (i == close || (lexeme_is(&input.items[i], ",") && !takes_rest)) {
-            struct slice argument = {input.items + begin, i - begin};
+            struct lexeme_slice argument = {input.items + begin, i - begin};
             g_array_append_val(arguments, argument);
             begin = i + 1;
         } else if (lexeme_is(&input.items[i], "(")) {
@@ -205,16 +208,16 @@ static void replace(struct expander *expander, const struct call *call, const st
 }
 
 /* `is_written` means that the name stands in the text being scanned, rather than at the end of an expansion. */
-static struct macro *macro_for(struct expander *expander, struct lexeme *name, bool is_written)
+static struct clang_macro *macro_for(struct expander *expander, struct lexeme *name, bool is_written)
 {
     if (name->kind != TOKEN_WORD || name->is_painted || expander->parse->expansion_steps > STEP_BUDGET)
         return NULL;
     bool is_outermost = expander->depth == 0 && is_written;
     if (is_outermost && name->invocation)
         expander->clock = name->invocation->clock;
-    struct macro *macro = name->invocation ? name->invocation->macro
-                          : is_outermost   ? NULL
-                                           : macro_named(expander->parse, name, expander->clock);
+    struct clang_macro *macro = name->invocation ? name->invocation->macro
+                                : is_outermost   ? NULL
+                                                 : macro_named(expander->parse, name, expander->clock);
     if (macro && macro->is_active) {
         name->is_painted = true;
         return NULL;
@@ -240,7 +243,8 @@ static void expand_builtin(struct expander *expander, GArray *output)
 }
 
 /* Expands the macro that the output ends with, if it does, taking any arguments from the input at `*next`. */
-static bool expand_last(struct expander *expander, struct slice input, unsigned *next, bool is_written, GArray *output)
+static bool expand_last(struct expander *expander, struct lexeme_slice input, unsigned *next, bool is_written,
+                        GArray *output)
 {
     bool has_list = *next < input.count && lexeme_is(&input.items[*next], "(");
     if (!has_list && !is_written)
@@ -269,7 +273,7 @@ static bool expand_last(struct expander *expander, struct slice input, unsigned 
     return output->len > from;
 }
 
-static void expand(struct expander *expander, struct slice input, GArray *output)
+static void expand(struct expander *expander, struct lexeme_slice input, GArray *output)
 {
     for (unsigned next = 0; next < input.count;) {
         g_array_append_val(output, input.items[next]);

@@ -107,7 +107,7 @@ static bool is_swizzled(const struct node *operand)
 /* What an unexposed expression with this one operand is; NODE_EMPTY if it is only a conversion. */
 static enum node_kind kind_around(const struct node *node, const struct node *operand)
 {
-    const struct draft *outer = draft_of(node), *inner = draft_of(operand);
+    const struct node_draft *outer = draft_of(node), *inner = draft_of(operand);
     bool begins_alike = outer->run.first == inner->run.first || !inner->run.stream;
     if (!begins_alike && node_starts_with(node, "__builtin_va_arg"))
         return NODE_VA_ARG;

@@ -7,25 +7,25 @@ static int after(int index, int count)
     return index == NOWHERE ? NOWHERE : index + count;
 }
 
-static int child_end(const struct draft *draft, unsigned index)
+static int child_end(const struct node_draft *draft, unsigned index)
 {
-    const struct draft *child = index < draft->node.count ? draft_of(draft->node.children[index]) : NULL;
+    const struct node_draft *child = index < draft->node.count ? draft_of(draft->node.children[index]) : NULL;
     return child && child->run.stream == draft->run.stream ? child->run.last : NOWHERE;
 }
 
 /* The closing bracket of a group that opens at the index. */
-static int group_end(const struct draft *draft, int open)
+static int group_end(const struct node_draft *draft, int open)
 {
     int close = stream_partner(draft->run.stream, open);
     return close > open ? close : NOWHERE;
 }
 
 /* The end of the last child that is written, or `otherwise` if there is none. */
-static int tail_end(const struct draft *draft, int otherwise)
+static int tail_end(const struct node_draft *draft, int otherwise)
 {
     int end = otherwise;
     for (unsigned i = 0; i < draft->node.count; i++) {
-        const struct draft *child = draft_of(draft->node.children[i]);
+        const struct node_draft *child = draft_of(draft->node.children[i]);
         if (!child->run.stream)
             continue;
         if (child_end(draft, i) == NOWHERE && i + 1 == draft->node.count)
@@ -36,7 +36,7 @@ static int tail_end(const struct draft *draft, int otherwise)
 }
 
 /* The `>` of the template arguments that open at the index. */
-static int angle_end(const struct draft *draft, int open)
+static int angle_end(const struct node_draft *draft, int open)
 {
     const struct stream *stream = draft->run.stream;
     int depth = 0;
@@ -48,7 +48,7 @@ static int angle_end(const struct draft *draft, int open)
     return NOWHERE;
 }
 
-static int name_end(const struct draft *draft)
+static int name_end(const struct node_draft *draft)
 {
     const struct symbol *symbol = draft->node.symbol;
     if (stream_has(draft->run.stream, draft->name, "operator") || stream_has(draft->run.stream, draft->name, "~"))
@@ -58,7 +58,7 @@ static int name_end(const struct draft *draft)
     return has_arguments ? angle_end(draft, draft->name + 1) : draft->name;
 }
 
-static int string_end(const struct draft *draft)
+static int string_end(const struct node_draft *draft)
 {
     int last = draft->run.first;
     while (stream_at(draft->run.stream, last + 1) && stream_at(draft->run.stream, last + 1)->kind == TOKEN_STRING)
@@ -67,7 +67,7 @@ static int string_end(const struct draft *draft)
 }
 
 /* The brackets after a type's or a variable's name, as in `cl::Buffer(...)` and `buffer{...}`. */
-static int construction_end(const struct draft *draft)
+static int construction_end(const struct node_draft *draft)
 {
     const struct stream *stream = draft->run.stream;
     int next = draft->run.first;
@@ -76,7 +76,7 @@ static int construction_end(const struct draft *draft)
     return stream_has(stream, next, "[") ? NOWHERE : group_end(draft, next);
 }
 
-static int call_end(const struct draft *draft)
+static int call_end(const struct node_draft *draft)
 {
     const struct node *node = &draft->node;
     bool starts_with_operand = node->count > 1 && draft_of(node->children[1])->run.first == draft->run.first;
@@ -90,7 +90,7 @@ static int call_end(const struct draft *draft)
     return group_end(draft, after(child_end(draft, 0), 1));
 }
 
-static int variable_end(const struct draft *draft)
+static int variable_end(const struct node_draft *draft)
 {
     const struct stream *stream = draft->run.stream;
     int last = draft->name;
@@ -104,7 +104,7 @@ static int variable_end(const struct draft *draft)
                : last;
 }
 
-static int list_end(const struct draft *draft)
+static int list_end(const struct node_draft *draft)
 {
     int close = group_end(draft, draft->run.first);
     if (node_starts_with(&draft->node, "{"))
@@ -112,7 +112,7 @@ static int list_end(const struct draft *draft)
     return close == NOWHERE ? construction_end(draft) : group_end(draft, close + 1);
 }
 
-static int end_in_macro(const struct draft *draft)
+static int end_in_macro(const struct node_draft *draft)
 {
     const struct node *node = &draft->node;
     int first = draft->run.first;
@@ -179,9 +179,9 @@ static bool lacks_semicolon(const struct node *node, bool ends_in_brace)
     return !ends_in_brace || last->kind >= NODE_NAME || last->kind == NODE_UNKNOWN;
 }
 
-static int node_end(const struct draft *draft, int reported)
+static int node_end(const struct node_draft *draft, int reported)
 {
-    struct run run = draft->run;
+    struct lexeme_run run = draft->run;
     const struct lexeme *lexeme = stream_at(run.stream, reported);
     run.last = lexeme && !lexeme->origin->inner ? reported : end_in_macro(draft);
     if (run.last < run.first)
@@ -201,9 +201,9 @@ static void widen(struct span *span, const struct lexeme *lexeme)
         span->end = MAX(span->end, lexeme->origin->written.end);
 }
 
-void place_node(struct parse *parse, struct draft *draft)
+void place_node(struct parse *parse, struct node_draft *draft)
 {
-    struct run *run = &draft->run;
+    struct lexeme_run *run = &draft->run;
     if (!run->stream)
         return;
     struct node *node = &draft->node;

@@ -129,7 +129,7 @@ void add_dependencies(struct parse *parse, GByteArray *dependencies)
         if (file->source)
             add_tests(&inputs, file);
     }
-    FOR_EACH (struct search *, search, parse->searches)
+    FOR_EACH (struct header_search *, search, parse->searches)
         add_search(&inputs, search->includer, search->written);
     const GPtrArray *flags = parse->job->flags;
     for (unsigned i = 0; i < flags->len; i++) {

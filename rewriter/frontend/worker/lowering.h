@@ -6,13 +6,13 @@
 #include "frontend/worker/stream.h"
 
 /* A node and what is needed to place it. Every node of a lowering is one. */
-struct draft {
+struct node_draft {
     struct node node;
-    struct run run; /* `first` is NOWHERE if it is implicit or lost, and `last` if its end is not certain */
-    int name;       /* the lexeme of its name */
+    struct lexeme_run run; /* `first` is NOWHERE if it is implicit or lost, and `last` if its end is not certain */
+    int name;              /* the lexeme of its name */
     CXSourceRange extent;
-    struct run outer;  /* the lowering's floor when it was opened */
-    unsigned capacity; /* of its children */
+    struct lexeme_run outer; /* the lowering's floor when it was opened */
+    unsigned capacity;       /* of its children */
 };
 
 struct lowering {
@@ -21,10 +21,10 @@ struct lowering {
     struct unit *unit;
     GHashTable *types, *pointers, *symbols, *undeclared, *labels;
     struct type *unknown_type;
-    GArray *pending;    /* CXCursor: declarations that were met inside a function, and wait for it to end */
-    GArray *classes;    /* CXCursor */
-    GPtrArray *lambdas; /* NODE_LAMBDA */
-    struct run floor;   /* the next node cannot begin before its `first` */
+    GArray *pending;         /* CXCursor: declarations that were met inside a function, and wait for it to end */
+    GArray *classes;         /* CXCursor */
+    GPtrArray *lambdas;      /* NODE_LAMBDA */
+    struct lexeme_run floor; /* the next node cannot begin before its `first` */
     unsigned depth;
 };
 
@@ -78,9 +78,9 @@ const char *qualified_name(CXCursor declaration);
 bool is_function_kind(enum CXCursorKind kind);
 
 /* draft.c */
-static inline struct draft *draft_of(const struct node *node)
+static inline struct node_draft *draft_of(const struct node *node)
 {
-    return (struct draft *)node;
+    return (struct node_draft *)node;
 }
 
 struct node *node_open(struct lowering *lowering, enum node_kind kind, CXCursor cursor);
@@ -100,6 +100,6 @@ CXCursor cursor_at(const GArray *cursors, unsigned index); /* the null cursor ou
 CXCursor cursor_last_operand(CXCursor cursor);
 
 /* extent.c */
-void place_node(struct parse *parse, struct draft *draft);
+void place_node(struct parse *parse, struct node_draft *draft);
 
 #endif

@@ -9,14 +9,14 @@ bool lexeme_is(const struct lexeme *lexeme, const char *text)
            memcmp(lexeme->text, text, lexeme->size) == 0;
 }
 
-struct macro *macro_define(struct parse *parse, CXCursor definition)
+struct clang_macro *macro_define(struct parse *parse, CXCursor definition)
 {
     void *place = GUINT_TO_POINTER(clang_getCursorLocation(definition).int_data);
-    struct macro *macro = g_hash_table_lookup(parse->macros_by_place, place);
+    struct clang_macro *macro = g_hash_table_lookup(parse->macros_by_place, place);
     if (macro)
         return macro;
     const char *name = intern_string(clang_getCursorSpelling(definition));
-    macro = ARENA_NEW(parse->arena, struct macro);
+    macro = ARENA_NEW(parse->arena, struct clang_macro);
     macro->cursor = definition;
     macro->defined = ++parse->clock;
     macro->previous = g_hash_table_lookup(parse->macros, name);
@@ -26,7 +26,7 @@ struct macro *macro_define(struct parse *parse, CXCursor definition)
 }
 
 /* A prelude's macros are not listed, but libclang tells which one a word in a definition names. */
-static struct macro *prelude_macro(struct parse *parse, const struct lexeme *name, const char *text)
+static struct clang_macro *prelude_macro(struct parse *parse, const struct lexeme *name, const char *text)
 {
     if (!g_hash_table_contains(parse->prelude_macros, text)) {
         CXCursor use = clang_getCursor(parse->translation, *name->location);
@@ -38,11 +38,11 @@ static struct macro *prelude_macro(struct parse *parse, const struct lexeme *nam
     return g_hash_table_lookup(parse->prelude_macros, text);
 }
 
-struct macro *macro_named(struct parse *parse, const struct lexeme *name, unsigned clock)
+struct clang_macro *macro_named(struct parse *parse, const struct lexeme *name, unsigned clock)
 {
     g_autofree char *copy = g_strndup(name->text, name->size);
     const char *text = g_intern_string(copy);
-    struct macro *macro = g_hash_table_lookup(parse->macros, text);
+    struct clang_macro *macro = g_hash_table_lookup(parse->macros, text);
     while (macro && macro->defined > clock)
         macro = macro->previous;
     return macro || !parse->prelude_macros || !name->location ? macro : prelude_macro(parse, name, text);
@@ -78,7 +78,7 @@ static struct lexeme body_lexeme(struct parse *parse, CXToken token)
 }
 
 /* Takes "NAME" or "NAME(parameters)" off the front of the body. */
-static void take_head(struct macro *macro)
+static void take_head(struct clang_macro *macro)
 {
     const struct lexeme *lexemes = (struct lexeme *)macro->body->data;
     unsigned count = macro->body->len, next = 1;
@@ -97,7 +97,7 @@ static void take_head(struct macro *macro)
     g_array_remove_range(macro->body, 0, MIN(next, count));
 }
 
-void macro_read(struct parse *parse, struct macro *macro)
+void macro_read(struct parse *parse, struct clang_macro *macro)
 {
     if (macro->body)
         return;

@@ -13,11 +13,11 @@ struct parse {
     struct unit *unit;
     GHashTable *files;          /* CXFile -> struct parsed_file */
     GPtrArray *read_files;      /* the same, in order */
-    GPtrArray *searches;        /* struct search */
+    GPtrArray *searches;        /* struct header_search */
     GPtrArray *generic_classes; /* names: the project's class templates, and classes with member templates */
     GHashTable *exported;       /* struct symbol: functions that this unit defines for others to link to */
-    GHashTable *prelude_macros; /* interned name -> struct macro; NULL if the parse has no prelude */
-    GHashTable *macros;         /* interned name -> struct macro, the latest definition */
+    GHashTable *prelude_macros; /* interned name -> struct clang_macro; NULL if the parse has no prelude */
+    GHashTable *macros;         /* interned name -> struct clang_macro, the latest definition */
     GHashTable *macros_by_place;
     unsigned clock; /* counts macro definitions */
     unsigned expansion_steps;
@@ -32,7 +32,7 @@ struct parsed_file {
 };
 
 /* An #include, in any file. */
-struct search {
+struct header_search {
     const struct parsed_file *includer;
     const char *written;
 };

@@ -96,12 +96,9 @@ static int lock(const char *path)
     return descriptor;
 }
 
-const struct prelude *prelude_get(CXIndex index, const struct job *job, const struct prelude_plan *plan,
-                                  bool has_bodies)
+const struct prelude *prelude_get(CXIndex index, GHashTable *known, const struct job *job,
+                                  const struct prelude_plan *plan, bool has_bodies)
 {
-    static GHashTable *known;
-    if (!known)
-        known = g_hash_table_new(NULL, NULL);
     struct arena *arena = arena_new();
     const char *stem = stem_of(arena, job, plan, has_bodies);
     if (!g_hash_table_contains(known, stem)) {

@@ -21,10 +21,10 @@ struct prelude {
 /* NULL if the file would gain nothing. */
 const struct prelude_plan *prelude_plan(struct arena *arena, CXIndex index, const struct job *job);
 
-/* Finds or compiles it; NULL if that fails. Without the bodies of functions it is several times as fast to use, but
- * then no library template can instantiate one of the project's. */
-const struct prelude *prelude_get(CXIndex index, const struct job *job, const struct prelude_plan *plan,
-                                  bool has_bodies);
+/* Finds or compiles it, and notes it in the table `known`; NULL if that fails. Without the bodies of functions it is
+ * several times as fast to use, but then no library template can instantiate one of the project's. */
+const struct prelude *prelude_get(CXIndex index, GHashTable *known, const struct job *job,
+                                  const struct prelude_plan *plan, bool has_bodies);
 
 /* Whether the parse has errors that a prelude may have caused. */
 bool has_suspect_errors(struct parse *parse);

@@ -81,7 +81,7 @@ bool needs_library_bodies(const struct parse *parse)
 
 bool needs_intrinsics(const struct parse *parse)
 {
-    FOR_EACH (struct search *, search, parse->searches)
+    FOR_EACH (struct header_search *, search, parse->searches)
         if (strstr(search->written, "intrin") &&
             !(search->includer && g_str_has_suffix(search->includer->name, "/cl_platform.h")))
             return true;

@@ -2,7 +2,7 @@
 #include "frontend/limits.h"
 #include "frontend/worker/stream.h"
 
-struct reading {
+struct record_reader {
     struct parse *parse;
     GArray *declarations;
 };
@@ -27,7 +27,7 @@ static void read_invocation(struct parse *parse, CXCursor cursor)
     if (!name || name->in_directive)
         return;
     CXCursor definition = clang_getCursorReferenced(cursor);
-    struct invocation *invocation = ARENA_NEW(parse->arena, struct invocation);
+    struct recorded_use *invocation = ARENA_NEW(parse->arena, struct recorded_use);
     invocation->macro = definition.kind == CXCursor_MacroDefinition ? macro_define(parse, definition) : NULL;
     invocation->clock = parse->clock;
     g_hash_table_insert(stream->invocations, GUINT_TO_POINTER(name->span.begin), invocation);
@@ -45,8 +45,8 @@ static void read_inclusion(struct parse *parse, CXCursor cursor)
 {
     CXFile includer;
     clang_getExpansionLocation(clang_getCursorLocation(cursor), &includer, NULL, NULL, NULL);
-    struct search *search = ARENA_NEW(parse->arena, struct search);
-    *search = (struct search){parsed_file(parse, includer), intern_string(clang_getCursorSpelling(cursor))};
+    struct header_search *search = ARENA_NEW(parse->arena, struct header_search);
+    *search = (struct header_search){parsed_file(parse, includer), intern_string(clang_getCursorSpelling(cursor))};
     g_ptr_array_add(parse->searches, search);
 
     struct span directive = range_in_file(parse, clang_getCursorExtent(cursor));
@@ -64,7 +64,7 @@ static void read_inclusion(struct parse *parse, CXCursor cursor)
 static enum CXChildVisitResult read_top_level(CXCursor cursor, CXCursor parent, CXClientData data)
 {
     (void)parent;
-    struct reading *reading = data;
+    struct record_reader *reading = data;
     if (cursor.kind == CXCursor_MacroDefinition)
         macro_define(reading->parse, cursor);
     else if (cursor.kind == CXCursor_MacroExpansion)
@@ -137,7 +137,7 @@ static void read_diagnostic(struct parse *parse, CXDiagnostic reported)
 
 GArray *read_records(struct parse *parse)
 {
-    struct reading reading = {parse, g_array_new(false, false, sizeof(CXCursor))};
+    struct record_reader reading = {parse, g_array_new(false, false, sizeof(CXCursor))};
     clang_getInclusions(parse->translation, count_inclusion, parse);
     clang_visitChildren(clang_getTranslationUnitCursor(parse->translation), read_top_level, &reading);
     read_skipped(parse);

@@ -23,7 +23,7 @@ void node_refer(struct lowering *lowering, struct node *node, CXCursor reference
 {
     node_name_at(lowering, node, clang_getCursorLocation(reference));
     node->symbol = symbol;
-    const struct draft *draft = draft_of(node);
+    const struct node_draft *draft = draft_of(node);
     const struct lexeme *written = stream_at(draft->run.stream, draft->name);
     if (!symbol || !written || written->kind != TOKEN_WORD || lexeme_is(written, symbol->name) ||
         lexeme_is(written, "operator") || !symbol->name[0])

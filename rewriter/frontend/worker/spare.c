@@ -7,20 +7,20 @@
 /* Fewer nodes than this cost less to hold than to tell apart. */
 enum { LEAST_SPARE_NODES = 2000 };
 
-struct usage {
+struct root_usage {
     struct arena *arena;
     GHashTable *met;     /* roots and types */
     GPtrArray *roots;    /* those that are used */
     GHashTable *implied; /* a record's name -> its methods that run without being named */
 };
 
-static void use_root(struct usage *usage, struct node *root)
+static void use_root(struct root_usage *usage, struct node *root)
 {
     if (root && root->kind == NODE_FUNCTION && g_hash_table_add(usage->met, root))
         g_ptr_array_add(usage->roots, root);
 }
 
-static void use_type(struct usage *usage, struct type *first)
+static void use_type(struct root_usage *usage, struct type *first)
 {
     if (!first || g_hash_table_contains(usage->met, first))
         return;
@@ -42,7 +42,7 @@ static void use_type(struct usage *usage, struct type *first)
     }
 }
 
-static void use_node(struct usage *usage, const struct node *node)
+static void use_node(struct root_usage *usage, const struct node *node)
 {
     use_type(usage, node->type);
     if (node->symbol) {
@@ -72,7 +72,7 @@ static bool is_implied(const struct symbol *function, GHashTable *named)
            strcmp(function->name, "end") == 0 || (function->is_instance && !g_hash_table_contains(named, function));
 }
 
-static void sort_root(struct usage *usage, const struct parse *parse, struct node *root, GHashTable *named)
+static void sort_root(struct root_usage *usage, const struct parse *parse, struct node *root, GHashTable *named)
 {
     const struct symbol *symbol = root->symbol;
     bool is_unasked = is_implied(symbol, named);
@@ -94,7 +94,7 @@ GHashTable *find_spares(const struct parse *parse)
     GHashTable *named = arena_table(arena), *spares = arena_table(arena);
     FOR_EACH (const struct node *, root, unit->roots)
         survey(root, named);
-    struct usage usage = {arena, arena_table(arena), arena_list(arena), arena_table(arena)};
+    struct root_usage usage = {arena, arena_table(arena), arena_list(arena), arena_table(arena)};
     FOR_EACH (struct node *, root, unit->roots)
         sort_root(&usage, parse, root, named);
     FOR_EACH (const struct node *, root, usage.roots)

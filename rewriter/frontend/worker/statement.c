@@ -57,7 +57,7 @@ static struct parts lower_parts(struct lowering *lowering, CXCursor cursor)
 
 static int header_open(const struct node *statement)
 {
-    struct run run = draft_of(statement)->run;
+    struct lexeme_run run = draft_of(statement)->run;
     if (run.first == NOWHERE)
         return NOWHERE;
     int open = run.first + 1 + stream_has(run.stream, run.first + 1, "constexpr");

@@ -200,7 +200,7 @@ int stream_find(struct parse *parse, struct stream *stream, CXSourceLocation loc
     return lexeme && !lexeme->origin->inner && lexeme->spelled == offset ? index : NOWHERE;
 }
 
-int run_closed(struct run run)
+int run_closed(struct lexeme_run run)
 {
     int last = MAX(run.last, stream_partner(run.stream, run.last));
     while (stream_at(run.stream, last) && lexeme_at(run.stream, last)->enclosing >= run.first)
@@ -210,7 +210,7 @@ int run_closed(struct run run)
 
 /* Walks down the two ends' origins while they are the same. Text outside macro definitions is preferred, and then the
  * outermost that fits. A lone parameter is passed over for the argument behind it. */
-enum place run_spelling(struct run run, struct span *spelling)
+enum place run_spelling(struct lexeme_run run, struct span *spelling)
 {
     const struct origin *first = lexeme_at(run.stream, run.first)->origin;
     const struct origin *last = lexeme_at(run.stream, run.last)->origin;

@@ -29,24 +29,24 @@ struct lexeme {
     uint32_t spelled; /* its offset there */
     bool is_made;     /* by #, ## or a built-in macro, and so spelled nowhere */
     bool is_painted;  /* it names a macro that was being expanded, and stays as it is */
-    const struct invocation *invocation; /* what libclang recorded at this token */
-    const CXSourceLocation *location;    /* of a word in a definition */
+    const struct recorded_use *invocation; /* what libclang recorded at this token */
+    const CXSourceLocation *location;      /* of a word in a definition */
     const struct origin *origin;
     int partner, enclosing; /* the matching bracket, and the innermost open one around it */
     int next_alike;
 };
 
-struct macro {
+struct clang_macro {
     CXCursor cursor;
     unsigned defined; /* the parse's clock at that time */
-    struct macro *previous;
+    struct clang_macro *previous;
     bool is_function, is_variadic, is_active;
     GPtrArray *parameters; /* interned names; this and the body are filled by macro_read */
     GArray *body;          /* struct lexeme */
 };
 
-struct invocation {
-    struct macro *macro; /* NULL for a built-in one */
+struct recorded_use {
+    struct clang_macro *macro; /* NULL for a built-in one */
     unsigned clock;
 };
 
@@ -54,21 +54,21 @@ struct invocation {
 struct stream {
     struct source *source;
     unsigned base;           /* libclang's number for its first byte */
-    GHashTable *invocations; /* offset -> struct invocation */
+    GHashTable *invocations; /* offset -> struct recorded_use */
     GArray *skipped;         /* struct span, in order */
     GArray *lexemes;         /* filled on demand, like the next two */
     GHashTable *unclaimed, *claimed;
 };
 
 /* A run of lexemes. */
-struct run {
+struct lexeme_run {
     struct stream *stream;
     int first, last;
 };
 
-struct macro *macro_define(struct parse *parse, CXCursor definition);
-struct macro *macro_named(struct parse *parse, const struct lexeme *name, unsigned clock);
-void macro_read(struct parse *parse, struct macro *macro);
+struct clang_macro *macro_define(struct parse *parse, CXCursor definition);
+struct clang_macro *macro_named(struct parse *parse, const struct lexeme *name, unsigned clock);
+void macro_read(struct parse *parse, struct clang_macro *macro);
 
 GArray *expand_file(struct parse *parse, const struct stream *stream); /* struct lexeme; the caller frees */
 bool lexeme_is(const struct lexeme *lexeme, const char *text);         /* accepts NULL */
@@ -85,7 +85,7 @@ int stream_find(struct parse *parse, struct stream *stream, CXSourceLocation loc
 /* The last lexeme that is written before an offset, or that comes from an invocation which begins before it. */
 int stream_before(struct parse *parse, struct stream *stream, uint32_t offset);
 
-int run_closed(struct run run); /* its last lexeme, once the brackets that it opens are closed */
-enum place run_spelling(struct run run, struct span *spelling);
+int run_closed(struct lexeme_run run); /* its last lexeme, once the brackets that it opens are closed */
+enum place run_spelling(struct lexeme_run run, struct span *spelling);
 
 #endif

@@ -141,8 +141,8 @@ static void fill_field(struct lowering *lowering, struct symbol *symbol, CXCurso
             symbol->index = (int)i;
     if (symbol->is_system)
         return;
-    struct run floor = lowering->floor;
-    lowering->floor = (struct run){0};
+    struct lexeme_run floor = lowering->floor;
+    lowering->floor = (struct lexeme_run){0};
     struct node *declaration = node_open(lowering, NODE_VARIABLE, field);
     node_name_at(lowering, declaration, clang_getCursorLocation(field));
     symbol->declaration = node_close(lowering, declaration)->spelling;

@@ -1,6 +1,6 @@
 /* Checks a word that the user typed against the words that are allowed, and says what was probably meant. */
-#ifndef CLI_SPELLING_H
-#define CLI_SPELLING_H
+#ifndef CLI_SUGGESTION_H
+#define CLI_SUGGESTION_H
 
 #include "model/arena.h"
 

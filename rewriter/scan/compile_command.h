@@ -1,7 +1,7 @@
 /* A compiler's command line, as GCC, clang and MSVC spell it. Only the flags that change how a file parses are taken:
  * any other could write a file (-MF), load a plugin, or be unknown to this libclang. */
-#ifndef SCAN_COMMAND_H
-#define SCAN_COMMAND_H
+#ifndef SCAN_COMPILE_COMMAND_H
+#define SCAN_COMPILE_COMMAND_H
 
 #include "model/arena.h"
 

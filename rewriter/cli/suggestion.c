@@ -1,4 +1,4 @@
-#include "cli/spelling.h"
+#include "cli/suggestion.h"
 
 #include "facts/suppression/suppression.h"
 #include "report/report.h"

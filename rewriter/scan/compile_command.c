@@ -1,5 +1,5 @@
 /* Response files and the flags that only pass another on are unwrapped first; then a table says which words count. */
-#include "scan/command.h"
+#include "scan/compile_command.h"
 
 #include "model/file_name.h"
 #include "scan/search.h"
@@ -8,12 +8,12 @@
 
 enum { MOST_RESPONSE_FILES = 32 };
 
-enum operand { OPERAND_TEXT, OPERAND_FOLDER, OPERAND_FILE, OPERAND_LANGUAGE, OPERAND_IGNORED };
+enum flag_operand { OPERAND_TEXT, OPERAND_FOLDER, OPERAND_FILE, OPERAND_LANGUAGE, OPERAND_IGNORED };
 
 /* The first row that a word starts with counts. MSVC takes `-` for its `/` too. */
 static const struct known_flag {
     const char *name, *meaning;
-    enum operand operand;
+    enum flag_operand operand;
 } known_flags[] = {
     {"-I", "-I", OPERAND_FOLDER},
     {"-isystem", "-isystem", OPERAND_FOLDER},
@@ -55,7 +55,7 @@ static const struct known_flag *known_flag(const char *word)
     return NULL;
 }
 
-static const char *operand_of(const char *flag, enum operand operand)
+static const char *operand_of(const char *flag, enum flag_operand operand)
 {
     const struct known_flag *known = known_flag(flag);
     return known && known->operand == operand ? flag + strlen(known->name) : NULL;
