@@ -155,7 +155,10 @@ const struct known_call *call_known(const struct node *call)
     const struct known_call *row = function ? known_call_named(function->qualified) : loaded_row(call);
     if (row && strchr(row->name, ':'))
         return choose_overload(row, call);
-    return row && strlen(row->roles) == call_argument_count(call) ? row : NULL;
+    for (; row && strlen(row->roles) != call_argument_count(call); row++)
+        if (row + 1 == CALLS + G_N_ELEMENTS(CALLS) || strcmp(row->name, row[1].name) != 0)
+            return NULL;
+    return row;
 }
 
 enum call_kind call_kind(const struct node *call)

@@ -32,6 +32,7 @@ enum call_kind {
     CALL_WRITE_RECT,
     CALL_COPY_RECT,
     CALL_IMAGE_TRANSFER,
+    CALL_RECORD, /* into a command buffer; it runs whenever that is enqueued */
     CALL_MAP,
     CALL_MAP_IMAGE,
     CALL_UNMAP,

@@ -67,6 +67,10 @@ static struct obstacle *blocking_use(struct project *project, const struct use *
         return obstacle_new(project->arena, "kept-image", at,
                             "make the image from the parent, and offset its coordinates",
                             "an image is made from it, and images have no offset");
+    if (kind == CALL_RECORD)
+        return obstacle_new(project->arena, "kept-library", at,
+                            "give that command the parent, and add the origin to its offset",
+                            "`%s` records it in a command buffer", use->known->name);
     if (kind == CALL_ON_DESTROY)
         return obstacle_new(project->arena, "kept-callback", at, "register the callback on the parent",
                             "it has a destructor callback, which only an object of the driver can have");

@@ -1,11 +1,12 @@
 //@ omit
-/* Commands on a box of bytes. A view's offset is added to the first coordinate, which counts bytes. */
+/* Commands on a box of bytes. A view's offset is added to the first two coordinates, as bytes and rows. */
 //@ clm_translate_box
 typedef struct clm_box {
     cl_mem buffer;
     const size_t *origin;
     size_t row_pitch, slice_pitch;
-    size_t moved[3]; /* the origin in the parent */
+    size_t moved[3];    /* the origin in the parent */
+    size_t start, size; /* the bytes of the parent that it spans */
 } clm_box;
 
 /* a * b + c, or the largest size if that overflows. */
@@ -25,13 +26,13 @@ static inline cl_int clm_translate_box(clm_box *box, const size_t *region, cl_me
         return CL_INVALID_VALUE;
     size_t row = box->row_pitch ? box->row_pitch : region[0];
     size_t slice = box->slice_pitch ? box->slice_pitch : clm_multiply_add(region[1], row, 0);
-    size_t start = clm_multiply_add(origin[2], slice, clm_multiply_add(origin[1], row, origin[0]));
-    size_t size = clm_multiply_add(region[2] - 1, slice, clm_multiply_add(region[1] - 1, row, region[0]));
-    box->moved[0] = origin[0] + view->offset;
-    box->moved[1] = origin[1];
+    box->start = clm_multiply_add(origin[2], slice, clm_multiply_add(origin[1], row, origin[0]));
+    box->size = clm_multiply_add(region[2] - 1, slice, clm_multiply_add(region[1] - 1, row, region[0]));
+    box->moved[0] = (origin[0] + view->offset) % row;
+    box->moved[1] = origin[1] + (origin[0] + view->offset) / row;
     box->moved[2] = origin[2];
     box->origin = box->moved;
-    return clm_translate(&box->buffer, &start, size, forbidden);
+    return clm_translate(&box->buffer, &box->start, box->size, forbidden);
 }
 
 //@ clmEnqueueReadBufferRect
@@ -41,7 +42,7 @@ static inline cl_int CL_API_CALL clmEnqueueReadBufferRect(cl_command_queue queue
                                                           size_t host_row_pitch, size_t host_slice_pitch, void *host,
                                                           cl_uint waits, const cl_event *wait_list, cl_event *event)
 {
-    clm_box box = {buffer, origin, row_pitch, slice_pitch, {0, 0, 0}};
+    clm_box box = {buffer, origin, row_pitch, slice_pitch, {0, 0, 0}, 0, 0};
     cl_int status = clm_translate_box(&box, region, CLM_HOST_WRITE_ONLY | CLM_HOST_NO_ACCESS);
     if (status != CL_SUCCESS)
         return status;
@@ -57,7 +58,7 @@ static inline cl_int CL_API_CALL clmEnqueueWriteBufferRect(cl_command_queue queu
                                                            const void *host, cl_uint waits, const cl_event *wait_list,
                                                            cl_event *event)
 {
-    clm_box box = {buffer, origin, row_pitch, slice_pitch, {0, 0, 0}};
+    clm_box box = {buffer, origin, row_pitch, slice_pitch, {0, 0, 0}, 0, 0};
     cl_int status = clm_translate_box(&box, region, CLM_HOST_READ_ONLY | CLM_HOST_NO_ACCESS);
     if (status != CL_SUCCESS)
         return status;
@@ -80,19 +81,26 @@ static inline cl_int CL_API_CALL clmEnqueueCopyBufferRect(cl_command_queue queue
                                                           size_t to_slice_pitch, cl_uint waits,
                                                           const cl_event *wait_list, cl_event *event)
 {
-    clm_box source = {from, from_origin, from_row_pitch, from_slice_pitch, {0, 0, 0}};
-    clm_box target = {to, to_origin, to_row_pitch, to_slice_pitch, {0, 0, 0}};
+    clm_box source = {from, from_origin, from_row_pitch, from_slice_pitch, {0, 0, 0}, 0, 0};
+    clm_box target = {to, to_origin, to_row_pitch, to_slice_pitch, {0, 0, 0}, 0, 0};
     if (clm_translate_box(&source, region, 0) || clm_translate_box(&target, region, 0))
         return CL_INVALID_VALUE;
-    if (from == to || source.buffer != target.buffer ||
-        (from_row_pitch == to_row_pitch && from_slice_pitch == to_slice_pitch))
+    if (from == to || source.buffer != target.buffer)
         return clm_copy_box(queue, &source, &target, region, waits, wait_list, event);
-
-    /* Two sub-buffers may have different pitches, but a copy within their parent may not. */
-    const size_t corner[3] = {0, 0, 0};
     cl_int status;
+    if (from_row_pitch == to_row_pitch && from_slice_pitch == to_slice_pitch) {
+        int are_apart = source.size && target.size &&
+                        (source.start + source.size <= target.start || target.start + target.size <= source.start);
+        status = clm_copy_box(queue, &source, &target, region, waits, wait_list, event);
+        if (status != CL_MEM_COPY_OVERLAP || !are_apart)
+            return status;
+    }
+
+    /* Two sub-buffers may have different pitches, but a copy within their parent may not. Some drivers also see an
+     * overlap wherever a row of the box runs past the pitch. */
+    const size_t corner[3] = {0, 0, 0};
     cl_event packed;
-    clm_box scratch = {NULL, corner, 0, 0, {0, 0, 0}};
+    clm_box scratch = {NULL, corner, 0, 0, {0, 0, 0}, 0, 0};
     scratch.buffer = clm_create_scratch(source.buffer, region[0] * region[1] * region[2], &status);
     if (status != CL_SUCCESS)
         return status;

@@ -63,9 +63,8 @@ static void serve_spelled_constructor(const struct kernel_makers *makers, const 
 static void serve_token(const struct kernel_makers *makers, const struct token *token)
 {
     if (token_is_any(token, "clCreateKernel clCreateKernelsInProgram")) {
-        bool is_quoted = token_is(token_previous(token), "(") && token_is_any(token_next(token), ") ,") &&
-                         !link_covers(makers->pass->project, token->span);
-        if (names_the_api(token) && !is_quoted && claim(makers, token_next(token)))
+        if (names_the_api(token) && !name_is_quoted(makers->pass->project, makers->program, token) &&
+            claim(makers, token_next(token)))
             edit_replace(report_maker(makers, token->span), token->span,
                          arena_printf(makers->pass->arena, "clm%s", span_text(token->span) + strlen("cl")));
     } else if (token_is(token, "Kernel")) {

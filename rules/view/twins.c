@@ -146,10 +146,7 @@ static bool function_needs_twin(const struct twin_search *search, const char *fu
     FOR_EACH (const struct node *, call, sighting->calls)
         if (!takes_whole_buffers(search, name, call))
             return true;
-    /* In LOAD(clFinish) the name is quoted or pasted, and calls nothing. */
-    bool is_quoted = token_is(token_previous(name), "(") && token_is(token_next(name), ")") &&
-                     !link_covers(search->pass->project, name->span);
-    return sighting->calls->len == 0 && !is_quoted;
+    return sighting->calls->len == 0;
 }
 
 /* The members that the analysis saw are renamed with the types, in creation.c; here only setters and unseen ones. */
@@ -187,7 +184,7 @@ static const char *twin_of(const struct twin_search *search, const char *functio
 static void serve_function(const struct twin_search *search, const struct token *name)
 {
     const char *function = span_text(name->span), *twin = twin_of(search, function);
-    if (!twin || !names_the_api(name))
+    if (!twin || !names_the_api(name) || name_is_quoted(search->pass->project, search->program, name))
         return;
     struct sighting *sighting = sighting_at(search, &name->span);
     sighting->has_twin = function_needs_twin(search, function, name, sighting);

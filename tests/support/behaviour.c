@@ -137,6 +137,21 @@ static void test_box_copy_between_different_pitches(void)
     OK(clmReleaseMemObject(to));
 }
 
+static void test_box_copy_between_neighbours(void)
+{
+    const size_t corner[3] = {0, 0, 0}, region[3] = {32, 2, 1};
+    for (size_t first = 512; first < 520; first++) {
+        cl_mem whole = counting_buffer(&device, 0);
+        cl_mem from = other_library_view(whole, first, 16), to = other_library_view(whole, first + 16, 16);
+        OK(clmEnqueueCopyBufferRect(device.queue, from, to, corner, corner, region, 32, 0, 32, 0, 0, NULL, NULL));
+        for (size_t i = first + 15; i <= first + 32; i++)
+            EXPECT(word_at(&device, whole, i), i >= first + 16 && i < first + 32 ? i - 16 : i);
+        OK(clmReleaseMemObject(from));
+        OK(clmReleaseMemObject(to));
+        OK(clReleaseMemObject(whole));
+    }
+}
+
 static void test_image_copies(void)
 {
     const cl_image_format format = {CL_RGBA, CL_UNSIGNED_INT8};
@@ -218,6 +233,7 @@ int main(void)
     test_refused_origins_keep_their_error_where_a_view_cannot_serve();
     test_a_number_that_looks_like_a_view_stays_a_number();
     test_box_copy_between_different_pitches();
+    test_box_copy_between_neighbours();
     test_image_copies();
     test_library_arguments();
     test_sums_do_not_wrap();

@@ -16,14 +16,15 @@ TOOL = Path(sys.argv.pop(1)).absolute()
 LAST_USE = "    for (size_t i = 0; i < 2; i++)\n"
 
 
-class Repairs(unittest.TestCase):
+class Tree(unittest.TestCase):
     def setUp(self):
         self.scratch = Path(tempfile.mkdtemp())
         self.addCleanup(shutil.rmtree, self.scratch)
         self.tree = self.scratch / "tree"
-        shutil.copytree(GOLDEN / "view-stored" / "input", self.tree)
-        shutil.copy(GOLDEN / "common" / "setup.h", self.tree)
-        self.assertEqual(self.clmigrate().returncode, 0)
+
+    def add(self, source, folder="."):
+        shutil.copytree(source, self.tree / folder, dirs_exist_ok=True)
+        shutil.copy(GOLDEN / "common" / "setup.h", self.tree / folder)
 
     def command(self, *words):
         return subprocess.run(words, cwd=self.tree, env={**os.environ, "XDG_CACHE_HOME": str(self.scratch)}, text=True,
@@ -39,17 +40,76 @@ class Repairs(unittest.TestCase):
         self.assertIn(old, self.text(name))
         (self.tree / name).write_text(self.text(name).replace(old, new, 1))
 
-    def expect_repair(self, rule, start="3", status=0):
+    def expect_repair(self, rule, start="3"):
         found = self.clmigrate("--check")
         self.assertEqual(found.returncode, 1, found.stdout)
         self.assertIn(f"[{rule}]", found.stdout)
         repair = self.clmigrate()
-        self.assertEqual(repair.returncode, status, repair.stdout)
+        self.assertEqual(repair.returncode, 0, repair.stdout)
         self.assertNotIn("diff --git", self.clmigrate("--diff").stdout)
-        built = self.command("cc", "-Wall", "-Wextra", "-Werror", *sorted(self.tree.rglob("*.c")), "-lOpenCL", "-o", self.scratch / "program")
+        self.expect_run(start)
+
+    def expect_run(self, start="3", status=0, folder="."):
+        sources = sorted((self.tree / folder).rglob("*.c*"))
+        sources = [path for path in sources if path.suffix != ".cl"]
+        compiler = "c++" if sources[0].suffix == ".cpp" else "cc"
+        built = self.command(compiler, "-Wall", "-Wextra", "-Werror", *sources, "-lOpenCL", "-o", self.scratch / "program")
         self.assertEqual(built.returncode, 0, built.stdout)
-        ran = self.command(self.scratch / "program", start)
-        self.assertEqual(ran.returncode, 0, ran.stdout)
+        ran = self.command("env", "-C", folder, self.scratch / "program", start)
+        self.assertEqual(ran.returncode, status, ran.stdout)
+        return ran.stdout
+
+
+class Headers(Tree):
+    def upgrade(self, name):
+        self.add(Path(__file__).resolve().parent / "trees" / name)
+        self.expect_run()
+        sources = {path: path.read_bytes() for path in self.tree.iterdir() if not path.name.startswith("clmigrate_")}
+        self.expect_repair("view-support")
+        self.assertIn("#define CLM_FORMAT 2", self.text("clmigrate_view.h"))
+        self.assertEqual({path: path.read_bytes() for path in sources}, sources)
+
+    def test_format_1_in_c(self):
+        self.upgrade("format-1-c")
+
+    def test_format_1_with_the_bindings(self):
+        self.upgrade("format-1-bindings")
+
+    def test_programs_share_one_pair(self):
+        for folder in ("one", "two"):
+            self.add(GOLDEN / "view-stored" / "input", folder)
+        self.assertEqual(self.clmigrate().returncode, 0)
+        self.assertEqual(list(self.tree.rglob("clmigrate_view.h")), [self.tree / "clmigrate_view.h"])
+        self.expect_run(folder="two")
+
+        # The programs get OpenCL through different headers, so the generated one cannot include either.
+        self.edit("two/main.c", '#include "setup.h"\n\n#include "../clmigrate_view.h"', '#include "../clmigrate_view.h"\n#include "setup.h"')
+        self.assertEqual(self.clmigrate().returncode, 0)
+        self.expect_run(folder="two")
+
+
+class Repairs(Tree):
+    def setUp(self):
+        super().setUp()
+        self.add(GOLDEN / "view-stored" / "input")
+        self.assertEqual(self.clmigrate().returncode, 0)
+
+    def test_sorted_includes_need_no_run(self):
+        self.edit("main.c", '#include "setup.h"\n\n#include "clmigrate_view.h"', '#include "clmigrate_view.h"\n#include "setup.h"')
+        self.expect_run()
+        self.assertEqual(self.clmigrate("--check").returncode, 0)
+
+    def test_kernel_that_the_table_lacks(self):
+        (self.tree / "add.cl").write_text((GOLDEN / "view-stored/input/add.cl").read_text().replace("add(", "added("))
+        self.edit("main.c", '"add"', '"added"')
+        self.expect_run("128")
+        self.assertIn("error -13", self.expect_run("3", status=1))
+
+    def test_headers_of_a_later_release_stay(self):
+        self.edit("clmigrate_view.h", "#define CLM_FORMAT 2", "#define CLM_FORMAT 3")
+        self.edit("clmigrate_kernels.h", "CLM_FORMAT != 2", "CLM_FORMAT != 3")
+        self.assertIn("a later release", self.clmigrate().stdout)
+        self.assertIn("#define CLM_FORMAT 3", self.text("clmigrate_view.h"))
 
     def test_raw_call_on_a_view(self):
         self.edit("main.c", LAST_USE, "    CHECK(clEnqueueFillBuffer(queue, parts[1], &want[first + PART], 4, 0, 4, 0, NULL, NULL));\n" + LAST_USE)
@@ -92,7 +152,7 @@ class Repairs(unittest.TestCase):
     def test_use_that_needs_a_sub_buffer(self):
         self.edit("main.c", "static void add(", "static void CL_CALLBACK gone(cl_mem part, void *data) { (void)part, (void)data; }\n\nstatic void add(")
         self.edit("main.c", LAST_USE, "    CHECK(clSetMemObjectDestructorCallback(parts[0], gone, NULL));\n" + LAST_USE)
-        self.expect_repair("sub-buffer-view", start="128", status=1)
+        self.expect_repair("sub-buffer-view", start="128")
         self.assertIn("clmCreateSubBuffer", self.text("main.c"))
 
 

@@ -43,6 +43,7 @@ struct cell *locate(struct flow *flow, struct occurrence at); /* the addresses o
 struct cell *evaluate_as(struct flow *flow, struct occurrence at,
                          const struct type *target); /* located for a reference */
 struct cell *function_cell(struct flow *flow, struct node *function);
+struct cell *function_looked_up(struct flow *flow, const struct value *name);
 struct cell *heap_block(struct flow *flow, struct occurrence at, struct cell *contents);
 
 struct frame_state *call_enter(struct flow *flow, struct node *function,
@@ -70,6 +71,7 @@ struct cell *model_binding_call(struct flow *flow, struct occurrence call);
 struct cell *model_standard_call(struct flow *flow, struct occurrence call);
 bool is_pointer_like(const struct type *type); /* iterators, spans and smart pointers too */
 struct cell *model_foreign_call(struct flow *flow, struct occurrence call);
+bool looks_up_function(const struct node *call); /* dlsym and its kin */
 bool is_c_library(const char *name);
 struct cell *make_object(struct flow *flow, enum value_kind kind, struct occurrence call);
 

@@ -219,6 +219,9 @@ static void follow(struct flow *flow, struct channel channel, struct referent *o
     case CHANNEL_COPY:
         add_value(flow, channel.other, object);
         break;
+    case CHANNEL_LOOK_UP:
+        add_copy(flow, function_looked_up(flow, &object->value), channel.other, channel.at);
+        break;
     case CHANNEL_LOAD:
         add_copy(flow, object->contents, channel.other, channel.at);
         if (kind == VALUE_UNKNOWN)

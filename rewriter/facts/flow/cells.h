@@ -35,6 +35,7 @@ enum channel_kind {
     CHANNEL_COPY,     /* other gets the value */
     CHANNEL_ALTER,    /* the same, but a string is no longer the one that was written */
     CHANNEL_DATA,     /* the same, but what is unknown is a number or a text, and no handle */
+    CHANNEL_LOOK_UP,  /* other gets the function that a string names */
     CHANNEL_LOAD,     /* other gets what the value points at */
     CHANNEL_STORE,    /* what the value points at gets other's values */
     CHANNEL_CALL,     /* the value is called, with the arguments of `at` from `first` on */

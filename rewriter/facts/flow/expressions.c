@@ -180,6 +180,12 @@ struct cell *function_cell(struct flow *flow, struct node *function)
     return constant_cell(flow, function, VALUE_FUNCTION, function);
 }
 
+struct cell *function_looked_up(struct flow *flow, const struct value *name)
+{
+    const struct known_call *known = name->kind == VALUE_STRING ? known_call_named(name->origin->text) : NULL;
+    return known ? constant_cell(flow, known, VALUE_FUNCTION, name->origin) : flow->unknown;
+}
+
 static struct cell *evaluate_function(struct flow *flow, struct occurrence at)
 {
     if (!at.node->symbol->is_method && known_call_named(at.node->symbol->qualified))

@@ -29,7 +29,8 @@ enum value_kind {
     VALUE_MAPPING, /* the pointer that a map returns, or one derived from it */
     VALUE_SVM,     /* an SVM allocation, or a pointer into it */
     VALUE_STRING,
-    VALUE_FUNCTION, /* its origin is a NODE_FUNCTION, the name of a known call, or a call of std::bind */
+    VALUE_FUNCTION, /* its origin is a NODE_FUNCTION, a name or string that means a known call, or a call of std::bind
+                     */
 
     VALUE_ADDRESS,
 };

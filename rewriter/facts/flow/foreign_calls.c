@@ -13,6 +13,7 @@ enum effect {
     EFFECT_FIRST,  /* gives its first argument back, or a part of it */
     EFFECT_START_ARGUMENTS,
     EFFECT_CALL_BACK,
+    EFFECT_LOOK_UP, /* gives the function that its last argument names */
 };
 
 struct c_function {
@@ -54,6 +55,10 @@ static const struct c_function C_LIBRARY[] = {
     {"thrd_create", EFFECT_CALL_BACK},
     {"qsort", EFFECT_CALL_BACK},
     {"clSetEventCallback", EFFECT_CALL_BACK},
+    {"dlsym", EFFECT_LOOK_UP},
+    {"GetProcAddress", EFFECT_LOOK_UP},
+    {"clGetExtensionFunctionAddress", EFFECT_LOOK_UP},
+    {"clGetExtensionFunctionAddressForPlatform", EFFECT_LOOK_UP},
     {"free", EFFECT_NONE},
     {"operator delete", EFFECT_NONE},
     {"operator delete[]", EFFECT_NONE},
@@ -88,6 +93,12 @@ bool is_c_library(const char *name)
     return c_function(name) != NULL;
 }
 
+bool looks_up_function(const struct node *call)
+{
+    const struct c_function *known = node_is(call, NODE_CALL) && call->symbol ? c_function(call->symbol->name) : NULL;
+    return known && known->effect == EFFECT_LOOK_UP;
+}
+
 static struct cell *argument_value(struct flow *flow, struct occurrence call, unsigned index)
 {
     return evaluate(flow, beside(call, call_argument_at(call.node, index)));
@@ -117,6 +128,14 @@ static struct cell *argument_list(struct flow *flow, struct occurrence call)
                                                    : argument_value(flow, call, 0);
 }
 
+static struct cell *look_up(struct flow *flow, struct occurrence call)
+{
+    struct cell *found = cell_new(flow, NULL);
+    add_channel(flow, argument_value(flow, call, call_argument_count(call.node) - 1),
+                (struct channel){CHANNEL_LOOK_UP, found, call, 0});
+    return found;
+}
+
 static struct cell *model_c_library(struct flow *flow, struct occurrence call, enum effect effect)
 {
     switch (effect) {
@@ -141,6 +160,8 @@ static struct cell *model_c_library(struct flow *flow, struct occurrence call, e
     case EFFECT_CALL_BACK:
         offer_callbacks(flow, call);
         return NULL;
+    case EFFECT_LOOK_UP:
+        return look_up(flow, call);
     case EFFECT_FIRST:
         break;
     }

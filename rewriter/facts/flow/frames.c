@@ -28,9 +28,19 @@ static struct traits *traits_of(struct flow *flow, const struct node *function)
     return traits;
 }
 
+static void add_look_ups(const struct unit *unit, GPtrArray *calls)
+{
+    FOR_EACH (const struct node *, root, unit->roots)
+        FOR_EACH_NODE (node, root)
+            if (looks_up_function(node))
+                g_ptr_array_add(calls, node);
+}
+
 static void mark_callers_of_opencl(struct flow *flow)
 {
     g_autoptr(GPtrArray) calls = g_ptr_array_copy((GPtrArray *)link_known_calls(flow->project), NULL, NULL);
+    FOR_EACH (const struct unit *, unit, flow->project->hosts)
+        add_look_ups(unit, calls);
     FOR_EACH (const struct node *, call, calls) {
         const struct node *function = node_function(call);
         if (function && call_kind(call) == CALL_CREATE_KERNEL)
@@ -57,6 +67,8 @@ static bool deserves_copies(struct flow *flow, const struct node *function);
 /* Of the numbers that OpenCL is given, only an index, flags and whether to block matter to an analysis. */
 static bool is_wrapped_call(struct flow *flow, const struct node *call, const struct node *name)
 {
+    if (looks_up_function(call))
+        return true;
     if (call_known(call))
         return name->type->kind != TYPE_INTEGER || node_within(name, call_argument(call, ROLE_INDEX)) ||
                node_within(name, call_argument(call, ROLE_FLAGS)) ||

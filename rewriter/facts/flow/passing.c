@@ -74,7 +74,7 @@ bool call_is_standard(const struct node *call)
 /* A pointer that holds a function of the API makes its calls known ones. */
 static void call_api(struct flow *flow, const struct node *name, struct channel channel)
 {
-    const struct known_call *known = known_call_named(name->symbol->qualified);
+    const struct known_call *known = known_call_named(name->kind == NODE_STRING ? name->text : name->symbol->qualified);
     if (channel.kind == CHANNEL_CALLBACK)
         return;
     if (channel.first || strlen(known->roles) != call_argument_count(channel.at.node)) {
@@ -170,7 +170,7 @@ static struct cell *join_call(struct flow *flow, struct occurrence call)
     struct cell *result = cell_new(flow, NULL), *self = NULL;
     if (callees->len == 0)
         add_channel(flow, evaluate(flow, beside(call, node_child(call.node, 0))),
-                 (struct channel){CHANNEL_CALL, result, call, 0});
+                    (struct channel){CHANNEL_CALL, result, call, 0});
     else if (symbol && symbol->is_method)
         self = symbol->is_constructor ? cell_address(flow, result) : call_receiver(flow, call);
     FOR_EACH (struct node *, function, callees)

@@ -1,7 +1,7 @@
 #include "proofs/view/api_access.h"
 
 #include "edit/spelling.h"
-#include "facts/flow/flow.h"
+#include "facts/calls/calls.h"
 #include "facts/link/link.h"
 #include "model/handle.h"
 #include "proofs/view/program_files.h"
@@ -37,7 +37,8 @@ static bool has_own_loader(struct project *project, const struct program *progra
 {
     bool has_calls = false;
     FOR_EACH (const struct node *, call, link_known_calls(project)) {
-        if (call_is_twin(call) || !list_has(call->unit->programs, program))
+        if (call_is_twin(call) || !list_has(call->unit->programs, program) ||
+            (node_function(call) && surely_not(function_is_reachable(project, node_function(call)))))
             continue;
         if (is_served_from_outside(project, program, call))
             return false;
@@ -57,6 +58,28 @@ bool can_call_by_name(struct project *project, const struct program *program, co
         *project_memo(project, key) = GINT_TO_POINTER(answer);
     }
     return *project_memo(project, key) == GINT_TO_POINTER(1) || defines(project, program, function);
+}
+
+bool name_is_quoted(struct project *project, const struct program *program, const struct token *name)
+{
+    const struct token *open = token_previous(name);
+    if (!token_is_any(open, "( ,") || !token_is_any(token_next(name), ") ,"))
+        return false;
+    if (token_is(open, "(") && token_is(token_next(name), ")") && !link_covers(project, name->span))
+        return true;
+    while (open && !token_is_any(open, "( { ;"))
+        open = token_previous(token_is(open, ")") && token_partner(open) ? token_partner(open) : open);
+    const struct token *user = token_is(open, "(") ? token_previous(open) : NULL;
+    /* A macro that calls the function may quote its name too, for a message. */
+    FOR_EACH (const struct node *, call, user ? link_known_calls(project) : NULL)
+        if (span_equal(call->name, name->span))
+            return false;
+    FOR_EACH (struct source *, source, user ? program_files(project, program) : NULL)
+        FOR_EACH (const struct macro *, macro, source_macros_named(source, token_name(user)))
+            FOR_EACH_TOKEN_IN (token, macro->body)
+                if (token_is_any(token, "# ##"))
+                    return link_covers(project, name->span) || !token_is(token_next(name), ",");
+    return false;
 }
 
 /* Whether a call's pointer holds functions, all of which have an origin of one of two kinds. */

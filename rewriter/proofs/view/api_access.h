@@ -3,9 +3,13 @@
 #define PROOFS_VIEW_API_ACCESS_H
 
 #include "model/project.h"
+#include "model/token.h"
 
 /* Whether code that is added to the program can call a function of the API by its name. */
 bool can_call_by_name(struct project *project, const struct program *program, const char *function);
+
+/* In LOAD(clFinish) a function's name is quoted or pasted, and calls nothing. */
+bool name_is_quoted(struct project *project, const struct program *program, const struct token *name);
 
 /* Whether a call goes through a pointer that holds only functions which the program names, and none that it looks up.
  */

@@ -1,0 +1,16 @@
+#include "parts.h"
+
+template <class T> struct Width {
+    enum { bytes = 0 };
+};
+template <> struct Width<cl::Buffer> {
+    enum { bytes = 8 };
+};
+
+int main()
+{
+    cl::Buffer whole(CL_MEM_READ_WRITE, 4096);
+    std::vector<cl::Buffer> parts{whole.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &REGION)};
+    BYTE_OF(parts[0]);
+    return Width<decltype(parts)::value_type>::bytes;
+}
