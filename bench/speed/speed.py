@@ -1,48 +1,26 @@
 #!/usr/bin/env python3
-"""Times clmigrate on generated trees, beside clang-tidy, Coccinelle and grep, and prints a Markdown table.
+"""Times clmigrate, and prints Markdown tables. Times are CPU seconds of a command and its children, unless a row says
+otherwise.
 
-Times are CPU seconds of a command and its children, unless a row says otherwise. With --project, it times cold and
-warm runs on those folders instead.
+generated   generated trees, beside clang-tidy, Coccinelle and grep
+growth      programs with ten times the sites, setters, unmaps or #ifs
+projects    the folders that --project and --large name
 """
 
 import argparse
-import os
 import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
-from dataclasses import dataclass
 from pathlib import Path
 
+import growth
+import projects
+from measuring import Cost, heading, measure, row
 from trees import opencl_tree, plain_tree
 
 MODULES = 15
 PLAIN_FILES = 10_000
-
-
-@dataclass
-class Cost:
-    cpu: float
-    wall: float
-    peak_mb: float  # of the largest process
-    output: str
-
-
-def measure(command: list[str], folder: Path, cache: Path) -> Cost:
-    with tempfile.TemporaryFile("w+", errors="replace") as output:
-        start = time.monotonic()
-        environment = {**os.environ, "XDG_CACHE_HOME": str(cache)}
-        process = subprocess.Popen(command, cwd=folder, env=environment, stdout=output, stderr=output)
-        _, status, usage = os.wait4(process.pid, 0)
-        wall = time.monotonic() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
-        output.seek(0)
-        text = output.read()
-    if process.returncode not in (0, 1):
-        sys.exit(f"{' '.join(command)} failed:\n{text}")
-    return Cost(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss * 1024 / 1e6, text)
 
 
 class Bench:
@@ -108,36 +86,37 @@ class Bench:
         self.without_opencl()
         self.growth(cold)
 
-    def projects(self, folders: list[Path]) -> None:
-        heading("project", "cold", "warm", "largest process")
-        for folder in folders:
-            cold = self.cold(folder)
-            row(folder.name, f"{cold.cpu:.1f} s", f"{self.check(folder).cpu:.2f} s", f"{cold.peak_mb:.0f} MB")
 
-
-def row(*cells: str) -> None:
-    print("| " + " | ".join(cells) + " |", flush=True)
-
-
-def heading(*cells: str) -> None:
-    row(*cells)
-    print("|---" * len(cells) + "|")
+def read_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("clmigrate", type=Path)
+    parser.add_argument("--baseline", type=Path, metavar="CLMIGRATE", help="an older build to compare with")
+    parser.add_argument("--project", type=Path, action="append", default=[], metavar="DIR")
+    parser.add_argument("--large", type=Path, action="append", default=[], metavar="DIR",
+                        help="a project to compare with clang-tidy, on which the baseline is stopped at 2 GB")
+    parser.add_argument("--tidy-step", type=int, default=1, metavar="N", help="give clang-tidy every Nth host, and scale")
+    parser.add_argument("--skip", action="append", default=[], choices=["generated", "growth"])
+    return parser.parse_args()
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("clmigrate", type=Path)
-    parser.add_argument("--project", type=Path, action="append", metavar="DIR")
-    options = parser.parse_args()
-    missing = [peer for peer in ("clang-tidy", "spatch") if not options.project and not shutil.which(peer)]
+    options = read_options()
+    peers = ["clang-tidy", "spatch"] if "generated" not in options.skip else ["clang-tidy"] if options.large else []
+    missing = [peer for peer in peers if not shutil.which(peer)]
     if missing:
         sys.exit(f"not installed: {', '.join(missing)} (Debian: clang-tidy, coccinelle)")
+    clmigrate, baseline = options.clmigrate.resolve(), options.baseline and options.baseline.resolve()
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(options.clmigrate.resolve(), Path(scratch))
-        if options.project:
-            bench.projects([folder.resolve() for folder in options.project])
-        else:
-            bench.generated()
+        if "generated" not in options.skip:
+            Bench(clmigrate, Path(scratch)).generated()
+        if "growth" not in options.skip:
+            heading(*growth.HEADING[:4 if baseline else 3])
+            growth.measure_growth(clmigrate, baseline, Path(scratch))
+        if options.project or options.large:
+            heading(*projects.HEADING)
+        for folder in options.project + options.large:
+            project = projects.Project(folder.resolve(), clmigrate, Path(scratch))
+            project.measure(baseline, options.tidy_step if folder in options.large else None)
 
 
 if __name__ == "__main__":

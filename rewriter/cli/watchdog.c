@@ -3,9 +3,9 @@
 
 #include "cli/options.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -15,21 +15,32 @@ enum { MOST_SECONDS = 600, MOST_MIB = 4096, WATCH_NANOSECONDS = 100 * 1000 * 100
 struct watchdog {
     timer_t timer;
     bool is_running;
-    long seconds, mib;
+    int statm; /* the peak that getrusage gives may be that of the process which started this one */
+    long seconds, pages;
     const char *too_slow, *too_large;
 };
+
+static long resident_pages(int statm)
+{
+    char text[64] = "";
+    const char *digit = pread(statm, text, sizeof text - 1, 0) > 0 ? strchr(text, ' ') : NULL;
+    long pages = 0;
+    while (digit && *++digit >= '0')
+        pages = pages * 10 + (*digit - '0');
+    return pages;
+}
 
 static void watch(int number, siginfo_t *signal, void *context)
 {
     (void)number;
     (void)context;
     const struct watchdog *watchdog = signal->si_code == SI_TIMER ? signal->si_value.sival_ptr : NULL;
-    struct rusage usage;
-    if (!watchdog || getrusage(RUSAGE_SELF, &usage) != 0)
+    struct timespec used;
+    if (!watchdog || clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used) != 0)
         return;
-    const char *message = usage.ru_maxrss / 1024 >= watchdog->mib      ? watchdog->too_large
-                          : usage.ru_utime.tv_sec >= watchdog->seconds ? watchdog->too_slow
-                                                                       : NULL;
+    const char *message = resident_pages(watchdog->statm) >= watchdog->pages ? watchdog->too_large
+                          : used.tv_sec >= watchdog->seconds                 ? watchdog->too_slow
+                                                                             : NULL;
     if (!message)
         return;
     ssize_t written = write(STDERR_FILENO, message, strlen(message));
@@ -49,12 +60,14 @@ static const char *message_for(struct arena *arena, long limit, const char *unit
 struct watchdog *watchdog_start(struct arena *arena, const struct settings *settings)
 {
     /* A low budget asks for less proof, and not for no answer. */
-    enum { LEAST_SECONDS = 60, LEAST_MIB = 512 };
+    enum { LEAST_SECONDS = 60, LEAST_MIB = 1024 };
     struct watchdog *watchdog = ARENA_NEW(arena, struct watchdog);
     watchdog->seconds = MAX(settings_budget(settings, MOST_SECONDS), LEAST_SECONDS);
-    watchdog->mib = MAX(settings_budget(settings, MOST_MIB), LEAST_MIB);
+    long mib = MAX(settings_budget(settings, MOST_MIB), LEAST_MIB);
+    watchdog->pages = (mib << 20) / sysconf(_SC_PAGESIZE);
+    watchdog->statm = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
     watchdog->too_slow = message_for(arena, watchdog->seconds, "s of CPU time");
-    watchdog->too_large = message_for(arena, watchdog->mib, "MiB of memory");
+    watchdog->too_large = message_for(arena, mib, "MiB of memory");
     sigaction(SIGVTALRM, &(struct sigaction){.sa_sigaction = watch, .sa_flags = SA_SIGINFO | SA_RESTART}, NULL);
     struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGVTALRM, .sigev_value.sival_ptr = watchdog};
     watchdog->is_running = timer_create(CLOCK_PROCESS_CPUTIME_ID, &event, &watchdog->timer) == 0;
@@ -67,4 +80,6 @@ void watchdog_stop(struct watchdog *watchdog)
 {
     if (watchdog->is_running)
         timer_delete(watchdog->timer);
+    if (watchdog->statm >= 0)
+        close(watchdog->statm);
 }

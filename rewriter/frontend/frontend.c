@@ -124,6 +124,8 @@ static bool needs_spares(void *context, const struct unit *unit, const GArray *s
     GHashTable *held = g_hash_table_lookup(batch->holders, group);
     if (!held)
         g_hash_table_insert(batch->holders, (char *)group, held = span_table(batch->scratch));
+    FOR_EACH (struct node *, root, unit->roots)
+        g_hash_table_add(held, &root->expansion);
     bool is_needed = false;
     for (unsigned i = 0; i < spares->len; i++) {
         if (g_hash_table_contains(held, &g_array_index(spares, struct span, i)))
