@@ -23,10 +23,9 @@ class Scale(TreeTest):
     def test_one_unit_holds_a_header_s_unused_functions(self):
         header = UNUSED + "static inline int used(void) { return unused_77(1); }\n"
         self.write({"large.h": header, **{name: '#include "large.h"\nint f(void) { return used(); }\n' for name in ("a.c", "b.c")}})
-        alone, both = self.tree_of("a.c"), self.tree_of("a.c", "b.c")
-        self.assertEqual(both.count("unused_77"), 2 * alone.count("unused_77"))
-        self.assertEqual(both.count("unused_88"), alone.count("unused_88"))
-        self.assertIn("unused_88", alone)
+        both = self.tree_of("a.c", "b.c")
+        self.assertEqual(both.count("function unused_77"), 2)
+        self.assertEqual(both.count("function unused_88"), 1)
 
     def test_a_site_in_such_a_function_is_still_counted(self):
         header = HOST[:HOST.index("int main")].replace("static void", "static inline void") + UNUSED
