@@ -8,7 +8,7 @@
 
 #include <stdbool.h>
 
-enum { ROUNDS = 41, CHAIN = 10, ORIGIN = sizeof(cl_float), GROUP = 256 };
+enum { ROUNDS = 201, CHAIN = 10, ORIGIN = sizeof(cl_float), GROUP = 256 };
 
 typedef struct {
     cl_command_queue queue;
@@ -65,7 +65,7 @@ static void on_new_aligned_slice(const cl_icd_dispatch *calls, const Work *work)
 
 static double time_units(Unit *unit, const cl_icd_dispatch *calls, const Work *work)
 {
-    int count = work->items > 1 << 20 ? 4 : 200;
+    int count = work->items > 1 << 20 ? 2 : 100;
     double start = now();
     for (int i = 0; i < count; i++)
         unit(calls, work);

@@ -47,6 +47,8 @@ static void read_offset(Json *json, AbiRow *row)
             raise_alignment(json, row);
         else if (!strcmp(key, "unit"))
             row->unit = (uint64_t)read_index(json);
+        else if (!strcmp(key, "size"))
+            row->unit += json_natural(json) && !row->unit;
         else
             json_skip(json);
     }

@@ -56,16 +56,18 @@ static cl_int find_stream(Job *job)
     return !job->waits.count == !job->waits.events ? CL_SUCCESS : CL_INVALID_EVENT_WAIT_LIST;
 }
 
+static bool moves_within_root(const Job *job)
+{
+    const Area *from = job->is_copy ? job->touches[0].area : NULL, *to = job->is_copy ? job->touches[1].area : NULL;
+    return from && to && from->root == to->root && (from->emulated || to->emulated);
+}
+
 /* A slice and a real sub-buffer of its root are copied between as two places in the root. */
 static void choose_moved(Job *job)
 {
-    Touch *touches = job->touches;
-    for (size_t i = 0; i < job->touch_count; i++)
-        touches[i].moved = touches[i].area && touches[i].area->emulated;
-    if (job->is_copy && touches[0].area && touches[1].area && touches[0].area->root == touches[1].area->root)
-        touches[0].moved = touches[1].moved = touches[0].moved || touches[1].moved;
-    else
-        job->keeps_apart = false;
+    FOR_EACH_TOUCH (touch, job)
+        touch->moved = touch->area && (touch->area->emulated || moves_within_root(job));
+    job->keeps_apart &= moves_within_root(job);
 }
 
 static cl_int check_touch(const Job *job, const Touch *touch)
@@ -101,6 +103,9 @@ static cl_int place_touches(Job *job)
     for (size_t i = 0; i < job->touch_count && status == CL_SUCCESS; i++)
         if (job->touches[i].area)
             status = place_touch(job, &job->touches[i]);
+    if (status == CL_SUCCESS && moves_within_root(job) && !job->keeps_apart &&
+        ranges_overlap(job->touches[0].range, job->touches[1].range))
+        return CL_MEM_COPY_OVERLAP;
     return status;
 }
 

@@ -24,12 +24,17 @@ static Stage *take(Sharing *sharing, Stage **link)
     return sharing->stages = stage;
 }
 
-Stage *stage_take_holding(Sharing *sharing, const Stream *stream, Range range)
+static bool can_give(const Stage *stage, Range part)
+{
+    return !range_size(part) || !stage->part || ranges_equal(stage->part_range, part);
+}
+
+Stage *stage_take_holding(Sharing *sharing, const Stream *stream, Range range, Range part)
 {
     for (Stage **link = &sharing->stages; *link; link = &(*link)->next) {
         const Stage *stage = *link;
-        if (stage->stream == stream && stage->state != STAGE_SPARE && stage->range.start == range.start &&
-            stage->range.end == range.end)
+        if (stage->stream == stream && stage->state != STAGE_SPARE && ranges_equal(stage->range, range) &&
+            can_give(stage, part))
             return take(sharing, link);
     }
     return NULL;
@@ -53,14 +58,14 @@ static bool is_idle(Stage *stage)
 }
 
 /* An idle one; else, if another would be too much, the least recently used that can be waited for. */
-static Stage **reusable(Sharing *sharing, const Stream *stream, size_t size)
+static Stage **reusable(Sharing *sharing, const Stream *stream, size_t size, Range part)
 {
     Stage **oldest = NULL;
     size_t count = 0, bytes = size;
     for (Stage **link = &sharing->stages; *link; link = &(*link)->next) {
         count++;
         bytes += (*link)->capacity;
-        if (!fits(*link, stream, size))
+        if (!fits(*link, stream, size) || !can_give(*link, part))
             continue;
         if (is_idle(*link))
             return link;
@@ -82,10 +87,10 @@ static Stage *create(Sharing *sharing, Stream *stream, size_t size, cl_int *stat
     return sharing->stages = stage;
 }
 
-Stage *stage_take_spare(Sharing *sharing, Stream *stream, size_t size, cl_int *status)
+Stage *stage_take_spare(Sharing *sharing, Stream *stream, size_t size, Range part, cl_int *status)
 {
     size = (size + MERGE_GRAIN - 1) / MERGE_GRAIN * MERGE_GRAIN;
-    Stage **link = reusable(sharing, stream, size);
+    Stage **link = reusable(sharing, stream, size, part);
     if (!link)
         return create(sharing, stream, size, status);
     *status = stage_write_back(sharing, *link);
@@ -93,6 +98,15 @@ Stage *stage_take_spare(Sharing *sharing, Stream *stream, size_t size, cl_int *s
         return NULL;
     (*link)->state = STAGE_SPARE;
     return take(sharing, link);
+}
+
+cl_mem stage_part(Stage *stage, Range part, cl_int *status)
+{
+    cl_buffer_region region = {part.start, range_size(part)};
+    if (!stage->part)
+        stage->part = below.clCreateSubBuffer(stage->buffer, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, status);
+    stage->part_range = part;
+    return stage->part;
 }
 
 void stage_charge(const Stage *stage)
@@ -122,6 +136,7 @@ void stage_remove(Stage **link)
     Stage *stage = *link;
     *link = stage->next;
     release_buffer_later(stage->buffer);
+    release_buffer_later(stage->part);
     release_event_later(stage->last_use);
     free(stage);
 }

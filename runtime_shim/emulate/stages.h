@@ -21,12 +21,16 @@ typedef struct Stage {
     Site made;         /* of the slice that its copies are charged to */
     bool taken;        /* by the job at hand */
     cl_event last_use; /* on an out-of-order queue */
+    cl_mem part;       /* its one sub-buffer: NVIDIA's driver crashes on several that overlap */
+    Range part_range;
 } Stage;
 
 /* Each takes a stage for the job at hand. The first gives NULL unless the queue has one with those very bytes.
- * The second gives a spare one, which must not be written before `last_use`, if it has that. */
-Stage *stage_take_holding(Sharing *sharing, const Stream *stream, Range range);
-Stage *stage_take_spare(Sharing *sharing, Stream *stream, size_t size, cl_int *status);
+ * The second gives a spare one, which must not be written before `last_use`, if it has that.
+ * `part` is empty, or the bytes of the stage that the job will ask stage_part for. */
+Stage *stage_take_holding(Sharing *sharing, const Stream *stream, Range range, Range part);
+Stage *stage_take_spare(Sharing *sharing, Stream *stream, size_t size, Range part, cl_int *status);
+cl_mem stage_part(Stage *stage, Range part, cl_int *status);
 
 /* After a job: gives up the least recently used that are too many, and leaves none taken. */
 void stages_trim(Sharing *sharing);

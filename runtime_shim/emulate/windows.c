@@ -10,6 +10,7 @@
 typedef struct Window {
     Area *root;
     Range range;
+    Range part; /* of the stage, for the touches that start later; empty if there are none */
     const Site *made;
     bool writes, deferred;
     Stage *stage;
@@ -35,12 +36,14 @@ static Touch *lowest_without_window(const Job *job)
     return lowest;
 }
 
-/* A later start takes a sub-buffer of the stage, of which not every driver makes images. */
+/* A later start takes the stage's one sub-buffer, of which not every driver makes images. */
 static bool can_share(const Window *window, const Touch *touch)
 {
     size_t distance = touch->range.start - window->range.start;
-    return window->root == touch->area->root && ranges_overlap(window->range, touch->range) &&
-           (!distance || (distance % window->root->devices->alignment == 0 && !touch->area->recipe));
+    if (window->root != touch->area->root || !ranges_overlap(window->range, touch->range))
+        return false;
+    return !distance || (distance % window->root->devices->alignment == 0 && !touch->area->recipe &&
+                         (!window->part.start || window->part.start == distance));
 }
 
 static Window *window_for(Job *job, const Touch *touch)
@@ -60,6 +63,8 @@ static void form_windows(Job *job)
     for (Touch *touch; (touch = lowest_without_window(job));) {
         Window *window = touch->window = window_for(job, touch);
         window->range = range_hull(window->range, touch->range);
+        if (touch->range.start != window->range.start)
+            window->part = (Range){touch->range.start - window->range.start, range_size(window->range)};
         window->writes |= touch->use & WRITES;
     }
 }
@@ -84,7 +89,7 @@ static void plan_window(const Job *job, Window *window)
                                    "this launch neither sees the other's");
     window->deferred = !(others & WRITES) && deferral_allowed(sharing, job->stream, window->range);
     if (window->deferred)
-        window->stage = stage_take_holding(sharing, job->stream, window->range);
+        window->stage = stage_take_holding(sharing, job->stream, window->range, window->part);
 }
 
 static cl_int follow_late_writers(Job *job, Sharing *sharing, Range range)
@@ -137,7 +142,8 @@ static void note_use(Stage *stage, cl_event event)
 static Stage *fill_stage(Job *job, const Window *window, cl_mem source, size_t offset, cl_int *status)
 {
     size_t size = range_size(window->range);
-    Stage *stage = stage_take_spare(window->root->sharing, job->stream, size, status);
+    Stage *stage =
+        stage_take_spare(window->root->sharing, job->stream, size, window->stage ? (Range){0} : window->part, status);
     if (!stage)
         return NULL;
     if (stage->last_use)
@@ -171,12 +177,11 @@ static cl_int fill_window(Job *job, Window *window)
     return status;
 }
 
-/* An object that is made here is released once the command has it. */
+/* An image that is made here is released once the command has it. */
 static cl_int hand_out(Touch *touch)
 {
     const Window *window = touch->window;
     const ImageRecipe *recipe = touch->area->recipe;
-    cl_buffer_region region = {touch->range.start - window->range.start, range_size(touch->range)};
     cl_int status = CL_SUCCESS;
     touch->handle = window->stage->buffer;
     touch->offset = 0;
@@ -185,11 +190,10 @@ static cl_int hand_out(Touch *touch)
         shape.buffer = touch->handle;
         touch->handle = below.clCreateImage(window->root->devices->object.handle, touch->area->access, &recipe->format,
                                             &shape, NULL, &status);
-    } else if (region.origin) {
-        touch->handle = below.clCreateSubBuffer(touch->handle, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
-    }
-    if (touch->handle != window->stage->buffer)
         release_buffer_later(touch->handle);
+    } else if (touch->range.start != window->range.start) {
+        touch->handle = stage_part(window->stage, window->part, &status);
+    }
     return status;
 }
 

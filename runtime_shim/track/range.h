@@ -19,6 +19,11 @@ static inline bool ranges_overlap(Range a, Range b)
     return a.start < b.end && b.start < a.end;
 }
 
+static inline bool ranges_equal(Range a, Range b)
+{
+    return a.start == b.start && a.end == b.end;
+}
+
 /* The least range that holds both. */
 static inline Range range_hull(Range a, Range b)
 {

@@ -8,7 +8,8 @@ LIBRARY = str(BUILD / "lib/clmigrate/libclmigrate-emulate.so")
 SEQUENCES = BUILD / "tests/shim/shim-sequences"
 VARIABLES = {"layer": "OPENCL_LAYERS", "preload": "LD_PRELOAD"}
 EVERYWHERE = ["slice_queries", "slice_errors", "slice_lifetime", "chain_and_tile", "kernel_from_binary", "two_slices",
-              "arguments_persist", "handle_as_number", "profiled_launch", "threads_on_slices", "image_of_slice"]
+              "arguments_persist", "handle_as_number", "profiled_launch", "threads_on_slices", "image_of_slice",
+              "slice_of_slice"]
 ON_POCL = ["nothing_is_left", "native_kernel", "command_buffer", "cancelled_launch"]
 
 

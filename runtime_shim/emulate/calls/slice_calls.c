@@ -25,13 +25,15 @@ cl_mem emulate_clCreateBufferWithProperties(cl_context context, const cl_mem_pro
     return note_root(buffer, size, flags, properties && *properties);
 }
 
-/* An invalid region is left to the driver, unless it would complain of the origin first. */
+/* The driver judges the parent and the flags, and whether a sub-buffer may have one of its own. */
 static cl_mem create_slice(const Area *parent, cl_mem_flags flags, const cl_buffer_region *region, cl_int *status)
 {
     static const cl_buffer_region first_byte = {0, 1};
-    bool inside = bytes_fit(region->origin, region->size, range_size(parent->range));
-    if (region->size && inside)
-        return below.clCreateSubBuffer(parent->object.handle, flags, CL_BUFFER_CREATE_TYPE_REGION, &first_byte, status);
+    cl_mem slice =
+        below.clCreateSubBuffer(parent->object.handle, flags, CL_BUFFER_CREATE_TYPE_REGION, &first_byte, status);
+    if (!slice || (region->size && bytes_fit(region->origin, region->size, range_size(parent->range))))
+        return slice;
+    release_buffer_later(slice);
     if (status)
         *status = region->size ? CL_INVALID_VALUE : CL_INVALID_BUFFER_SIZE;
     return NULL;
@@ -43,7 +45,7 @@ cl_mem emulate_clCreateSubBuffer(cl_mem handle, cl_mem_flags flags, cl_buffer_cr
     const cl_buffer_region *region = type == CL_BUFFER_CREATE_TYPE_REGION ? info : NULL;
     emulation_lock();
     Area *parent = region ? area_as_parent(handle) : NULL;
-    bool emulated = parent && !parent->parent && region->origin % parent->devices->alignment;
+    bool emulated = parent && (parent->emulated || region->origin % parent->root->devices->alignment);
     cl_mem child = emulated ? create_slice(parent, flags, region, status)
                             : below.clCreateSubBuffer(handle, flags, type, info, status);
     Area *area = child && parent ? area_add_child(child, parent, region->origin, region->size, flags) : NULL;
@@ -115,7 +117,7 @@ static void correct_answer(const Area *area, cl_mem_info name, void *value)
     if (name == CL_MEM_SIZE && !area->recipe)
         ANSWER(size_t, range_size(area->range));
     else if (name == CL_MEM_OFFSET && !area->recipe)
-        ANSWER(size_t, area->range.start);
+        ANSWER(size_t, area->range.start - area->parent->range.start);
     else if (name == CL_MEM_HOST_PTR)
         ANSWER(char *, host_pointer_of(area));
     else if (name == CL_MEM_MAP_COUNT)

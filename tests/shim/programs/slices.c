@@ -77,7 +77,6 @@ SCENARIO(slice_errors)
     EXPECT(creation_status(rig->values, 0, 4, SIZE_MAX) == CL_INVALID_VALUE);
     EXPECT(creation_status(rig->values, 0, 4, 0) == CL_INVALID_BUFFER_SIZE);
     EXPECT(creation_status(rig->values, CL_MEM_COPY_HOST_PTR, 4, 4) == CL_INVALID_VALUE);
-    EXPECT(creation_status(slice, 0, 4, 4) == CL_INVALID_MEM_OBJECT);
     EXPECT(clEnqueueReadBuffer(queue, slice, CL_TRUE, 4, TILE_BYTES, host, 0, NULL, NULL) == CL_INVALID_VALUE);
     EXPECT(clEnqueueReadBuffer(queue, slice, CL_TRUE, SIZE_MAX, 4, host, 0, NULL, NULL) == CL_INVALID_VALUE);
     EXPECT(clEnqueueReadBuffer(queue, slice, CL_TRUE, 0, 4, host, 1, NULL, NULL) == CL_INVALID_EVENT_WAIT_LIST);
@@ -95,6 +94,23 @@ SCENARIO(slice_errors)
     expect_added(queue, rig->values, 0, 0, 0);
     CHECK(clReleaseMemObject(slice));
     CHECK(clReleaseMemObject(next));
+}
+
+/* The specification forbids it. Where the driver allows it all the same, it must work. */
+SCENARIO(slice_of_slice)
+{
+    cl_int status;
+    cl_mem outer = odd_slice(rig->values, 0, 1, 2 * TILE);
+    cl_mem inner =
+        clCreateSubBuffer(outer, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){TILE_BYTES, TILE_BYTES}, &status);
+    CHECK(clReleaseMemObject(outer));
+    EXPECT(inner || status == CL_INVALID_MEM_OBJECT);
+    if (!inner)
+        return;
+    CHECK(SET_BUFFER(rig->plain, inner));
+    CHECK(LAUNCH(rig->queue, rig->plain));
+    expect_added(rig->queue, rig->values, 1 + TILE, TILE, 1);
+    CHECK(clReleaseMemObject(inner));
 }
 
 static atomic_int deaths;
@@ -160,6 +176,7 @@ SCENARIO(nothing_is_left)
     CHECK(clReleaseContext(context));
 }
 
+#ifdef cl_khr_command_buffer
 #define LOOK_UP(name) name##_fn name = (name##_fn)clGetExtensionFunctionAddressForPlatform(platform, #name)
 
 /* The faulty one records a slice. The other records its parent, and sees what a launch on the slice wrote. */
@@ -202,19 +219,22 @@ SCENARIO(unseen_event)
     cl_event unmapped, done;
     CHECK(clGetPlatformIDs(1, &platform, NULL));
     LOOK_UP(clCreateCommandBufferKHR);
-    LOOK_UP(clCommandBarrierWithWaitListKHR);
+    LOOK_UP(clCommandNDRangeKernelKHR);
     LOOK_UP(clFinalizeCommandBufferKHR);
     LOOK_UP(clEnqueueCommandBufferKHR);
     LOOK_UP(clReleaseCommandBufferKHR);
     cl_command_buffer_khr steps = clCreateCommandBufferKHR(1, &rig->queue, NULL, NULL);
-    CHECK(clCommandBarrierWithWaitListKHR(steps, NULL, 0, NULL, NULL, NULL));
+    CHECK(SET_BUFFER(rig->plain, rig->values));
+    CHECK(
+        clCommandNDRangeKernelKHR(steps, NULL, NULL, rig->plain, 1, NULL, &(size_t){TILE}, NULL, 0, NULL, NULL, NULL));
     CHECK(clFinalizeCommandBufferKHR(steps));
     CHECK(clEnqueueUnmapMemObject(rig->queue, rig->values, map_tile(rig->queue, rig->values, CL_MAP_WRITE), 0, NULL,
                                   &unmapped));
     CHECK(clEnqueueCommandBufferKHR(0, NULL, steps, 1, &unmapped, &done));
     CHECK(clWaitForEvents(1, &done));
-    expect_added(rig->other, rig->values, 0, 0, 0);
+    expect_added(rig->other, rig->values, 0, TILE, 1);
     CHECK(clReleaseEvent(done));
     CHECK(clReleaseEvent(unmapped));
     CHECK(clReleaseCommandBufferKHR(steps));
 }
+#endif

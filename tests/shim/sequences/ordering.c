@@ -22,7 +22,7 @@ static void flush_all(const World *world)
 
 static void prepare_to_block(World *world, bool gated)
 {
-    if (gated || !world->blocks_beside_gates)
+    if (gated || world->cautious)
         open_gate(world);
     flush_all(world);
 }

@@ -1,5 +1,6 @@
 /* shim-sequences FIRST COUNT [cautious]: runs the sequences of that many seeds on all devices of the first platform.
- * It needs the emulation. A cautious run never blocks while a user event is unset, which not every driver survives. */
+ * It needs the emulation. A cautious run leaves out what NVIDIA's driver does not survive by itself: aligned
+ * sub-buffers that overlap, and a wait for other commands while a user event is unset. */
 #include "world.h"
 
 #include <signal.h>
@@ -9,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_DEVICES = 2, EXIT_CHECK = 3, PATIENCE = 60 };
+enum { MOST_DEVICES = 2, EXIT_CHECK = 3, PATIENCE = 60, SHARE = PARENT_SIZE / PIECES };
 
 static const char *const kernel_names[KERNELS] = {"bump", "mix_in", "both", "twice", "wide", "table"};
 static const char *text =
@@ -72,6 +73,8 @@ void make_piece(World *world, Piece *piece)
     origin += kind == 0 ? 0 : kind < 3 ? 4 : 1 + pick(world, 300);
     size_t room = PARENT_SIZE - origin;
     cl_buffer_region region = {origin, pick(world, 2) ? room : LONGEST + pick(world, 400)};
+    if (world->cautious && origin % world->alignment == 0)
+        region = (cl_buffer_region){(size_t)(piece - world->pieces - PARENTS) * SHARE, SHARE - 1};
     cl_int status;
     *piece = (Piece){.parent = !pick(world, 4), .origin = region.origin, .size = region.size};
     piece->handle =
@@ -166,7 +169,7 @@ int main(int argc, char **argv)
     world->device_count = world->device_count < MOST_DEVICES ? world->device_count : MOST_DEVICES;
     world->devices = devices;
     world->alignment = bits / 8;
-    world->blocks_beside_gates = argc == 3;
+    world->cautious = argc > 3;
     world->context = clCreateContext(NULL, world->device_count, devices, NULL, NULL, NULL);
     cl_program program = clCreateProgramWithSource(world->context, 1, &text, NULL, NULL);
     REQUIRE(clBuildProgram(program, 0, NULL, "", NULL, NULL));

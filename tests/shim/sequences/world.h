@@ -43,7 +43,7 @@ typedef struct {
     unsigned seed;
     unsigned long long random;
     size_t alignment;
-    bool blocks_beside_gates; /* the host may wait for other commands while a user event is not set */
+    bool cautious;
     cl_context context;
     cl_uint device_count;
     const cl_device_id *devices;
