@@ -108,8 +108,10 @@ static void blame(struct round *round, const GPtrArray *complaints)
                                       said->is_error ? "error" : "warning", said->message);
     project_explain(round->project, "%s:%u: %s", culprit->span.source->name, span_position(culprit->span).line, reason);
     refuse_finding(round, culprit->finding,
-                   (struct obstacle){"kept-unverified", culprit->span, reason,
-                                     "check the -I and -D options; if they are right, please report this", NULL});
+                   (struct obstacle){.rule = "kept-unverified",
+                                     .at = culprit->span,
+                                     .reason = reason,
+                                     .advice = "check the -I and -D options; if they are right, please report this"});
 }
 
 void check_result(struct round *round)

@@ -217,8 +217,10 @@ static void gather_findings(struct migration *migration, const struct round *fir
 static void count_sites(struct migration *migration, const struct round *last)
 {
     unsigned before = 0;
-    FOR_EACH (const struct site *, site, migration->project->sites)
+    FOR_EACH (const struct site *, site, migration->project->sites) {
         before += !site->is_view;
+        migration->sites_guarded += !site->is_guarded && plan_group_of(migration->plan, site)->form == FORM_GUARDED;
+    }
     FOR_EACH (const struct site *, site, last->project->sites) {
         const struct group *group = plan_group_of(last->plan, site);
         bool is_suppressed = group->is_suppressed;

@@ -64,9 +64,10 @@ static void withhold_with(struct round *round, const struct program *program, co
     FOR_EACH (const struct offset *, offset, round->plan->offsets)
         if (offset->is_new && list_has(offset->parameter->kernel->text->programs, program))
             plan_refuse_offset(round->plan, offset->parameter,
-                               (struct obstacle){"kept-uneditable", offset->parameter->at,
-                                                 "the program's support headers cannot be brought up to date", why,
-                                                 NULL});
+                               (struct obstacle){.rule = "kept-uneditable",
+                                                 .at = offset->parameter->at,
+                                                 .reason = "the program's support headers cannot be brought up to date",
+                                                 .advice = why});
 }
 
 static void withhold_declined(struct round *round)
@@ -113,9 +114,11 @@ static void refuse_edit(struct round *round, const struct edit *edit, const char
                         const char *advice)
 {
     if (edit && edit->finding)
-        refuse_finding(
-            round, edit->finding,
-            (struct obstacle){rule, edit->span.source ? edit->span : edit->finding->at, reason, advice, NULL});
+        refuse_finding(round, edit->finding,
+                       (struct obstacle){.rule = rule,
+                                         .at = edit->span.source ? edit->span : edit->finding->at,
+                                         .reason = reason,
+                                         .advice = advice});
 }
 
 /* A twin for a call that is being deleted or written anew is not needed; the next round gives it if it is. */

@@ -3,6 +3,7 @@
 #define DRIVER_STAGES_H
 
 #include "driver/driver.h"
+#include "plan/revise.h"
 
 /* One plan's edits, made and checked. */
 struct round {

@@ -7,7 +7,9 @@ struct obstacle *obstacle_new(struct arena *arena, const char *rule, struct span
     va_start(arguments, format);
     const char *reason = arena_adopt(arena, g_strdup_vprintf(format, arguments), g_free);
     va_end(arguments);
-    return obstacle_copy(arena, (struct obstacle){rule, at, reason, advice, arena_list(arena)});
+    return obstacle_copy(
+        arena,
+        (struct obstacle){.rule = rule, .at = at, .reason = reason, .advice = advice, .chain = arena_list(arena)});
 }
 
 struct obstacle *obstacle_copy(struct arena *arena, struct obstacle obstacle)

@@ -10,6 +10,11 @@ struct obstacle {
     const char *reason; /* a clause: "`tile` is stored in a field" */
     const char *advice; /* what would unblock it, or NULL */
     GPtrArray *chain;   /* struct step, from the creation on; or NULL */
+
+    /* The site whose slices meet it, and where, from which a chain can be traced; each may be NULL. */
+    const struct site *site;
+    struct node *use;
+    struct frame *frame;
 };
 
 /* One link in a chain of reasons. */

@@ -150,3 +150,17 @@ bool token_is_any(const struct token *token, const char *words)
             return true;
     return false;
 }
+
+const struct token *token_callee(const struct token *word, unsigned *position)
+{
+    const struct token *token = token_previous(word), *after = token_next(word);
+    token = token_is(token, "&") ? token_previous(token) : token;
+    if ((!token_is(token, "(") && !token_is(token, ",")) || (!token_is(after, ")") && !token_is(after, ",")))
+        return NULL;
+    for (*position = 0; token && !token_is(token, "(") && !token_is(token, ";") && !token_is(token, "{");
+         token = token_previous(token)) {
+        *position += token_is(token, ",");
+        token = token_is(token, ")") ? token_partner(token) : token;
+    }
+    return token_is(token, "(") ? token_previous(token) : NULL;
+}

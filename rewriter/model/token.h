@@ -48,6 +48,9 @@ bool token_is_any(const struct token *token, const char *words);
 /* The spans (struct span) between the top-level commas of a bracketed list; NULL if it is not closed. Caller frees. */
 GArray *token_arguments(const struct token *open);
 
+/* What stands before the `(` of the call that a word, or its address, is a whole argument of; or NULL. */
+const struct token *token_callee(const struct token *word, unsigned *position);
+
 bool span_has_word(struct span span, const char *word);
 bool span_has_directive(struct span span);
 

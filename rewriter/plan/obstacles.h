@@ -1,28 +1,40 @@
-/* What the facts alone say against migrating. Each search gives the first obstacle that it finds, or NULL. */
+/* What the facts say against each form of a group, before any edit is tried. */
 #ifndef PLAN_OBSTACLES_H
 #define PLAN_OBSTACLES_H
 
-#include "plan/plan.h"
-#include "proofs/offsets/pairing.h"
+#include "facts/flow/groups.h"
 
-const char *callee_name(const struct node *call);
+/* An obstacle rules out the forms before `first_form`. */
+struct objection {
+    struct obstacle *obstacle;
+    enum form first_form;
+};
 
-/* Adds the chain from a site of the group to a node that its slice reaches. */
-struct obstacle *obstacle_trace(struct project *project, struct obstacle *obstacle, const struct group *group,
-                                struct occurrence to);
+struct hearing {
+    struct project *project;
+    struct group *group;
+    const struct site *site; /* whose slices are being followed; NULL for what concerns the whole group */
+    GArray *objections;
+};
 
-struct obstacle *blocks_every_form(struct project *project, const struct group *group);
-struct obstacle *blocks_direct_form(struct project *project, const struct group *group);
-struct obstacle *blocks_view_form(struct project *project, const struct pairing *pairing, const struct group *group);
+/* Adds an objection, which the site's slices meet at `at` if that has a node. */
+void object_to(struct hearing *hearing, enum form first_form, struct obstacle *obstacle, struct occurrence at);
 
-/* Code that no syntax tree shows: inactive branches, and files or statements that did not parse. */
-struct obstacle *hidden_use(struct project *project, const struct group *group);
+/* All that stands against a group's forms (struct objection); the caller frees it. Fills the group's real uses. */
+GArray *hear_objections(struct project *project, struct group *group);
 
+/* unseen_uses.c: code that no syntax tree shows. */
+void hear_unseen_use(struct hearing *hearing, const struct escape *escape);
+void hear_unseen_setters(struct hearing *hearing);
 struct obstacle *unparsed_site(struct project *project, const struct site *site);
 
+/* recovery.c */
 struct obstacle *recovers_from_failure(struct project *project, const struct site *site);
 
-/* A parent and its sub-buffer may not be in use at once, so what may overlap a kept slice in time is kept too. */
-struct obstacle *overlaps_kept(struct project *project, const struct group *group, const struct group *kept);
+/* siblings.c: a parent and its sub-buffer may not be in use at once, so what may overlap a real one stays real too. */
+struct obstacle *overlaps_real_slice(struct project *project, const struct group *group, const struct group *real);
+
+/* siblings.c: a launch still fails if another of its slices, cut at the same origin, is kept. */
+struct obstacle *fails_with_kept(struct project *project, const struct group *group, const struct group *kept);
 
 #endif

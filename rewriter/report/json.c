@@ -57,7 +57,8 @@ void report_json(GString *out, const struct outcome *outcome)
     FOR_EACH (const struct file_change *, change, migration->changes)
         json_array_append_new(changes, describe_change(outcome, change));
     json_append(out,
-                json_pack("{si sb s{si si si} so so so}", "version", JSON_VERSION, "written", outcome->is_written,
-                          "sites", "migrated", migration->sites_migrated, "kept", migration->sites_kept, "suppressed",
-                          migration->sites_suppressed, "findings", findings, "groups", groups, "changes", changes));
+                json_pack("{si sb s{si si si si} so so so}", "version", JSON_VERSION, "written", outcome->is_written,
+                          "sites", "migrated", migration->sites_migrated, "guarded", migration->sites_guarded, "kept",
+                          migration->sites_kept, "suppressed", migration->sites_suppressed, "findings", findings,
+                          "groups", groups, "changes", changes));
 }

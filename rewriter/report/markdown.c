@@ -171,7 +171,10 @@ static void append_group(const struct review *review, const struct group *group)
     g_autoptr(GString) diff = take_diff(review, group);
     if (group->is_migrated && !diff->len)
         return;
-    g_string_append_printf(review->out, "\n### %s form:", group->form == FORM_DIRECT ? "Direct" : "View");
+    g_string_append_printf(review->out, "\n### %s form:",
+                           group->form == FORM_DIRECT ? "Direct"
+                           : group->form == FORM_VIEW ? "View"
+                                                      : "Guarded");
     FOR_EACH (const struct site *, site, group->sites) {
         g_string_append_c(review->out, ' ');
         append_place(review, outcome_place(review->outcome, site->at));

@@ -11,6 +11,7 @@ struct migration {
     GPtrArray *suppressed; /* struct finding */
     GPtrArray *changes;    /* struct file_change, by path */
     unsigned sites_migrated, sites_kept, sites_suppressed;
+    unsigned sites_guarded; /* of those that are migrated, or were views */
 };
 
 #endif

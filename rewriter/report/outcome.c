@@ -136,9 +136,11 @@ const char *outcome_summary(const struct outcome *outcome)
     struct arena *arena = outcome->arena;
     const char *elsewhere =
         outcome->elsewhere ? arena_printf(arena, ", and %u outside the given paths", outcome->elsewhere) : "";
+    const char *guarded =
+        migration->sites_guarded ? arena_printf(arena, " (%u guarded)", migration->sites_guarded) : "";
     return arena_printf(
-        arena, "%s %s, %u kept, %u suppressed; %s %s; %s left%s", counted(arena, migration->sites_migrated, "site"),
-        outcome->is_written ? "migrated" : "to migrate", migration->sites_kept, migration->sites_suppressed,
+        arena, "%s %s%s, %u kept, %u suppressed; %s %s; %s left%s", counted(arena, migration->sites_migrated, "site"),
+        outcome->is_written ? "migrated" : "to migrate", guarded, migration->sites_kept, migration->sites_suppressed,
         counted(arena, migration->changes->len, "file"), outcome->is_written ? "changed" : "to change",
         counted(arena, outcome->remaining, "finding"), elsewhere);
 }

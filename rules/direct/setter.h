@@ -3,8 +3,9 @@
 #define DIRECT_SETTER_H
 
 #include "edit/statement.h"
-#include "rule.h"
+#include "plan/revise.h"
 #include "proofs/offsets/pairing.h"
+#include "rule.h"
 
 /* A binding as one of the calls on its way sees it: the OpenCL call itself, or the call of a wrapper around it. */
 struct setter {

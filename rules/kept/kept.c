@@ -1,5 +1,5 @@
 /* Reports the sites that stay. The plan has found the obstacles; these rules are their names and explanations. */
-#include "rule.h"
+#include "kept/blockers.h"
 
 #include <string.h>
 
@@ -11,25 +11,15 @@ static const struct rule *rule_of(const struct obstacle *obstacle)
     return rule ? rule : &kept_uneditable;
 }
 
-static void report_site(struct pass *pass, struct group *group, const struct site *site)
-{
-    const struct obstacle *obstacle = group->obstacle;
-    struct finding *finding = report(pass, site->at, "this sub-buffer is kept: %s", obstacle->reason);
-    finding->group = group;
-    finding->advice = obstacle->advice;
-    list_merge(finding->chain, obstacle->chain);
-    const struct step *last = finding->chain->len ? finding->chain->pdata[finding->chain->len - 1] : NULL;
-    if (obstacle->at.source && !span_equal(obstacle->at, site->at) && !(last && span_equal(last->at, obstacle->at)))
-        chain_add(pass->arena, finding->chain, obstacle->at, "this is what blocks it");
-}
-
 static void apply(struct pass *pass)
 {
-    FOR_EACH (struct group *, group, pass->plan->groups)
-        FOR_EACH (const struct site *, site,
-                  group->obstacle && rule_of(group->obstacle) == pass->rule ? group->sites : NULL)
-            if (!site->is_view)
-                report_site(pass, group, site);
+    FOR_EACH (struct group *, group, pass->plan->groups) {
+        FOR_EACH (const struct site *, site, group->obstacle ? group->sites : NULL) {
+            const struct obstacle *first = first_blocker(group, site);
+            if (!site->is_view && rule_of(first) == pass->rule)
+                report_blockers(pass, group, site, first, "this sub-buffer is kept");
+        }
+    }
     FOR_EACH (const struct obstacle *, obstacle, pass->plan->shortfalls)
         if (rule_of(obstacle) == pass->rule)
             report(pass, obstacle->at, "an offset is missing here and cannot be added: %s", obstacle->reason)->advice =

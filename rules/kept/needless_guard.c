@@ -14,7 +14,7 @@ static bool loses_last_sub_buffer(const struct pass *pass, const struct program 
 {
     bool loses = false;
     FOR_EACH (const struct site *, site, pass->project->sites) {
-        bool stays = plan_group_of(pass->plan, site)->form == FORM_KEPT;
+        bool stays = plan_group_of(pass->plan, site)->form >= FORM_GUARDED;
         if (stays && (site->calls->len == 0 || has_program(site, program)))
             return false;
         loses |= !site->is_view && has_program(site, program);

@@ -50,21 +50,6 @@ static bool is_member_name(const struct token *token)
     return token_is(token_previous(token), ".") || token_is(token_previous(token), "->");
 }
 
-/* The call that a word, or its address, is a whole argument of. */
-static const struct token *callee_of(const struct token *word, unsigned *position)
-{
-    const struct token *token = token_previous(word), *after = token_next(word);
-    token = token_is(token, "&") ? token_previous(token) : token;
-    if ((!token_is(token, "(") && !token_is(token, ",")) || (!token_is(after, ")") && !token_is(after, ",")))
-        return NULL;
-    for (*position = 0; token && !token_is(token, "(") && !token_is(token, ";") && !token_is(token, "{");
-         token = token_previous(token)) {
-        *position += token_is(token, ",");
-        token = token_is(token, ")") ? token_partner(token) : token;
-    }
-    return token_is(token, "(") ? token_previous(token) : NULL;
-}
-
 /* The language and the rows of known calls say that these leave a variable as it is. */
 static bool is_only_read(const struct token *word, const struct symbol *symbol)
 {
@@ -73,7 +58,7 @@ static bool is_only_read(const struct token *word, const struct symbol *symbol)
         (symbol->type->kind == TYPE_POINTER && token_is(token_next(word), "->")))
         return true;
     unsigned position = 0;
-    const struct token *callee = callee_of(word, &position);
+    const struct token *callee = token_callee(word, &position);
     const struct known_call *known = callee && callee->kind == TOKEN_WORD ? known_call_named(token_name(callee)) : NULL;
     bool is_address = token_is(token_previous(word), "&") || symbol->type->kind == TYPE_ARRAY;
     if (known && position < strlen(known->roles))

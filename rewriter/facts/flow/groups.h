@@ -25,7 +25,7 @@ struct group {
     enum form form;
     bool is_suppressed;          /* kept because the user says so */
     struct obstacle *not_direct; /* why it is past that form */
-    GPtrArray *doubts;           /* struct obstacle: all that stands between it and a view */
+    GPtrArray *doubts;           /* struct obstacle: all that stands between it and a view; if it is kept, that too */
     GPtrArray *real_uses;
     struct obstacle *obstacle; /* why it is kept */
 };
