@@ -92,7 +92,9 @@ static bool slice_gains(const struct plan *plan, const struct group *group, cons
     }
     FOR_EACH (const struct binding *, binding, site->bindings)
         FOR_EACH (const struct kernel_parameter *, parameter,
-                  !is_launched && list_has(binding->values, slice) ? binding->parameters : NULL)
+                  !is_launched && !(binding->unseen && binding->may_be_binary) && list_has(binding->values, slice)
+                      ? binding->parameters
+                      : NULL)
             is_launched |=
                 parameter->kind == PARAMETER_GLOBAL && !g_hash_table_contains(plan->state->no_offset, parameter);
     FOR_EACH (const struct use *, use, is_launched || needs_real ? NULL : site->uses)

@@ -199,7 +199,7 @@ static void hear_binding(struct hearing *hearing, const struct binding *binding)
                      "keep the kernel's text in the project, with its name and parameters written out; or "
                      "run the program under `clmigrate run --emulate`",
                      "%s", binding->unseen);
-    if (binding->parameters->len)
+    if (binding->parameters->len && !binding->may_be_binary)
         object_to(hearing, FORM_GUARDED, why, at);
     else
         add_real_use(hearing, why, at, NULL);
