@@ -142,8 +142,7 @@ static struct obstacle *why_use_is_real(struct arena *arena, const struct use *u
         return obstacle_new(arena, "kept-image", at, "make the image from the parent, and offset its coordinates",
                             "an image is made from it, and images have no offset");
     if (kind == CALL_RECORD)
-        return obstacle_new(project->arena, "kept-library", at,
-                            "give that command the parent, and add the origin to its offset",
+        return obstacle_new(arena, "kept-library", at, "give that command the parent, and add the origin to its offset",
                             "`%s` records it in a command buffer", use->known->name);
     if (kind == CALL_ON_DESTROY)
         return obstacle_new(arena, "kept-callback", at, "register the callback on the parent",
