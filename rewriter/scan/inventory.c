@@ -10,8 +10,12 @@
 #include <string.h>
 
 /* Each starts with a literal, which PCRE2 looks for with vector instructions; joined by `|` they are far slower. */
-static const char *const WORK[] = {"SubBuffer", "clm(?:CreateView|::)", "nqueue(?:Map|Unmap)",
-                                   "SVM(?:Map|Unmap|Alloc|Pointer|Free)"};
+static const char *const WORK[] = {"SubBuffer",
+                                   "clm(?:CreateView|::)",
+                                   "nqueue(?:Map|Unmap)",
+                                   "SVM(?:Map|Unmap|Alloc|Pointer|Free)",
+                                   "mapSVM|_svm_vector|allocate_svm",
+                                   "CL_MEM_USE_HOST_PTR|MEM_BASE_ADDR_ALIGN"};
 
 /* The two halves of an offset pair; either alone is common in any code. */
 static const char RAW_PARAMETER[] = "_raw\\b";

@@ -1,9 +1,16 @@
 #include "order/hazards.h"
 
 #include "edit/layout.h"
+#include "facts/suppression/suppression.h"
 #include "proofs/ordering/action.h"
 
 enum { MAX_QUOTED = 40 };
+
+const GPtrArray *hazards_for(struct pass *pass, enum hazard_kind kind)
+{
+    return rule_is_deselected(pass->project->settings, pass->rule->name) ? arena_list(pass->arena)
+                                                                         : hazards_of(pass->project, kind);
+}
 
 static GPtrArray *grouped(struct arena *arena, const GPtrArray *hazards, struct node *(*key)(const struct hazard *))
 {
@@ -91,7 +98,8 @@ void chain_moment(struct finding *finding, struct moment moment, struct moment o
 void chain_refusal(struct finding *finding, struct doubt doubt)
 {
     if (doubt.reason)
-        chain_add(finding->arena, finding->chain, doubt.at, arena_printf(finding->arena, "not fixed: %s", doubt.reason));
+        chain_add(finding->arena, finding->chain, doubt.at,
+                  arena_printf(finding->arena, "not fixed: %s", doubt.reason));
 }
 
 struct finding *report_effect(struct pass *pass, const struct hazard *hazard, const char *message,
@@ -107,7 +115,7 @@ struct finding *report_effect(struct pass *pass, const struct hazard *hazard, co
 
 void report_mistakes(struct pass *pass, const struct mistake *mistake)
 {
-    FOR_EACH (GPtrArray *, hazards, hazards_by_caller(pass->arena, hazards_of(pass->project, mistake->kind))) {
+    FOR_EACH (GPtrArray *, hazards, hazards_by_caller(pass->arena, hazards_for(pass, mistake->kind))) {
         const struct hazard *hazard = hazard_to_show(hazards);
         const char *message = mistake->describe(pass, hazard);
         report_effect(pass, hazard, message, mistake->at_effect, mistake->at_cause)->advice = mistake->advice;

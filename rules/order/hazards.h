@@ -5,6 +5,9 @@
 #include "proofs/ordering/hazard.h"
 #include "rule.h"
 
+/* As hazards_of; but none, and no search, if the running rule is not selected. */
+const GPtrArray *hazards_for(struct pass *pass, enum hazard_kind kind);
+
 /* Hazards whose cause, or whose effect, is written in one place: a header's code is met once for each includer, and a
  * helper's once for each chain of calls. Gives a list of lists, in the order of their first hazards. */
 GPtrArray *hazards_by_cause(struct arena *arena, const GPtrArray *hazards);

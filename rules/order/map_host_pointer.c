@@ -5,12 +5,19 @@
 static const char *describe(struct pass *pass, const struct hazard *hazard)
 {
     struct action access = action_of(pass->project, hazard->effect.node);
-    const char *memory = quote_accessed(pass, hazard->effect, hazard->cause), *command = command_noun(hazard->cause.node),
-               *verb = access.frees ? "frees" : access.writes ? "writes" : "reads";
-    const char *when = hazard->kind == HAZARD_HOST_PENDING ? arena_printf(pass->arena, "with no map or wait, while %s may be using it", command)
-                       : hazard->kind == HAZARD_HOST_STALE ? arena_printf(pass->arena, "with no map, after %s has written the buffer", command)
-                       : arena_printf(pass->arena, "%sbefore %s uses the buffer", access.frees ? "" : "with no map, ", command);
-    return arena_printf(pass->arena, "the host %s %s, the memory of a CL_MEM_USE_HOST_PTR buffer, %s", verb, memory, when);
+    const char *memory = quote_accessed(pass, hazard->effect, hazard->cause),
+               *command = command_noun(hazard->cause.node),
+               *verb = access.frees    ? "frees"
+                       : access.writes ? "writes"
+                                       : "reads";
+    const char *when =
+        hazard->kind == HAZARD_HOST_PENDING
+            ? arena_printf(pass->arena, "with no map or wait, while %s may be using it", command)
+        : hazard->kind == HAZARD_HOST_STALE
+            ? arena_printf(pass->arena, "with no map, after %s has written the buffer", command)
+            : arena_printf(pass->arena, "%sbefore %s uses the buffer", access.frees ? "" : "with no map, ", command);
+    return arena_printf(pass->arena, "the host %s %s, the memory of a CL_MEM_USE_HOST_PTR buffer, %s", verb, memory,
+                        when);
 }
 
 static void apply(struct pass *pass)
@@ -18,12 +25,14 @@ static void apply(struct pass *pass)
     /* An access that is too early is also stale, and is told once. */
     GPtrArray *all = arena_list(pass->arena);
     for (enum hazard_kind kind = HAZARD_HOST_PENDING; kind <= HAZARD_HOST_UNSENT; kind++)
-        g_ptr_array_extend(all, (GPtrArray *)hazards_of(pass->project, kind), NULL, NULL);
+        g_ptr_array_extend(all, (GPtrArray *)hazards_for(pass, kind), NULL, NULL);
     FOR_EACH (GPtrArray *, hazards, hazards_by_access(pass->arena, all)) {
         const struct hazard *hazard = hazard_to_show(hazards);
-        struct finding *finding = report_effect(pass, hazard, describe(pass, hazard), "the access is here", "the buffer is used here");
-        finding->advice = action_of(pass->project, hazard->effect.node).frees ? "free it after the buffer's last command is complete"
-                                                                              : "map the buffer around the access";
+        struct finding *finding =
+            report_effect(pass, hazard, describe(pass, hazard), "the access is here", "the buffer is used here");
+        finding->advice = action_of(pass->project, hazard->effect.node).frees
+                              ? "free it after the buffer's last command is complete"
+                              : "map the buffer around the access";
     }
 }
 

@@ -3,7 +3,7 @@
 
 static void apply(struct pass *pass)
 {
-    FOR_EACH (GPtrArray *, hazards, hazards_by_caller(pass->arena, hazards_of(pass->project, HAZARD_NEVER_UNMAPPED))) {
+    FOR_EACH (GPtrArray *, hazards, hazards_by_caller(pass->arena, hazards_for(pass, HAZARD_NEVER_UNMAPPED))) {
         const struct hazard *hazard = hazard_to_show(hazards);
         struct moment at = hazard->owner ? moment_seen_from(hazard->cause, hazard->owner) : hazard->cause;
         struct finding *finding =

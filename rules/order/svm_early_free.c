@@ -4,7 +4,7 @@
 
 static void apply(struct pass *pass)
 {
-    FOR_EACH (GPtrArray *, hazards, hazards_by_effect(pass->arena, hazards_of(pass->project, HAZARD_EARLY_FREE))) {
+    FOR_EACH (GPtrArray *, hazards, hazards_by_effect(pass->arena, hazards_for(pass, HAZARD_EARLY_FREE))) {
         const struct hazard *shown = hazard_to_show(hazards);
         struct finding *finding =
             report(pass, node_place(shown->effect.node), "%s is freed while %s that uses it may still be queued",

@@ -13,7 +13,7 @@
 #include "proofs/ordering/conduct.h"
 #include "proofs/ordering/usage.h"
 
-struct stretch {
+struct access_run {
     const struct hazard *hazard; /* its first access */
     struct activation *activation;
     struct statement first, last;
@@ -80,7 +80,7 @@ static bool is_plain(struct pass *pass, struct statement statement)
            !may_jump(statement.first);
 }
 
-static bool extend(struct pass *pass, struct stretch *stretch, struct moment at)
+static bool extend(struct pass *pass, struct access_run *stretch, struct moment at)
 {
     if (stretch->activation != at.activation)
         return false;
@@ -98,16 +98,16 @@ static bool extend(struct pass *pass, struct stretch *stretch, struct moment at)
 static void add_access(struct pass *pass, GPtrArray *stretches, const struct hazard *hazard)
 {
     struct moment at = widest_statement(pass, hazard->effect);
-    struct stretch *found = NULL;
-    FOR_EACH (struct stretch *, stretch, stretches)
+    struct access_run *found = NULL;
+    FOR_EACH (struct access_run *, stretch, stretches)
         if (!found && stretch->hazard->cause.node == hazard->cause.node &&
             stretch->hazard->cause.activation == hazard->cause.activation && extend(pass, stretch, at))
             found = stretch;
     if (!found) {
         struct statement statement = statement_of(at.node);
-        found = ARENA_NEW(pass->arena, struct stretch);
-        *found = (struct stretch){hazard, at.activation, statement, statement,
-                                  .is_plain = is_plain(pass, statement) && !tests_pointer(pass, statement.first)};
+        found = ARENA_NEW(pass->arena, struct access_run);
+        *found = (struct access_run){hazard, at.activation, statement, statement,
+                                     .is_plain = is_plain(pass, statement) && !tests_pointer(pass, statement.first)};
         g_ptr_array_add(stretches, found);
     }
     const struct action action = action_of(pass->project, hazard->effect.node);
@@ -131,7 +131,7 @@ static const struct object *name_allocation(struct project *project, struct mome
     return NULL;
 }
 
-static void write_pair(struct finding *finding, const struct stretch *stretch, struct queue_text queue,
+static void write_pair(struct finding *finding, const struct access_run *stretch, struct queue_text queue,
                        const char *pointer, const char *size)
 {
     struct arena *arena = finding->arena;
@@ -159,7 +159,7 @@ static bool passes(struct pass *pass, struct finding *finding, struct insertion 
     return surely(is_safe);
 }
 
-static bool fix(struct pass *pass, struct finding *finding, const struct stretch *stretch)
+static bool fix(struct pass *pass, struct finding *finding, const struct access_run *stretch)
 {
     struct project *project = pass->project;
     struct moment allocation = stretch->hazard->cause, at = {stretch->activation, stretch->first.first};
@@ -198,9 +198,9 @@ static bool fix(struct pass *pass, struct finding *finding, const struct stretch
 static void apply(struct pass *pass)
 {
     GPtrArray *stretches = arena_list(pass->arena);
-    FOR_EACH (struct hazard *, hazard, hazards_of(pass->project, HAZARD_OUTSIDE_MAP))
+    FOR_EACH (struct hazard *, hazard, hazards_for(pass, HAZARD_OUTSIDE_MAP))
         add_access(pass, stretches, hazard);
-    FOR_EACH (struct stretch *, stretch, stretches) {
+    FOR_EACH (struct access_run *, stretch, stretches) {
         const struct hazard *hazard = stretch->hazard;
         const char *message =
             arena_printf(pass->arena, "the host %s coarse-grained SVM through %s while it is not mapped",

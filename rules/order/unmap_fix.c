@@ -5,12 +5,12 @@
 
 #include "edit/layout.h"
 #include "facts/status/status.h"
+#include "model/directive.h"
 #include "order/dialect.h"
 #include "order/sequel.h"
-#include "proofs/ordering/command.h"
 #include "proofs/insertion/availability.h"
 #include "proofs/insertion/user_events.h"
-#include "model/directive.h"
+#include "proofs/ordering/command.h"
 
 #include <string.h>
 
@@ -37,7 +37,7 @@ GPtrArray *unordered_unmaps(struct pass *pass, enum hazard_kind kind)
     bool wants_barriers = pass->project->settings->barriers == BARRIERS_ALWAYS;
     for (enum hazard_kind each = wants_barriers ? HAZARD_IN_ORDER : HAZARD_UNFLUSHED; each <= HAZARD_OTHER_QUEUE;
          each++)
-        g_ptr_array_extend(all, (GPtrArray *)hazards_of(pass->project, each), NULL, NULL);
+        g_ptr_array_extend(all, (GPtrArray *)hazards_for(pass, each), NULL, NULL);
     FOR_EACH (GPtrArray *, hazards, hazards_by_cause(pass->arena, all)) {
         struct unordered_unmap *unmap = ARENA_NEW(pass->arena, struct unordered_unmap);
         *unmap = (struct unordered_unmap){hazards->pdata[0], arena_list(pass->arena)};
@@ -68,7 +68,8 @@ static void need_function(struct fix *fix, const char *function)
 static bool may_stall(struct fix *fix, enum stall stall, bool awaits_queue)
 {
     FOR_EACH (struct hazard *, hazard, fix->unmap->hazards)
-        if (!passes(fix, (struct insertion){hazard->cause, .stall = stall, .awaited = hazard->cause, .awaits_queue = awaits_queue}))
+        if (!passes(fix, (struct insertion){hazard->cause, .stall = stall, .awaited = hazard->cause,
+                                            .awaits_queue = awaits_queue}))
             return false;
     return true;
 }
@@ -81,7 +82,8 @@ static bool take_event(struct fix *fix)
     return is_taken;
 }
 
-static void add_call(struct fix *fix, struct queue_text queue, const char *function, const char *method, const char *arguments)
+static void add_call(struct fix *fix, struct queue_text queue, const char *function, const char *method,
+                     const char *arguments)
 {
     need_function(fix, function);
     sequel_add(&fix->sequel, queue_call(fix->pass->arena, queue, function, method, arguments));
@@ -125,7 +127,8 @@ static bool by_full_barrier(struct fix *fix)
 static GArray *other_queues(struct fix *fix)
 {
     struct project *project = fix->pass->project;
-    GArray *queues = arena_adopt(project->arena, g_array_new(false, false, sizeof(struct queue_text)), (GDestroyNotify)g_array_unref);
+    GArray *queues = arena_adopt(project->arena, g_array_new(false, false, sizeof(struct queue_text)),
+                                 (GDestroyNotify)g_array_unref);
     FOR_EACH (struct hazard *, hazard, fix->unmap->hazards) {
         if (hazard->kind != HAZARD_OTHER_QUEUE)
             continue;
@@ -133,7 +136,8 @@ static GArray *other_queues(struct fix *fix)
         struct naming naming = spell_object(project, object, hazard->cause);
         struct queue_text queue = queue_of_spelling(project->arena, naming);
         if (!queue.text || (call_is_binding(hazard->cause.node) && !queue.is_binding) ||
-            !passes(fix, (struct insertion){hazard->cause, .owner = hazard->effect, .name = naming.node, .object = object}))
+            !passes(fix,
+                    (struct insertion){hazard->cause, .owner = hazard->effect, .name = naming.node, .object = object}))
             return NULL;
         bool is_new = true;
         for (unsigned i = 0; i < queues->len; i++)
@@ -237,7 +241,7 @@ static const struct node *last_listening_statement(const struct fix *fix)
     FOR_EACH (struct hazard *, hazard, fix->unmap->hazards) {
         const struct node *statement = later_statement(fix, hazard);
         if (!statement || !has_free_wait_list(fix, hazard->effect.node) ||
- branch_around(statement->expansion) != branch_around(fix->sequel.statement.span))
+            branch_around(statement->expansion) != branch_around(fix->sequel.statement.span))
             return NULL;
         last = last && node_position(last) > node_position(statement) ? last : statement;
     }
@@ -319,7 +323,8 @@ static bool is_beyond_help(struct fix *fix)
 {
     FOR_EACH (struct hazard *, hazard, fix->unmap->hazards) {
         struct answer can_be_kept = hazard->kind < HAZARD_SAME_QUEUE || hazard->is_outside
-            ? answer_of(true) : order_can_be_kept(fix->pass->project, hazard->cause, hazard->effect);
+                                        ? answer_of(true)
+                                        : order_can_be_kept(fix->pass->project, hazard->cause, hazard->effect);
         if (!surely(can_be_kept)) {
             fix->doubt = can_be_kept.doubt;
             return true;
@@ -341,8 +346,10 @@ static bool try_each_way(struct fix *fix, struct finding *finding)
                                                       by_finish,
                                                       NULL};
     enum hazard_kind kind = fix->unmap->worst->kind;
-    for (bool (*const *way)(struct fix *) = kind == HAZARD_IN_ORDER ? IN_ORDER : kind == HAZARD_UNFLUSHED ? UNFLUSHED : UNORDERED; *way;
-         way++) {
+    for (bool (*const *way)(struct fix *) = kind == HAZARD_IN_ORDER    ? IN_ORDER
+                                            : kind == HAZARD_UNFLUSHED ? UNFLUSHED
+                                                                       : UNORDERED;
+         *way; way++) {
         fix->sequel = sequel_begin(fix->pass, finding, fix->unmap->worst->cause.node);
         fix->is_refused = false;
         if ((*way)(fix) && !fix->is_refused)

@@ -171,6 +171,11 @@ static struct answer starts_thread(struct project *project, const struct node *c
                           arena_printf(project->arena, "`%s` may run a function on another thread", name));
 }
 
+struct answer call_starts_thread(struct project *project, const struct node *call)
+{
+    return call->symbol && !link_callees(project, call)->len ? starts_thread(project, call) : answer_of(false);
+}
+
 struct answer node_runs_on_thread(struct project *project, const struct frame *frame, const struct node *node)
 {
     if (is_in_openmp_region(node))

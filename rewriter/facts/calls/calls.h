@@ -18,11 +18,15 @@ GHashTable *calls_leading_to(struct project *project, const GPtrArray *nodes);
 /* Whether link_callers lists every call of a NODE_FUNCTION, in every build. It is never no. */
 struct answer callers_are_seen(struct project *project, const struct node *function);
 
-/* Whether a NODE_FUNCTION can run. Unknown if only code outside the parsed files, or in another build, could call it. */
+/* Whether a NODE_FUNCTION can run. Unknown if only code outside the parsed files, or in another build, could call it.
+ */
 struct answer function_is_reachable(struct project *project, const struct node *function);
 
 /* Whether a node may run on a thread that the program starts, or in an OpenMP region. Unknown if a function on the way
  * to it is handed to code whose source is not seen. */
 struct answer node_runs_on_thread(struct project *project, const struct frame *frame, const struct node *node);
+
+/* Likewise, for a call that runs a function of the project: whether it does so on another thread. */
+struct answer call_starts_thread(struct project *project, const struct node *call);
 
 #endif

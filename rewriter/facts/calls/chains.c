@@ -1,9 +1,9 @@
 #include "facts/calls/chains.h"
 
+#include "facts/calls/calls.h"
 #include "facts/control/control.h"
 #include "facts/control/destructors.h"
 #include "facts/link/link.h"
-#include "facts/calls/calls.h"
 
 enum { MAX_DEPTH = 64, MAX_TARGETS = 4 };
 
@@ -35,8 +35,9 @@ struct activation *activation_outermost(struct activation *activation)
 
 struct activation *activation_enter(struct project *project, struct moment call, struct frame *frame)
 {
+    unsigned repeats = 0;
     for (const struct activation *outer = call.activation; outer; outer = outer->caller)
-        if (outer->frame->function == frame->function)
+        if (outer->frame->function == frame->function && ++repeats > 1)
             return NULL;
     return call.activation && call.activation->depth < settings_budget(project->settings, MAX_DEPTH)
                ? intern(project, call, frame)
@@ -85,7 +86,9 @@ static void add_destructions(struct project *project, const struct node *functio
 {
     FOR_EACH (struct point *, point, control_of(project, function)->points)
         FOR_EACH (struct frame *, frame,
-                  (point->kind == POINT_DESTROY || node_is(point->node, NODE_DELETE)) && point->is_reachable ? flow_frames(project, function) : NULL)
+                  (point->kind == POINT_DESTROY || node_is(point->node, NODE_DELETE)) && point->is_reachable
+                      ? flow_frames(project, function)
+                      : NULL)
             if (list_has(callees_at(project, (struct moment){activation_of(project, frame), point->node}),
                          destructor)) {
                 struct occurrence *caller = ARENA_NEW(project->arena, struct occurrence);
@@ -160,7 +163,11 @@ struct moment moment_argument(const struct activation *activation, const struct 
     if (!parameter && node_is(call, NODE_DELETE))
         return (struct moment){activation->caller, call->children[0]};
     if (!parameter)
-        return (struct moment){activation->caller, node_is(call, NODE_CALL) && call_has_receiver(call) && call->symbol->name == activation->frame->function->symbol->name ? call_argument_at(call, 0) : NULL};
+        return (struct moment){activation->caller,
+                               node_is(call, NODE_CALL) && call_has_receiver(call) &&
+                                       call->symbol->name == activation->frame->function->symbol->name
+                                   ? call_argument_at(call, 0)
+                                   : NULL};
     bool is_own = node_function(parameter->definition) == activation->frame->function;
     return (struct moment){activation->caller, is_own ? call_argument_for(call, parameter->definition) : NULL};
 }
@@ -181,7 +188,8 @@ bool function_is_main(const struct node *function)
 
 bool runs_once(struct project *project, const struct frame *frame, const struct node *node)
 {
-    for (unsigned depth = 0; frame && depth < settings_budget(project->settings, MAX_DEPTH) && !node_is_in_loop(node); depth++) {
+    for (unsigned depth = 0; frame && depth < settings_budget(project->settings, MAX_DEPTH) && !node_is_in_loop(node);
+         depth++) {
         const GPtrArray *callers = flow_callers(project, frame);
         if (!callers || !callers->len)
             return !frame->function || function_is_main(frame->function);
@@ -239,4 +247,3 @@ bool runs_unseen(struct project *project, const struct frame *frame)
 {
     return any_caller(project, frame, is_run_unseen);
 }
-

@@ -21,8 +21,8 @@ struct activation *activation_of(struct project *project,
                                  struct frame *frame); /* with only the callers that the frame itself fixes */
 struct activation *activation_outermost(struct activation *activation);
 
-/* These two give NULL for a recursive call, and for one that lies too deep. The second makes the chain longer at its
- * outer end. */
+/* These two give NULL past one round of a recursion, and for a call that lies too deep. The second makes the chain
+ * longer at its outer end. */
 struct activation *activation_enter(struct project *project, struct moment call, struct frame *frame);
 struct activation *activation_called_from(struct project *project, struct activation *activation,
                                           struct occurrence caller);
@@ -30,7 +30,8 @@ struct activation *activation_called_from(struct project *project, struct activa
 /* As flow_callees and flow_callers, with the destruction of locals and `delete` too. */
 const GPtrArray *callees_at(struct project *project, struct moment call);
 const GPtrArray *callers_of(struct project *project, const struct frame *frame);
-const GPtrArray *destructors_run_by(struct project *project, const struct node *node); /* or at the end of a declarator's life */
+const GPtrArray *destructors_run_by(struct project *project,
+                                    const struct node *node); /* or at the end of a declarator's life */
 
 /* Whether a function is, of its copies for several builds, one that goes with the code around another node. */
 bool function_shares_build(const struct node *function, const struct node *other);

@@ -13,6 +13,20 @@ bool type_is_event(const struct type *type)
            type_is_class(type, "cl::UserEvent");
 }
 
+bool type_mentions(const struct type *type, const char *name)
+{
+    type = type_referent(type);
+    FOR_EACH (struct type *, argument, type && type->kind == TYPE_RECORD ? type->arguments : NULL)
+        if (type_is_class(argument, name) || type_mentions(argument, name))
+            return true;
+    return false;
+}
+
+bool type_holds_svm(const struct type *type)
+{
+    return type_mentions(type, "cl::SVMAllocator") && g_str_has_prefix(type_referent(type)->name, "std::");
+}
+
 /* Objects share their lists, so that what is known of a list is found once. */
 static const GPtrArray *known_values(struct project *project, const GPtrArray *values)
 {

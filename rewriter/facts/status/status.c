@@ -32,7 +32,8 @@ static bool holds_status(struct project *project, const struct node *name, int d
     if (is_status(project, node_child(variable->definition, 0), depth))
         return true;
     FOR_EACH (struct write *, write, writes_of(project, name->unit, variable)->all)
-        if (write->value ? is_status(project, write->value, depth) : node_address_of(call_argument(write->at, ROLE_STATUS)) == write->target)
+        if (write->value ? is_status(project, write->value, depth)
+                         : node_address_of(call_argument(write->at, ROLE_STATUS)) == write->target)
             return true;
     return false;
 }
@@ -51,7 +52,8 @@ static bool returns_status(struct project *project, const struct node *call, int
 static bool is_status(struct project *project, const struct node *node, int depth)
 {
     node = node_bare(node);
-    if (!node || !node->type || type_referent(node->type)->kind != TYPE_INTEGER || depth++ > (int)settings_budget(project->settings, MAX_STATUS_DEPTH))
+    if (!node || !node->type || type_referent(node->type)->kind != TYPE_INTEGER ||
+        depth++ > (int)settings_budget(project->settings, MAX_STATUS_DEPTH))
         return false;
     if (node->has_value)
         return span_is(node->spelling, "CL_SUCCESS");
@@ -116,4 +118,15 @@ bool outcome_on_success(struct project *project, const struct node *condition, b
     bool is_decided = (has_left && left == decisive) || (has_right && right == decisive);
     *outcome = is_decided == decisive;
     return is_decided || (has_left && has_right);
+}
+
+bool call_is_meant_to_fail(const struct node *call)
+{
+    enum { FIRST_INVALID = -30, LAST_INVALID = -72 };
+    const struct node *statement = node_statement(call);
+    const struct node *test = statement ? node_child(statement->parent, node_position(statement) + 1) : NULL;
+    FOR_EACH_NODE (node, node_is(test, NODE_IF) ? node_child(test, 1) : NULL)
+        if (node->has_value && node->value <= FIRST_INVALID && node->value >= LAST_INVALID)
+            return true;
+    return false;
 }

@@ -20,4 +20,7 @@ bool node_is_status(struct project *project, const struct node *node);
 /* Whether a condition has one outcome as long as OpenCL calls succeed, and which. */
 bool outcome_on_success(struct project *project, const struct node *condition, bool *outcome);
 
+/* A test of the API calls wrongly on purpose, and then compares the status with one of the CL_INVALID_ codes. */
+bool call_is_meant_to_fail(const struct node *call);
+
 #endif

@@ -38,7 +38,7 @@ static bool any_matches(const GPtrArray *selectors, const char *rule)
 
 /* Selecting the migration of sites also selects the reasons why one is kept, and input that cannot be read is reported
  * whatever is selected. Either can still be ignored. */
-static bool is_deselected(const struct settings *settings, const char *rule)
+bool rule_is_deselected(const struct settings *settings, const char *rule)
 {
     const GPtrArray *selected = settings->selected_rules;
     if (any_matches(settings->ignored_rules, rule))
@@ -139,7 +139,7 @@ static bool is_not_chosen(struct project *project, struct span at)
 bool rule_is_suppressed(struct project *project, const char *rule, struct span at)
 {
     struct span located = at.source ? embedding_locate(at) : at;
-    return is_deselected(project->settings, rule) || has_comment(rule, at) ||
+    return rule_is_deselected(project->settings, rule) || has_comment(rule, at) ||
            (located.source != at.source && has_comment(rule, located)) || is_in_baseline(project, rule, at);
 }
 

@@ -6,17 +6,20 @@
 
 #include <string.h>
 
-/* Functions of the standard library that touch what an argument points at: 'r' reads it, 'w' writes it and 'f' frees it. */
+/* Functions of the standard library that touch what an argument points at: 'r' reads it, 'w' writes it and 'f' frees
+ * it. */
 static const struct {
     const char *name, *arguments;
 } ACCESSORS[] = {
-    {"memcpy", "wr"},  {"memmove", "wr"},   {"memset", "w"},      {"memcmp", "rr"},    {"memchr", "r"},
-    {"bzero", "w"},    {"strcpy", "wr"},    {"strncpy", "wr"},    {"strlen", "r"},     {"strcmp", "rr"},
-    {"strncmp", "rr"}, {"sprintf", "w"},    {"snprintf", "w"},    {"fread", "w"},      {"fwrite", "r"},
-    {"read", "-w"},    {"write", "-r"},     {"qsort", "w"},       {"copy", "r-w"},     {"copy_n", "r-w"},
-    {"fill", "w"},     {"fill_n", "w"},     {"iota", "w"},        {"generate", "w"},   {"sort", "w"},
-    {"equal", "r-r"},  {"accumulate", "r"}, {"transform", "r-w"}, {"memcpy_s", "w-r"}, {"generate_n", "w"},
-{"free", "f"}, {"_aligned_free", "f"}, {"_mm_free", "f"}, {"realloc", "f"}, {"munmap", "f"}, {"clSetKernelExecInfo", "---r"},
+    {"memcpy", "wr"},    {"memmove", "wr"},   {"memset", "w"},     {"memcmp", "rr"},
+    {"memchr", "r"},     {"bzero", "w"},      {"strcpy", "wr"},    {"strncpy", "wr"},
+    {"strlen", "r"},     {"strcmp", "rr"},    {"strncmp", "rr"},   {"sprintf", "w"},
+    {"snprintf", "w"},   {"fread", "w"},      {"fwrite", "r"},     {"read", "-w"},
+    {"write", "-r"},     {"qsort", "w"},      {"copy", "r-w"},     {"copy_n", "r-w"},
+    {"fill", "w"},       {"fill_n", "w"},     {"iota", "w"},       {"generate", "w"},
+    {"sort", "w"},       {"equal", "r-r"},    {"accumulate", "r"}, {"transform", "r-w"},
+    {"memcpy_s", "w-r"}, {"generate_n", "w"}, {"free", "f"},       {"_aligned_free", "f"},
+    {"_mm_free", "f"},   {"realloc", "f"},    {"munmap", "f"},     {"clSetKernelExecInfo", "---r"},
 };
 
 bool type_is_ordered(const struct type *type)
@@ -27,15 +30,23 @@ bool type_is_ordered(const struct type *type)
 bool may_be_mapped(struct project *project, const struct node *pointer)
 {
     if (!pointer || !pointer->type || type_referent(pointer->type)->kind != TYPE_POINTER ||
- !(moments_of_kind(project, CALL_MAP)->len || moments_of_kind(project, CALL_MAP_IMAGE)->len || moments_of_kind(project, CALL_SVM_ALLOCATE)->len))
+        !(moments_of_kind(project, CALL_MAP)->len || moments_of_kind(project, CALL_MAP_IMAGE)->len ||
+          moments_of_kind(project, CALL_SVM_ALLOCATE)->len))
         return false;
     const GPtrArray *values = flow_values(project, NULL, pointer);
     return values_have(values, VALUE_MAPPING) || values_have(values, VALUE_SVM);
 }
 
+/* The container behind `data()` or `begin()`; else the node itself. */
+static const struct node *container_of(const struct node *pointer)
+{
+    return call_passes_on(node_bare(pointer)) ? call_passes_on(node_bare(pointer)) : pointer;
+}
+
 static bool is_shared(struct project *project, const struct node *pointer)
 {
-    return may_be_mapped(project, pointer) || may_back_buffer(project, pointer);
+    return may_be_mapped(project, pointer) || may_back_buffer(project, pointer) ||
+           (pointer && type_holds_svm(container_of(pointer)->type));
 }
 
 static bool selects_part(const struct node *user, const struct node *part)
@@ -56,7 +67,8 @@ static struct action dereference_of(struct project *project, const struct node *
     bool selects = node->kind == NODE_INDEX || node->kind == NODE_MEMBER ||
                    (node->kind == NODE_UNARY && node->op == OP_DEREFERENCE);
     struct node *pointer = node_child(node, is_subscript(node));
-    bool is_part = node->kind == NODE_MEMBER && pointer && pointer->type && type_referent(pointer->type)->kind != TYPE_POINTER;
+    bool is_part =
+        node->kind == NODE_MEMBER && pointer && pointer->type && type_referent(pointer->type)->kind != TYPE_POINTER;
     if (!(selects || is_subscript(node)) || is_part || !node->type || !is_shared(project, pointer))
         return (struct action){0};
     const struct node *whole = node;
@@ -89,7 +101,9 @@ static char use_of_argument(const struct node *call, unsigned position)
 /* A pointer that is given to memcpy and the like; or, if it is not SVM, to a transfer as its host memory. */
 static struct action argument_access(struct project *project, const struct node *node)
 {
-    char use = node_is(node->parent, NODE_DELETE) ? 'f' : '-';
+    char use = node_is(node->parent, NODE_DELETE)                                  ? 'f'
+               : node_is(node->parent, NODE_FOR_RANGE) && node_position(node) == 1 ? 'r'
+                                                                                   : '-';
     if (node_is(node->parent, NODE_CALL) && node_position(node))
         use = use_of_argument(node->parent, node_position(node) - 1);
     if (use == '-' || !(use == 'f' ? may_back_buffer : is_shared)(project, node) ||
@@ -121,11 +135,28 @@ bool call_is_rare_command(const struct node *call)
 /* The calls without a row that are given a handle, and are known neither to enqueue nor to wait. */
 static bool only_handles(const struct node *call)
 {
-    static const char *const NAMES[] = {"clRetainCommandQueue", "clRetainEvent", "clGetEventInfo",
-        "clGetEventProfilingInfo", "clSetEventCallback", "clSetCommandQueueProperty", "clGetGLObjectInfo", "clGetPipeInfo",
-        "printf", "fprintf", "snprintf", "sprintf", "memcpy", "memmove", "memset", "memcmp", "free", "realloc", NULL};
+    static const char *const NAMES[] = {"clRetainCommandQueue",
+                                        "clRetainEvent",
+                                        "clGetEventInfo",
+                                        "clGetEventProfilingInfo",
+                                        "clSetEventCallback",
+                                        "clSetCommandQueueProperty",
+                                        "clGetGLObjectInfo",
+                                        "clGetPipeInfo",
+                                        "printf",
+                                        "fprintf",
+                                        "snprintf",
+                                        "sprintf",
+                                        "memcpy",
+                                        "memmove",
+                                        "memset",
+                                        "memcmp",
+                                        "free",
+                                        "realloc",
+                                        NULL};
     const char *name = name_of(call);
-    bool is_standard = call->symbol && call->symbol->is_system && (g_str_has_prefix(name, "std::") || g_str_has_prefix(name, "__"));
+    bool is_standard =
+        call->symbol && call->symbol->is_system && (g_str_has_prefix(name, "std::") || g_str_has_prefix(name, "__"));
     return is_standard || call_is_binding(call) || call_is_twin(call) || g_strv_contains(NAMES, name);
 }
 
@@ -141,11 +172,36 @@ static bool asks_for_status(const struct node *call)
 
 static bool is_locking(const struct node *call)
 {
-    static const char *const NAMES[] = {"pthread_mutex_lock", "pthread_mutex_unlock", "pthread_mutex_trylock",
-        "pthread_rwlock_rdlock", "pthread_rwlock_wrlock", "pthread_rwlock_unlock", "pthread_spin_lock", "pthread_spin_unlock",
-        "pthread_cond_wait", "pthread_barrier_wait", "pthread_join", "mtx_lock", "mtx_unlock", "cnd_wait", "sem_wait", "sem_post",
-        "omp_set_lock", "omp_unset_lock", "EnterCriticalSection", "LeaveCriticalSection", "g_mutex_lock", "g_mutex_unlock",
-        "lock", "unlock", "try_lock", "lock_guard", "unique_lock", "scoped_lock", "shared_lock", NULL};
+    static const char *const NAMES[] = {"pthread_mutex_lock",
+                                        "pthread_mutex_unlock",
+                                        "pthread_mutex_trylock",
+                                        "pthread_rwlock_rdlock",
+                                        "pthread_rwlock_wrlock",
+                                        "pthread_rwlock_unlock",
+                                        "pthread_spin_lock",
+                                        "pthread_spin_unlock",
+                                        "pthread_cond_wait",
+                                        "pthread_barrier_wait",
+                                        "pthread_join",
+                                        "mtx_lock",
+                                        "mtx_unlock",
+                                        "cnd_wait",
+                                        "sem_wait",
+                                        "sem_post",
+                                        "omp_set_lock",
+                                        "omp_unset_lock",
+                                        "EnterCriticalSection",
+                                        "LeaveCriticalSection",
+                                        "g_mutex_lock",
+                                        "g_mutex_unlock",
+                                        "lock",
+                                        "unlock",
+                                        "try_lock",
+                                        "lock_guard",
+                                        "unique_lock",
+                                        "scoped_lock",
+                                        "shared_lock",
+                                        NULL};
     return call->symbol && call->symbol->is_system && g_strv_contains(NAMES, call->symbol->name);
 }
 
@@ -180,7 +236,8 @@ static bool names_variable(const struct node *target)
 struct action action_of(struct project *project, const struct node *node)
 {
     if (node->kind == NODE_UNSEEN || node_is(node->parent, NODE_UNSEEN))
-        return (struct action){.kind = node->kind == NODE_UNSEEN && !node->is_parsed_elsewhere ? ACTION_UNSEEN : ACTION_NONE};
+        return (struct action){.kind = node->kind == NODE_UNSEEN && !node->is_parsed_elsewhere ? ACTION_UNSEEN
+                                                                                               : ACTION_NONE};
     struct action action = node->kind == NODE_CALL ? call_action(project, node) : (struct action){0};
     if (node->kind == NODE_DELETE && destructors_run_by(project, node))
         action.kind = ACTION_CALL;
@@ -197,4 +254,3 @@ bool kind_orders(enum call_kind kind)
     return kind == CALL_MAP || kind == CALL_MAP_IMAGE || kind == CALL_UNMAP || kind == CALL_SVM_MAP ||
            kind == CALL_SVM_UNMAP || kind == CALL_BARRIER || kind == CALL_WAIT || kind == CALL_FINISH;
 }
-

@@ -2,14 +2,14 @@
  * launch finds which of them came last. Neither depends on the memory, so each is done once. */
 #include "proofs/ordering/arguments.h"
 
+#include "facts/values/values.h"
 #include "proofs/ordering/command.h"
 #include "proofs/ordering/walk.h"
-#include "facts/values/values.h"
 
 enum { MAX_STEPS = 1000 };
 
 /* One call of a setter. */
-struct given {
+struct passed {
     struct object *kernel, *object;
     int index;
     bool has_moved; /* between that call and the launch */
@@ -19,12 +19,12 @@ struct given {
 struct slots {
     uint64_t indices;
     struct object *any[ANY_INDEX + 1];
-    GPtrArray *unknown; /* struct given: those that only their locations tell apart */
+    GPtrArray *unknown; /* struct passed: those that only their locations tell apart */
 };
 
 struct object *object_given(struct project *project, struct moment argument)
 {
-    if (type_is_memory(argument.node->type))
+    if (type_is_memory(argument.node->type) || type_holds_svm(argument.node->type))
         return object_at(project, argument);
     bool is_pointer = type_referent(argument.node->type)->kind == TYPE_POINTER;
     return is_pointer ? object_pointed_into(project, argument) : NULL;
@@ -45,22 +45,22 @@ static struct object *kernel_at(struct project *project, struct moment call)
     return object_at(project, moment_beside(call, call_argument(call.node, ROLE_KERNEL)));
 }
 
-static struct given given_at(struct project *project, struct moment at)
+static struct passed given_at(struct project *project, struct moment at)
 {
     struct node *object = call_argument(at.node, ROLE_OBJECT), *address = call_argument(at.node, ROLE_VALUE);
     struct moment position = moment_origin(project, moment_beside(at, call_argument(at.node, ROLE_INDEX)));
     int64_t index;
     bool is_known = position.node && surely(value_constant(project, position.activation->frame, position.node, &index));
-    return (struct given){.kernel = kernel_at(project, at),
-                          .object = object    ? object_given(project, moment_beside(at, object))
-                                    : address ? object_at_address(project, moment_beside(at, address))
-                                              : NULL,
-                          .index = is_known && index >= 0 && index < ANY_INDEX ? (int)index : ANY_INDEX};
+    return (struct passed){.kernel = kernel_at(project, at),
+                           .object = object    ? object_given(project, moment_beside(at, object))
+                                     : address ? object_at_address(project, moment_beside(at, address))
+                                               : NULL,
+                           .index = is_known && index >= 0 && index < ANY_INDEX ? (int)index : ANY_INDEX};
 }
 
-static struct given *given_copy(struct project *project, struct given given)
+static struct passed *given_copy(struct project *project, struct passed given)
 {
-    struct given *copy = ARENA_NEW(project->arena, struct given);
+    struct passed *copy = ARENA_NEW(project->arena, struct passed);
     *copy = given;
     return copy;
 }
@@ -76,7 +76,7 @@ static GHashTable *setters_by_kernel(struct project *project)
     GHashTable *table = *slot = arena_table(project->arena);
     for (size_t i = 0; i < G_N_ELEMENTS(KINDS); i++) {
         FOR_EACH (struct moment *, at, moments_of_kind(project, KINDS[i])) {
-            struct given *given = given_copy(project, given_at(project, *at));
+            struct passed *given = given_copy(project, given_at(project, *at));
             if (!given->object || !given->kernel)
                 continue;
             FOR_EACH (struct value *, kernel, given->kernel->values)
@@ -101,7 +101,7 @@ static const struct slots *slots_of(struct project *project, const struct object
     GPtrArray *objects[ANY_INDEX + 1] = {0};
     for (unsigned i = 0; i < kernel->values->len + kernel->may_be_unknown; i++) {
         const void *value = i < kernel->values->len ? kernel->values->pdata[i] : NULL;
-        FOR_EACH (struct given *, given, g_hash_table_lookup(setters_by_kernel(project), value)) {
+        FOR_EACH (struct passed *, given, g_hash_table_lookup(setters_by_kernel(project), value)) {
             if (!g_hash_table_add(seen, given))
                 continue;
             slots->indices |= 1ULL << given->index;
@@ -123,11 +123,11 @@ struct last_setters {
     struct walk walk;
     const struct object *kernel;
     uint64_t wanted, unfound;
-    GPtrArray *found;    /* struct given */
+    GPtrArray *found;    /* struct passed */
     GPtrArray *assigned; /* struct location: on any path so far */
 };
 
-static void note_setter(struct last_setters *search, struct given given)
+static void note_setter(struct last_setters *search, struct passed given)
 {
     const struct location *location = given.object ? given.object->location : NULL;
     given.has_moved = search->walk.has_stepped_over && location_has_outside_index(location);
@@ -151,7 +151,7 @@ static bool visit_backwards(struct walk *walk, struct moment at, const struct ac
     /* Setters that count their indices start again after each launch. */
     if (!is_setter && path->phase == PHASE_PAST_SETTER)
         path->facts |= 1ULL << ANY_INDEX;
-    struct given given = is_setter ? given_at(walk->project, at) : (struct given){0};
+    struct passed given = is_setter ? given_at(walk->project, at) : (struct passed){0};
     if (is_setter && !(path->facts >> given.index & 1)) {
         if (search->wanted >> given.index & 1)
             note_setter(search, given);
@@ -197,7 +197,8 @@ struct prospects {
     uint8_t relations[ANY_INDEX + 1];
 };
 
-static const struct prospects *prospects_of(struct project *project, const struct slots *slots, const struct object *memory)
+static const struct prospects *prospects_of(struct project *project, const struct slots *slots,
+                                            const struct object *memory)
 {
     static const char question;
     void **slot = project_memo(project, (struct memo_key){&question, slots, memory, 0});
@@ -208,7 +209,7 @@ static const struct prospects *prospects_of(struct project *project, const struc
         prospects->relations[index] = relate(project, memory, slots->any[index], true);
         prospects->indices |= (uint64_t)(prospects->relations[index] >= RELATION_SIBLING) << index;
     }
-    FOR_EACH (struct given *, given, memory->may_be_unknown ? slots->unknown : NULL) {
+    FOR_EACH (struct passed *, given, memory->may_be_unknown ? slots->unknown : NULL) {
         uint8_t *relation = &prospects->relations[given->index];
         if (*relation < RELATION_MAYBE && locations_may_meet(memory->location, given->object->location))
             *relation = RELATION_MAYBE;
@@ -226,7 +227,7 @@ void relate_arguments(struct project *project, struct moment launch, const struc
         return;
     const struct last_setters *search = last_setters_of(project, launch, prospects->indices);
     uint64_t differing = 0; /* indices that some path gives anything else */
-    FOR_EACH (struct given *, given, search->found) {
+    FOR_EACH (struct passed *, given, search->found) {
         enum relation relation = relate(project, memory, given->object, has_moved || given->has_moved);
         relations[given->index] = MAX(relations[given->index], relation);
         if (relation != RELATION_SAME && (given->index != ANY_INDEX || relation >= RELATION_SIBLING))

@@ -2,7 +2,6 @@
 
 #include "facts/link/link.h"
 
-
 /* The variable that took the first command's event now holds another. The lower bits are the visitor's. */
 enum { PHASE_EVENT_LOST = 1 << 16 };
 
@@ -17,8 +16,8 @@ static void add_follower(struct completion *completion, struct path *path, struc
     while (index < completion->follower_count && (completion->followers[index].command != wanted.command ||
                                                   completion->followers[index].holds_queue != wanted.holds_queue))
         index++;
+    /* Without it, later commands may look less ordered than they are. */
     if (index == MAX_FOLLOWERS) {
-        walk_doubt(&completion->walk, wanted.command->at.node, "too many commands wait for one another");
         path->is_obscure = true;
         return;
     }
@@ -117,7 +116,10 @@ static bool enqueues(const struct command *command)
 static bool is_blocking_tested(struct project *project, const struct command *command)
 {
     FOR_EACH_NODE (name, call_argument(command->at.node, ROLE_BLOCKING))
-        FOR_EACH (struct node *, reference, node_variable(name) || node_is(name, NODE_MEMBER) ? link_references(project, name->unit, node_bare(name)->symbol) : NULL)
+        FOR_EACH (struct node *, reference,
+                  node_variable(name) || node_is(name, NODE_MEMBER)
+                      ? link_references(project, name->unit, node_bare(name)->symbol)
+                      : NULL)
             if (node_is(node_statement(reference), NODE_IF) && !node_within(reference, command->at.node))
                 return true;
     return false;

@@ -4,6 +4,7 @@
 #include "proofs/ordering/distinct.h"
 
 #include "facts/calls/calls.h"
+#include "facts/link/link.h"
 #include "facts/values/flags.h"
 #include "proofs/ordering/completion.h"
 #include "proofs/ordering/usage.h"
@@ -235,6 +236,21 @@ static void look_for_threads(struct kinship *family)
     }
 }
 
+/* A library's user chooses the queue, and may call it for another part on another queue, or from another thread. */
+static void look_for_callers(struct kinship *family)
+{
+    struct project *project = family->inquiry.project;
+    const struct command *writer = family->writer;
+    bool is_shared = false;
+    FOR_EACH (struct value *, slice, family->members->values)
+        is_shared |= value_is_stored(project, slice) ||
+                     object_of_values(project, flow_made_from(project, slice, ROLE_MEMORY))->may_be_unknown;
+    if (is_shared && family->has_queues && writer->queue->may_be_unknown && unit_is_in_library(writer->at.node->unit) &&
+        has_foreign_queues(project, writer->at.node->unit))
+        note_conflict(family, "the library's users may write parts of its parent on several queues at once",
+                      step_at(writer, "a part is written here, on a queue that they give"), (struct step){0});
+}
+
 static void judge_family(struct kinship *family, const struct unit *unit)
 {
     gather_users(family, unit);
@@ -253,6 +269,7 @@ static void judge_family(struct kinship *family, const struct unit *unit)
         family->reason = "several devices may use parts of its parent at once, and one of them is written";
         family->steps[2] = (struct step){node_place(creation), "the queues are made for different devices here"};
     }
+    look_for_callers(family);
     follow_each(family, true, follow_mapped_slice);
 }
 

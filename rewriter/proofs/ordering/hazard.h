@@ -19,14 +19,14 @@
 enum hazard_kind {
     /* The cause is an unmap, and the effect a command that uses its memory. */
     HAZARD_IN_ORDER,   /* only the queue's own order holds the command back */
-    HAZARD_UNFLUSHED, /* it waits on another queue for the unmap, which may never be sent to the device */
+    HAZARD_UNFLUSHED,  /* it waits on another queue for the unmap, which may never be sent to the device */
     HAZARD_SAME_QUEUE, /* the queue is out of order, or not known */
     HAZARD_OTHER_QUEUE,
     HAZARD_UNFOLLOWED, /* no effect: the search for such commands ended at `doubt` */
 
     /* The cause is a map. */
     HAZARD_STILL_MAPPED,   /* a command uses the memory */
-    HAZARD_OVERLAP, /* some of it is mapped again, and both maps write */
+    HAZARD_OVERLAP,        /* some of it is mapped again, and both maps write */
     HAZARD_NEVER_UNMAPPED, /* the effect is where the mapping is lost; no node if there is no one place */
     HAZARD_MAP_PENDING,    /* the host touches the memory before a non-blocking map is complete */
     HAZARD_READ_ONLY,      /* the host writes through it */
@@ -39,6 +39,15 @@ enum hazard_kind {
     HAZARD_HOST_PENDING, /* the cause, a command on the buffer, may not be complete */
     HAZARD_HOST_STALE,   /* a read, with no map since the cause wrote the buffer */
     HAZARD_HOST_UNSENT,  /* a write outside a map, or a free, before the cause uses the buffer */
+
+    /* The cause declares a container of SVM. */
+    HAZARD_CONTAINER_MAPPED,   /* a kernel uses it while it is mapped */
+    HAZARD_CONTAINER_UNMAPPED, /* the host does while it is not */
+    HAZARD_CONTAINER_FREED,    /* the effect, a command, may outlast it */
+
+    /* The cause makes a slice, and the effect made its parent. */
+    HAZARD_SLICE_FLAGS, /* no effect if any parent would refuse them */
+    HAZARD_SLICE_OF_SLICE,
 };
 
 struct hazard {
@@ -63,6 +72,8 @@ const GPtrArray *hazards_of(struct project *project, enum hazard_kind kind);
 
 /* The early frees (struct hazard) that an unmap of an allocation would bring, if it were put on a queue at a moment.
  * Answers whether those are all. */
-G_GNUC_WARN_UNUSED_RESULT struct answer frees_after_unmap(struct project *project, struct moment at, const struct object *queue, const struct object *allocation, GPtrArray *frees);
+G_GNUC_WARN_UNUSED_RESULT struct answer frees_after_unmap(struct project *project, struct moment at,
+                                                          const struct object *queue, const struct object *allocation,
+                                                          GPtrArray *frees);
 
 #endif

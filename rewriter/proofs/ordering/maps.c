@@ -1,11 +1,12 @@
 /* From each map to its unmap: what may not happen in between, and the paths that have no unmap. */
 #include "facts/link/link.h"
+#include "facts/status/status.h"
 #include "facts/values/flags.h"
+#include "facts/writes/writes.h"
 #include "proofs/ordering/completion.h"
 #include "proofs/ordering/mapping.h"
 #include "proofs/ordering/searches.h"
 #include "proofs/ordering/usage.h"
-#include "facts/writes/writes.h"
 
 static const struct object *last_pointer(const struct mapping *mapping)
 {
@@ -50,36 +51,28 @@ static void judge_use(struct mapped_time *lifetime, const struct command *comman
         !(command->waits && moments_of_kind(project, CALL_CREATE_USER_EVENT)->len);
 }
 
-/* A test of the API maps wrongly on purpose, and then compares the status with one of the CL_INVALID_ codes. */
-static bool is_meant_to_fail(const struct node *map)
-{
-    enum { FIRST_INVALID = -30, LAST_INVALID = -72 };
-    const struct node *statement = node_statement(map);
-    const struct node *test = statement ? node_child(statement->parent, node_position(statement) + 1) : NULL;
-    FOR_EACH_NODE (node, node_is(test, NODE_IF) ? node_child(test, 1) : NULL)
-        if (node->has_value && node->value <= FIRST_INVALID && node->value >= LAST_INVALID)
-            return true;
-    return false;
-}
-
 /* Whether the ranges of two maps of one buffer surely share a byte. */
 static bool ranges_overlap(struct project *project, struct moment a, struct moment b)
 {
-    struct moment starts[] = {moment_beside(a, call_argument(a.node, ROLE_OFFSET)), moment_beside(b, call_argument(b.node, ROLE_OFFSET))};
+    struct moment starts[] = {moment_beside(a, call_argument(a.node, ROLE_OFFSET)),
+                              moment_beside(b, call_argument(b.node, ROLE_OFFSET))};
     int64_t begins[2], size;
     if (!moment_constant(project, starts[0], &begins[0]) || !moment_constant(project, starts[1], &begins[1])) {
         const struct location *start = location_of(project, starts[0]);
         const struct symbol *variable = start->kind == LOCATION_VARIABLE && start->activation ? start->symbol : NULL;
-        return variable && start == location_of(project, starts[1]) && !node_is_in_loop(variable->definition) && variable_is_fixed(project, variable->definition->unit, variable);
+        return variable && start == location_of(project, starts[1]) && !node_is_in_loop(variable->definition) &&
+               variable_is_fixed(project, variable->definition->unit, variable);
     }
     struct moment lower = begins[0] < begins[1] ? a : b;
-    return begins[0] == begins[1] || (moment_constant(project, moment_beside(lower, call_argument(lower.node, ROLE_SIZE)), &size) &&
-                                      MIN(begins[0], begins[1]) + size > MAX(begins[0], begins[1]));
+    return begins[0] == begins[1] ||
+           (moment_constant(project, moment_beside(lower, call_argument(lower.node, ROLE_SIZE)), &size) &&
+            MIN(begins[0], begins[1]) + size > MAX(begins[0], begins[1]));
 }
 
 static bool maps_for_writing(struct project *project, const struct command *map)
 {
-    return map->kind == CALL_MAP && flags_surely_set(project, moment_beside(map->at, call_argument(map->at.node, ROLE_FLAGS))) & MAP_WRITES;
+    return map->kind == CALL_MAP &&
+           flags_surely_set(project, moment_beside(map->at, call_argument(map->at.node, ROLE_FLAGS))) & MAP_WRITES;
 }
 
 static void judge_overlap(struct mapped_time *lifetime, const struct command *command, const struct path *path)
@@ -89,7 +82,8 @@ static void judge_overlap(struct mapped_time *lifetime, const struct command *co
     if (!path->is_doubtful && maps_for_writing(project, command) && maps_for_writing(project, map) &&
         relate(project, map->memory, command->memory, path->has_moved[WATCH_MEMORY]) == RELATION_SAME &&
         ranges_overlap(project, map->at, command->at))
-        add_hazard(lifetime->inquiry, HAZARD_OVERLAP, map->at, command->at)->is_certain = !path->is_obscure && !is_meant_to_fail(command->at.node);
+        add_hazard(lifetime->inquiry, HAZARD_OVERLAP, map->at, command->at)->is_certain =
+            !path->is_obscure && !call_is_meant_to_fail(command->at.node);
 }
 
 static bool visit_mapped_command(struct mapped_time *lifetime, const struct command *command, struct path *path)
@@ -124,9 +118,9 @@ static bool visit_mapped(struct walk *walk, struct moment at, const struct actio
     if (action->kind == ACTION_ASSIGN && replaces_result(walk->project, mapping->map->at, mapping->pointers, at))
         path->phase |= PHASE_POINTER_MOVED;
     bool is_write = action->kind == ACTION_ACCESS && action->writes && mapping->is_read_only && !path->is_doubtful;
-    if (is_write &&
-        (mapping->value || is_coarse_grained(walk->project, mapping->memory)) &&
-        mapping_is_behind(walk->project, mapping, moment_beside(at, action->operand), path->phase & PHASE_POINTER_MOVED))
+    if (is_write && (mapping->value || is_coarse_grained(walk->project, mapping->memory)) &&
+        mapping_is_behind(walk->project, mapping, moment_beside(at, action->operand),
+                          path->phase & PHASE_POINTER_MOVED))
         add_hazard(lifetime->inquiry, HAZARD_READ_ONLY, mapping->map->at, at)->is_certain = !path->is_obscure;
     return true;
 }
@@ -155,18 +149,17 @@ static void report_loss(struct project *project, const struct mapped_time *lifet
 {
     const struct hazard *loss = &lifetime->loss;
     bool has_no_unmap = lifetime->unmapping == UNMAPPED_NOWHERE;
-    if (!lifetime->mapping.value || !loss->cause.node ||
-        !(has_no_unmap || loss->is_certain))
+    if (!lifetime->mapping.value || !loss->cause.node || !(has_no_unmap || loss->is_certain))
         return;
     /* A pointer that is stored away is often meant to stay mapped until the program ends. */
-    struct hazard *hazard =
-        add_hazard(lifetime->inquiry, HAZARD_NEVER_UNMAPPED, loss->cause, has_no_unmap ? (struct moment){0} : loss->effect);
+    struct hazard *hazard = add_hazard(lifetime->inquiry, HAZARD_NEVER_UNMAPPED, loss->cause,
+                                       has_no_unmap ? (struct moment){0} : loss->effect);
     const struct location *holder = last_pointer(&lifetime->mapping)->location;
     if (holder->kind == LOCATION_VARIABLE && moment_seen_from(loss->cause, holder->activation).node)
         hazard->owner = holder->activation;
     hazard->is_sometimes_safe = !has_no_unmap;
     hazard->is_certain = lifetime->is_kept_locally && (has_no_unmap || loss->is_certain) &&
-                         !is_handed_out(project, lifetime->mapping.value) && !is_meant_to_fail(loss->cause.node) &&
+                         !is_handed_out(project, lifetime->mapping.value) && !call_is_meant_to_fail(loss->cause.node) &&
                          !node_function(loss->cause.node)->has_unseen;
 }
 
@@ -177,8 +170,11 @@ static void follow_mapping(struct inquiry *inquiry, struct moment start)
     const struct mapping *mapping = &lifetime.mapping;
     if (!mapping->memory)
         return;
-    lifetime.walk = (struct walk){.start = start, .ignores = CONDUCT_LOCKS | (mapping->is_read_only ? 0 : CONDUCT_ACCESSES),
-        .watched = {mapping->memory->location}, .visit = visit_mapped, .leave = leave_mapped};
+    lifetime.walk = (struct walk){.start = start,
+                                  .ignores = CONDUCT_LOCKS | (mapping->is_read_only ? 0 : CONDUCT_ACCESSES),
+                                  .watched = {mapping->memory->location},
+                                  .visit = visit_mapped,
+                                  .leave = leave_mapped};
     lifetime.unmapping = mapping_unmapped(project, mapping);
     if (lifetime.unmapping == UNMAPPED_UNSEEN)
         return;

@@ -1,6 +1,7 @@
 /* A worklist of stations. `advance` follows one as far as its code is straight, and queues the ways on from there. */
 #include "proofs/ordering/walk.h"
 
+#include "facts/calls/calls.h"
 #include "facts/control/control.h"
 #include "facts/status/status.h"
 #include "proofs/ordering/branch.h"
@@ -72,7 +73,7 @@ static bool is_first_arrival(struct walker *walker, struct station *station)
     return true;
 }
 
-void walk_doubt(struct walk *walk, const struct node *at, const char *reason)
+static void walk_doubt(struct walk *walk, const struct node *at, const char *reason)
 {
     walk->is_complete = answer_and(walk->is_complete, answer_unknown(node_place(at), reason));
 }
@@ -104,12 +105,16 @@ static bool enter_callees(struct walker *walker, struct station *station)
         if (walk->is_thorough || function_shares_build(frame->function, walk->start.node))
             g_ptr_array_add(frames, frame);
     bool is_table = is_dispatch(frames) && !walk->is_thorough, goes_on = !frames->len;
+    /* What is handed to a thread or a library may run here, or at any later time. */
+    bool is_deferred =
+        frames->len && call.node->kind == NODE_CALL && possibly(call_starts_thread(walk->project, call.node));
     FOR_EACH (struct frame *, frame, frames) {
         unsigned conduct = conduct_of(walk->project, frame->function) & ~walk->ignores;
         struct station inside = {conduct && !is_table ? activation_enter(walk->project, call, frame) : NULL, NULL,
                                  station->path};
         station->path.is_doubtful |= frames->len > 1 && !is_table && conduct & CONDUCT_ORDERS;
-        goes_on |= !inside.activation;
+        goes_on |= !inside.activation || is_deferred;
+        station->path.is_obscure |= is_deferred && conduct & CONDUCT_ORDERS;
         if (!inside.activation) {
             station->path.is_obscure |= conduct & CONDUCT_ORDERS;
             if (conduct & ~(CONDUCT_ACCESSES | CONDUCT_LOCKS))
@@ -133,10 +138,8 @@ static void leave_function(struct walker *walker, struct station station)
 {
     struct walk *walk = walker->walk;
     struct activation *callee = station.activation;
-    if (callee == walk->within)
-        return;
-    if (!callee->caller) {
-        walk->has_left |= !function_is_main(callee->frame->function);
+    if (!callee->caller || callee == walk->within) {
+        walk->has_left |= callee != walk->within && !function_is_main(callee->frame->function);
         if (walk->leave)
             walk->leave(walk, &station.path);
         return;

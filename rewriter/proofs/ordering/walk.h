@@ -51,7 +51,4 @@ struct walk {
  * obscured. */
 G_GNUC_WARN_UNUSED_RESULT struct answer walk_paths(struct walk *walk);
 
-/* For a visitor that meets a limit of its own. */
-void walk_doubt(struct walk *walk, const struct node *at, const char *reason);
-
 #endif
