@@ -28,6 +28,9 @@
 #define SHIM_VIEWS "CLMIGRATE_SHIM_VIEWS"
 #define VIEW_REGION_FLAG 0x80000000u
 
+/* It also asks clGetMemObjectInfo for this before a clCreateSubBuffer that gives way to a view if it is refused. */
+#define VIEW_GUARD_QUERY 0x80000000u
+
 enum { NO_ARGUMENT = -1, NAME_SIZE = 256, SITE_DEPTH = 6 };
 enum { JOURNAL_ENTRIES = 2048, JOURNAL_MODULES = 64, MODULE_PATH_SIZE = 4096 };
 

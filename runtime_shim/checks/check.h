@@ -40,7 +40,8 @@
 #define NOTICES(X)                                                                                            \
     X(passing_handle, cl_mem handle)                                                                          \
     X(creating_sub_buffer, const cl_buffer_region *region, size_t device_alignment)                           \
-    X(sub_buffer_created, const Memory *memory, bool emulated)                                                \
+    /* It is `expected` if it is emulated, or is the guarded form's. */                                       \
+    X(sub_buffer_created, const Memory *memory, bool expected)                                                \
     /* These three come from the emulation. */                                                                \
     X(sliced, const Site *made, const cl_buffer_region *region)                                               \
     X(copied, const Site *made, size_t bytes)                                                                 \

@@ -1,9 +1,9 @@
 /* The sub-buffers that a program still creates. */
 #include "checks/check.h"
 
-static void sub_buffer_created(const Memory *memory, bool emulated)
+static void sub_buffer_created(const Memory *memory, bool expected)
 {
-    if (!emulated)
+    if (!expected)
         report(&sub_buffer_created_check, about_site(&memory->object.made),
                "a sub-buffer of %zu bytes is created at origin %zu", range_size(memory->range), memory->range.start);
 }

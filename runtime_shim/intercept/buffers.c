@@ -58,21 +58,36 @@ INTERCEPT_CREATION(cl_mem, clCreateBufferWithProperties,
                    properties &&*properties ? note_imported(handle, flags, size, host)
                                             : note_buffer(handle, context, flags, size, host))
 
+/* The support header has said that this thread's next sub-buffer is guarded. */
+static _Thread_local bool next_is_guarded;
+
+/* A view is made only for a single device. */
+static bool take_guard(cl_mem parent)
+{
+    cl_context context;
+    cl_uint devices = 0;
+    if (next_is_guarded && !driver.clGetMemObjectInfo(parent, CL_MEM_CONTEXT, sizeof context, &context, NULL))
+        driver.clGetContextInfo(context, CL_CONTEXT_NUM_DEVICES, sizeof devices, &devices, NULL);
+    next_is_guarded = false;
+    return devices == 1;
+}
+
 /* Returns whether the origin is misaligned. */
-static bool check_region(cl_mem parent, const cl_buffer_region *region)
+static bool check_region(cl_mem parent, const cl_buffer_region *region, bool guarded)
 {
     cl_context context;
     if (driver.clGetMemObjectInfo(parent, CL_MEM_CONTEXT, sizeof context, &context, NULL) != CL_SUCCESS)
         return false;
     size_t alignment = context_alignment(context);
     shim_lock();
-    NOTIFY(creating_sub_buffer, region, alignment);
+    if (!guarded)
+        NOTIFY(creating_sub_buffer, region, alignment);
     shim_unlock();
     return region->origin % alignment != 0;
 }
 
 static void note_sub_buffer(cl_mem child, cl_mem parent, cl_mem_flags flags, const cl_buffer_region *region,
-                            bool emulated)
+                            bool expected)
 {
     Site site = site_here();
     shim_lock();
@@ -80,7 +95,7 @@ static void note_sub_buffer(cl_mem child, cl_mem parent, cl_mem_flags flags, con
     if (whole)
         memory_set_parent(memory, whole, region->origin, region->size);
     journal_totals()->sub_buffers++;
-    NOTIFY(sub_buffer_created, memory, emulated);
+    NOTIFY(sub_buffer_created, memory, expected);
     shim_unlock();
 }
 
@@ -90,10 +105,16 @@ INTERCEPT_MAKER(cl_mem, clCreateSubBuffer,
 {
     const cl_buffer_region *region = type == CL_BUFFER_CREATE_TYPE_REGION ? info : NULL;
     note_handle(parent);
-    bool misaligned = parent && region && check_region(parent, region);
-    cl_mem child = driver.clCreateSubBuffer(parent, flags, type, info, status);
+    bool guarded = take_guard(parent), misaligned = parent && region && check_region(parent, region, guarded);
+    cl_mem child = NULL;
+    if (guarded && region && settings.align && region->origin % settings.align)
+        *status = CL_MISALIGNED_SUB_BUFFER_OFFSET; /* as that device would, so that the view is tried */
+    else
+        child = driver.clCreateSubBuffer(parent, flags, type, info, status);
     if (child && region)
-        note_sub_buffer(child, parent, flags, region, misaligned && settings.emulate);
+        note_sub_buffer(child, parent, flags, region, guarded || (misaligned && settings.emulate));
+    else if (guarded && (*status == CL_MISALIGNED_SUB_BUFFER_OFFSET || *status == CL_INVALID_MEM_OBJECT))
+        innermost->explained = true;
     else if (parent && region)
         innermost->cause = cause_of_sub_buffer(*status, parent, flags, region);
     return child;
@@ -194,6 +215,10 @@ INTERCEPT_COUNT(cl_mem, clReleaseMemObject, (note_handle(handle), note_release(O
 INTERCEPT(clGetMemObjectInfo, (cl_mem memory, cl_mem_info name, size_t room, void *value, size_t *size),
           (memory, name, room, value, size))
 {
+    if (name == VIEW_GUARD_QUERY) {
+        next_is_guarded = true;
+        return CL_SUCCESS;
+    }
     note_handle(memory);
     return driver.clGetMemObjectInfo(memory, name, room, value, size);
 }

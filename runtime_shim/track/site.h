@@ -28,7 +28,7 @@ typedef enum {
 typedef struct Activation {
     Call call;
     ActivationKind kind;
-    bool explained;    /* a check has found an error in the call, or in a command that it waited for */
+    bool explained;    /* a check has found an error in the call, or its refusal is expected */
     const char *cause; /* optional: why the driver is about to refuse it */
     struct Activation *outer;
 } Activation;

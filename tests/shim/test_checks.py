@@ -112,6 +112,12 @@ class Checks(unittest.TestCase):
             [finding] = run_scenario("offset_below_declared", "faulty", "--abi", file.name).report["findings"]
         self.assertEqual(finding["message"], "offset 24 is not a multiple of 16 bytes")
 
+    def test_a_guarded_creation_is_no_finding_and_is_refused_for_a_stricter_device(self):
+        self.assertEqual(run_scenario("guarded_creation", "4").report["findings"], [])
+        for options, made in (([], 1), (["--align=2048"], 0)):
+            report = run_scenario("guarded_creation", "1024", *options).report
+            self.assertEqual((report["findings"], report["sub_buffers"]), ([], made))
+
     def test_error_codes_are_explained(self):
         for word in ("-13", "13", "CL_MISALIGNED_SUB_BUFFER_OFFSET", "misaligned_sub_buffer_offset"):
             done = clmigrate("explain", word)

@@ -2,6 +2,7 @@
 #include "slices.h"
 
 #include <semaphore.h>
+#include <stdlib.h>
 
 SCENARIO(flags_beyond_parent)
 {
@@ -49,4 +50,14 @@ SCENARIO(stalls)
     sem_init(&go, 0, !rig->faulty);
     clEnqueueNativeKernel(rig->queue, wait_for_host, NULL, 0, 0, NULL, NULL, 0, NULL, NULL); /* flags stalls */
     sem_post(&go);
+}
+
+/* What the support header does for a guarded creation. The variant is the origin. */
+SCENARIO(guarded_creation)
+{
+    const cl_buffer_region region = {strtoul(rig->variant, NULL, 10), TILE_BYTES};
+    clGetMemObjectInfo(rig->values, 0x80000000u, 0, NULL, NULL);
+    cl_mem part = clCreateSubBuffer(rig->values, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, NULL);
+    if (part)
+        clReleaseMemObject(part);
 }
