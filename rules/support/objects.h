@@ -158,6 +158,7 @@ static inline cl_mem CL_API_CALL clmCreateSubBuffer(cl_mem buffer, cl_mem_flags 
 }
 
 //@ clmRetainMemObject
+CLM_SHARED_BEGIN
 CLM_SHARED cl_int CL_API_CALL clmRetainMemObject(cl_mem buffer)
 {
     clm_view *view = clm_view_of(buffer);
@@ -166,8 +167,10 @@ CLM_SHARED cl_int CL_API_CALL clmRetainMemObject(cl_mem buffer)
     (void)CLM_ADD(&view->references, 1);
     return CL_SUCCESS;
 }
+CLM_SHARED_END
 
 //@ clmReleaseMemObject
+CLM_SHARED_BEGIN
 CLM_SHARED cl_int CL_API_CALL clmReleaseMemObject(cl_mem buffer)
 {
     clm_view *view = clm_view_of(buffer);
@@ -182,6 +185,7 @@ CLM_SHARED cl_int CL_API_CALL clmReleaseMemObject(cl_mem buffer)
     free(view);
     return status;
 }
+CLM_SHARED_END
 
 //@ clmSetMemObjectDestructorCallback
 static inline cl_int CL_API_CALL clmSetMemObjectDestructorCallback(cl_mem buffer,

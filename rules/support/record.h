@@ -24,11 +24,21 @@
 #define CLM_POKE(place, number) __atomic_store_n(place, number, __ATOMIC_RELAXED)
 #endif
 
-/* For twins that may be template arguments, which must be the same function in every file. */
+/* For twins that may be template arguments, which must be the same function in every file. The linker must not take
+ * another format's for them. */
 #ifdef __cplusplus
 #define CLM_SHARED inline
+#define CLM_SHARED_BEGIN          \
+    extern "C++" {                \
+    inline namespace clm_format_2 \
+    {
+#define CLM_SHARED_END \
+    }                  \
+    }
 #else
 #define CLM_SHARED static inline
+#define CLM_SHARED_BEGIN
+#define CLM_SHARED_END
 #endif
 
 /* The values of the CL_MEM_HOST_* flags, which headers for OpenCL 1.1 lack. */

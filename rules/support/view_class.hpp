@@ -13,6 +13,9 @@ namespace clm
 {
 
 //@ View
+inline namespace format_2
+{
+
 /* Stands in for a cl::Buffer that may be part of another. It holds whole buffers too, but never turns back
  * into a cl::Buffer, whose code would hand it to the driver. */
 class View
@@ -85,6 +88,7 @@ private:
     cl_mem handle_;
 };
 
+} // namespace format_2
 } // namespace clm
 
 /* Left incomplete, so that kernel.setArg(index, view) does not compile: it would set no offset. */
@@ -217,6 +221,13 @@ template <cl_kernel_info name> static inline cl_uint getKernelInfo(const cl::Ker
 }
 
 //@ KernelFunctor
+/* Another shared library has another table of kernels, so its copy of a member must not stand in for this one's. */
+#if defined(__GNUC__) && !defined(_WIN32) && !defined(__CYGWIN__)
+#define CLM_HIDDEN __attribute__((visibility("hidden")))
+#else
+#define CLM_HIDDEN
+#endif
+
 /* A cl::KernelFunctor whose cl::Buffer parameters take views too. */
 template <typename... Ts> class KernelFunctor
 {
@@ -233,9 +244,12 @@ public:
     {
     }
 
-    cl::Event operator()(const cl::EnqueueArgs &launch, Argument<Ts>... values) { return bind(0, values...)(launch); }
+    CLM_HIDDEN cl::Event operator()(const cl::EnqueueArgs &launch, Argument<Ts>... values)
+    {
+        return bind(0, values...)(launch);
+    }
 
-    cl::Event operator()(const cl::EnqueueArgs &launch, Argument<Ts>... values, cl_int &error)
+    CLM_HIDDEN cl::Event operator()(const cl::EnqueueArgs &launch, Argument<Ts>... values, cl_int &error)
     {
         return bind(0, values...)(launch, error);
     }
@@ -264,7 +278,7 @@ private:
         return Launcher{kernel_};
     }
 
-    template <typename T, typename... Rest> Launcher bind(cl_uint index, const T &value, const Rest &...rest)
+    template <typename T, typename... Rest> CLM_HIDDEN Launcher bind(cl_uint index, const T &value, const Rest &...rest)
     {
         clm::setArg(kernel_, index, value);
         return bind(index + 1, rest...);

@@ -96,7 +96,8 @@ static void append_tidily(GString *text, struct span span)
             g_string_append_c(text, *at);
 }
 
-const char *support_header_text(struct project *project, const GPtrArray *names, const char *own_lines)
+const char *support_header_text(struct project *project, const GPtrArray *names, const char *opening,
+                                const char *closing)
 {
     const struct support_code *code = support_code_of(project);
     g_autoptr(GHashTable) wanted = g_hash_table_new(NULL, NULL);
@@ -105,8 +106,9 @@ const char *support_header_text(struct project *project, const GPtrArray *names,
     g_autoptr(GString) text = g_string_new("/* clang-format off */\n");
     FOR_EACH (const struct section *, section, code->sections)
         if (strcmp(section->name, "project") == 0)
-            g_string_append(text, own_lines);
+            g_string_append(text, opening);
         else if (g_hash_table_contains(wanted, section) || strcmp(section->name, "always") == 0)
             append_tidily(text, section->text);
+    g_string_append(text, closing);
     return arena_copy(project->arena, text->str, text->len);
 }

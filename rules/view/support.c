@@ -4,20 +4,10 @@
  * stays where its files include it from. A family that has none joins another, unless their kernels clash, and a new
  * pair goes into the folder that its files have in common. */
 #include "model/path.h"
-#include "proofs/view/api_access.h"
-#include "proofs/view/failure.h"
 #include "proofs/view/namesakes.h"
-#include "scan/scan.h"
-#include "view/view.h"
+#include "view/header_family.h"
 
 #include <string.h>
-
-struct header_family {
-    GPtrArray *programs;
-    GPtrArray *sources; /* those that name support code */
-    const char *header;
-    GHashTable *needs;
-};
 
 static void absorb(struct header_family *family, struct header_family *other)
 {
@@ -30,7 +20,8 @@ static GPtrArray *find_families(struct pass *pass, GHashTable *needs)
     GPtrArray *families = arena_list(pass->arena);
     FOR_EACH (struct program *, program, pass->project->programs) {
         struct header_family *family = ARENA_NEW(pass->arena, struct header_family);
-        *family = (struct header_family){arena_list(pass->arena), arena_list(pass->arena), NULL, needs};
+        *family = (struct header_family){
+            .programs = arena_list(pass->arena), .sources = arena_list(pass->arena), .needs = needs};
         g_ptr_array_add(family->programs, program);
         FOR_EACH (struct source *, source, program_files(pass->project, program))
             if (g_hash_table_contains(needs, source))
@@ -90,7 +81,7 @@ static bool may_share(struct pass *pass, const struct header_family *host, const
     list_merge(together, host->programs);
     list_merge(together, guest->programs);
     return (!host->header || settings_may_write(pass->project->settings, host->header)) &&
-           !kernel_table_clash(pass, together);
+           !kernel_table_clash(pass, together) && !calls_through_table(pass, host) && !calls_through_table(pass, guest);
 }
 
 static void place_families(struct pass *pass, GPtrArray *families)
@@ -108,59 +99,6 @@ static void place_families(struct pass *pass, GPtrArray *families)
     }
     FOR_EACH (struct header_family *, family, families)
         family->header = family->header ? family->header : choose_header(pass, families, family);
-}
-
-static GPtrArray *names_needed(struct pass *pass, const struct header_family *family, const GPtrArray *sources)
-{
-    GPtrArray *names = arena_list(pass->arena);
-    FOR_EACH (struct source *, source, sources)
-        FOR_EACH (const struct support_need *, need, g_hash_table_lookup(family->needs, source))
-            list_add_once(names, need->name);
-    return names;
-}
-
-static struct gateway gateway_of(struct pass *pass, const struct header_family *family, enum api api)
-{
-    GPtrArray *users = arena_list(pass->arena);
-    bool is_needed = false;
-    FOR_EACH (struct source *, source, family->sources) {
-        FOR_EACH (const struct support_need *, need, g_hash_table_lookup(family->needs, source))
-            is_needed |= api_needed(need) >= api;
-        if (api == API_C || file_kind(source->path) != FILE_C)
-            g_ptr_array_add(users, source);
-    }
-    return common_gateway(pass->project, is_needed ? users : NULL, api);
-}
-
-static void append_gateway(GString *text, struct gateway gateway, const char *header, const char *condition)
-{
-    g_autofree char *folder = g_path_get_dirname(header);
-    g_autofree char *way = gateway.header ? path_relative(folder, gateway.header->path) : NULL;
-    if (way)
-        g_string_append_printf(text, "#if %s\n#include \"%s\"\n#endif\n", condition, way);
-    else if (gateway.written)
-        g_string_append_printf(text, "#if %s\n#include <%s>\n#endif\n", condition, gateway.written);
-}
-
-/* Once slices nest, the program may have come to rely on it. */
-static bool nests(struct pass *pass, const struct header_family *family, const char *header)
-{
-    struct source *present = overlay_read(pass->project->overlay, header);
-    FOR_EACH (const struct macro *, macro, present ? source_macros_named(present, "CLM_NESTS") : NULL)
-        if (span_is(macro->body, "1"))
-            return true;
-    return slices_may_nest(pass->project, family->programs);
-}
-
-static const char *own_lines(struct pass *pass, const struct header_family *family, const char *header)
-{
-    g_autoptr(GString) text = g_string_new("\n");
-    append_gateway(text, gateway_of(pass, family, API_BINDINGS), header, "defined(__cplusplus) && !defined(CL_HPP_)");
-    append_gateway(text, gateway_of(pass, family, API_C), header, "!defined(CL_VERSION_1_1)");
-    g_string_append_printf(
-        text, "%s#undef CLM_NESTS\n#define CLM_NESTS %d /* whether a view may be cut from a view or a sub-buffer */\n",
-        text->len > 1 ? "\n" : "", nests(pass, family, header));
-    return arena_copy(pass->arena, text->str, text->len);
 }
 
 static struct finding *report_for(struct pass *pass, const struct header_family *family, struct source *source,
@@ -209,30 +147,11 @@ static void write_pair(struct pass *pass, const struct header_family *family, co
         if (token->kind == TOKEN_WORD && !member_operator(token) &&
             support_section_named(pass->project, span_text(token->span)))
             list_add_once(names, token_name(token));
-    const char *text = support_header_text(pass->project, names, own_lines(pass, family, header));
+    const char *text = family_header_text(pass, family, header, names);
     write_file(pass, family, header, text);
     if (strstr(text, "#include \"" TABLE_HEADER))
         write_file(pass, family, arena_printf(pass->arena, "%s/%s", folder_of(pass->arena, header), TABLE_HEADER),
                    kernel_table_text(pass, family->programs));
-}
-
-static struct obstacle *find_missing_calls(struct pass *pass, const struct header_family *family,
-                                           const struct program *program)
-{
-    const GPtrArray *files = program_files(pass->project, program);
-    const char *text = support_header_text(pass->project, names_needed(pass, family, files), "");
-    g_autoptr(GPtrArray) checked = g_ptr_array_new();
-    g_autoptr(GString) missing = g_string_new(NULL);
-    FOR_EACH_TOKEN (token, source_new(pass->arena, "", "", text, strlen(text))) {
-        const char *word = token->span.source->bytes + token->span.begin;
-        if (g_str_has_prefix(word, "cl") && g_ascii_isupper(word[2]) && list_add_once(checked, token_name(token)) &&
-            !can_call_by_name(pass->project, program, token_name(token)))
-            g_string_append_printf(missing, "%s%s", missing->len ? ", " : "", token_name(token));
-    }
-    return missing->len ? obstacle_new(pass->arena, "kept-uneditable", (struct span){0},
-                                       "add those to the loader, under their own names",
-                                       "the program loads OpenCL's functions itself, and views need %s", missing->str)
-                        : NULL;
 }
 
 static void check_programs(struct pass *pass, const struct header_family *family)
@@ -250,21 +169,17 @@ static void check_programs(struct pass *pass, const struct header_family *family
 }
 
 /* Two families that have since been joined have a pair each, and both must be complete. */
-static void serve_family(struct pass *pass, const struct header_family *family)
+static void serve_family(struct pass *pass, struct header_family *family)
 {
     GPtrArray *headers = arena_list(pass->arena);
-    unsigned provided = 0;
-    for (enum api api = API_C; api <= API_BINDINGS; api++) {
-        struct gateway gateway = gateway_of(pass, family, api);
-        provided |= gateway.header || gateway.written ? api | API_C : 0;
-    }
+    find_gateways(pass, family);
     g_ptr_array_add(headers, (void *)g_intern_string(family->header));
     FOR_EACH (struct source *, source, family->sources) {
         struct finding *finding =
             report_for(pass, family, source, "this file does not include " SUPPORT_HEADER " after OpenCL's headers");
         const char *own = included_support(pass, source);
         include_support(pass, finding, g_hash_table_lookup(family->needs, source), own ? own : family->header,
-                        provided);
+                        apis_provided(family, source));
         withdraw_if_idle(pass, finding);
         if (own)
             list_add_once(headers, g_intern_string(own));
@@ -295,7 +210,7 @@ static void apply(struct pass *pass)
         return;
     GPtrArray *families = find_families(pass, needs);
     place_families(pass, families);
-    FOR_EACH (const struct header_family *, family, families)
+    FOR_EACH (struct header_family *, family, families)
         serve_family(pass, family);
     check_namesakes(pass);
 }

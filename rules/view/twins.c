@@ -184,12 +184,16 @@ static const char *twin_of(const struct twin_search *search, const char *functio
 static void serve_function(const struct twin_search *search, const struct token *name)
 {
     const char *function = span_text(name->span), *twin = twin_of(search, function);
-    if (!twin || !names_the_api(name) || name_is_quoted(search->pass->project, search->program, name))
+    if (!twin || !names_the_api(name))
         return;
     struct sighting *sighting = sighting_at(search, &name->span);
-    sighting->has_twin = function_needs_twin(search, function, name, sighting);
+    if (!function_needs_twin(search, function, name, sighting))
+        return;
+    sighting->has_twin = !name_is_quoted(search->pass->project, search->program, name);
     if (sighting->has_twin)
         edit_replace(report_twin(search, name, twin), name->span, twin);
+    else if (name_gives_address(search->pass->project, name))
+        refuse_call(search, name->span);
 }
 
 /* An extension's function is the program's to look up, so its twin is given it. */

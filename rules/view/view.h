@@ -52,8 +52,9 @@ const char *included_support(struct pass *pass, struct source *source); /* the h
 /* header_text.c */
 enum { SUPPORT_FORMAT = 2 };
 
-/* The support header with the sections that these names (char *) need, and the project's own lines at its top. */
-const char *support_header_text(struct project *project, const GPtrArray *names, const char *own_lines);
+/* The support header with the sections that these names (char *) need, and the project's own lines around it. */
+const char *support_header_text(struct project *project, const GPtrArray *names, const char *opening,
+                                const char *closing);
 const char *support_section_named(struct project *project, const char *name); /* interned; NULL if there is none */
 
 /* table.c: the table for these programs' kernels, and why they cannot have one, or NULL. */

@@ -3,6 +3,7 @@
 #include "edit/spelling.h"
 #include "facts/calls/calls.h"
 #include "facts/link/link.h"
+#include "facts/writes/writes.h"
 #include "model/handle.h"
 #include "proofs/view/program_files.h"
 
@@ -60,26 +61,76 @@ bool can_call_by_name(struct project *project, const struct program *program, co
     return *project_memo(project, key) == GINT_TO_POINTER(1) || defines(project, program, function);
 }
 
+/* `api` in `api.clFinish(queue)`. */
+static const struct node *table_of(const struct node *call)
+{
+    const struct node *member = node_bare(node_child(call, 0));
+    const struct node *table = node_is(member, NODE_MEMBER) ? node_bare(node_child(member, 0)) : NULL;
+    bool is_global = node_variable(table) && table->symbol->kind == SYMBOL_GLOBAL && table->symbol->key;
+    return is_global && member->symbol && member->symbol->at.source != call->unit->source ? table : NULL;
+}
+
+const char *call_through_table(struct project *project, const struct program *program, const char *function)
+{
+    FOR_EACH (const struct node *, call, link_known_calls(project)) {
+        const struct node *table = list_has(call->unit->programs, program) ? table_of(call) : NULL;
+        if (!table)
+            continue;
+        bool is_pointer = table->type->kind == TYPE_POINTER;
+        FOR_EACH (const struct symbol *, field, (is_pointer ? table->type->element : table->type)->fields)
+            if (strcmp(field->name, function) == 0 && writes_of(project, call->unit, field)->all->len)
+                return arena_printf(project->arena, "%s%s%s", table->symbol->qualified, is_pointer ? "->" : ".",
+                                    function);
+        break;
+    }
+    return NULL;
+}
+
+static bool may_quote(struct project *project, const struct program *program, const struct token *user)
+{
+    const struct directive *around = directive_of(user);
+    bool is_variadic;
+    if (around && around->macro && macro_parameter(around->macro, user, &is_variadic) >= 0)
+        return true;
+    FOR_EACH (struct source *, source, program_files(project, program))
+        FOR_EACH (const struct macro *, macro, source_macros_named(source, token_name(user)))
+            FOR_EACH_TOKEN_IN (token, macro->body)
+                if (token_is_any(token, "# ##"))
+                    return true;
+    return false;
+}
+
 bool name_is_quoted(struct project *project, const struct program *program, const struct token *name)
 {
     const struct token *open = token_previous(name);
     if (!token_is_any(open, "( ,") || !token_is_any(token_next(name), ") ,"))
         return false;
-    if (token_is(open, "(") && token_is(token_next(name), ")") && !link_covers(project, name->span))
-        return true;
-    while (open && !token_is_any(open, "( { ;"))
-        open = token_previous(token_is(open, ")") && token_partner(open) ? token_partner(open) : open);
-    const struct token *user = token_is(open, "(") ? token_previous(open) : NULL;
     /* A macro that calls the function may quote its name too, for a message. */
-    FOR_EACH (const struct node *, call, user ? link_known_calls(project) : NULL)
+    FOR_EACH (const struct node *, call, link_known_calls(project))
         if (span_equal(call->name, name->span))
             return false;
-    FOR_EACH (struct source *, source, user ? program_files(project, program) : NULL)
-        FOR_EACH (const struct macro *, macro, source_macros_named(source, token_name(user)))
-            FOR_EACH_TOKEN_IN (token, macro->body)
-                if (token_is_any(token, "# ##"))
-                    return link_covers(project, name->span) || !token_is(token_next(name), ",");
-    return false;
+    if (!link_covers(project, name->span))
+        return token_is(open, "(") && token_is(token_next(name), ")");
+    while (open && !token_is_any(open, "( { ;"))
+        open = token_previous(token_is(open, ")") && token_partner(open) ? token_partner(open) : open);
+    return token_is(open, "(") && token_previous(open) && may_quote(project, program, token_previous(open));
+}
+
+bool name_gives_address(struct project *project, const struct token *name)
+{
+    static const char question;
+    void **known = project_memo(project, (struct memo_key){.question = &question});
+    GHashTable *names = *known;
+    if (!names) {
+        names = *known = span_table(project->arena);
+        FOR_EACH (const struct unit *, unit, project->hosts)
+            FOR_EACH (const struct node *, root, unit->roots)
+                FOR_EACH_NODE (node, root)
+                    if (node->kind == NODE_NAME && node->symbol && node->symbol->kind == SYMBOL_FUNCTION &&
+                        known_call_named(node->symbol->qualified) && node_is_evaluated(node))
+                        g_hash_table_add(names, &node->name);
+    }
+    return g_hash_table_contains(names, &name->span);
 }
 
 /* Whether a call's pointer holds functions, all of which have an origin of one of two kinds. */

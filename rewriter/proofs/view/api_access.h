@@ -8,8 +8,13 @@
 /* Whether code that is added to the program can call a function of the API by its name. */
 bool can_call_by_name(struct project *project, const struct program *program, const char *function);
 
+/* Else the way through the program's table of loaded functions, "api.clFinish", if a header declares one that has it.
+ */
+const char *call_through_table(struct project *project, const struct program *program, const char *function);
+
 /* In LOAD(clFinish) a function's name is quoted or pasted, and calls nothing. */
 bool name_is_quoted(struct project *project, const struct program *program, const struct token *name);
+bool name_gives_address(struct project *project, const struct token *name); /* of the function, in some expansion */
 
 /* Whether a call goes through a pointer that holds only functions which the program names, and none that it looks up.
  */
