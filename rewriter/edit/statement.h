@@ -34,17 +34,14 @@ void statement_insert_after(struct finding *finding, struct statement statement,
 bool statement_admits_declaration(struct statement statement);
 
 /* Declares something at the start of the function around a node, where no jump passes it. The same text is written
- * once, whoever asks. False if a macro writes the function's opening. */
+ * once, whoever asks. Under OpenMP or OpenACC it goes into the innermost block that a #pragma governs, so that no
+ * clause has to name it. False if a macro writes that block's opening, or there is none. */
 bool statement_declare_first(struct finding *finding, const struct node *inside, const char *text);
 
-/* Comments stay. Give all of a function's deletions (struct statement) at once: a label may need a `;` after them. */
-void statements_delete(struct finding *finding, const GArray *statements);
+/* Comments stay. */
 void statement_replace(struct finding *finding, struct statement statement, const char *text);
 void span_delete(struct finding *finding, struct span span); /* with its line, if nothing else is on it */
 void span_replace_keeping_comments(struct finding *finding, struct span span, const char *text);
-
-/* Deletes NODE_VARIABLEs from one declaration that has others left. False if a macro spells them. */
-bool declarators_delete(struct finding *finding, const struct node *declaration, const GPtrArray *variables);
 
 /* What a call's result is when all went well. */
 enum success { SUCCESS_ZERO, SUCCESS_NONZERO, SUCCESS_UNKNOWN };
@@ -63,11 +60,11 @@ struct follower {
  * why it cannot be done, and then makes no edit. */
 const char *statement_follow(GHashTable *names, struct finding *finding, struct follower follower);
 
-/* `wanted`, or that with a number, such that it means nothing yet in the function around a node. */
-const char *name_unused(const struct node *inside, const char *wanted);
+/* `wanted`, or that with a number, such that it means nothing yet in the function around a node, in any build that the
+ * file's macros and flags allow. `names` is a text table that these functions keep their notes in. */
+const char *name_unused(GHashTable *names, const struct node *inside, const char *wanted);
 
-/* The same, and also unlike the names that other nodes of the function were given. `names` is a text table that
- * remembers those, as "path:scope:name" with the owner's span. */
+/* The same, and also unlike the names that other nodes of the function were given. */
 const char *name_fresh(GHashTable *names, const struct node *owner, const char *wanted);
 
 #endif

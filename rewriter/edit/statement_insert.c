@@ -5,7 +5,7 @@
 #include "edit/statement.h"
 
 #include "edit/layout.h"
-#include "model/token.h"
+#include "model/directive.h"
 
 #include <string.h>
 
@@ -76,6 +76,14 @@ static bool stands_in_argument(const struct node *node)
     return node->place == PLACE_ARGUMENT && node->parent->place == PLACE_ARGUMENT;
 }
 
+/* A #pragma of OpenMP or OpenACC governs the one statement after it. */
+static bool follows_pragma(struct span span)
+{
+    const struct directive *directive = directive_of(token_before(span.source, span.begin));
+    return directive && directive->kind == DIRECTIVE_PRAGMA &&
+           token_is_any(token_from(span.source, directive->operands.begin), "omp acc");
+}
+
 struct statement statement_of(const struct node *node)
 {
     struct node *first = body_around(node);
@@ -97,7 +105,7 @@ struct statement statement_of(const struct node *node)
 
     /* Braces around a body that an #if chooses would hold in one branch only. */
     const struct token *head = token_before(statement.span.source, statement.span.begin);
-    if (statement_is_unbraced(statement) && head && head->in_directive)
+    if ((statement_is_unbraced(statement) && head && head->in_directive) || follows_pragma(statement.span))
         return (struct statement){0};
 
     /* A macro that expands to several statements spills out of an unbraced body or a label. */
@@ -392,10 +400,13 @@ bool statement_admits_declaration(struct statement statement)
 bool statement_declare_first(struct finding *finding, const struct node *inside, const char *text)
 {
     const struct node *function = node_function(inside), *block = NULL;
-    for (const struct node *node = inside; node && node != function; node = node->parent)
+    for (const struct node *node = inside; node && node != function; node = node->parent) {
         if (node->kind == NODE_BLOCK && node->place == PLACE_FILE &&
             node->spelling.source->bytes[node->spelling.begin] == '{')
             block = node;
+        if (node_is_statement(node) && follows_pragma(node->expansion))
+            break;
+    }
     if (!block)
         return false;
 

@@ -100,3 +100,11 @@ struct node *variable_scope(const struct symbol *variable)
         scope = scope->parent;
     return scope;
 }
+
+bool handle_is_null(const struct node *value)
+{
+    value = handle_inside(value);
+    bool is_made_empty = node_is(value, NODE_CALL) && value->symbol && value->symbol->is_constructor;
+    return !value || node_is_null(value) || (is_made_empty && call_argument_count(value) == 0) ||
+           (value->kind == NODE_LIST && value->count == 0);
+}

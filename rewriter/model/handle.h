@@ -8,6 +8,7 @@
 struct node *handle_inside(const struct node *node);
 struct node *handle_outside(const struct node *node);
 bool handle_is_tested(const struct node *value); /* only for whether it is null */
+bool handle_is_null(const struct node *value);   /* 0, an empty object of the bindings, or no node */
 
 /* The two sides of `=` or of a library's `operator=`; NULL for any other node. */
 struct node *assignment_target(const struct node *node);

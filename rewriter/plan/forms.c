@@ -2,6 +2,7 @@
 #include "facts/suppression/suppression.h"
 #include "plan/obstacles.h"
 #include "plan/state.h"
+#include "proofs/direct/direct.h"
 #include "proofs/gate/gate.h"
 
 static void explain_drop(const struct plan *plan, const struct group *group, enum form next,
@@ -18,7 +19,7 @@ static struct obstacle *why_form_is_barred(const struct plan *plan, const struct
                                            struct obstacle *obstacle)
 {
     if (plan->project->settings->form != CHOOSE_DIRECT || group->is_migrated)
-        return why_no_views(plan->project, plan->state->pairing, group);
+        return why_no_views(plan->project, group);
     if (group->form == FORM_GUARDED)
         return obstacle;
     struct obstacle *asked = obstacle_copy(plan->project->arena, *obstacle);
@@ -92,6 +93,8 @@ void start_group(struct plan *plan, struct group *group)
             if (g_array_index(objections, struct objection, i).first_form == form)
                 drop_group(plan, group, form, g_array_index(objections, struct objection, i).obstacle);
     follow_choice(plan, group);
+    struct obstacle *unproven = group->form == FORM_DIRECT ? prove_direct(project, group) : NULL;
+    drop_group(plan, group, unproven && !g_str_equal(unproven->rule, "kept-form") ? FORM_KEPT : FORM_VIEW, unproven);
     FOR_EACH (const struct kernel_parameter *, parameter, group->parameters)
         ask_gate(plan, parameter);
 }

@@ -37,7 +37,7 @@ static const struct node *shared_context(struct project *project, const struct g
     return found;
 }
 
-struct obstacle *why_no_views(struct project *project, const struct pairing *pairing, const struct group *group)
+struct obstacle *why_no_views(struct project *project, const struct group *group)
 {
     const struct node *context = group->is_migrated ? NULL : shared_context(project, group);
     if (context)
@@ -46,7 +46,7 @@ struct obstacle *why_no_views(struct project *project, const struct pairing *pai
                             "its context has several devices, which only real sub-buffers can share");
     /* A generic launcher that is a twin already only seems to set the offsets, as its index could be any. */
     FOR_EACH (const struct binding *, binding, group->is_migrated ? NULL : group->bindings)
-        if ((binding->index >= 0 || !call_is_twin(binding->call)) && pairing_sets_offset(pairing, binding))
+        if ((binding->index >= 0 || !call_is_twin(binding->call)) && offset_is_set_by_hand(project, binding))
             return obstacle_new(project->arena, "kept-uneditable", node_place(binding->call),
                                 "add the region's origin to that offset, and pass the parent",
                                 "the kernel's offset is set by hand, which would replace a view's");

@@ -149,7 +149,6 @@ struct plan *plan_groups(struct project *project)
         .no_duty = arena_table(arena),
         .refusals = arena_list(arena),
         .duty_refusals = arena_list(arena),
-        .pairing = pairing_new(project),
         .compared = arena_table(arena),
         .groups = arena_table(arena),
         .migrated_programs = programs_with_twins(project),
@@ -191,10 +190,10 @@ enum duty plan_duty(const struct plan *plan, const struct binding *binding)
     if (needs_twin(plan, binding))
         return has_views && !g_hash_table_contains(plan->state->no_duty, binding) ? DUTY_TWIN : DUTY_NONE;
     if (has_views)
-        return pairing_sets_offset(plan->state->pairing, binding) ? DUTY_DIRECT : DUTY_TWIN;
+        return pairing_of(plan->project, binding) >= PAIRING_KEPT ? DUTY_DIRECT : DUTY_TWIN;
     /* A generic launcher of a kernel that has its offsets already is given them like any other argument. */
     bool is_generic =
-        !binding->is_exact && !has_offset(plan, binding, true) && pairing_sets_offset(plan->state->pairing, binding);
+        !binding->is_exact && !has_offset(plan, binding, true) && pairing_of(plan->project, binding) >= PAIRING_KEPT;
     return is_generic ? DUTY_NONE : DUTY_DIRECT;
 }
 

@@ -14,7 +14,6 @@ struct plan_state {
     GPtrArray *duty_refusals;
     bool has_news;
 
-    struct pairing *pairing;
     GHashTable *compared; /* group -> the form that its siblings were last told of */
     GHashTable *groups;   /* site or binding -> group */
     GPtrArray *migrated_programs;
@@ -33,7 +32,7 @@ void refuse_parameter(struct plan *plan, const struct kernel_parameter *paramete
 void ask_gate(struct plan *plan, const struct kernel_parameter *parameter);
 
 /* gain.c */
-struct obstacle *why_no_views(struct project *project, const struct pairing *pairing, const struct group *group);
+struct obstacle *why_no_views(struct project *project, const struct group *group);
 bool guarded_form_gains(const struct plan *plan, const struct group *group);
 
 #endif

@@ -9,9 +9,12 @@
 #include <errno.h>
 #include <string.h>
 
-/* Each starts with a literal, which PCRE2 looks for with vector instructions; joined by `|` they are far slower. */
+/* Each starts with a literal, which PCRE2 looks for with vector instructions; joined by `|` they are far slower.
+ * The setters of offsets are work even if their kernel has lost them. */
 static const char *const WORK[] = {"SubBuffer",
-                                   "clm(?:CreateView|::)",
+                                   "clm(?:CreateView|::|_check_region)",
+                                   "ulong\\), &\\w+_offset\\d*\\)",
+                                   "setArg\\(\\d+, \\w+_offset\\d*\\)",
                                    "nqueue(?:Map|Unmap)",
                                    "SVM(?:Map|Unmap|Alloc|Pointer|Free)",
                                    "mapSVM|_svm_vector|allocate_svm",

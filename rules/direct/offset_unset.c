@@ -1,29 +1,22 @@
 /* Sets the offset to 0 wherever a buffer is given to a parameter that has one, and nothing else sets it. */
-#include "direct/expression.h"
-#include "direct/rules.h"
-#include "direct/setter.h"
+#include "direct/writers.h"
+#include "proofs/offsets/pairing.h"
+#include "proofs/offsets/slots.h"
 
-static const char served_key;
-
-void offset_note_served(struct pass *pass, const struct binding *binding)
+static bool is_in_direct_group(struct pass *pass, const struct binding *binding)
 {
-    list_add_once(table_list(pass->arena, pass->shared, &served_key), binding);
-}
-
-static bool is_in_direct_group(const struct plan *plan, const struct binding *binding)
-{
-    FOR_EACH (struct group *, group, plan->groups)
-        if (group->form == FORM_DIRECT && list_has(group->bindings, binding))
+    FOR_EACH (const struct value *, value, binding->values)
+        if (site_of(pass->project, value) &&
+            plan_group_of(pass->plan, site_of(pass->project, value))->form == FORM_DIRECT)
             return true;
     return false;
 }
 
-static bool needs_zero(struct pass *pass, const struct binding *binding)
+static bool lacks_offset(struct pass *pass, const struct binding *binding)
 {
-    return node_is_evaluated(pairing_place(pass_pairing(pass), binding)) &&
-           plan_duty(pass->plan, binding) == DUTY_DIRECT && !is_in_direct_group(pass->plan, binding) &&
-           !pairing_sets_offset(pass_pairing(pass), binding) &&
-           !list_has(g_hash_table_lookup(pass->shared, &served_key), binding);
+    return node_is_evaluated(binding_place(pass->project, binding)) && plan_duty(pass->plan, binding) == DUTY_DIRECT &&
+           !is_in_direct_group(pass, binding) && pairing_of(pass->project, binding) < PAIRING_KEPT &&
+           !binding_is_among_strays(pass->project, binding);
 }
 
 /* Whether a zero beside this call is right for all that run through it, now and when callers are added. */
@@ -33,8 +26,10 @@ static bool suits(struct pass *pass, const struct setter *setter, int slot)
     FOR_EACH_NODE (part, setter->index)
         if (node_variable(part) && node_variable(part)->kind == SYMBOL_PARAMETER)
             return false;
-    FOR_EACH (struct binding *, other, setter_companions(pass, setter))
-        if (other != setter->binding && (setter_slot(pass->plan, other, &why) != slot || !needs_zero(pass, other)))
+    FOR_EACH (struct binding *, other, setter_companions(pass->project, setter))
+        if (other != setter->binding &&
+            (offset_slot_of(pass->plan, other, &why) != slot || !lacks_offset(pass, other) ||
+             pairing_of(pass->project, other) != PAIRING_NONE))
             return false;
     return true;
 }
@@ -47,31 +42,43 @@ static const struct kernel_parameter *parameter_with_offset(const struct plan *p
     return NULL;
 }
 
+static struct finding *report_unset(struct pass *pass, const struct node *call,
+                                    const struct kernel_parameter *parameter)
+{
+    return report(pass, node_place(call), "`%s` of kernel `%s` is set without its offset", parameter->name,
+                  parameter->kernel->name);
+}
+
 static const char *set_zero_at(struct pass *pass, const struct setter *setter, const struct kernel_parameter *parameter,
                                int slot)
 {
     if (!suits(pass, setter, slot))
         return "the call also sets arguments that have no offset, or another one";
-    struct finding *finding = report(pass, node_place(setter->call), "`%s` of kernel `%s` is set without its offset",
-                                     parameter->name, parameter->kernel->name);
+    struct finding *finding = report_unset(pass, setter->call, parameter);
     finding->advice = arena_printf(pass->arena, "set argument %d to 0 as well", slot);
     finding->binding = setter->binding;
     finding->is_quiet = plan_offset(pass->plan, parameter)->is_new;
-    const char *why = setter_follow(pass, finding, setter, slot, NULL);
-    /* With no edit, it repeats what another unit or frame has found. */
-    if (why || finding->edits->len == 0)
-        g_ptr_array_remove(pass->findings, finding);
+    const char *why = write_offset_setter(pass, finding, setter, slot, NULL);
+    if (why)
+        g_ptr_array_set_size(pass->findings, (int)pass->findings->len - 1);
     return why;
 }
 
 /* At the innermost call where it can be done. */
-static const char *set_zero(struct pass *pass, const struct binding *binding, const struct kernel_parameter *parameter)
+static const char *set_zero(struct pass *pass, const struct binding *binding, const struct kernel_parameter *parameter,
+                            GHashTable *written)
 {
     const char *why;
-    int slot = setter_slot(pass->plan, binding, &why);
-    struct setter setter = setter_of(binding);
-    while (slot >= 0 && (why = set_zero_at(pass, &setter, parameter, slot)) && setter_lift(pass, &setter))
-        continue;
+    int slot = offset_slot_of(pass->plan, binding, &why);
+    for (struct setter setter = setter_of(binding); slot >= 0;) {
+        char *identity = setter_identity(pass->arena, &setter, slot);
+        if (g_hash_table_contains(written, identity) || !(why = set_zero_at(pass, &setter, parameter, slot))) {
+            g_hash_table_add(written, identity);
+            return NULL;
+        }
+        if (macros_around(pass->project, setter.call).acts || !setter_lift(pass->project, &setter))
+            break;
+    }
     return why;
 }
 
@@ -80,29 +87,42 @@ static const char *set_zero(struct pass *pass, const struct binding *binding, co
 static bool is_set_already(const struct plan *plan, const struct kernel_parameter *parameter)
 {
     const struct offset *offset = plan_offset(plan, parameter);
-    FOR_EACH (struct binding *, other, offset->is_new ? plan->project->bindings : NULL) {
+    FOR_EACH (struct binding *, other, offset->is_new && offset->groups->len == 0 ? plan->project->bindings : NULL) {
         bool means_kernel = other->index == offset->slot && list_has(other->kernels, parameter->kernel);
         FOR_EACH (struct kernel *, kernel, other->kernels)
             means_kernel &= kernel->name == parameter->kernel->name;
-        if (means_kernel && !other->is_memory && offset->groups->len == 0)
+        if (means_kernel && !other->is_memory)
             return true;
     }
     return false;
 }
 
+static void mend(struct pass *pass, const struct binding *binding, const struct kernel_parameter *parameter,
+                 GHashTable *written)
+{
+    if (pairing_of(pass->project, binding) == PAIRING_DOUBTFUL) {
+        report_unset(pass, binding_place(pass->project, binding), parameter)->advice = arena_printf(
+            pass->arena,
+            "an earlier launch's offset may still be set; set argument %d here too, to 0 for a whole buffer",
+            plan_offset(pass->plan, parameter)->slot);
+        return;
+    }
+    const char *why = set_zero(pass, binding, parameter, written);
+    if (!why)
+        return;
+    struct finding *finding = report_unset(pass, binding->call, parameter);
+    finding->binding = binding;
+    finding->obstacle = obstacle_new(pass->arena, "kept-form", node_place(binding->call), NULL,
+                                     "the offset of `%s` cannot be set here: %s", parameter->name, why);
+}
+
 static void apply(struct pass *pass)
 {
+    GHashTable *written = arena_text_table(pass->arena);
     FOR_EACH (struct binding *, binding, pass->project->bindings) {
         const struct kernel_parameter *parameter = parameter_with_offset(pass->plan, binding);
-        bool is_due = parameter && needs_zero(pass, binding) && !is_set_already(pass->plan, parameter);
-        const char *why = is_due ? set_zero(pass, binding, parameter) : NULL;
-        if (why)
-            plan_refuse_duty(
-                pass->plan, binding,
-                (struct obstacle){.rule = KEPT_NOT_DIRECT,
-                                  .at = node_place(binding->call),
-                                  .reason = arena_printf(pass->arena, "the offset of `%s` cannot be set here: %s",
-                                                         parameter->name, why)});
+        if (parameter && lacks_offset(pass, binding) && !is_set_already(pass->plan, parameter))
+            mend(pass, binding, parameter, written);
     }
 }
 
@@ -116,7 +136,8 @@ const struct rule offset_unset = {
         "whoever sets a buffer also sets its offset, to 0 for a whole or NULL buffer.\n"
         "\n"
         "An offset that the program sets itself is left alone, whether that is before the buffer, after it, once for "
-        "a loop, or in another function.\n"
+        "several buffers, or in a function of its own. Where it cannot be told whether an earlier offset is meant to "
+        "stay, the setter is reported and not changed.\n"
         "\n"
         "Before:\n"
         "\n"

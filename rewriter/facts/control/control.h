@@ -71,4 +71,10 @@ bool control_always_follows(const struct control *control, const struct node *fr
  * them if it may repeat on such a path. NULL ends are as for control_reaches. */
 GPtrArray *control_between(const struct control *control, const struct node *from, const struct node *to);
 
+enum direction { FORWARD, BACKWARD };
+
+/* Visits each point that lies after a node, or before it, once. It goes past those for which `visit` returns true. */
+void control_walk(const struct control *control, const struct node *from, enum direction direction,
+                  bool (*visit)(const struct point *point, void *context), void *context);
+
 #endif

@@ -28,7 +28,8 @@ static bool mention_only_reads(struct project *project, const struct node *menti
 {
     const struct node *user = node_user(mention);
     if (mention->symbol->type->kind == TYPE_REFERENCE)
-        return !node_may_be_written(mention);
+        return !node_may_be_written(mention) ||
+               (node_is(user, NODE_CALL) && (call_known(user) || is_only_read(project, mention, depth)));
     if (node_is(user, NODE_MEMBER) || node_is(user, NODE_INDEX) || user->op == OP_DEREFERENCE)
         return !node_may_be_written(user);
     if (node_is(user, NODE_CALL))
@@ -63,8 +64,8 @@ static bool classify(struct project *project, struct write *write)
 {
     struct node *target = write->target, *user = write->at = target->parent;
     if (write->mention->kind == NODE_ENTRY) {
-        *write = (struct write){WRITE_ASSIGN, write->mention, write->mention, write->mention,
-                                node_child(write->mention, 0)};
+        *write =
+            (struct write){WRITE_ASSIGN, write->mention, write->mention, write->mention, node_child(write->mention, 0)};
         return true;
     }
     if (!node_may_be_written(target))
