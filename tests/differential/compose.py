@@ -1,30 +1,61 @@
-"""Composes a host program from a seed: a few steps, each a function that works on slices or on whole buffers.
+"""Composes a program from a seed: a few steps, each a function that works on slices or on whole buffers.
 
-Lines are built with a tab for each level, and laid out at the end in the style that the seed picks.
+To keep a program cheap, the seeds of one family stand in one host file and share a tool run, a compilation and a process.
+The family picks the language, the layout and the kinds of idiom; all else depends on the seed alone. Lines are built with
+a tab for each level, and laid out at the end.
 """
+import dataclasses
 import random
 import re
 
-from idioms import (BINDINGS_HANDLES, BINDINGS_HEAD, BINDINGS_SETTERS, CALL_CHECKS, CREATION_CHECKS, DEFINITIONS,
-                    REGIONS, RELEASES, SETTERS)
+from idioms import (BINDINGS_HANDLES, BINDINGS_HEAD, BINDINGS_SETTERS, CALL_CHECKS, CONDITIONS, CREATION_CHECKS,
+                    DEEPEST_CHAIN, DEFINITIONS, OPAQUE_REGIONS, REGIONS, RELEASES, RELEASES_WITH_EFFECTS, SETTERS,
+                    SETTERS_WITH_EFFECTS, SIZELESS_REGIONS, UNCHECKED_STYLES)
 
+FAMILY_SIZE = 20
 LOCAL_HANDLES = ["declared", "declared", "hoisted"]
 STORED_HANDLES = ["field", "element", "returned"]
 
 
+@dataclasses.dataclass(frozen=True)
+class Family:
+    stores: bool = False  # handles in fields and arrays, and generic launchers
+    effects: bool = False  # helpers and macros that do more than their name says
+    chains: bool = False  # deep calls
+    variants: bool = False  # #if branches
+    hidden_sites: bool = False  # creations in those branches
+    second_host: bool = False  # another `main` that builds the same kernels
+    bindings: bool = False
+
+    def is_plain(self):
+        """Whether all of it must take the direct form."""
+        return not (self.stores or self.effects or self.chains or self.variants)
+
+
+FAMILIES = [Family(), Family(stores=True, effects=True, chains=True, variants=True, second_host=True),
+            Family(bindings=True), Family(effects=True), Family(variants=True), Family(stores=True, chains=True),
+            Family(second_host=True), Family(variants=True, hidden_sites=True), Family(bindings=True, stores=True),
+            Family(chains=True, effects=True, second_host=True)]
+
+
+def family_of(seed):
+    return FAMILIES[(seed - 1) // FAMILY_SIZE % len(FAMILIES)]
+
+
 def indented(lines):
-    return ["\t" + line for line in lines]
+    return [line if line.startswith("#") else "\t" + line for line in lines]
 
 
 class Step:
-    """One function. `needs_views` says whether it holds an idiom that the direct form does not serve."""
+    """One function."""
 
-    def __init__(self, dice, name, allow_views):
-        self.dice, self.name, self.allow_views = dice, name, allow_views
+    def __init__(self, dice, name, family):
+        self.dice, self.name, self.family = dice, name, family
         self.style = dice.choice(list(CALL_CHECKS))
         self.names = 0
         self.hoisted = []
-        self.needs_views = False
+        self.checks_creations = self.style not in UNCHECKED_STYLES
+        self.sizeless = set()
         scene = dice.choice(["scene->", ""])
         self.queue, self.left, self.right = (scene + word for word in ("queue", "left", "right"))
         self.step_up, self.blend = scene + "step_up", scene + "blend"
@@ -33,14 +64,24 @@ class Step:
         self.names += 1
         return f"{word}{self.names}"
 
+    def sometimes(self, is_allowed, chance=0.25):
+        return is_allowed and self.dice.random() < chance
+
+    def pick(self, plain, with_effects):
+        idioms = with_effects if self.sometimes(self.family.effects) else plain
+        return idioms[self.dice.choice(list(idioms))]
+
+    def in_some_builds(self, lines, otherwise=None):
+        other = ["#else", *otherwise] if otherwise else []
+        return [self.dice.choice(CONDITIONS), *lines, *other, "#endif"]
+
     def checked(self, call):
         return [line.format(call) for line in CALL_CHECKS[self.style]]
 
     def hold(self):
         """Returns how a handle is held, its name, and what precedes it where it is created."""
-        kind = self.dice.choice(LOCAL_HANDLES + (STORED_HANDLES if self.allow_views else []))
+        kind = self.dice.choice(LOCAL_HANDLES + (STORED_HANDLES if self.family.stores else []))
         name = self.fresh("tile")
-        self.needs_views |= kind in STORED_HANDLES
         declarations = {"hoisted": f"cl_mem {name} = NULL;", "element": f"cl_mem {name}[2];",
                         "field": f"struct {{ int tag; cl_mem buffer; }} {name};"}
         self.hoisted += [declarations[kind]] if kind in declarations else []
@@ -49,10 +90,14 @@ class Step:
 
     def create(self, parent, start):
         kind, handle, declarator = self.hold()
+        start = f"PADDED({start})" if self.sometimes(self.family.variants) else start
         origin = self.dice.choice([f"({start}) * WORD", f"sizeof(cl_uint) * ({start})", f"({start}) << 2"])
+        origin = f"counted({origin})" if self.sometimes(self.family.effects) else origin
         if kind == "returned":
             return handle, [f"cl_mem {handle} = carve({parent}, {origin}, TILE * WORD);"]
-        lines, argument = REGIONS[self.dice.choice(list(REGIONS))]
+        region = self.dice.choice([name for name in REGIONS if name not in OPAQUE_REGIONS or self.family.stores])
+        self.sizeless |= {handle} if region in SIZELESS_REGIONS else set()
+        lines, argument = REGIONS[region]
         words = {"r": self.fresh("part"), "o": origin, "s": "TILE * WORD"}
         creation = (f"{declarator}{handle} = clCreateSubBuffer({parent}, CL_MEM_READ_WRITE, "
                     f"CL_BUFFER_CREATE_TYPE_REGION, {argument.format(**words)}, &status)")
@@ -60,14 +105,18 @@ class Step:
         return handle, [line.format(**words) for line in lines] + checks
 
     def release(self, handle):
-        return [line.format(handle) for line in RELEASES[self.dice.choice(list(RELEASES))]]
+        return [line.format(handle) for line in self.pick(RELEASES, RELEASES_WITH_EFFECTS)]
 
     def launch(self, kernel, arguments, items):
         """`arguments` holds a buffer's name, or None for the scalar."""
         scalar, count = self.fresh("value"), self.fresh("items")
         lines = [f"cl_uint {scalar} = {self.dice.randrange(1, 99)};", f"size_t {count} = {items};"]
-        if self.allow_views and self.dice.random() < 0.25:
-            self.needs_views = True
+        if len(arguments) == 2 and self.sometimes(self.family.chains, 0.5):
+            relay = f"relay{self.dice.randrange(DEEPEST_CHAIN + 1)}"
+            return lines + self.checked(f"{relay}({self.queue}, {kernel}, {arguments[0]}, {scalar}, {count})")
+        if len(arguments) == 2 and self.sometimes(self.family.effects):
+            return lines + [f"RUN_STEP({self.queue}, {kernel}, {arguments[0]}, {scalar}, {count});"]
+        if self.sometimes(self.family.stores):
             sizes = ", ".join("sizeof(cl_mem)" if name else "WORD" for name in arguments)
             values = ", ".join(f"&{name or scalar}" for name in arguments)
             lines += [f"const size_t {count}_sizes[] = {{{sizes}}};", f"const void *{count}_values[] = {{{values}}};"]
@@ -76,17 +125,20 @@ class Step:
 
         counter = self.fresh("index") if self.dice.random() < 0.25 else None
         lines += [f"cl_uint {counter} = 0;"] if counter else []
+        has_sides = len(arguments) == 3 and self.sometimes(self.family.variants, 0.15)
         order = list(enumerate(arguments))
         for index, name in order if counter else self.dice.sample(order, len(order)):
             written = f"{counter}++" if counter else self.dice.choice([index, f"ARG_{index}"])
-            setter = SETTERS[self.dice.choice(list(SETTERS))] if name else "clSetKernelArg({k}, {i}, WORD, &{b})"
+            written = f"SIDE({index})" if has_sides and name and not counter else written
+            setter = self.pick(SETTERS, SETTERS_WITH_EFFECTS) if name else "clSetKernelArg({k}, {i}, WORD, &{b})"
             lines += self.checked(setter.format(k=kernel, i=written, b=name or scalar))
         return lines + self.checked(
             f"clEnqueueNDRangeKernel({self.queue}, {kernel}, 1, NULL, &{count}, NULL, 0, NULL, NULL)")
 
     def transfer(self, tile, other):
         queue, host = self.queue, self.fresh("host")
-        at = self.dice.choice(["0", "WORD", "3 * WORD", "WORD << 3", "TILE * WORD - 8 * WORD", "first ? 16 : 16"])
+        at = self.dice.choice(["0", "WORD", "3 * WORD", "WORD << 3", "TILE * WORD - 8 * WORD"] +
+                              ["first ? 16 : 16"] * self.family.stores)
         data = f"cl_uint {host}[8] = {{{self.dice.randrange(999)}, 2, 3, 4, 5, 6, 7, 8}};"
         tail = "0, NULL, NULL"
         kind = self.dice.choice(["write", "read", "copy in", "copy out", "fill", "map", "rect"])
@@ -111,11 +163,25 @@ class Step:
 
     def action(self, tile, other):
         kind = self.dice.choice(["step", "step", "blend", "transfer", "transfer"] if other else ["step"])
-        if kind == "transfer":
+        if kind == "transfer" and not (self.family.is_plain() and {tile, other} & self.sizeless):
             return self.transfer(tile, other)
         if kind == "blend":
             return self.launch(self.blend, [None, *self.dice.sample([tile, other], 2)], "TILE")
         return self.launch(self.step_up, [tile, None], "TILE / 4")
+
+    def aside(self, tile, other):
+        """Something that only some builds do while a slice lives, or that changes what its parent's name means."""
+        if self.sometimes(self.family.effects, 0.3):
+            return ["swap_sides(scene);", *self.action(tile, other), "swap_sides(scene);"]
+        if not self.sometimes(self.family.variants, 0.6):
+            return []
+        kind = self.dice.choice(["action", "either", "helper", "swap"])
+        if kind == "helper":
+            return [f"clear_edge({self.queue}, {tile});"]
+        if kind == "swap":
+            swap = self.in_some_builds(["swap_sides(scene);"])
+            return [*swap, *self.action(tile, other), *swap]
+        return self.in_some_builds(self.action(tile, other), self.action(tile, other) if kind == "either" else None)
 
     def on_slices(self):
         loops = self.dice.random() < 0.4
@@ -124,6 +190,7 @@ class Step:
         tile, lines = self.create(parents[0], start)
         other, more = self.create(parents[1], f"{start} + 8 * TILE") if self.dice.random() < 0.7 else (None, [])
         lines += more + (self.launch(self.blend, [None, tile, other], "TILE") if other else [])
+        lines += self.aside(tile, other)
         for _ in range(self.dice.randrange(0 if other else 1, 3)):
             lines += self.action(tile, other)
         lines += self.release(tile) + (self.release(other) if other else [])
@@ -136,7 +203,10 @@ class Step:
 
     def function(self, has_slices):
         parts = [self.on_slices] * has_slices + [self.dice.choice([self.on_slices, self.on_whole_buffers])]
-        body = [line for part in self.dice.sample(parts, len(parts)) for line in [*part(), ""]]
+        body = []
+        for part in self.dice.sample(parts, len(parts)):
+            may_hide = self.family.hidden_sites if part == self.on_slices else self.family.variants
+            body += [*(self.in_some_builds(part()) if self.sometimes(may_hide, 0.4) else part()), ""]
         text = "\n".join(body)
 
         def uses(word):
@@ -154,15 +224,14 @@ class Step:
 class BindingsStep:
     """The same in the C++ bindings."""
 
-    def __init__(self, dice, name, allow_views):
-        self.dice, self.name, self.allow_views = dice, name, allow_views
-        self.needs_views = False
+    def __init__(self, dice, name, family):
+        self.dice, self.name, self.family = dice, name, family
+        self.checks_creations = True
 
     def create(self, name, parent, start):
         creation = f"{parent}.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &{name}_part)"
         region = f"const cl_buffer_region {name}_part{{({start}) * WORD, TILE * WORD}};"
-        if self.allow_views and self.dice.random() < 0.5:
-            self.needs_views = True
+        if self.family.stores and self.dice.random() < 0.5:
             return f"{name}.back()", [region, f"std::vector<cl::Buffer> {name};", f"{name}.push_back({creation});"]
         return name, [region, self.dice.choice(BINDINGS_HANDLES).format(name, creation)]
 
@@ -195,21 +264,47 @@ def lay_out(dice, lines):
     return text.replace("\n", dice.choice(["\n", "\n", "\n", "\r\n"]))
 
 
-def compose(seed):
-    """Returns the name and text of the program, and whether all of it must take the direct form."""
+def program(seed, family):
+    """Returns the lines of its functions, those that run them, and whether it checks every creation."""
     dice = random.Random(seed)
-    allow_views = dice.random() < 0.4
-    # C++ takes many times longer to parse and compile, so it is rare.
-    in_bindings = seed % 25 == 10
-    kind = BindingsStep if in_bindings else Step
-    steps = [kind(dice, f"step{number}", allow_views) for number in range(dice.randrange(1, 4))]
+    kind = BindingsStep if family.bindings else Step
+    steps = [kind(dice, f"program{seed}_step{number}", family) for number in range(dice.randrange(1, 4))]
     functions = [line for number, step in enumerate(steps) for line in step.function(has_slices=number == 0)]
     calls = [f"CHECK({step.name}(scene, first));" for step in steps + dice.sample(steps, 1)]
+    return functions, calls, all(step.checks_creations for step in steps)
 
-    lines = BINDINGS_HEAD * in_bindings + ['#include "frame.h"', "", "enum { ARG_0, ARG_1, ARG_2 };", ""]
-    for name, definition in DEFINITIONS.items():
-        if any(re.search(rf"\b{name}\(", line) for line in functions):
-            lines += [*definition, ""]
-    lines += [*functions, "static cl_int run_steps(struct scene *scene, size_t first)", "{", *indented(calls),
-              "\treturn CL_SUCCESS;", "}"]
-    return "main.cpp" if in_bindings else "main.c", lay_out(dice, lines), not any(step.needs_views for step in steps)
+
+def definitions_for(lines):
+    text, found = "\n".join(lines), []
+    for name, definition in reversed(DEFINITIONS.items()):
+        if re.search(rf"\b{name}\(", text):
+            found = [*definition, "", *found]
+            text += "\n".join(definition)
+    return found
+
+
+def host(seeds, family):
+    functions, table, cases = [], [], []
+    for seed in seeds:
+        lines, calls, checks_creations = program(seed, family)
+        functions += lines
+        table.append(f"{{{seed}, {int(checks_creations)}}},")
+        cases += [f"case {seed}:", *indented([*calls, "break;"])]
+    head = ["#define CL_HPP_ENABLE_EXCEPTIONS"] * family.bindings + BINDINGS_HEAD * family.bindings
+    cases = ["switch (seed) {", *cases, "}"]
+    if family.bindings:
+        cases = ["try {", *indented(cases), "} catch (const cl::Error &error) {", "\treturn error.err();", "}"]
+    return lay_out(random.Random((seeds[0] - 1) // FAMILY_SIZE), [
+        *head, '#include "frame.h"', "", "enum { ARG_0, ARG_1, ARG_2 };", "", *definitions_for(functions), *functions,
+        "static const struct program *programs(void)", "{", "\tstatic const struct program all[] = {",
+        *indented(indented([*table, "{0, 0}"])), "\t};", "\treturn all;", "}", "",
+        "static cl_int run_steps(struct scene *scene, int seed, size_t first)", "{", *indented(cases),
+        "\treturn CL_SUCCESS;", "}"])
+
+
+def compose(seeds):
+    """Returns the host files of some seeds of one family, by name."""
+    family = family_of(seeds[0])
+    if family.second_host and len(seeds) > 1:
+        return {"main.c": host(seeds[::2], family), "second.c": host(seeds[1::2], family)}
+    return {"main.cpp" if family.bindings else "main.c": host(seeds, family)}

@@ -1,13 +1,15 @@
-/* What every composed program shares. Its steps work on a window of two buffers, which starts at `first`. The data
- * moves with the window, so the digest that the program prints must be the same for every start. */
+/* What every composed host shares. Its programs work on a window of two buffers, which starts at `first`. The data
+ * moves with the window, so the digest that each prints must be the same for every start. From FAR on, some regions lie
+ * past the end of their parents, and what counts is the error and the whole of the buffers. */
 #ifndef CL_TARGET_OPENCL_VERSION
 #define CL_TARGET_OPENCL_VERSION 120
 #endif
 #include <CL/cl.h>
+#include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { WORDS = 2048, WINDOW = 1024, TILE = 64, WORD = sizeof(cl_uint) };
+enum { WORDS = 2048, WINDOW = 1024, TILE = 64, FAR = WORDS - 6 * TILE, WORD = sizeof(cl_uint) };
 
 struct scene {
     cl_context context;
@@ -16,13 +18,25 @@ struct scene {
     cl_mem left, right;
 };
 
-#define CHECK(call)                                                  \
-    do {                                                             \
-        cl_int checked = (call);                                     \
-        if (checked != CL_SUCCESS) {                                 \
-            printf("line %d: OpenCL error %d\n", __LINE__, checked); \
-            exit(1);                                                 \
-        }                                                            \
+struct program {
+    int seed;
+    int checks_creations; /* without that, a launch on a region that does not fit is a crash */
+};
+
+static jmp_buf escape;
+static cl_int failure;
+
+__attribute__((noreturn)) static void fail(cl_int status)
+{
+    failure = status;
+    longjmp(escape, 1);
+}
+
+#define CHECK(call) \
+    do { \
+        cl_int checked = (call); \
+        if (checked != CL_SUCCESS) \
+            fail(checked); \
     } while (0)
 
 static cl_ulong digest;
@@ -33,7 +47,8 @@ static void take_in(const cl_uint *words, size_t count)
         digest = digest * 1099511628211U + words[i];
 }
 
-static cl_int run_steps(struct scene *scene, size_t first);
+static const struct program *programs(void); /* ends with seed 0 */
+static cl_int run_steps(struct scene *scene, int seed, size_t first);
 
 static void set_up(struct scene *scene)
 {
@@ -69,25 +84,37 @@ static void load(cl_command_queue queue, cl_mem buffer, size_t first, cl_uint se
 
 static void unload(cl_command_queue queue, cl_mem buffer, size_t first)
 {
-    static cl_uint words[WINDOW];
-    CHECK(clEnqueueReadBuffer(queue, buffer, CL_TRUE, first * WORD, sizeof words, words, 0, NULL, NULL));
-    take_in(words, WINDOW);
+    static cl_uint words[WORDS];
+    CHECK(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof words, words, 0, NULL, NULL));
+    take_in(first < FAR ? words + first : words, first < FAR ? WINDOW : WORDS);
 }
 
-/* The kernels serve all starts, so an offset that one leaves behind shows in the next. */
+static void run_program(struct scene *scene, int seed, size_t first)
+{
+    digest = 0;
+    failure = CL_SUCCESS;
+    load(scene->queue, scene->left, first, 1);
+    load(scene->queue, scene->right, first, 2);
+    if (!setjmp(escape))
+        CHECK(run_steps(scene, seed, first));
+    unload(scene->queue, scene->left, first);
+    unload(scene->queue, scene->right, first);
+    printf("%d %zu %d %llx\n", seed, first, failure, (unsigned long long)digest);
+    fflush(stdout);
+}
+
+/* The kernels serve all programs and starts, so an offset that one leaves behind shows in the next. */
 int main(int argc, char **argv)
 {
-    struct scene scene;
+    static struct scene scene;
+    if (setjmp(escape))
+        return 2;
     set_up(&scene);
     for (int i = 1; i < argc; i++) {
         size_t first = strtoul(argv[i], NULL, 10);
-        digest = 0;
-        load(scene.queue, scene.left, first, 1);
-        load(scene.queue, scene.right, first, 2);
-        CHECK(run_steps(&scene, first));
-        unload(scene.queue, scene.left, first);
-        unload(scene.queue, scene.right, first);
-        printf("%llx\n", (unsigned long long)digest);
+        for (const struct program *program = programs(); program->seed; program++)
+            if (first < FAR || program->checks_creations)
+                run_program(&scene, program->seed, first);
     }
     return 0;
 }
