@@ -2,6 +2,7 @@
  */
 #include "edit/layout.h"
 #include "edit/spelling.h"
+#include "facts/flow/libraries.h"
 #include "model/handle.h"
 #include "proofs/view/failure.h"
 #include "proofs/view/repeatable.h"
@@ -115,6 +116,18 @@ static bool serve_real_use(struct real_handles *handles, const struct real_use *
     return has_twin || make_real(handles, call, value);
 }
 
+/* A call that is not seen to run is no reason to keep a site, and is served where it can be. */
+static void serve_other_calls(struct real_handles *handles, const struct site *site)
+{
+    struct project *project = handles->pass->project;
+    struct library_operand operand;
+    FOR_EACH (const struct value *, slice, site->values)
+        FOR_EACH (const struct escape *, escape, flow_escapes(project, slice))
+            if (escape->kind == ESCAPE_CALL && escape->at.node->parent == escape->call &&
+                !library_operand(project, escape->call, escape->at.node, &operand))
+                make_real(handles, escape->call, escape->at.node);
+}
+
 void give_real_buffers(struct pass *pass, const struct group *group, struct finding *finding)
 {
     struct real_handles handles = {pass, finding, span_table(pass->arena),
@@ -122,4 +135,6 @@ void give_real_buffers(struct pass *pass, const struct group *group, struct find
     FOR_EACH (const struct real_use *, use, group->real_uses)
         if (!serve_real_use(&handles, use) && !finding->obstacle)
             finding->obstacle = use->why;
+    FOR_EACH (const struct site *, site, group->sites)
+        serve_other_calls(&handles, site);
 }

@@ -55,7 +55,7 @@ class Tree(unittest.TestCase):
         compiler = "c++" if sources[0].suffix == ".cpp" else "cc"
         built = self.command(compiler, "-Wall", "-Wextra", "-Werror", *sources, "-lOpenCL", "-o", self.scratch / "program")
         self.assertEqual(built.returncode, 0, built.stdout)
-        ran = self.command("env", "-C", folder, self.scratch / "program", start)
+        ran = self.command("env", "-C", folder, self.scratch / "program", *start.split())
         self.assertEqual(ran.returncode, status, ran.stdout)
         return ran.stdout
 
@@ -86,6 +86,29 @@ class Headers(Tree):
         self.edit("two/main.c", '#include "setup.h"\n\n#include "../clmigrate_view.h"', '#include "../clmigrate_view.h"\n#include "setup.h"')
         self.assertEqual(self.clmigrate().returncode, 0)
         self.expect_run(folder="two")
+
+
+class Refusals(Tree):
+    """A slice that outside code needs is cut at an origin that the driver refuses."""
+
+    def refuse(self, golden, status):
+        self.add(GOLDEN / golden / "input")
+        shutil.copy(GOLDEN / "common" / "rig.h", self.tree)
+        self.assertEqual(self.clmigrate().returncode, 0)
+        source, = self.tree.glob("main.*")
+        (self.tree / "closed.inc").rename(self.tree / f"closed{source.suffix}")
+        said = self.expect_run("3 odd", status)
+        self.assertNotIn("the library runs", said)
+        return said
+
+    def test_program_that_ended(self):
+        self.assertIn("error -13", self.refuse("guarded-closed-library", 1))
+
+    def test_program_that_went_on(self):
+        self.assertIn("status -13", self.refuse("guarded-library-status", 0))
+
+    def test_program_that_threw(self):
+        self.assertIn("caught -13", self.refuse("guarded-library-bindings", 0))
 
 
 class Repairs(Tree):
