@@ -61,13 +61,22 @@ static inline const clm_parameter *clm_find_parameter(const clm_kernel *row, cl_
     return NULL;
 }
 
+//@ clm_refuse_argument
+/* A program that ignores the error would launch the kernel on the buffer that it had before. */
+static inline cl_int clm_refuse_argument(cl_int status)
+{
+    if (CLM_ENDS)
+        clm_end_run(status, "a kernel");
+    return status;
+}
+
 //@ clm_set_with_offset
 static inline cl_int clm_set_with_offset(cl_kernel kernel, const clm_parameter *parameter, cl_mem buffer)
 {
     const clm_view *view = clm_view_of(buffer);
     cl_ulong region[2] = {view ? view->offset : 0, view ? view->size : 0};
     if (region[0] & (parameter->alignment - 1))
-        return CL_MISALIGNED_SUB_BUFFER_OFFSET;
+        return clm_refuse_argument(CL_MISALIGNED_SUB_BUFFER_OFFSET);
     cl_int status = clSetKernelArg(kernel, parameter->index, sizeof buffer, view ? &view->parent : &buffer);
     if (status != CL_SUCCESS)
         return status;
@@ -109,7 +118,7 @@ static inline cl_int CL_API_CALL clmSetKernelArg(cl_kernel kernel, cl_uint index
     if (parameter && parameter->slot)
         clm_warn_stale(row->name);
     cl_int status = clm_make_real(&buffer);
-    return status != CL_SUCCESS ? status : clSetKernelArg(kernel, index, sizeof buffer, &buffer);
+    return status != CL_SUCCESS ? clm_refuse_argument(status) : clSetKernelArg(kernel, index, sizeof buffer, &buffer);
 }
 
 //@ clm_clear_offset

@@ -22,6 +22,7 @@
 //@ project
 #ifndef CLM_NESTS
 #define CLM_NESTS 0
+#define CLM_ENDS 0
 #endif
 //@ always
 

@@ -20,10 +20,8 @@ static inline int clmIsRefused(cl_mem buffer)
 static inline cl_mem clmRequireBuffer(cl_mem buffer)
 {
     cl_int status = clm_make_real(&buffer);
-    if (status != CL_SUCCESS) {
-        fprintf(stderr, "clCreateSubBuffer: error %d, for a slice that code outside the project needs\n", (int)status);
-        exit(EXIT_FAILURE);
-    }
+    if (status != CL_SUCCESS)
+        clm_end_run(status, "code outside the project");
     return buffer;
 }
 

@@ -122,6 +122,13 @@ static inline cl_int clm_make_real(cl_mem *buffer)
     return CL_SUCCESS;
 }
 
+//@ clm_end_run
+static inline void clm_end_run(cl_int status, const char *user)
+{
+    fprintf(stderr, "clCreateSubBuffer: error %d, for a slice that %s needs\n", (int)status, user);
+    exit(EXIT_FAILURE);
+}
+
 //@ clm_create_scratch
 /* A buffer to pass bytes through, for a command that is legal on a sub-buffer but not on its parent. */
 static inline cl_mem clm_create_scratch(cl_mem neighbour, size_t size, cl_int *status)

@@ -102,6 +102,14 @@ static bool make_results_real(struct real_handles *handles, const struct node *f
     return is_served;
 }
 
+/* A setter's twin returns the driver's error, or ends the program if that would be ignored. */
+static bool setter_serves(const struct real_handles *handles, const struct site *site, const struct node *setter)
+{
+    if (handles->may_end_run || !site || !setter_may_go_unchecked(handles->pass->project, site, setter))
+        return true;
+    return node_is_null(call_argument(site->calls->pdata[0], ROLE_STATUS));
+}
+
 static bool serve_real_use(struct real_handles *handles, const struct real_use *use)
 {
     const struct node *value = use->at.node, *call = value->parent;
@@ -110,9 +118,10 @@ static bool serve_real_use(struct real_handles *handles, const struct real_use *
     if (!node_is(call, NODE_CALL) || (use->escape && use->escape->kind != ESCAPE_CALL))
         return false;
     const struct known_call *known = call_known(call);
+    if (known && known->kind >= CALL_SET_ARGUMENT && known->kind <= CALL_FUNCTOR)
+        return setter_serves(handles, use->why->site, call);
     const char *twin = known ? arena_printf(handles->pass->arena, "clm%s", known->name + strlen("cl")) : "";
-    bool has_twin = support_section_named(handles->pass->project, twin) || (known && known->kind == CALL_ON_DESTROY) ||
-                    (known && known->kind >= CALL_SET_ARGUMENT && known->kind <= CALL_FUNCTOR);
+    bool has_twin = support_section_named(handles->pass->project, twin) || (known && known->kind == CALL_ON_DESTROY);
     return has_twin || make_real(handles, call, value);
 }
 

@@ -128,6 +128,12 @@ class Repairs(Tree):
         self.expect_run("128")
         self.assertIn("error -13", self.expect_run("3", status=1))
 
+    def test_refused_argument_whose_status_is_ignored(self):
+        self.edit("main.c", "CHECK(clmSetKernelArg(kernel, 0, sizeof values, &values));", "clmSetKernelArg(kernel, 0, sizeof values, &values);")
+        self.edit("main.c", "{start * sizeof(cl_int),", "{start * sizeof(cl_int) + start / PART,")
+        self.assertEqual(self.clmigrate().returncode, 0)
+        self.assertIn("error -13, for a slice that a kernel needs", self.expect_run("0", status=1))
+
     def test_headers_of_a_later_release_stay(self):
         self.edit("clmigrate_view.h", "#define CLM_FORMAT 2", "#define CLM_FORMAT 3")
         self.edit("clmigrate_kernels.h", "CLM_FORMAT != 2", "CLM_FORMAT != 3")

@@ -138,3 +138,24 @@ bool slices_may_nest(struct project *project, const GPtrArray *programs)
     }
     return nests;
 }
+
+/* Where a failed creation ended the run, nothing is lost by ending it in doubt. */
+bool setter_may_go_unchecked(struct project *project, const struct site *site, const struct node *setter)
+{
+    const struct node *creation = site->calls->pdata[0], *user = node_user(setter);
+    if (call_is_binding(setter) && !node_address_of(call_argument(creation, ROLE_STATUS)))
+        return false;
+    if (node_bare(node_statement(setter)) == setter)
+        return true;
+    return (user->kind == NODE_ASSIGN || user->kind == NODE_RETURN) && failure_is_fatal(project, site);
+}
+
+bool refusals_may_go_unchecked(struct project *project, const GPtrArray *programs)
+{
+    FOR_EACH (const struct site *, site, project->sites)
+        FOR_EACH (const struct binding *, binding, site->bindings)
+            if (lists_meet(binding->call->unit->programs, programs) &&
+                setter_may_go_unchecked(project, site, binding->call))
+                return true;
+    return false;
+}

@@ -11,4 +11,9 @@ bool failure_is_fatal(struct project *project, const struct site *site);
  * ends the run. A view can then add the two origins. */
 bool slices_may_nest(struct project *project, const GPtrArray *programs);
 
+/* Whether the program may go on to a launch although a setter has refused one of a site's slices, and so would have to
+ * be ended there. */
+bool setter_may_go_unchecked(struct project *project, const struct site *site, const struct node *setter);
+bool refusals_may_go_unchecked(struct project *project, const GPtrArray *programs); /* for any site and setter */
+
 #endif
