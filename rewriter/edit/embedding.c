@@ -256,10 +256,46 @@ const char *embedding_copy(struct span span)
 
 bool embedding_allows_directives(const struct source *text)
 {
+    if (text->embedding && text->embedding->loses_line_ends)
+        return false;
     for (unsigned i = 0; text->embedding && i < text->embedding->pieces->len; i++) {
         const struct piece *piece = &g_array_index(text->embedding->pieces, struct piece, i);
         if (piece->style == PIECE_ARGUMENT || (i == 0 && !embedding_allows_directives(piece->span.source)))
             return false;
     }
     return true;
+}
+
+void embedding_limit(struct embedding *embedding, int64_t capacity)
+{
+    if (capacity > 0 && capacity < UINT32_MAX && (!embedding->capacity || capacity < embedding->capacity))
+        embedding->capacity = (uint32_t)capacity;
+}
+
+uint32_t text_longest_line(const GString *text)
+{
+    size_t longest = 0;
+    for (size_t at = 0, size; at < text->len; at += size) {
+        size = strcspn(text->str + at, "\n") + 1;
+        longest = MAX(longest, size);
+    }
+    return longest;
+}
+
+uint32_t text_line_count(const GString *text)
+{
+    uint32_t count = 0;
+    for (size_t at = 0; at < text->len; at += strcspn(text->str + at, "\n") + 1)
+        count++;
+    return count;
+}
+
+bool text_needs_line_ends(struct source *text)
+{
+    size_t count;
+    const struct token *tokens = source_tokens(text, &count);
+    for (size_t i = 0; i + 1 < count; i++)
+        if (tokens[i].starts_directive || g_str_has_prefix(text->bytes + tokens[i].span.begin, "//"))
+            return true;
+    return false;
 }

@@ -14,7 +14,7 @@ const char *embedding_copy(struct span span);
 /* Whether the host supplies any part of the span, which then cannot be edited. */
 bool embedding_is_fixed(struct span span);
 
-/* False if the text is the argument of a stringify macro, which loses its line ends. */
+/* False if the text is the argument of a stringify macro, or the host may join its lines. */
 bool embedding_allows_directives(const struct source *text);
 
 /* Turns all the settled edits of one embedded text into edits of real files, each with the finding of an edit that

@@ -20,7 +20,8 @@ struct piece {
     struct span span;
     const char *value;  /* what a fixed piece reads as; NULL if that is not known, and it reads as its mask */
     const char *repeat; /* how to spell a fixed piece inside one of its neighbours; NULL if that cannot be done */
-    bool takes_commas;  /* an argument that is a macro's `...` */
+    const struct node *operand; /* the argument that a printf conversion stands for, if that is known */
+    bool takes_commas;          /* an argument that is a macro's `...` */
 };
 
 /* A stretch of text and the bytes that spell it. If their lengths differ it is an escape, and cannot be split. */
@@ -34,12 +35,21 @@ struct embedding {
     GArray *pieces, *segments;
     GArray *lengths;      /* struct span: numbers in the host that state the text's size */
     uint32_t capacity;    /* the size that it must stay below, or 0 */
+    uint32_t line_room;   /* the same for a line with its end */
+    uint32_t most_lines;  /* or 0 */
+    bool loses_line_ends; /* the host may join its lines */
     bool adds_elements;   /* it is an array of lines that may get longer */
     bool splits_literals; /* a new line may become a literal of its own */
 };
 
 /* Takes the array of pieces, which must not be empty, into the arena. */
 struct source *embedding_decode(struct arena *arena, GArray *pieces, const char *path);
+
+void embedding_limit(struct embedding *embedding, int64_t capacity); /* keeps the least; 0 is none */
+
+uint32_t text_longest_line(const GString *text); /* with its line end */
+uint32_t text_line_count(const GString *text);
+bool text_needs_line_ends(struct source *text); /* it has a directive or a line comment before its end */
 
 /* Appends what a piece reads as. */
 void piece_read(const struct piece *piece, GString *text);

@@ -250,6 +250,21 @@ static const char *check_arguments(struct source *text, const GString *after, co
     return NULL;
 }
 
+/* Why the host could not load the edited text, or NULL. */
+static const char *check_loading(const struct source *text, const GString *after)
+{
+    const struct embedding *limits = text->embedding;
+    if ((limits->capacity && after->len >= limits->capacity) ||
+        (limits->most_lines && text_line_count(after) > limits->most_lines))
+        return "the longer text might not fit the array that the host puts it in";
+    if (limits->line_room && text_longest_line(after) >= limits->line_room)
+        return "a longer line might not fit the array that the host reads it into";
+    if (limits->loses_line_ends &&
+        text_needs_line_ends(source_new(text->arena, text->path, text->name, after->str, after->len)))
+        return "the host may join the text's lines, and a directive would swallow the rest";
+    return NULL;
+}
+
 static void update_lengths(struct translation *translation, const struct edit *cause, int64_t growth)
 {
     const GArray *lengths = translation->text->embedding->lengths;
@@ -273,8 +288,8 @@ static const char *translate_layer(struct translation *translation, const GPtrAr
     if (problem)
         return problem;
     *failed = first;
-    if (text->embedding->capacity && after->len >= text->embedding->capacity)
-        return "the longer text might not fit the array that the host puts it in";
+    if ((problem = check_loading(text, after)))
+        return problem;
     update_lengths(translation, first, (int64_t)after->len - text->size);
 
     if (segment_at(text, 0)->piece->style == PIECE_BYTES) {

@@ -7,7 +7,7 @@ void find_kernels(struct project *project)
     struct kernel_survey survey = {.project = project, .arena = project->arena};
     find_candidates(&survey);
     find_owners(&survey);
-    limit_file_sizes(&survey);
+    read_loaders(&survey);
     parse_candidates(&survey);
     list_kernels(&survey);
     tie_parameters(&survey);

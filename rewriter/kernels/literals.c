@@ -21,6 +21,7 @@ struct string_reader {
     const struct macros *macros;
     GHashTable *used; /* the string tokens that some literal has read */
     GArray *pieces;
+    unsigned most_steps;
     unsigned steps; /* for one literal; bounds a macro bomb */
 };
 
@@ -77,7 +78,7 @@ static void append_expanded(struct string_reader *reader, GString *text, struct 
         const struct token *previous = token_previous(token);
         struct span argument;
         bool is_variadic;
-        if (token_is(token, "##") || reader->steps++ > MOST_STEPS)
+        if (token_is(token, "##") || reader->steps++ > reader->most_steps)
             continue;
         if (token->span.begin > span.begin && previous->span.end < token->span.begin && !token_is(previous, "##"))
             g_string_append_c(text, ' ');
@@ -111,7 +112,8 @@ static void add_code_argument(struct string_reader *reader, struct span code, co
             span = (struct span){code.source, token_previous(token)->span.end, token_next(token)->span.begin};
         piece.span.end = MAX(piece.span.begin, span.begin);
         add_piece(reader, piece);
-        add_piece(reader, (struct piece){PIECE_FIXED, span, expanded(reader, span, scope), span_text(span), false});
+        add_piece(reader,
+                  (struct piece){PIECE_FIXED, span, expanded(reader, span, scope), span_text(span), NULL, false});
         piece.span = (struct span){code.source, span.end, MAX(span.end, code.end)};
     }
     add_piece(reader, piece);
@@ -190,7 +192,7 @@ static const struct token *read_item(struct string_reader *reader, const struct 
         add_string(reader, token);
         return token;
     }
-    if (reader->steps++ > MOST_STEPS)
+    if (reader->steps++ > reader->most_steps)
         return NULL;
     if (scope && token_is(token, "#") && find_argument(scope, token_next(token), &argument, &is_variadic)) {
         add_stringified(reader, argument, scope->outer, is_variadic);
@@ -344,11 +346,16 @@ static void read_source(struct string_reader *reader, struct source *source, boo
     }
 }
 
-GPtrArray *find_literals(struct arena *arena, const struct macros *macros, const GPtrArray *sources)
+GPtrArray *find_literals(struct project *project, const struct macros *macros, const GPtrArray *sources)
 {
+    struct arena *arena = project->arena;
     g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(struct piece));
     g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
-    struct string_reader reader = {.arena = arena, .macros = macros, .used = used, .pieces = pieces};
+    struct string_reader reader = {.arena = arena,
+                                   .macros = macros,
+                                   .used = used,
+                                   .pieces = pieces,
+                                   .most_steps = settings_budget(project->settings, MOST_STEPS)};
     GPtrArray *literals = arena_list(arena);
     for (int in_macros = 0; in_macros <= 1; in_macros++)
         FOR_EACH (struct source *, source, sources)

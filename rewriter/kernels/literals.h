@@ -4,6 +4,7 @@
 
 #include "edit/embedding_map.h"
 #include "kernels/macros.h"
+#include "model/project.h"
 
 /* Adjacent string literals and the macros among them; a chain of those; or a byte array. */
 struct literal {
@@ -17,7 +18,7 @@ struct literal {
 
 /* Finds the literals (struct literal) of all sources, in order. A macro that yields a string is read at each of its
  * uses, and by itself only if it has none. */
-GPtrArray *find_literals(struct arena *arena, const struct macros *macros, const GPtrArray *sources);
+GPtrArray *find_literals(struct project *project, const struct macros *macros, const GPtrArray *sources);
 
 /* Joins the literals that go into one string in order: operands of + and <<, straight runs of `text +=` or `text <<`
  * statements, and the elements of an array. Other operands become fixed pieces. Gives the chains of two or more. */

@@ -4,17 +4,18 @@
 
 #include <string.h>
 
-enum { LONGEST_NAME = 127 };
+enum { LONGEST_NAME = 127, DEEPEST_STAMP = 8 };
 
 struct macros {
     struct arena *arena;
     GHashTable *by_name;
+    GHashTable *stamping; /* by the list of a name's definitions, what is_stamping_macro found */
 };
 
 struct macros *macros_new(struct arena *arena)
 {
     struct macros *macros = ARENA_NEW(arena, struct macros);
-    *macros = (struct macros){arena, arena_text_table(arena)};
+    *macros = (struct macros){arena, arena_text_table(arena), arena_table(arena)};
     return macros;
 }
 
@@ -34,6 +35,7 @@ bool nesting_is_file_scope(const struct nesting *nesting)
 
 void macros_add(struct macros *macros, struct source *source)
 {
+    g_hash_table_remove_all(macros->stamping);
     FOR_EACH (struct macro *, macro, source_macros(source))
         g_ptr_array_add(table_list(macros->arena, macros->by_name, macro->name), macro);
 }
@@ -63,4 +65,29 @@ const struct macro *macro_nearest(const struct macros *macros, const struct toke
         }
     }
     return best;
+}
+
+static bool stamps(const struct macros *macros, const struct token *word, int depth)
+{
+    void *definitions = (void *)macros_named(macros, word), *found = NULL;
+    if (!definitions || depth > DEEPEST_STAMP ||
+        g_hash_table_lookup_extended(macros->stamping, definitions, NULL, &found))
+        return found;
+    g_hash_table_insert(macros->stamping, definitions, NULL);
+    FOR_EACH (const struct macro *, macro, definitions) {
+        struct span body = macro->parameters ? macro->body : (struct span){0};
+        FOR_EACH_TOKEN_IN (token, body) {
+            if ((token_is_any(token, "__kernel kernel") && span_has_word(macro->body, "void")) ||
+                stamps(macros, token, depth + 1)) {
+                g_hash_table_insert(macros->stamping, definitions, definitions);
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+bool is_stamping_macro(const struct macros *macros, const struct token *word)
+{
+    return stamps(macros, word, 0);
 }

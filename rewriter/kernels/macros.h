@@ -15,6 +15,9 @@ const GPtrArray *macros_named(const struct macros *macros, const struct token *w
 /* The definition nearest to the word: in its own source, else in the closest folder. */
 const struct macro *macro_nearest(const struct macros *macros, const struct token *word);
 
+/* Whether a word is a macro whose body defines a kernel, itself or through other macros. */
+bool is_stamping_macro(const struct macros *macros, const struct token *word);
+
 /* Where a walk over a source's tokens is. */
 struct nesting {
     int brackets, conditions;

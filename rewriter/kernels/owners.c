@@ -136,6 +136,23 @@ static void pair_copies(struct candidate *candidate, const GPtrArray *alike)
     }
 }
 
+/* A generated header that is out of date has no file with the same parameters, but one that nothing else accounts for.
+ */
+static void pair_stale_copy(struct candidate *header, const GPtrArray *namesakes)
+{
+    struct candidate *nearest = NULL;
+    FOR_EACH (struct candidate *, file, namesakes) {
+        if (!file->literal && list_has(header->text.copies, &file->text))
+            return;
+        if (!file->literal && !file->is_named && file->text.copies->len == 0 &&
+            (!nearest || path_closeness(header->home->path, file->home->path) >
+                             path_closeness(header->home->path, nearest->home->path)))
+            nearest = file;
+    }
+    if (nearest && looks_generated(header))
+        make_copies(header, nearest);
+}
+
 static void share_among_copies(struct kernel_survey *survey)
 {
     for (bool has_grown = true; has_grown;) {
@@ -222,6 +239,10 @@ void find_owners(struct kernel_survey *survey)
         FOR_EACH (struct candidate *, candidate, alike)
             pair_copies(candidate, alike);
     }
+    FOR_EACH (const char *, name, names.keys)
+        FOR_EACH (struct candidate *, candidate, g_hash_table_lookup(names.lists, name))
+            if (candidate->literal)
+                pair_stale_copy(candidate, g_hash_table_lookup(names.lists, name));
     share_among_copies(survey);
     share_the_rest(survey, runners);
 }

@@ -126,6 +126,14 @@ static void define_what_is_used(struct variant *variant)
     }
 }
 
+static void define_what_is_tested(struct variant *variant, struct source *source)
+{
+    FOR_EACH (const struct branch *, branch, source_branches(source))
+        FOR_EACH_TOKEN_IN (token, branch->directive->operands)
+            if (token->kind == TOKEN_WORD && offered_define(variant->job, token_name(token)))
+                variant_define(variant, offered_define(variant->job, token_name(token)));
+}
+
 static void note_options(const struct text_job *job)
 {
     FOR_EACH (const struct build_options *, options, job->options) {
@@ -163,6 +171,8 @@ static struct text_job *job_new(struct kernel_survey *survey, struct candidate *
     struct variant *first = variant_new(job, NULL);
     if (job->options->len > 0)
         define_what_is_used(first);
+    FOR_EACH (struct source *, prelude, job->options->len > 0 ? candidate->preludes : NULL)
+        define_what_is_tested(first, prelude);
     return job;
 }
 

@@ -115,8 +115,9 @@ static const char *placed_mask(struct span conversion)
     return arena_printf(conversion.source->arena, MASK_PREFIX "at%u", conversion.begin);
 }
 
-struct source *mask_conversions(struct kernel_survey *survey, struct source *format)
+struct source *mask_conversions(struct kernel_survey *survey, struct source *format, const struct node *call)
 {
+    unsigned argument = call ? call->symbol->type->arguments->len : 0;
     g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(struct piece));
     uint32_t done = 0;
     for (const char *at = format->bytes; (at = strchr(at, '%')) && at[1];) {
@@ -127,7 +128,11 @@ struct source *mask_conversions(struct kernel_survey *survey, struct source *for
         if (span_is(span, "%%"))
             continue;
         add_piece(pieces, (struct piece){.style = PIECE_FORMAT, .span = {format, done, span.begin}});
-        add_piece(pieces, (struct piece){.style = PIECE_FIXED, .span = span, .value = placed_mask(span)});
+        call = strpbrk(span_text(span), "$*") ? NULL : call;
+        const struct node *operand = call && span_is(span, "%s") ? call_argument_at(call, argument) : NULL;
+        argument++;
+        add_piece(pieces,
+                  (struct piece){.style = PIECE_FIXED, .span = span, .value = placed_mask(span), .operand = operand});
         done = span.end;
     }
     add_piece(pieces, (struct piece){.style = PIECE_FORMAT, .span = {format, done, format->size}});

@@ -35,11 +35,6 @@ const struct token *skip_attributes(const struct token *token)
     return token;
 }
 
-static bool has_kernel_keyword(struct span span)
-{
-    return span_has_word(span, "__kernel") || span_has_word(span, "kernel");
-}
-
 /* Also a macro such as `#define KERNEL __kernel void`, which sets `*has_void`. */
 static bool is_kernel_keyword(const struct macros *macros, const struct token *word, bool *has_void)
 {
@@ -75,6 +70,10 @@ static const struct token *find_void(const struct token *keyword)
 
 static void read_name(struct signature *signature, const struct token *after_void)
 {
+    /* An attribute for another compiler may stand under an #if of its own. */
+    const struct branch *aside = directive_starts(after_void, DIRECTIVE_IF) ? directive_of(after_void)->branch : NULL;
+    if (aside && aside->end && !aside->later)
+        after_void = token_from(aside->code.source, aside->end->span.end);
     const struct token *first = skip_attributes(after_void), *token = first;
     while (token && (token->kind == TOKEN_WORD || token_is(token, "##")))
         token = token_next(token);
@@ -210,13 +209,4 @@ const char *signature_shape(const struct signature *signature)
             g_string_append_printf(shape, " %.*s", (int)size, name);
     }
     return g_intern_string(shape->str);
-}
-
-bool is_stamping_macro(const struct macros *macros, const struct token *word)
-{
-    FOR_EACH (const struct macro *, macro, macros_named(macros, word)) {
-        if (macro->parameters && has_kernel_keyword(macro->body) && span_has_word(macro->body, "void"))
-            return true;
-    }
-    return false;
 }

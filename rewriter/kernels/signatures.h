@@ -28,9 +28,6 @@ const struct token *parameter_name_token(struct span parameter);
  * they are migrated or not. */
 const char *signature_shape(const struct signature *signature);
 
-/* Whether a word is a macro whose body defines a kernel. */
-bool is_stamping_macro(const struct macros *macros, const struct token *word);
-
 /* The first token from here on that is no part of an `__attribute__((...))`. */
 const struct token *skip_attributes(const struct token *token);
 

@@ -1,4 +1,4 @@
-/* What a host assumes about the size of a kernel's text, which the migration makes longer.
+/* What a host assumes about the size of a kernel text that it holds, which the migration makes longer.
  *
  * A number that states the size is kept up to date. An array that the text is read, copied or printed into becomes
  * its capacity, and edits that would overflow that are refused. */
@@ -9,19 +9,10 @@
 #include <string.h>
 
 enum {
-    NO_ROOM = 1,           /* a capacity that no edit fits */
-    ROOM_FOR_VALUES = 32,  /* what the other conversions of a format may add */
-    AMPLE_ROOM = 64 << 10, /* no migration adds this much to a file */
-    CALLER_LEVELS = 2,     /* between a read and the making of a program */
-    LENGTHS_ARGUMENT = 3,  /* of clCreateProgramWithSource */
+    NO_ROOM = 1,          /* a capacity that no edit fits */
+    ROOM_FOR_VALUES = 32, /* what the other conversions of a format may add */
+    LENGTHS_ARGUMENT = 3, /* of clCreateProgramWithSource */
 };
-
-static void limit(struct source *text, int64_t room)
-{
-    uint32_t *capacity = &text->embedding->capacity;
-    if (room > 0 && room < UINT32_MAX && (!*capacity || room < *capacity))
-        *capacity = (uint32_t)room;
-}
 
 static bool calls(const struct node *call, const char *name)
 {
@@ -78,14 +69,15 @@ static GPtrArray *uses_of(struct kernel_survey *survey, const struct node *carri
 static void read_uses(struct kernel_survey *survey, struct candidate *candidate)
 {
     struct source *decoded = candidate->text.source;
-    FOR_EACH (const struct node *, use, uses_of(survey, candidate->text.carriers->pdata[0])) {
+    const GPtrArray *uses = uses_of(survey, candidate->text.carriers->pdata[0]);
+    FOR_EACH (const struct node *, use, uses) {
         const struct node *call = node_user(use), *format = format_argument(call);
         if (format == use && candidate->text.source == decoded)
-            candidate->text.source = mask_conversions(survey, decoded);
+            candidate->text.source = mask_conversions(survey, decoded, uses->len <= 2 ? call : NULL);
         int64_t room = node_is(call, NODE_CALL) && node_bare(call_argument_at(call, 0)) != use ? room_of(call) : 0;
         if (room > 0 && format && format != use)
             room = MAX(NO_ROOM, room - format->text_size - ROOM_FOR_VALUES);
-        limit(format == use ? candidate->text.source : decoded, room);
+        embedding_limit((format == use ? candidate->text.source : decoded)->embedding, room);
     }
 }
 
@@ -145,7 +137,7 @@ static void read_declaration(const struct literal *literal, struct source *text)
             add_length(text, token);
     }
     if (bound && bound->kind == TOKEN_NUMBER && !literal->is_list && !states_size(bound, text))
-        limit(text, (int64_t)g_ascii_strtoull(span_text(bound->span), NULL, 0));
+        embedding_limit(text->embedding, (int64_t)g_ascii_strtoull(span_text(bound->span), NULL, 0));
 }
 
 /* The constants that a variable is given, directly or through another variable. */
@@ -185,7 +177,7 @@ static void read_written_lengths(struct kernel_survey *survey, const struct cand
             add_length(text, token);
         FOR_EACH (const struct literal *, line, candidate->literal->parts)
             if ((int64_t)strlen(line->bytes) == constant->value)
-                limit(text, NO_ROOM);
+                embedding_limit(text->embedding, NO_ROOM);
     }
 }
 
@@ -202,52 +194,5 @@ void limit_embedded_sizes(struct kernel_survey *survey)
         }
         if (candidate->text.carriers->len > 0)
             read_uses(survey, candidate);
-    }
-}
-
-/* The most that a call reads from a file, if that is a constant; else 0. */
-static int64_t bytes_read(const struct node *call)
-{
-    const struct node *size = call_argument_at(call, 1), *count = call_argument_at(call, 2);
-    if (calls(call, "fread") && size && count && size->has_value && count->has_value)
-        return size->value <= AMPLE_ROOM && count->value < INT32_MAX ? size->value * count->value : 0;
-    return calls(call, "read") && count && count->has_value ? count->value : 0;
-}
-
-/* Whether a function, or one of its near callers, creates a program or names the file. */
-static bool may_load(struct project *project, const struct node *function, const char *name, int levels)
-{
-    FOR_EACH_NODE (node, function)
-        if (call_kind(node) == CALL_CREATE_PROGRAM || (node->kind == NODE_STRING && g_str_has_suffix(node->text, name)))
-            return true;
-    FOR_EACH (const struct node *, call, function && levels > 0 ? link_callers(project, function) : NULL)
-        if (may_load(project, node_function(call), name, levels - 1))
-            return true;
-    return false;
-}
-
-/* Which file a call reads is not followed: a read near the making of a program that has room for the text, and not
- * much more, may be its own. */
-void limit_file_sizes(struct kernel_survey *survey)
-{
-    g_autoptr(GPtrArray) reads = g_ptr_array_new();
-    FOR_EACH (const struct unit *, unit, survey->project->hosts)
-        FOR_EACH (const struct node *, root, unit->roots)
-            FOR_EACH_NODE (node, root)
-                if (node->kind == NODE_CALL && bytes_read(node) > 0)
-                    g_ptr_array_add(reads, node);
-    FOR_EACH (struct candidate *, file, survey->candidates) {
-        FOR_EACH (const struct node *, read, file->is_named && file->may_hold_kernels ? reads : NULL) {
-            int64_t spare = bytes_read(read) - file->home->size;
-            if (spare < 0 || spare > MIN(AMPLE_ROOM, 4 * (int64_t)file->home->size + 1024) ||
-                !lists_meet(read->unit->programs, file->text.programs) ||
-                !may_load(survey->project, node_function(read), strrchr(file->home->path, '/') + 1, CALLER_LEVELS))
-                continue;
-            if (!file->text.source->embedding) {
-                file->text.source = map_whole(survey, file->home);
-                file->signatures = find_signatures(survey->macros, file->text.source);
-            }
-            limit(file->text.source, bytes_read(read) + 1);
-        }
     }
 }

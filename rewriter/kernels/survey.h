@@ -36,18 +36,28 @@ struct kernel_survey {
 /* texts.c: fills the survey, up to each candidate's source, signatures and carriers. */
 void find_candidates(struct kernel_survey *survey);
 
+struct candidate *candidate_new(struct kernel_survey *survey, struct source *home, struct source *text);
+bool survey_add_source(struct kernel_survey *survey, GHashTable *known, struct source *source); /* whether it is new */
+
+/* macro_headers.c, for texts.c: reads the headers that define the macros which these files declare kernels with; and
+ * makes them a file's first preludes. */
+void find_macro_headers(struct kernel_survey *survey, const GPtrArray *files, GHashTable *known);
+void put_macro_headers_first(struct kernel_survey *survey, struct candidate *file);
+
 /* carriers.c, for texts.c: ties embedded candidates to the host's nodes. */
 void find_carriers(struct kernel_survey *survey);
 struct candidate *candidate_of_literal(struct kernel_survey *survey, const struct literal *literal);
 
-/* sizes.c: what the host assumes about a text's size. The first is for texts.c, and also masks printf formats; the
- * second needs the programs. */
+/* sizes.c, for texts.c: what the host assumes about an embedded text's size. It also masks printf formats. */
 void limit_embedded_sizes(struct kernel_survey *survey);
-void limit_file_sizes(struct kernel_survey *survey);
+
+/* instances.c, for texts.c: reads a text whose kernels are named by a function's arguments once for each call. */
+void add_instances(struct kernel_survey *survey);
 
 /* placeholders.c, for texts.c and sizes.c: the text with a mask for each placeholder; itself if it has none. */
 struct source *mask_placeholders(struct kernel_survey *survey, struct source *text);
-struct source *mask_conversions(struct kernel_survey *survey, struct source *format);
+struct source *mask_conversions(struct kernel_survey *survey, struct source *format,
+                                const struct node *call); /* its one printf, or NULL */
 struct source *map_whole(struct kernel_survey *survey,
                          struct source *file); /* masks nothing; edits then pass the map's checks */
 
@@ -56,6 +66,9 @@ void find_owners(struct kernel_survey *survey);
 
 /* Whether a host source is part of any of these programs, or of none at all. */
 bool serves_programs(const struct kernel_survey *survey, const struct source *host, const GPtrArray *programs);
+
+/* loaders.c: what the hosts' ways of reading files ask of those. */
+void read_loaders(struct kernel_survey *survey);
 
 /* parsing.c: fills each text's units. */
 void parse_candidates(struct kernel_survey *survey);

@@ -19,7 +19,7 @@ static bool has_ending(const char *path, const char *const *endings)
     return strchr(name, '.') && g_strv_contains(endings, strrchr(name, '.') + 1);
 }
 
-static bool add_source(struct kernel_survey *survey, GHashTable *known, struct source *source)
+bool survey_add_source(struct kernel_survey *survey, GHashTable *known, struct source *source)
 {
     if (!source || source->size > LARGEST_FILE || strlen(source->bytes) < source->size ||
         !g_hash_table_add(known, source))
@@ -33,16 +33,16 @@ static void gather_sources(struct kernel_survey *survey, GHashTable *known)
 {
     struct project *project = survey->project;
     FOR_EACH (struct source *, source, project->sources)
-        add_source(survey, known, source);
+        survey_add_source(survey, known, source);
     FOR_EACH (const struct unit *, unit, project->hosts) {
         FOR_EACH (struct source *, source, unit->sources) {
-            add_source(survey, known, source);
+            survey_add_source(survey, known, source);
             list_merge(table_list(survey->arena, survey->host_programs, source), unit->programs);
         }
     }
     FOR_EACH (const char *, path, inventory_paths(project->inventory))
         if (has_ending(path, KERNEL_ENDINGS) || has_ending(path, CUDA_ENDINGS))
-            add_source(survey, known, overlay_read(project->overlay, path));
+            survey_add_source(survey, known, overlay_read(project->overlay, path));
 }
 
 static void index_mentions(struct kernel_survey *survey)
@@ -57,7 +57,7 @@ static void index_mentions(struct kernel_survey *survey)
     }
 }
 
-static struct candidate *add_candidate(struct kernel_survey *survey, struct source *home, struct source *text)
+struct candidate *candidate_new(struct kernel_survey *survey, struct source *home, struct source *text)
 {
     struct arena *arena = survey->arena;
     struct candidate *candidate = ARENA_NEW(arena, struct candidate);
@@ -70,7 +70,6 @@ static struct candidate *add_candidate(struct kernel_survey *survey, struct sour
     candidate->home = home;
     candidate->preludes = arena_list(arena);
     candidate->open_options = arena_list(arena);
-    g_ptr_array_add(survey->candidates, candidate);
     return candidate;
 }
 
@@ -79,8 +78,9 @@ struct candidate *candidate_of_literal(struct kernel_survey *survey, const struc
     struct source *home = literal->extent.source;
     const char *path = arena_printf(survey->arena, "%s#%u.cl", home->path, literal->extent.begin);
     struct candidate *candidate =
-        add_candidate(survey, home, embedding_decode(survey->arena, g_array_copy(literal->pieces), path));
+        candidate_new(survey, home, embedding_decode(survey->arena, g_array_copy(literal->pieces), path));
     candidate->literal = literal;
+    g_ptr_array_add(survey->candidates, candidate);
     return candidate;
 }
 
@@ -156,7 +156,7 @@ static void add_named_files(struct kernel_survey *survey, GHashTable *known, GPt
             continue;
         bool is_header = g_str_has_suffix(name, ".h") || g_str_has_suffix(name, ".inc");
         if (is_header || (strlen(source->bytes) == source->size && is_kernel_file(survey, source))) {
-            add_source(survey, known, source);
+            survey_add_source(survey, known, source);
             list_add_once(files, source);
         }
     }
@@ -196,6 +196,7 @@ static void read_candidates(struct kernel_survey *survey)
     FOR_EACH (struct candidate *, candidate, survey->candidates) {
         candidate->signatures = find_signatures(survey->macros, candidate->text.source);
         candidate->may_hold_kernels = may_hold_kernels(survey, candidate);
+        put_macro_headers_first(survey, candidate);
     }
 }
 
@@ -215,14 +216,16 @@ void find_candidates(struct kernel_survey *survey)
     GPtrArray *hosts = survey->hosts = arena_list(arena);
     FOR_EACH (struct source *, source, survey->sources)
         g_ptr_array_add(is_kernel_file(survey, source) ? files : hosts, source);
-    survey->literals = find_literals(arena, survey->macros, hosts);
+    survey->literals = find_literals(survey->project, survey->macros, hosts);
     index_mentions(survey);
     add_named_files(survey, known, files);
+    find_macro_headers(survey, files, known);
 
     FOR_EACH (struct source *, file, files)
-        add_candidate(survey, file, file);
+        g_ptr_array_add(survey->candidates, candidate_new(survey, file, file));
     add_embedded(survey);
     find_carriers(survey);
     limit_embedded_sizes(survey);
+    add_instances(survey);
     read_candidates(survey);
 }

@@ -249,7 +249,7 @@ static struct obstacle *why_not_direct(struct arena *arena, const struct group *
             return obstacle_new(arena, "kept-kernel", binding->unseen_at, NULL, "%s", binding->unseen);
         if (binding->may_be_binary)
             return obstacle_new(arena, "kept-form", at, NULL,
-                                "the kernel may come from a stored binary that has no offset");
+                                "the kernel may come from a stored binary, or a text from elsewhere, with no offset");
         FOR_EACH (const struct kernel_parameter *, parameter, binding->parameters)
             if (parameter->kind != PARAMETER_GLOBAL)
                 return obstacle_new(arena, "kept-form", at, NULL,

@@ -75,8 +75,9 @@ static struct obstacle *views_refused(struct plan *plan, const struct binding *b
         return why;
     const struct obstacle *not_direct = g_hash_table_lookup(plan->state->not_direct, binding);
     return obstacle_new(plan->project->arena, "kept-form", node_place(binding->call), "run without --form=direct", "%s",
-                        not_direct ? not_direct->reason
-                                   : "the kernel may come from a stored binary that has no offset");
+                        not_direct
+                            ? not_direct->reason
+                            : "the kernel may come from a stored binary, or a text from elsewhere, with no offset");
 }
 
 /* A setter that needs a twin makes its program a view program, or else costs its parameters their new offsets. */

@@ -3,6 +3,7 @@
  * A parameter is shown as NAME:KIND, then `=` and its partner's index, `*` and the number of parameters that it is
  * tied to, and the element sizes that its parses saw. */
 #include "edit/embedding.h"
+#include "facts/coverage/coverage.h"
 #include "facts/link/link.h"
 #include "kernels/kernels.h"
 #include "scan/scan.h"
@@ -73,7 +74,7 @@ int main(int count, char **arguments)
     struct settings *settings = settings_new(arena);
     settings->root = root;
     settings->verbose = count > 2;
-    settings->use_cache = false;
+    settings->use_cache = count > 2; /* for looking into large trees */
     g_ptr_array_add(settings->paths, root);
 
     struct project project = {
@@ -82,6 +83,7 @@ int main(int count, char **arguments)
     project.inventory = scan_tree(arena, settings);
     scan_sources(&project);
     project.hosts = frontend_parse(&project, scan_hosts(&project));
+    parse_other_builds(&project);
     link_hosts(&project);
     find_kernels(&project);
     FOR_EACH (const struct kernel_text *, text, project.kernel_texts)

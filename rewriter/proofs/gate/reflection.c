@@ -1,4 +1,5 @@
 /* Hosts that ask a kernel about its parameters, or try an index to see whether it is there. */
+#include "facts/calls/calls.h"
 #include "facts/link/link.h"
 #include "facts/values/values.h"
 #include "proofs/gate/stops.h"
@@ -11,18 +12,17 @@ static const char ADVICE[] = "if it allows for offsets, list the file under `vou
 static const char ASKS_COUNT[] = "asks for the number of arguments";
 static const char ASKS_NAMES[] = "asks about the arguments";
 
+static bool may_run(struct project *project, const struct node *node)
+{
+    return !node_function(node) || possibly(function_is_reachable(project, node_function(node)));
+}
+
 static void stop_asked(struct stops *stops, const struct kernel *kernel, struct span at, const char *question)
 {
     stop_kernel(stops, kernel,
                 obstacle_new(stops->arena, "kept-signature", at, ADVICE,
                              "the host %s of the kernel `%s`, and an offset would change the answer", question,
                              kernel->name));
-}
-
-static bool may_run(struct project *project, const struct node *node)
-{
-    (void)project;
-    return node != NULL;
 }
 
 /* What a call of the C API asks that depends on the signature, or NULL. */
