@@ -9,6 +9,8 @@
 
 enum { DEEPEST_CHAIN = 4 }; /* of headers whose macros use those of another */
 
+static const char TYPE_DEFINITION[] = "(?:\\}|\\btypedef\\b[^;{}]*)\\s*";
+
 /* What it includes for a driver is found by the parser. */
 static bool includes_nothing(struct project *project, struct source *source)
 {
@@ -21,6 +23,15 @@ static bool includes_nothing(struct project *project, struct source *source)
 static bool is_header(const char *path)
 {
     return file_kind(path) == FILE_HEADER || file_kind(path) == FILE_CXX_HEADER || g_str_has_suffix(path, ".cuh");
+}
+
+static GPtrArray *header_paths(const struct kernel_survey *survey)
+{
+    GPtrArray *paths = arena_list(survey->arena);
+    FOR_EACH (char *, path, inventory_paths(survey->project->inventory))
+        if (is_header(path))
+            g_ptr_array_add(paths, path);
+    return paths;
 }
 
 static bool is_capitals(const struct token *word)
@@ -45,10 +56,6 @@ static void add_undefined_calls(const struct kernel_survey *survey, struct sourc
 void find_macro_headers(struct kernel_survey *survey, const GPtrArray *files, GHashTable *known)
 {
     struct project *project = survey->project;
-    GPtrArray *paths = arena_list(survey->arena);
-    FOR_EACH (char *, path, inventory_paths(project->inventory))
-        if (is_header(path))
-            g_ptr_array_add(paths, path);
     for (unsigned depth = 0; depth < settings_budget(project->settings, DEEPEST_CHAIN) && files->len; depth++) {
         g_autoptr(GPtrArray) names = g_ptr_array_new();
         FOR_EACH (struct source *, file, files)
@@ -56,7 +63,7 @@ void find_macro_headers(struct kernel_survey *survey, const GPtrArray *files, GH
                 add_undefined_calls(survey, file, depth > 0, names);
         const GPtrArray *searches = search_for_names(survey->arena, names, "#[ \\t]*define[ \\t]+", "\\(");
         GPtrArray *found = arena_list(survey->arena);
-        FOR_EACH (struct source *, header, scan_sift(project, paths, searches, NULL))
+        FOR_EACH (struct source *, header, scan_sift(project, header_paths(survey), searches, NULL))
             if (survey_add_source(survey, known, header))
                 g_ptr_array_add(found, header);
         files = found;
@@ -99,4 +106,30 @@ void put_macro_headers_first(struct kernel_survey *survey, struct candidate *fil
         if (!token->in_directive && is_stamping_macro(survey->macros, token) &&
             !source_macros_named(file->home, token_name(token)))
             add_home_of(survey, file, token, seen);
+    file->follows_headers = file->preludes->len > 0;
+}
+
+/* A host's own version of such a header defines the vector types too. */
+static bool defines_built_in_type(struct source *header)
+{
+    FOR_EACH_TOKEN (token, header)
+        if (is_type_keyword(token) && token_is_any(token_previous(token), "struct } )") &&
+            token_is_any(token_next(token), "{ ;"))
+            return true;
+    return false;
+}
+
+struct source *find_type_header(struct kernel_survey *survey, const char *name)
+{
+    void **memo = project_memo(survey->project, (struct memo_key){.question = TYPE_DEFINITION, .first = name});
+    if (!*memo) {
+        g_autoptr(GPtrArray) names = g_ptr_array_new();
+        g_ptr_array_add(names, (char *)name);
+        *memo = scan_sift(survey->project, header_paths(survey),
+                          search_for_names(survey->arena, names, TYPE_DEFINITION, "\\s*;"), NULL);
+    }
+    FOR_EACH (struct source *, header, *memo)
+        if (includes_nothing(survey->project, header) && !defines_built_in_type(header))
+            return header;
+    return NULL;
 }

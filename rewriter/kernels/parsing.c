@@ -13,8 +13,8 @@ struct variant *variant_new(struct text_job *job, const struct variant *model)
     struct variant *variant = ARENA_NEW(arena, struct variant);
     *variant = (struct variant){job, arena_list(arena), arena_list(arena), arena_list(arena), NULL, 0};
     if (model) {
-        list_merge(variant->defines, model->defines);
-        list_merge(variant->undefined, model->undefined);
+        g_ptr_array_extend(variant->defines, model->defines, NULL, NULL);
+        g_ptr_array_extend(variant->undefined, model->undefined, NULL, NULL);
         FOR_EACH (struct define *, stand_in, model->stand_ins)
             if (!list_has(job->conditional_names, stand_in->name))
                 g_ptr_array_add(variant->stand_ins, stand_in);
@@ -158,7 +158,7 @@ static struct text_job *job_new(struct kernel_survey *survey, struct candidate *
                              .conditional_names = arena_list(arena),
                              .guessed_names = arena_list(arena),
                              .defaulted_names = arena_list(arena),
-                             .tried = arena_list(arena)};
+                             .tried = arena_table(arena)};
     FOR_EACH (const struct offer *, offer, offers)
         if (serves_programs(survey, offer->host, candidate->text.programs) && is_meant_for(offer, candidate))
             g_ptr_array_add(job->options, offer->options);

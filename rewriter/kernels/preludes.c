@@ -70,6 +70,8 @@ static struct source *find_prelude(const struct text_job *job, const char *name)
         best = other;
         best_score = score;
     }
+    if (!best && own->follows_headers)
+        return find_type_header(job->survey, name);
     return best ? best->text.source : NULL;
 }
 

@@ -16,7 +16,8 @@ struct candidate {
     GPtrArray *preludes;     /* struct source: what its parses had to include first */
     GPtrArray *open_options; /* interned: those whose values a host works out at run time */
     bool may_hold_kernels;
-    bool is_named; /* a host's string names its file */
+    bool follows_headers; /* see macro_headers.c */
+    bool is_named;        /* a host's string names its file */
 };
 
 struct kernel_survey {
@@ -43,6 +44,7 @@ bool survey_add_source(struct kernel_survey *survey, GHashTable *known, struct s
  * makes them a file's first preludes. */
 void find_macro_headers(struct kernel_survey *survey, const GPtrArray *files, GHashTable *known);
 void put_macro_headers_first(struct kernel_survey *survey, struct candidate *file);
+struct source *find_type_header(struct kernel_survey *survey, const char *name); /* for such a file; or NULL */
 
 /* carriers.c, for texts.c: ties embedded candidates to the host's nodes. */
 void find_carriers(struct kernel_survey *survey);

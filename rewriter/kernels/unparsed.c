@@ -93,21 +93,34 @@ static void check_stamps(struct catalog *catalog, struct source *source, const G
     }
 }
 
-/* Such a branch may declare a pointer or close the list, and would not be edited. */
-static void check_list_branches(const struct catalog *catalog, const struct signature *signature,
-                                const GPtrArray *branches)
+static bool is_unread(const struct catalog *catalog, const struct branch *branch)
+{
+    const struct token *first = branch ? token_from(branch->code.source, branch->code.begin) : NULL;
+    return first && !branch_is_never_taken(catalog->survey->project, branch) &&
+           !is_read_anywhere(&catalog->candidate->text, first->span);
+}
+
+/* A branch that no parse took may declare a pointer or close the list, or have a macro do so, and would not be edited.
+ */
+static bool hides_parameters(const struct catalog *catalog, const struct token *token)
+{
+    const struct branch *branch = token->starts_directive ? directive_of(token)->branch : NULL;
+    if (branch && branch->directive->hash == token)
+        return is_unread(catalog, branch) && strpbrk(span_text(branch->code), "*[)");
+    FOR_EACH (const struct macro *, macro,
+              token->kind == TOKEN_WORD ? source_macros_named(token->span.source, token_name(token)) : NULL)
+        if (strchr(span_text(macro->body), ',') && is_unread(catalog, macro->directive->within))
+            return true;
+    return false;
+}
+
+static void check_list_branches(const struct catalog *catalog, const struct signature *signature)
 {
     struct span head = span_join(signature->open->span, signature->body->span);
-    FOR_EACH (const struct branch *, branch, branches) {
-        const struct token *first = token_from(branch->code.source, branch->code.begin);
-        if (!span_contains(head, branch->directive->span) || !first ||
-            branch_is_never_taken(catalog->survey->project, branch) || !strpbrk(span_text(branch->code), "*[)") ||
-            is_read_anywhere(&catalog->candidate->text, first->span))
-            continue;
-        FOR_EACH (struct kernel *, kernel, catalog->kernels)
+    FOR_EACH_TOKEN_IN (token, head)
+        FOR_EACH (struct kernel *, kernel, hides_parameters(catalog, token) ? catalog->kernels : NULL)
             if (signature->name && token_is(signature->name, kernel->name))
                 kernel->obstacle = "its parameter list has an #if branch that could not be parsed";
-    }
 }
 
 static void check_signature(struct catalog *catalog, const struct signature *signature)
@@ -133,7 +146,7 @@ void check_against_tokens(struct catalog *catalog, struct source *source)
         if (branch_is_never_taken(catalog->survey->project, branch_around(signature->keyword->span)))
             continue;
         if (signature->body)
-            check_list_branches(catalog, signature, branches);
+            check_list_branches(catalog, signature);
         check_signature(catalog, signature);
     }
     check_stamps(catalog, source, branches);

@@ -24,7 +24,7 @@ struct text_job {
     GPtrArray *conditional_names; /* have a stand-in in some variants, and may be declared by the text in others */
     GPtrArray *guessed_names;     /* types whose values are guesses already */
     GPtrArray *defaulted_names;   /* those of them that the first parse took from the text */
-    GPtrArray *tried;             /* the directives of the branches that have had their variant */
+    GHashTable *tried;            /* the directives of the branches that have had their variant */
 };
 
 /* unknowns.c: defines what the unit's errors miss. Says whether another parse is worth while. */

@@ -64,14 +64,19 @@ static const struct define *wish_of(const struct text_job *job, const struct mac
     return define_new(job->survey->arena, choice->name, choice->value);
 }
 
-static bool agrees(const GPtrArray *granted, const GPtrArray *wishes)
+static bool agrees(GHashTable *granted, const GPtrArray *wishes)
 {
     FOR_EACH (const struct define *, wish, wishes) {
-        const struct define *other = define_named(granted, wish->name);
+        const struct define *other = g_hash_table_lookup(granted, wish->name);
         if (other && g_strcmp0(other->value, wish->value) != 0)
             return false;
     }
     return true;
+}
+
+static unsigned most_variants(const struct text_job *job)
+{
+    return settings_budget(job->survey->project->settings, MOST_VARIANTS);
 }
 
 static struct span first_code(const struct branch *branch)
@@ -116,33 +121,56 @@ static bool host_chooses(const struct text_job *job, const GPtrArray *wishes)
 struct wish_list {
     const struct variant *model;
     GPtrArray *wishes;
+    GHashTable *by_name;
 };
+
+static struct wish_list *list_for(struct text_job *job, const struct variant *model, const GPtrArray *wishes,
+                                  GPtrArray *drafts)
+{
+    struct arena *arena = job->survey->arena;
+    FOR_EACH (struct wish_list *, draft, drafts)
+        if (draft->model == model && agrees(draft->by_name, wishes))
+            return draft;
+    if (job->variants->len + drafts->len >= most_variants(job))
+        return NULL;
+    struct wish_list *draft = ARENA_NEW(arena, struct wish_list);
+    *draft = (struct wish_list){model, arena_list(arena), arena_table(arena)};
+    g_ptr_array_add(drafts, draft);
+    return draft;
+}
+
+/* Each branch of a conditional needs a parse of its own, and asks more than the one before. */
+static bool is_beyond_budget(const struct text_job *job, const struct branch *branch)
+{
+    for (unsigned left = most_variants(job); branch && left > 0; left--)
+        branch = branch->earlier;
+    return branch;
+}
 
 static void wish_for(struct text_job *job, const struct branch *branch, const struct variant *model, GPtrArray *drafts)
 {
     struct arena *arena = job->survey->arena;
     GPtrArray *wishes = arena_list(arena);
-    const bool is_code = holds_code(branch);
+    if (is_beyond_budget(job, branch))
+        return;
     FOR_EACH (const struct macro_switch *, choice, branch_switches(arena, branch, &OPENCL_MACROS))
         g_ptr_array_add(wishes, (void *)wish_of(job, choice));
-    if (wishes->len == 0 || !(is_code || host_chooses(job, wishes)))
+    if (wishes->len == 0 || !(holds_code(branch) || host_chooses(job, wishes)))
         return;
-    FOR_EACH (struct wish_list *, draft, drafts) {
-        if (draft->model == model && agrees(draft->wishes, wishes)) {
-            list_merge(draft->wishes, wishes);
-            return;
-        }
-    }
-    struct wish_list *draft = ARENA_NEW(arena, struct wish_list);
-    *draft = (struct wish_list){model, wishes};
-    g_ptr_array_add(drafts, draft);
+    struct wish_list *draft = list_for(job, model, wishes, drafts);
+    FOR_EACH (struct define *, wish, draft ? wishes : NULL)
+        if (g_hash_table_insert(draft->by_name, (void *)wish->name, wish))
+            g_ptr_array_add(draft->wishes, wish);
 }
 
-static bool is_in_parameter_list(const GPtrArray *signatures, const struct branch *branch)
+/* Signatures and branches both come in order, so `*next` only moves on. */
+static bool is_in_parameter_list(const GPtrArray *signatures, unsigned *next, const struct branch *branch)
 {
-    FOR_EACH (const struct signature *, signature, signatures)
-        if (signature->body && span_contains(span_join(signature->open->span, signature->body->span), branch->code))
-            return true;
+    for (; *next < signatures->len; ++*next) {
+        const struct signature *signature = signatures->pdata[*next];
+        if (signature->body && signature->body->span.begin > branch->code.begin)
+            return span_contains(span_join(signature->open->span, signature->body->span), branch->code);
+    }
     return false;
 }
 
@@ -160,7 +188,7 @@ static void wish_for_no_branch(struct text_job *job, const struct branch *last, 
             return;
     }
     const struct variant *model = variant_that_takes(job, last->parent, last->code.source);
-    if (model && list_add_once(job->tried, end))
+    if (model && g_hash_table_add(job->tried, (void *)end))
         wish_for(job, &(struct branch){.directive = end, .code = last->code, .earlier = last, .parent = last->parent},
                  model, drafts);
 }
@@ -169,14 +197,15 @@ static void wish_for_branches(struct text_job *job, struct source *source, GPtrA
 {
     const GPtrArray *branches = source_branches(source);
     const GPtrArray *signatures = branches->len ? find_signatures(job->survey->macros, source) : NULL;
+    unsigned next = 0;
     FOR_EACH (const struct branch *, branch, branches) {
-        if (is_in_parameter_list(signatures, branch))
+        if (is_in_parameter_list(signatures, &next, branch))
             wish_for_no_branch(job, branch, drafts);
         if (!first_code(branch).source || branch_is_never_taken(job->survey->project, branch) ||
             variant_that_takes(job, branch, source))
             continue;
         const struct variant *model = variant_that_takes(job, branch->parent, source);
-        if (model && list_add_once(job->tried, branch->directive))
+        if (model && g_hash_table_add(job->tried, (void *)branch->directive))
             wish_for(job, branch, model, drafts);
     }
 }
@@ -184,14 +213,14 @@ static void wish_for_branches(struct text_job *job, struct source *source, GPtrA
 static void realise(struct text_job *job, const struct wish_list *draft)
 {
     struct variant *variant = variant_new(job, draft->model);
-    FOR_EACH (const struct define *, wish, draft->wishes) {
-        if (wish->value) {
-            variant_define(variant, wish);
-        } else {
-            g_ptr_array_remove(variant->defines, (void *)define_named(variant->defines, wish->name));
-            list_add_once(variant->undefined, wish->name);
-        }
-    }
+    for (unsigned i = variant->defines->len; i-- > 0;)
+        if (g_hash_table_contains(draft->by_name, ((struct define *)variant->defines->pdata[i])->name))
+            g_ptr_array_remove_index(variant->defines, i);
+    for (unsigned i = variant->undefined->len; i-- > 0;)
+        if (g_hash_table_contains(draft->by_name, variant->undefined->pdata[i]))
+            g_ptr_array_remove_index(variant->undefined, i);
+    FOR_EACH (struct define *, wish, draft->wishes)
+        g_ptr_array_add(wish->value ? variant->defines : variant->undefined, wish->value ? wish : (void *)wish->name);
 }
 
 void add_variants(struct text_job *job)
@@ -205,7 +234,7 @@ void add_variants(struct text_job *job)
     }
     guess_defaulted_types(job, ((struct variant *)job->variants->pdata[0])->unit);
     FOR_EACH (const struct build_options *, options, job->options)
-        if (job->variants->len < MOST_VARIANTS / 2)
+        if (job->variants->len < most_variants(job) / 2)
             add_option_variant(job, options);
     if (job->variants->len > before)
         return;
@@ -214,6 +243,5 @@ void add_variants(struct text_job *job)
     FOR_EACH (struct source *, source, sources)
         wish_for_branches(job, source, drafts);
     FOR_EACH (const struct wish_list *, draft, drafts)
-        if (job->variants->len < MOST_VARIANTS)
-            realise(job, draft);
+        realise(job, draft);
 }

@@ -356,12 +356,46 @@ bool type_is_memory(const struct type *type)
     return type_is_handle(type, "_cl_mem");
 }
 
+static int compare_starts(struct span a, struct span b)
+{
+    if (a.source != b.source)
+        return (uintptr_t)a.source < (uintptr_t)b.source ? -1 : 1;
+    return (a.begin > b.begin) - (a.begin < b.begin);
+}
+
+static int compare_skipped(const void *a, const void *b)
+{
+    return compare_starts(**(const struct span *const *)a, **(const struct span *const *)b);
+}
+
+/* Sorted, and each ends after the one before. A file that is included twice may have one inside another. */
+static GPtrArray *outer_skipped(const struct unit *unit)
+{
+    GPtrArray *outer = arena_list(unit->source->arena);
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    g_ptr_array_extend(all, unit->skipped, NULL, NULL);
+    g_ptr_array_sort(all, compare_skipped);
+    FOR_EACH (struct span *, skipped, all)
+        if (outer->len == 0 || !span_contains(*(struct span *)outer->pdata[outer->len - 1], *skipped))
+            g_ptr_array_add(outer, skipped);
+    return outer;
+}
+
 bool unit_skips(const struct unit *unit, struct span span)
 {
-    FOR_EACH (const struct span *, skipped, unit->skipped)
-        if (span_contains(*skipped, span))
-            return true;
-    return false;
+    if (!unit->skipped || unit->skipped->len == 0)
+        return false;
+    if (!unit->outer_skipped)
+        ((struct unit *)unit)->outer_skipped = outer_skipped(unit);
+    unsigned low = 0, high = unit->outer_skipped->len;
+    while (low < high) {
+        unsigned middle = (low + high) / 2;
+        if (compare_starts(*(struct span *)unit->outer_skipped->pdata[middle], span) <= 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low > 0 && span_contains(*(struct span *)unit->outer_skipped->pdata[low - 1], span);
 }
 
 unsigned unit_error_count(const struct unit *unit)

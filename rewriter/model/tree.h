@@ -243,6 +243,7 @@ struct unit {
     GPtrArray *symbols;
     GPtrArray *macro_uses, *inclusions; /* in the project's files, in order */
     GPtrArray *skipped;                 /* struct span: inactive #if branches */
+    GPtrArray *outer_skipped;           /* a cache for unit_skips; may be left NULL */
     GPtrArray *templates;               /* struct span: each project template, instantiated or not */
     GPtrArray *omitted;     /* struct span: functions of headers that it does not use, and that another unit holds */
     GPtrArray *diagnostics; /* errors anywhere; warnings in the project's files */

@@ -74,7 +74,7 @@ int main(int count, char **arguments)
     struct settings *settings = settings_new(arena);
     settings->root = root;
     settings->verbose = count > 2;
-    settings->use_cache = count > 2; /* for looking into large trees */
+    settings->use_cache = false;
     g_ptr_array_add(settings->paths, root);
 
     struct project project = {
