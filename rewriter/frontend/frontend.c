@@ -109,7 +109,7 @@ static struct source *find_source(void *context, const char *path)
 static bool defines_main(const struct unit *unit)
 {
     FOR_EACH (const struct node *, root, unit->roots)
-        if (strcmp(root->symbol->qualified, "main") == 0)
+        if (function_is_main(root))
             return true;
     return false;
 }

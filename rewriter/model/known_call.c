@@ -172,13 +172,14 @@ bool call_is_twin(const struct node *call)
     if (!node_is(call, NODE_CALL) || !call->symbol)
         return false;
     const char *name = call->symbol->qualified;
-    return g_str_has_prefix(name, "clm::") ||
-           (g_str_has_prefix(name, "clm") && g_ascii_isupper(name[3]) && (call->symbol->is_system || call_known(call)));
+    return g_str_has_prefix(name, "clm") &&
+           (call_known(call) || (call->symbol->is_system && (name[3] == ':' || g_ascii_isupper(name[3]))));
 }
 
 bool call_is_binding(const struct node *call)
 {
-    const char *name = node_is(call, NODE_CALL) && call->symbol ? call->symbol->qualified : "";
+    bool is_theirs = node_is(call, NODE_CALL) && call->symbol && (call->symbol->is_system || call->known);
+    const char *name = is_theirs ? call->symbol->qualified : "";
     return g_str_has_prefix(name, "cl::") || g_str_has_prefix(name, "clm::");
 }
 

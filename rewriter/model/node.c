@@ -410,3 +410,9 @@ struct unit *unit_base(const struct unit *unit)
 {
     return unit->base ? unit->base : (struct unit *)unit;
 }
+
+bool function_is_main(const struct node *function)
+{
+    static const char *const NAMES[] = {"main", "wmain", "_tmain", "WinMain", "wWinMain", "_tWinMain", NULL};
+    return node_is(function, NODE_FUNCTION) && g_strv_contains(NAMES, function->symbol->qualified);
+}

@@ -40,6 +40,7 @@ struct node *call_argument_at(const struct node *call, unsigned index);
 bool call_has_receiver(const struct node *call);
 struct type *call_parameter_type(const struct node *call, unsigned argument); /* NULL for a receiver or `...` */
 unsigned function_parameter_count(const struct node *function);
+bool function_is_main(const struct node *function);      /* or an entry point of Windows */
 struct node *function_body(const struct node *function); /* NULL in a prototype */
 
 struct type *type_referent(const struct type *type);              /* without a reference */

@@ -51,13 +51,16 @@ static bool leads_to_handle(const struct type *type)
     return type != NULL;
 }
 
-/* A library that is given one of the project's records as `void *` is not shown where the handle lies in it. */
+/* A library that is given one of the project's records as `void *`, or as a template's argument, is not shown where the
+ * handle lies in it. */
 static bool is_opaque_argument(const struct escape *escape)
 {
     const struct node *argument = escape->at.node;
     const struct type *parameter =
         argument->parent == escape->call ? call_parameter_type(escape->call, node_position(argument) - 1) : NULL;
     const struct type *given = type_referent(node_bare(argument)->type);
+    if (escape->call->symbol && escape->call->symbol->is_instance)
+        return !leads_to_handle(given);
     return parameter && parameter->kind == TYPE_POINTER && parameter->element->kind == TYPE_VOID && given->element &&
            given->element->fields && !leads_to_handle(((struct symbol *)given->element->fields->pdata[0])->type);
 }

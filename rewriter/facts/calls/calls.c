@@ -101,7 +101,7 @@ static void spread(struct project *project, GPtrArray *pending, GHashTable *verd
 static enum verdict entry_verdict(struct project *project, const struct node *root)
 {
     const struct symbol *symbol = root->symbol;
-    if (root->kind != NODE_FUNCTION || strcmp(symbol->qualified, "main") == 0 || is_called_implicitly(symbol))
+    if (root->kind != NODE_FUNCTION || function_is_main(root) || is_called_implicitly(symbol))
         return VERDICT_YES;
     bool is_linked = symbol->key && (root->expansion.source == root->unit->source || unit_is_in_library(root->unit));
     return is_linked || symbol->is_instance || link_unseen_callers(project, root)->len ? VERDICT_UNKNOWN : VERDICT_NO;

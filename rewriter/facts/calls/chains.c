@@ -181,11 +181,6 @@ bool node_is_in_loop(const struct node *node)
     return false;
 }
 
-bool function_is_main(const struct node *function)
-{
-    return function && g_strcmp0(function->symbol->qualified, "main") == 0;
-}
-
 bool runs_once(struct project *project, const struct frame *frame, const struct node *node)
 {
     for (unsigned depth = 0; frame && depth < settings_budget(project->settings, MAX_DEPTH) && !node_is_in_loop(node);

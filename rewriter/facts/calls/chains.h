@@ -62,6 +62,4 @@ bool is_called_from_one_place(struct project *project, const struct activation *
 /* Whether a frame may be run by something other than a call that is seen: a destructor, a callback or a thread. */
 bool runs_unseen(struct project *project, const struct frame *frame);
 
-bool function_is_main(const struct node *function);
-
 #endif

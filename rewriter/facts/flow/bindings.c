@@ -21,8 +21,9 @@ static const GPtrArray *values_at(struct project *project, struct occurrence poi
         while (cell && cell->type && cell->type->fields && cell->type->fields->len) {
             cell = symbol_cell(project->flow, pointer.frame, cell->unit ? cell->unit : pointer.node->unit,
                                cell->type->fields->pdata[0]);
-            if (cell && holds_memory(cell->values))
-                list_merge(all = all ? all : arena_list(project->arena), cell->values);
+            const GPtrArray *held = cell ? cell_everywhere((struct cell *)cell)->values : NULL;
+            if (holds_memory(held))
+                list_merge(all = all ? all : arena_list(project->arena), held);
         }
     }
     if (all)

@@ -73,6 +73,17 @@ bool is_pointer_like(const struct type *type); /* iterators, spans and smart poi
 struct cell *model_foreign_call(struct flow *flow, struct occurrence call);
 bool looks_up_function(const struct node *call); /* dlsym and its kin */
 bool is_c_library(const char *name);
+/* holders.c */
+bool type_is_holder(struct flow *flow, const struct type *type);
+bool field_is_held(struct flow *flow, const struct symbol *field);
+struct cell *locate_held_field(struct flow *flow, struct cell *objects, struct occurrence member);
+struct cell *field_in_any(struct flow *flow, struct occurrence at,
+                          const struct symbol *field);                                     /* one cell from now on */
+struct cell *own_field_cell(struct flow *flow, struct cell *record, struct occurrence at); /* `at` names the field */
+void follow_selection(struct flow *flow, struct channel channel, struct referent *value);
+bool cell_takes_token(struct flow *flow, struct cell *cell, const struct referent *token);
+bool settle_lost_accesses(struct flow *flow); /* whether some access had found no object */
+
 struct cell *make_object(struct flow *flow, enum value_kind kind, struct occurrence call);
 
 /* What is in the cell, behind it, or in the fields of the type leaves the analysed code. */

@@ -79,7 +79,8 @@ struct cell *offer_callbacks(struct flow *flow, struct occurrence call)
         if (!may_be_function(flow, function))
             continue;
         passed = passed ? passed : all_arguments(flow, call, is_standard && call_has_receiver(call.node), is_standard);
-        add_channel(flow, evaluate_argument(flow, function, false), (struct channel){CHANNEL_CALLBACK, passed, call, 0});
+        add_channel(flow, evaluate_argument(flow, function, false),
+                    (struct channel){CHANNEL_CALLBACK, passed, call, 0});
     }
     return passed;
 }
@@ -90,6 +91,7 @@ void call_back(struct flow *flow, struct node *function, struct channel channel)
     if (!callee)
         return;
     bool is_standard = call_is_standard(channel.at.node);
+    add_copy(flow, flow->unknown, callee->self, channel.at);
     struct cell *places = cell_filter(flow, channel.other, KIND_BIT(VALUE_ADDRESS), channel.at);
     for (unsigned i = 0; i < function_parameter_count(function); i++) {
         const struct node *parameter = function->children[i];
@@ -100,7 +102,8 @@ void call_back(struct flow *flow, struct node *function, struct channel channel)
         /* It may be bound to an element of a range, and be written to. */
         if (is_reference && !type->element->is_const && handle_kinds(type->element))
             add_copy(flow, places, target, channel.at);
-        if (!is_standard && handle_kinds(type))
+        /* Which holder it is given is not followed. */
+        if ((!is_standard && handle_kinds(type)) || (type && type_is_holder(flow, type->element)))
             add_copy(flow, flow->unknown, target, channel.at);
     }
     if (!is_standard)
@@ -113,7 +116,8 @@ void call_back(struct flow *flow, struct node *function, struct channel channel)
 /* The result of std::bind points at all that its function gets and gives. */
 void call_bound(struct flow *flow, const struct referent *bound, struct channel channel)
 {
-    add_copy(flow, channel.kind == CHANNEL_CALLBACK ? channel.other : all_arguments(flow, channel.at, channel.first, false),
+    add_copy(flow,
+             channel.kind == CHANNEL_CALLBACK ? channel.other : all_arguments(flow, channel.at, channel.first, false),
              bound->contents, channel.at);
     add_copy(flow, bound->contents, channel.other, channel.at);
 }

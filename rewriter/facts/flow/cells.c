@@ -93,7 +93,7 @@ struct cell *cell_new(struct flow *flow, const struct type *type)
         cell->accepts = KIND_BIT(VALUE_STRING) - 1;
     if (is_number(target))
         cell->sole_address = flow->numbers;
-    else if (target && is_own_record(target))
+    else if (target && is_own_record(target) && !type_is_holder(flow, target))
         cell->sole_address = any_record(flow, target);
     return cell;
 }
@@ -115,16 +115,27 @@ static struct referent *stand_in(struct flow *flow, struct referent *object, str
     return substitute;
 }
 
+static struct referent *spare_address(struct flow *flow, const struct cell *cell)
+{
+    const struct type *target = cell->type ? cell->type->element : NULL;
+    return cell->sole_address             ? cell->sole_address
+           : type_is_holder(flow, target) ? any_record(flow, target)
+                                          : flow->crowd;
+}
+
 static void add_value(struct flow *flow, struct cell *cell, struct referent *object)
 {
     enum value_kind kind = object->value.kind;
     if (!(cell->accepts & KIND_BIT(kind)) || cell_holds(cell, &object->value) ||
         (object == flow->data && handle_kinds(cell->type)))
         return;
-    bool is_address = kind == VALUE_ADDRESS || (kind == VALUE_UNKNOWN && object->contents);
-    if (is_address && (cell->sole_address || cell->addresses >= ADDRESS_ROOM))
-        object = stand_in(flow, object, cell->sole_address ? cell->sole_address : flow->crowd);
-    else if (kind == VALUE_STRING && cell->strings >= STRING_ROOM)
+    if (object->field && !cell_takes_token(flow, cell, object))
+        return;
+    const struct settings *settings = flow->project->settings;
+    bool is_address = (kind == VALUE_ADDRESS && !object->field) || (kind == VALUE_UNKNOWN && object->contents);
+    if (is_address && (cell->sole_address || cell->addresses >= settings_budget(settings, ADDRESS_ROOM)))
+        object = stand_in(flow, object, spare_address(flow, cell));
+    else if (kind == VALUE_STRING && cell->strings >= settings_budget(settings, STRING_ROOM))
         object = cell_object(flow->unknown);
     if (is_address && kind == VALUE_UNKNOWN && object->value.kind != kind)
         add_value(flow, cell, cell_object(flow->unknown));
@@ -150,7 +161,8 @@ static void add_value(struct flow *flow, struct cell *cell, struct referent *obj
 struct cell *cell_holding(struct flow *flow, enum value_kind kind, struct occurrence origin, struct cell *contents)
 {
     struct referent *object = ARENA_NEW(flow->arena, struct referent);
-    *object = (struct referent){{kind, origin.node, origin.frame}, contents, cell_new(flow, NULL), NULL, NULL};
+    *object = (struct referent){
+        .value = {kind, origin.node, origin.frame}, .contents = contents, .birth = cell_new(flow, NULL)};
     add_value(flow, object->birth, object);
     return object->birth;
 }
@@ -231,8 +243,13 @@ static void follow(struct flow *flow, struct channel channel, struct referent *o
         add_copy(flow, channel.other, object->contents, channel.at);
         if (object->exit)
             add_exit(flow, *object->exit, channel.other, NULL);
-        else if (!object->contents && kind != VALUE_STRING && channel.other && type_is_memory(channel.other->type))
+        else if (!object->contents && !object->field && kind != VALUE_STRING && channel.other &&
+                 type_is_memory(channel.other->type))
             add_exit(flow, (struct escape){ESCAPE_SYNTAX, channel.at, NULL}, channel.other, NULL);
+        break;
+    case CHANNEL_OBJECT:
+    case CHANNEL_FIELD:
+        follow_selection(flow, channel, object);
         break;
     case CHANNEL_CALL:
     case CHANNEL_CALLBACK:
@@ -282,5 +299,5 @@ void solve(struct flow *flow)
         FOR_EACH (struct cell *, cell, flow->queue)
             pass_on(flow, cell);
         g_ptr_array_set_size(flow->queue, 0);
-    } while (flow->frames_walked < flow->frames->len);
+    } while (flow->frames_walked < flow->frames->len || (flow->is_started && settle_lost_accesses(flow)));
 }

@@ -19,16 +19,21 @@ struct cell {
     struct symbol *symbol;
     const struct type *type;
     const struct unit *unit;
-    struct cell *address; /* a cell that holds just this one's address */
+    struct cell *address;    /* a cell that holds just this one's address */
+    unsigned tokens;         /* see holders.c */
+    struct held_field *held; /* of a holder's field */
+    struct cell *everywhere; /* and what that holds in any object; read this one in its place */
 };
 
 /* A value with what only the analysis needs. */
 struct referent {
     struct value value;
-    struct cell *contents; /* what it points at */
-    struct cell *birth;    /* the first cell that holds it */
-    struct escape *exit;   /* what is stored through it leaves the project */
-    GPtrArray *stand_ins;  /* the objects that stand for it somewhere, and so share its contents */
+    struct cell *contents;    /* what it points at */
+    struct cell *birth;       /* the first cell that holds it */
+    struct escape *exit;      /* what is stored through it leaves the project */
+    GPtrArray *stand_ins;     /* the objects that stand for it somewhere, and so share its contents */
+    struct held_field *field; /* of a token, */
+    struct cell *own;         /* and that field's cell in the token's object */
 };
 
 enum channel_kind {
@@ -38,6 +43,8 @@ enum channel_kind {
     CHANNEL_LOOK_UP,  /* other gets the function that a string names */
     CHANNEL_LOAD,     /* other gets what the value points at */
     CHANNEL_STORE,    /* what the value points at gets other's values */
+    CHANNEL_OBJECT,   /* other gets the address of the field that `at` names, in the holder that the value points at */
+    CHANNEL_FIELD,    /* the same, if the value is a token for that field */
     CHANNEL_CALL,     /* the value is called, with the arguments of `at` from `first` on */
     CHANNEL_CALLBACK, /* the value is called by unseen code, with any of other's values */
 };
@@ -67,7 +74,9 @@ struct flow {
     GHashTable *setters;      /* kernel parameter -> bindings */
     GHashTable *slice_sites;  /* value -> site */
     GPtrArray *frames, *exits;
+    GPtrArray *accesses; /* struct channel: those to holders' fields that may not have found an object yet */
     unsigned frames_walked;
+    bool is_started; /* every entry point has its frame */
 
     struct frame *outside;    /* of the initialisers of globals */
     struct cell *unknown;     /* holds the one VALUE_UNKNOWN that has no origin */
@@ -90,6 +99,12 @@ bool type_carries(const struct type *type); /* whether it can hold a value at al
 void add_channel(struct flow *flow, struct cell *from, struct channel channel);
 void add_copy(struct flow *flow, struct cell *from, struct cell *to, struct occurrence at);
 void add_store(struct flow *flow, struct cell *from, struct cell *pointer, struct occurrence at);
+
+/* What a cell's variable or field may hold in any object. */
+static inline struct cell *cell_everywhere(struct cell *cell)
+{
+    return cell && cell->everywhere ? cell->everywhere : cell;
+}
 
 /* Runs until nothing changes. */
 void solve(struct flow *flow);

@@ -64,16 +64,18 @@ static void open_entry_point(struct flow *flow, struct frame_state *state)
         return;
     for (unsigned i = 0; i < function_parameter_count(function); i++)
         open_parameter(flow, state, function->children[i], exit, is_dead);
-    if (!is_dead)
+    if (!is_dead) {
         add_copy(flow, flow->unknown, state->extra_arguments, exit->at);
+        add_copy(flow, flow->unknown, state->self, exit->at);
+    }
 }
 
-/* A library's own code may call a function that its users call too. Those are declared under `include`. */
+/* A library's own code and its tests may call a function that its users call too. A declaration under `include` is a
+ * sign of that, which only ever adds an escape. */
 static bool is_published(struct flow *flow, const struct node *function)
 {
     const struct symbol *symbol = function->symbol;
-    if (!symbol->key || symbol->is_method || !type_is_memory(symbol->type->element) ||
-        !is_only_in_libraries(function->unit))
+    if (!symbol->key || symbol->is_method || !type_is_memory(symbol->type->element))
         return false;
     FOR_EACH (struct source *, header, function->unit->sources)
         if (header != function->expansion.source && path_is_within(flow->project->settings->root, header->path) &&
@@ -99,6 +101,7 @@ void open_entry_points(struct flow *flow)
 
 static void collect_held(const struct cell *cell, GHashTable *seen, GPtrArray *values)
 {
+    cell = cell_everywhere((struct cell *)cell);
     FOR_EACH (struct referent *, object, cell && g_hash_table_add(seen, (void *)cell) ? cell->values : NULL)
         if (g_hash_table_add(seen, object))
             g_ptr_array_add(values, object);

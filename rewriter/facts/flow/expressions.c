@@ -105,6 +105,8 @@ struct cell *locate(struct flow *flow, struct occurrence at)
     case NODE_NAME:
         return locate_symbol(flow, at);
     case NODE_MEMBER:
+        if (field_is_held(flow, node->symbol))
+            return locate_held_field(flow, locate_object(flow, child(at, 0)), at);
         return is_collapsed(node->symbol) ? locate_object(flow, child(at, 0)) : locate_symbol(flow, at);
     case NODE_INDEX:
         return evaluate(flow, child(at, has_kind(node_child(node, 0), TYPE_INTEGER)));
@@ -277,7 +279,7 @@ static struct cell *evaluate_assignment(struct flow *flow, struct occurrence at)
     const struct node *block = at.node->parent;
     if (node_is(target, NODE_MEMBER) && target->symbol && node_is(block, NODE_BLOCK) &&
         node_is(block->parent, NODE_FUNCTION) && block->parent->symbol->is_constructor &&
-        !is_collapsed(target->symbol)) {
+        !is_collapsed(target->symbol) && !field_is_held(flow, target->symbol)) {
         add_copy(flow, evaluate_as(flow, child(at, 1), target->symbol->type), own_cell(flow, child(at, 0)), at);
         return NULL;
     }
@@ -307,7 +309,10 @@ static struct cell *evaluate_list(struct flow *flow, struct occurrence at)
             add_copy(flow, evaluate_as(flow, part, is_array ? type_of(at.node)->element : at.node->type), whole, part);
         else
             add_copy(flow, evaluate_as(flow, child(part, 0), part.node->symbol ? part.node->symbol->type : NULL),
-                     is_collapsed(part.node->symbol) ? whole : own_cell(flow, part), part);
+                     is_collapsed(part.node->symbol)          ? whole
+                     : field_is_held(flow, part.node->symbol) ? own_field_cell(flow, whole, part)
+                                                              : own_cell(flow, part),
+                     part);
     }
     return is_array ? cell_address(flow, whole) : whole;
 }
@@ -328,7 +333,7 @@ static void bind_range(struct flow *flow, struct occurrence at)
     /* The project's own containers keep their elements in fields, which the loop reaches through unseen calls. */
     struct cell *elements = is_pointer_like(range.node->type) ? evaluate(flow, range) : locate(flow, range);
     FOR_EACH (const struct symbol *, field, has_kind(range.node, TYPE_RECORD) ? type_of(range.node)->fields : NULL) {
-        struct cell *held = symbol_cell(flow, at.frame, at.node->unit, field);
+        struct cell *held = field_in_any(flow, at, field);
         elements = cell_join(
             flow, elements,
             field->type->kind == TYPE_POINTER && !handle_kinds(field->type) ? held : cell_address(flow, held), at);
@@ -376,7 +381,7 @@ static struct cell *evaluate_cast(struct flow *flow, struct occurrence at)
     const struct type *from = has_kind(operand, TYPE_POINTER) ? type_of(operand)->element : NULL;
     if (from && from->fields && from->fields->len && has_kind(at.node, TYPE_POINTER) &&
         handle_kinds(type_of(at.node)->element))
-        return cell_address(flow, symbol_cell(flow, at.frame, at.node->unit, from->fields->pdata[0]));
+        return cell_address(flow, field_in_any(flow, at, from->fields->pdata[0]));
     return value;
 }
 

@@ -13,6 +13,7 @@ enum effect {
     EFFECT_FIRST,  /* gives its first argument back, or a part of it */
     EFFECT_START_ARGUMENTS,
     EFFECT_CALL_BACK,
+    EFFECT_COLLECT, /* see model_collection */
     EFFECT_LOOK_UP, /* gives the function that its last argument names */
 };
 
@@ -59,6 +60,19 @@ static const struct c_function C_LIBRARY[] = {
     {"GetProcAddress", EFFECT_LOOK_UP},
     {"clGetExtensionFunctionAddress", EFFECT_LOOK_UP},
     {"clGetExtensionFunctionAddressForPlatform", EFFECT_LOOK_UP},
+    {"g_malloc", EFFECT_ALLOCATE},
+    {"g_malloc0", EFFECT_ALLOCATE},
+    {"g_malloc_n", EFFECT_ALLOCATE},
+    {"g_malloc0_n", EFFECT_ALLOCATE},
+    {"g_slice_alloc", EFFECT_ALLOCATE},
+    {"g_slice_alloc0", EFFECT_ALLOCATE},
+    {"g_realloc", EFFECT_DUPLICATE},
+    {"g_strdup", EFFECT_DUPLICATE},
+    {"g_free", EFFECT_NONE},
+    {"g_slice_free1", EFFECT_NONE},
+    {"g_log", EFFECT_NONE},
+    {"g_print", EFFECT_NONE},
+    {"g_printerr", EFFECT_NONE},
     {"free", EFFECT_NONE},
     {"operator delete", EFFECT_NONE},
     {"operator delete[]", EFFECT_NONE},
@@ -78,6 +92,32 @@ static const struct c_function C_LIBRARY[] = {
     {"object_size", EFFECT_NONE},
 };
 
+/* GLib's collections. Each operation of theirs keeps, finds or visits elements, and does nothing else with them. */
+static const char *const COLLECTIONS[] = {"g_array_",     "g_async_queue_", "g_hash_table_", "g_list_",
+                                          "g_ptr_array_", "g_queue_",       "g_slist_"};
+static const char *const OPERATIONS[] = {"add",         "append",
+                                         "append_vals", "contains",
+                                         "copy",        "delete_link",
+                                         "destroy",     "find",
+                                         "first",       "foreach",
+                                         "free",        "free_full",
+                                         "get_length",  "get_values",
+                                         "insert",      "is_empty",
+                                         "last",        "length",
+                                         "lookup",      "new",
+                                         "new_full",    "new_with_free_func",
+                                         "nth",         "nth_data",
+                                         "peek_head",   "peek_tail",
+                                         "pop",         "pop_head",
+                                         "pop_tail",    "prepend",
+                                         "push",        "push_head",
+                                         "push_tail",   "remove",
+                                         "remove_all",  "remove_index",
+                                         "replace",     "reverse",
+                                         "size",        "sized_new",
+                                         "try_pop",     "unref",
+                                         NULL};
+
 static const struct c_function *c_function(const char *name)
 {
     if (g_str_has_prefix(name, "__builtin_"))
@@ -85,6 +125,10 @@ static const struct c_function *c_function(const char *name)
     for (size_t i = 0; i < G_N_ELEMENTS(C_LIBRARY); i++)
         if (C_LIBRARY[i].name[0] == name[0] && strcmp(C_LIBRARY[i].name, name) == 0)
             return &C_LIBRARY[i];
+    static const struct c_function collection = {"", EFFECT_COLLECT};
+    for (size_t i = 0; name[0] == 'g' && i < G_N_ELEMENTS(COLLECTIONS); i++)
+        if (g_str_has_prefix(name, COLLECTIONS[i]) && g_strv_contains(OPERATIONS, name + strlen(COLLECTIONS[i])))
+            return &collection;
     return NULL;
 }
 
@@ -136,6 +180,28 @@ static struct cell *look_up(struct flow *flow, struct occurrence call)
     return found;
 }
 
+/* A collection is a block that holds its elements and its own address, so its links and its array of data lead back
+ * to it. Any call may make one, as an append to an empty list does, and gives what is in it. */
+static struct cell *model_collection(struct flow *flow, struct occurrence call)
+{
+    const struct type *first = call_parameter_type(call.node, 0);
+    bool is_given = first && first->element && first->element->kind == TYPE_RECORD;
+    struct cell *collection =
+        cell_join(flow, heap_block(flow, call, NULL), is_given ? argument_value(flow, call, 0) : NULL, call);
+    struct cell *contents = cell_load(flow, collection, call, NULL);
+    add_store(flow, collection, collection, call);
+    for (unsigned i = is_given; i < call_argument_count(call.node); i++) {
+        const struct type *type = call_parameter_type(call.node, i);
+        if (type && type->element && type->element->kind == TYPE_FUNCTION)
+            add_channel(flow, argument_value(flow, call, i), (struct channel){CHANNEL_CALLBACK, contents, call, 0});
+        else if (g_str_has_suffix(call.node->symbol->name, "_vals"))
+            add_store(flow, argument_contents(flow, call, i), collection, call);
+        else
+            add_store(flow, argument_value(flow, call, i), collection, call);
+    }
+    return type_carries(call.node->type) ? contents : NULL;
+}
+
 static struct cell *model_c_library(struct flow *flow, struct occurrence call, enum effect effect)
 {
     switch (effect) {
@@ -162,6 +228,8 @@ static struct cell *model_c_library(struct flow *flow, struct occurrence call, e
         return NULL;
     case EFFECT_LOOK_UP:
         return look_up(flow, call);
+    case EFFECT_COLLECT:
+        return model_collection(flow, call);
     case EFFECT_FIRST:
         break;
     }

@@ -114,6 +114,16 @@ static bool is_wrapper(struct flow *flow, const struct node *function, size_t si
     return differs || traits_of(flow, function)->takes_index;
 }
 
+/* A small function that fills a holder, or gives out its handle, would mix up the objects that it is called on. */
+static bool handles_holders(struct flow *flow, const struct node *function, size_t size)
+{
+    FOR_EACH_NODE (node, size <= settings_budget(flow->project->settings, FACTORY_NODES) ? function : NULL)
+        if (node->kind != NODE_NAME && field_is_held(flow, node->symbol) &&
+            (node->kind == NODE_ENTRY || size <= ACCESSOR_NODES || node_may_be_written(node)))
+            return true;
+    return false;
+}
+
 static bool deserves_copies(struct flow *flow, const struct node *function)
 {
     struct traits *traits = traits_of(flow, function);
@@ -121,8 +131,14 @@ static bool deserves_copies(struct flow *flow, const struct node *function)
     if (traits->is_judged)
         return traits->deserves_copies;
     traits->is_judged = true;
+    if (handles_holders(flow, function, traits->size)) {
+        if (traits->leads_to_opencl)
+            is_wrapper(flow, function, traits->size);
+        return traits->deserves_copies = true;
+    }
     if (traits->leads_to_opencl)
-        return traits->deserves_copies = traits->size <= WRAPPER_NODES && is_wrapper(flow, function, traits->size);
+        return traits->deserves_copies = traits->size <= settings_budget(flow->project->settings, WRAPPER_NODES) &&
+                                         is_wrapper(flow, function, traits->size);
     return traits->deserves_copies = traits->size <= ACCESSOR_NODES && result && result->kind != TYPE_VOID &&
                                      result->kind != TYPE_INTEGER && tells_calls_apart(result);
 }
@@ -142,6 +158,9 @@ static struct frame *new_frame(struct flow *flow, struct frame frame)
         state->result->symbol = frame.function->symbol;
         g_ptr_array_add(flow->cells, state->result);
         state->self = function->is_method ? cell_new(flow, NULL) : NULL;
+        /* No call shows which object a destructor ends, or whose `this` a lambda has. */
+        if (function->is_destructor || type_is_closure(function->owner))
+            add_copy(flow, flow->unknown, state->self, (struct occurrence){0});
         state->extra_arguments = function->is_variadic ? cell_new(flow, NULL) : NULL;
     }
     g_ptr_array_add(table_list(flow->arena, flow->activations, frame.function), state);
@@ -161,14 +180,16 @@ struct frame *frame_for_call(struct flow *flow, struct node *function, struct oc
 {
     /* Arguments are traced by position, which holds only for a call by name. */
     bool copies = call.node->symbol && call.node->symbol->name == function->symbol->name &&
-                  deserves_copies(flow, function) && state_of(call.frame)->depth < CALL_DEPTH;
+                  deserves_copies(flow, function) &&
+                  state_of(call.frame)->depth < settings_budget(flow->project->settings, CALL_DEPTH);
     struct frame_state *first_copy = NULL;
     for (const struct frame *outer = call.frame; outer; outer = outer->caller) {
         copies &= outer->function != function;
         first_copy = outer->caller ? state_of(outer) : first_copy;
     }
     const struct traits *traits = traits_of(flow, function);
-    if (!copies || (first_copy && !traits->makes_kernels && (first_copy->spent += traits->size) > BUDGET_NODES))
+    if (!copies || (first_copy && !traits->makes_kernels &&
+                    (first_copy->spent += traits->size) > settings_budget(flow->project->settings, BUDGET_NODES)))
         return shared_frame(flow, function);
     return new_frame(flow, (struct frame){function, call.node, call.frame});
 }
@@ -225,7 +246,7 @@ bool function_is_dead(struct flow *flow, const struct node *function)
     if (link_callers(flow->project, function)->len || link_is_address_taken(flow->project, function))
         return false;
     if (symbol->is_instance || symbol->is_virtual || symbol->is_constructor || symbol->is_destructor ||
-        g_str_has_prefix(symbol->name, "operator") || strcmp(symbol->name, "main") == 0)
+        g_str_has_prefix(symbol->name, "operator") || function_is_main(function))
         return false;
     return !(symbol->key && unit_is_in_library(function->unit)) &&
            link_unseen_callers(flow->project, function)->len == 0;
@@ -278,6 +299,7 @@ void analyse_flow(struct project *project)
         .cells = arena_list(arena),
         .queue = arena_list(arena),
         .frames = arena_list(arena),
+        .accesses = arena_list(arena),
         .exits = arena_list(arena),
         .shared = arena_table(arena),
         .activations = arena_table(arena),
@@ -301,5 +323,6 @@ void analyse_flow(struct project *project)
     start_frames(flow, true);
     start_frames(flow, false);
     open_entry_points(flow);
+    flow->is_started = true;
     solve(flow);
 }

@@ -45,7 +45,7 @@ void call_function(struct flow *flow, struct node *function, struct occurrence c
         if (target)
             add_copy(flow, evaluate_as(flow, argument, parameter ? parameter->symbol->type : NULL), target, argument);
     }
-    add_copy(flow, self, callee->self, call);
+    add_copy(flow, self ? self : flow->unknown, callee->self, call);
     add_copy(flow, callee->result, result, call);
 }
 
@@ -65,10 +65,24 @@ bool call_constructors(struct flow *flow, const struct type *record, struct occu
     return found;
 }
 
+/* Containers and smart pointers that work like the standard's. */
+static bool is_like_standard(const char *name)
+{
+    static const char *const ROWS[] = {
+        "boost::array",      "boost::container",    "boost::intrusive_ptr", "boost::make_shared",
+        "boost::optional",   "boost::scoped_array", "boost::scoped_ptr",    "boost::shared_array",
+        "boost::shared_ptr", "boost::unordered",    "boost::weak_ptr",
+    };
+    for (size_t i = 0; name[0] == 'b' && i < G_N_ELEMENTS(ROWS); i++)
+        if (g_str_has_prefix(name, ROWS[i]) && strchr(":", name[strlen(ROWS[i])]))
+            return true;
+    return false;
+}
+
 bool call_is_standard(const struct node *call)
 {
     const char *name = call->symbol ? call->symbol->qualified : "";
-    return g_str_has_prefix(name, "std::") || g_str_has_prefix(name, "__gnu_cxx::");
+    return g_str_has_prefix(name, "std::") || g_str_has_prefix(name, "__gnu_cxx::") || is_like_standard(name);
 }
 
 /* A pointer that holds a function of the API makes its calls known ones. */

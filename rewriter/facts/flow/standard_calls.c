@@ -20,8 +20,10 @@ bool is_pointer_like(const struct type *type)
     type = type_referent(type);
     if (!type || type->kind != TYPE_RECORD)
         return type && (type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY) && !handle_kinds(type);
-    return type->is_system && (strstr(type->name, "terator") || strstr(type->name, "_ptr") ||
-                               strstr(type->name, "reference_wrapper") || strcmp(type->name, "std::span") == 0);
+    return type->is_system &&
+           (strstr(type->name, "terator") || strstr(type->name, "_ptr") || strstr(type->name, "reference_wrapper") ||
+            strcmp(type->name, "std::span") == 0 || strcmp(type->name, "boost::shared_array") == 0 ||
+            strcmp(type->name, "boost::scoped_array") == 0);
 }
 
 static bool is_string(const struct type *type)

@@ -30,7 +30,7 @@ static void index_definitions(struct project *project, struct unit *unit)
         const struct symbol *symbol = root->symbol;
         if (!symbol || symbol->original || (root->kind == NODE_FUNCTION && !function_body(root)))
             continue;
-        if (root->kind == NODE_FUNCTION && strcmp(symbol->qualified, "main") == 0)
+        if (function_is_main(root))
             g_hash_table_insert(link->mains, unit, root);
         if (symbol->key)
             add_definition(project->arena, link->definitions, symbol->key, root);
