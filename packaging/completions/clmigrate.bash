@@ -18,6 +18,7 @@ _clmigrate() {
     --form) words='auto direct view guarded' ;;
     --barriers) words='always needed never' ;;
     --vectors) words='fast vload' ;;
+    --accesses) words='offsets all' ;;
     --color) words='auto always never' ;;
     --fail-on) words='error warning' ;;
     --select | --ignore | explain) words=$(_clmigrate_rules "$1") ;;

@@ -42,6 +42,7 @@ __clmigrate_option -l form -x -a 'auto direct view guarded' -d 'The form of migr
 __clmigrate_option -l barriers -x -a 'always needed never' -d 'When to put a barrier after an unmap'
 __clmigrate_option -l budget -x -d 'Scale what an analysis may spend, in percent'
 __clmigrate_option -l vectors -x -a 'fast vload' -d 'How to rewrite vector accesses'
+__clmigrate_option -l accesses -x -a 'offsets all' -d 'Which vector accesses to check'
 __clmigrate_option -s p -l compile-commands -x -a '(__fish_complete_directories)' -d 'The folder of compile_commands.json'
 __clmigrate_option -s I -l include -x -a '(__fish_complete_directories)' -d 'Search a folder for headers'
 __clmigrate_option -s D -l define -x -d 'Define a macro'

@@ -49,6 +49,7 @@ _arguments -S \
     '--barriers=[when to put a barrier after an unmap]:when:(always needed never)' \
     '--budget=[scale what an analysis may spend]:percent:' \
     '--vectors=[how to rewrite vector accesses]:style:(fast vload)' \
+    '--accesses=[which vector accesses to check]:which:(offsets all)' \
     {-p+,--compile-commands=}'[the folder of compile_commands.json]:folder:_directories' \
     \*{-I+,--include=}'[search a folder for headers]:folder:_directories' \
     \*{-D+,--define=}'[define a macro]:macro: ' \

@@ -16,6 +16,7 @@ enum { LARGEST_ALIGNMENT = 1 << 16, LAST_ARGUMENT = 255 };
 
 const char *const form_words[] = {"auto", "direct", "view", "guarded", NULL};
 const char *const barrier_words[] = {"always", "needed", "never", NULL};
+const char *const access_words[] = {"offsets", "all", NULL};
 const char *const vector_words[] = {"fast", "vload", NULL};
 
 static const struct {
@@ -109,8 +110,16 @@ static struct parameter_setting *read_parameter(struct document *document, const
 
 static struct parameter_setting *read_offset(struct document *document, const yaml_node_t *entry)
 {
-    document_check_keys(document, entry, KEYS("kernel", "parameter"), 1);
-    return read_parameter(document, entry);
+    document_check_keys(document, entry, KEYS("kernel", "parameter", "offset", "unit"), 1);
+    struct parameter_setting *setting = read_parameter(document, entry);
+    const yaml_node_t *unit = document_value(document, entry, "unit");
+    setting->offset = pattern_of(document, entry, "offset");
+    setting->unit = unit ? document_number(document, unit, 1, LARGEST_ALIGNMENT) : 1;
+    if (setting->offset ? !setting->parameter : unit != NULL)
+        document_fail(document, entry,
+                      setting->offset ? "`offset` needs the `parameter` that it belongs to"
+                                      : "`unit` needs the `offset` that it belongs to");
+    return setting;
 }
 
 static struct parameter_setting *read_alignment(struct document *document, const yaml_node_t *entry)
@@ -174,8 +183,10 @@ static void read_entries(struct document *document, const yaml_node_t *top, stru
             ignore_parse(document->arena, settings->vouched, settings->root, document_text(document, node));
     FOR_EACH (const yaml_node_t *, entry, items_of(document, top, "alignments"))
         g_ptr_array_add(settings->alignments, read_alignment(document, entry));
-    FOR_EACH (const yaml_node_t *, entry, items_of(document, top, "offsets"))
-        g_ptr_array_add(settings->forced_offsets, read_offset(document, entry));
+    FOR_EACH (const yaml_node_t *, entry, items_of(document, top, "offsets")) {
+        struct parameter_setting *setting = read_offset(document, entry);
+        g_ptr_array_add(setting->offset ? settings->own_offsets : settings->forced_offsets, setting);
+    }
     FOR_EACH (const yaml_node_t *, entry, items_of(document, top, "wrappers"))
         g_ptr_array_add(settings->wrappers, read_wrapper(document, entry));
     FOR_EACH (const yaml_node_t *, entry, items_of(document, top, "libraries"))
@@ -188,9 +199,9 @@ const char *configuration_parse(struct arena *arena, struct settings *settings, 
     struct document *document = &(struct document){.arena = arena, .path = path};
     const yaml_node_t *top = document_load(document, bytes, size);
     document_check_keys(document, top,
-                        KEYS("exclude", "select", "ignore", "form", "barriers", "vectors", "compile-commands",
-                             "support-folder", "hosts", "kernels", "alignments", "offsets", "wrappers", "libraries",
-                             "vouch"),
+                        KEYS("exclude", "select", "ignore", "form", "barriers", "vectors", "accesses",
+                             "compile-commands", "support-folder", "hosts", "kernels", "alignments", "offsets",
+                             "wrappers", "libraries", "vouch"),
                         0);
     read_selectors(document, items_of(document, top, "select"), settings->selected_rules);
     read_selectors(document, items_of(document, top, "ignore"), settings->ignored_rules);
@@ -201,6 +212,7 @@ const char *configuration_parse(struct arena *arena, struct settings *settings, 
     if (settings->database_folder && g_str_has_suffix(settings->database_folder, "/compile_commands.json"))
         settings->database_folder = path_folder(arena, settings->database_folder);
     settings->support_folder = read_folder(document, document_value(document, top, "support-folder"));
+    settings->accesses = document_choice(document, document_value(document, top, "accesses"), access_words);
     read_flags(document, document_value(document, top, "hosts"), settings->host_flags);
     read_flags(document, document_value(document, top, "kernels"), settings->kernel_flags);
     read_entries(document, top, settings);

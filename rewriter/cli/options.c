@@ -29,6 +29,7 @@ enum { MOST_JOBS = 1024, MOST_BUDGET = 10000 };
     X(FORM, "form", 0, "FORM", "auto, direct, view or guarded")                                          \
     X(BARRIERS, "barriers", 0, "WHEN", "after an unmap: always, needed or never")                        \
     X(VECTORS, "vectors", 0, "STYLE", "for unproven vector accesses: fast or vload")                     \
+    X(ACCESSES, "accesses", 0, "WHICH", "the vector accesses to check: offsets or all")                  \
     X(BUDGET, "budget", 0, "PERCENT", "scale what an analysis may spend before it gives up")             \
     X(DATABASE, "compile-commands", 'p', "DIR", "the folder of compile_commands.json")                   \
     X(INCLUDE, "include", 'I', "DIR", "search a folder for headers")                                     \
@@ -293,6 +294,9 @@ static void apply_to_settings(struct reader *reader, const struct given_option *
         break;
     case OPTION_VECTORS:
         settings->vectors = choose(reader, given, vector_words);
+        break;
+    case OPTION_ACCESSES:
+        settings->accesses = choose(reader, given, access_words);
         break;
     case OPTION_DATABASE:
         set_database(reader, given);

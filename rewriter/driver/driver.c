@@ -61,7 +61,6 @@ static struct project *analyse(struct run *run, struct overlay *overlay)
     } while (++depth < LINK_DEPTH && add_hosts(project, run->loose_ends));
     find_bindings(project);
     find_sites(project);
-    analyse_alignment(project);
     return project;
 }
 
@@ -258,6 +257,7 @@ struct migration *migrate(struct arena *arena, const struct settings *settings, 
     const struct round *last = run_rounds(&run, first, migration);
 
     count_sites(migration, last);
+    migration->unproven_accesses = count_unproven_accesses(last->project);
     gather_findings(migration, first, last);
     return frontend_failure(frontend) ? NULL : migration;
 }

@@ -4,15 +4,15 @@
 
 static enum verdict opencl_state(const char *name, const void *context)
 {
-    (void)context;
     if (strcmp(name, "__OPENCL_VERSION__") == 0 || strcmp(name, "__OPENCL_C_VERSION__") == 0)
-        return VERDICT_YES;
+        return context ? VERDICT_UNKNOWN : VERDICT_YES;
     bool is_foreign = strstr(name, "CUDA") || g_str_has_prefix(name, "__HIP") || g_str_has_prefix(name, "__METAL") ||
                       strcmp(name, "__cplusplus") == 0 || strcmp(name, "__NVCC__") == 0;
     return is_foreign ? VERDICT_NO : VERDICT_UNKNOWN;
 }
 
 const struct fixed_macros OPENCL_MACROS = {opencl_state, NULL};
+const struct fixed_macros OPENCL_MACROS_OF_ANY_VERSION = {opencl_state, &OPENCL_MACROS};
 
 struct outlook {
     bool is_never_taken;

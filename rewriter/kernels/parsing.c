@@ -212,15 +212,27 @@ static bool is_device_macro(const char *name)
            strcmp(name, "__IMAGE_SUPPORT__") == 0;
 }
 
+/* The option that gives __OPENCL_C_VERSION__ about the value that a branch asks for. */
+static const char *standard_for(const char *version)
+{
+    int64_t number = g_ascii_strtoll(version, NULL, 10);
+    if (number >= 300 || strstr(version, "3_0"))
+        return "-cl-std=CL3.0";
+    return number > 120 || strstr(version, "2_0") || strstr(version, "1_2 +") ? "-cl-std=CL2.0" : "-cl-std=CL1.1";
+}
+
 static void add_macro_flags(const struct variant *variant, struct parse_request *request)
 {
     struct arena *arena = variant->job->survey->arena;
     const struct settings *settings = variant->job->survey->project->settings;
     /* A driver defines this, and headers that the host shares test it. */
-    if (!is_configured(settings, "__OPENCL_VERSION__"))
+    if (!is_configured(settings, "__OPENCL_VERSION__") &&
+        !define_named(variant->defines, g_intern_string("__OPENCL_VERSION__")))
         g_ptr_array_add(request->flags, "-D__OPENCL_VERSION__=__OPENCL_C_VERSION__");
     FOR_EACH (const struct define *, define, variant->defines)
-        if (!is_configured(settings, define->name))
+        if (strcmp(define->name, "__OPENCL_C_VERSION__") == 0)
+            g_ptr_array_add(request->flags, (void *)standard_for(define->value));
+        else if (!is_configured(settings, define->name))
             g_ptr_array_add(request->flags,
                             arena_printf(arena, "-D%s%s=%s", define->name, define->parameters, define->value));
     FOR_EACH (const char *, name, variant->undefined)

@@ -153,8 +153,10 @@ static void wish_for(struct text_job *job, const struct branch *branch, const st
     GPtrArray *wishes = arena_list(arena);
     if (is_beyond_budget(job, branch))
         return;
-    FOR_EACH (const struct macro_switch *, choice, branch_switches(arena, branch, &OPENCL_MACROS))
-        g_ptr_array_add(wishes, (void *)wish_of(job, choice));
+    FOR_EACH (const struct macro_switch *, choice, branch_switches(arena, branch, &OPENCL_MACROS_OF_ANY_VERSION))
+        if (!g_str_has_prefix(choice->name, "CL_VERSION_") &&
+            !(g_str_has_prefix(choice->name, "__OPENCL_") && choice->takes_any_value))
+            g_ptr_array_add(wishes, (void *)wish_of(job, choice));
     if (wishes->len == 0 || !(holds_code(branch) || host_chooses(job, wishes)))
         return;
     struct wish_list *draft = list_for(job, model, wishes, drafts);

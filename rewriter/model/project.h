@@ -45,10 +45,9 @@ struct project {
     struct flow *flow;
     GPtrArray *sites, *bindings;
 
-    struct alignment *alignment; /* proofs/alignment */
-    struct ordering *ordering;   /* proofs/ordering */
-    GHashTable *controls;        /* facts/control; filled on demand */
-    GHashTable *memory;          /* see project_memo */
+    struct ordering *ordering; /* proofs/ordering */
+    GHashTable *controls;      /* facts/control; filled on demand */
+    GHashTable *memory;        /* see project_memo */
 };
 
 /* Names one remembered answer. `question` is the address of something that belongs to whoever asks. */

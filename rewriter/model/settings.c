@@ -52,10 +52,10 @@ bool parameter_setting_names(const struct parameter_setting *setting, const char
 struct settings *settings_new(struct arena *arena)
 {
     struct settings *settings = ARENA_NEW(arena, struct settings);
-    GPtrArray **lists[] = {&settings->paths,       &settings->host_flags,     &settings->kernel_flags,
-                           &settings->alignments,  &settings->forced_offsets, &settings->wrappers,
-                           &settings->libraries,   &settings->selected_rules, &settings->ignored_rules,
-                           &settings->chosen_lines};
+    GPtrArray **lists[] = {&settings->paths,         &settings->host_flags,     &settings->kernel_flags,
+                           &settings->alignments,    &settings->forced_offsets, &settings->own_offsets,
+                           &settings->wrappers,      &settings->libraries,      &settings->selected_rules,
+                           &settings->ignored_rules, &settings->chosen_lines};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         *lists[i] = arena_list(arena);
     settings->baseline = arena_text_table(arena);

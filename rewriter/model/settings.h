@@ -13,16 +13,19 @@
 enum form_choice { CHOOSE_AUTO, CHOOSE_DIRECT, CHOOSE_VIEW, CHOOSE_GUARDED };
 enum barrier_choice { BARRIERS_ALWAYS, BARRIERS_NEEDED, BARRIERS_NEVER };
 enum vector_choice { VECTORS_FAST, VECTORS_VLOAD };
+enum access_choice { ACCESSES_OFFSETS, ACCESSES_ALL };
 
 /* A user's PCRE2 pattern, which must match a whole name. */
 struct pattern;
 struct pattern *pattern_new(struct arena *arena, const char *text, const char **error); /* NULL if it is not valid */
 bool pattern_matches(const struct pattern *pattern, const char *name);
 
-/* Names kernel parameters: to declare their alignment, or to give them offsets whatever the host does. */
+/* Names kernel parameters: to declare their alignment, to give them offsets whatever the host does, or to pair them
+ * with offsets that they have. */
 struct parameter_setting {
-    struct pattern *kernel, *parameter;
+    struct pattern *kernel, *parameter, *offset;
     uint32_t alignment;
+    uint32_t unit; /* bytes per step of that offset */
 };
 
 bool parameter_setting_names(const struct parameter_setting *setting, const char *kernel, const char *parameter);
@@ -50,13 +53,14 @@ struct chosen_line {
 struct settings {
     const char *root; /* the project's folder; paths here are absolute, with links resolved */
     GPtrArray *paths; /* only files at or below these are written */
-    const char *database_folder, *support_folder; /* NULL unless given */
-    GPtrArray *host_flags, *kernel_flags;         /* char *: "-I/path", "-DNAME=1" */
-    GPtrArray *alignments, *forced_offsets;       /* struct parameter_setting */
+    const char *database_folder, *support_folder;         /* NULL unless given */
+    GPtrArray *host_flags, *kernel_flags;                 /* char *: "-I/path", "-DNAME=1" */
+    GPtrArray *alignments, *forced_offsets, *own_offsets; /* struct parameter_setting */
     GPtrArray *wrappers, *libraries;
     enum form_choice form;
     enum barrier_choice barriers;
     enum vector_choice vectors;
+    enum access_choice accesses;
     unsigned budget; /* percent; see settings_budget */
     unsigned jobs;
     bool use_cache, verbose, show_progress;

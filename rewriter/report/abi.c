@@ -1,5 +1,6 @@
 /* `clmigrate abi`: what a host in any language must know to launch a migrated kernel. */
 #include "edit/embedding.h"
+#include "kernels/own_offsets.h"
 #include "proofs/alignment/alignment.h"
 #include "report/json_text.h"
 #include "report/report.h"
@@ -15,11 +16,11 @@ static uint32_t declared_alignment(const struct settings *settings, const struct
     return declared;
 }
 
-static json_t *describe_offset(struct project *project, const struct kernel_parameter *buffer)
+static json_t *describe_offset(struct project *project, const struct kernel_parameter *buffer, int slot)
 {
-    return json_pack("{so si si si si}", "parameter", json_text(buffer->name), "index", buffer->index, "slot",
-                     buffer->partner->index, "alignment", (int)required_alignment(project, buffer),
-                     "declared_alignment", (int)declared_alignment(project->settings, buffer));
+    return json_pack("{so si si si si}", "parameter", json_text(buffer->name), "index", buffer->index, "slot", slot,
+                     "alignment", (int)required_alignment(project, buffer), "declared_alignment",
+                     (int)declared_alignment(project->settings, buffer));
 }
 
 static json_t *describe_kernel(struct project *project, const struct kernel *kernel, struct span at)
@@ -27,7 +28,15 @@ static json_t *describe_kernel(struct project *project, const struct kernel *ker
     json_t *offsets = json_array();
     FOR_EACH (const struct kernel_parameter *, parameter, kernel->parameters)
         if (parameter->kind == PARAMETER_OFFSET && parameter->partner)
-            json_array_append_new(offsets, describe_offset(project, parameter->partner));
+            json_array_append_new(offsets, describe_offset(project, parameter->partner, parameter->index));
+    FOR_EACH (const struct kernel_parameter *, buffer, kernel->parameters) {
+        const struct own_offset own = own_offset_of(project->settings, buffer);
+        if (!own.parameter)
+            continue;
+        json_t *row = describe_offset(project, buffer, own.parameter->index);
+        json_object_update_new(row, json_pack("{si si}", "unit", (int)own.unit, "size", (int)own.size));
+        json_array_append_new(offsets, row);
+    }
     return json_pack("{so so si si so}", "name", json_text(kernel->name), "file", json_text(at.source->name), "line",
                      span_position(at).line, "arguments", kernel->parameters->len, "offsets", offsets);
 }

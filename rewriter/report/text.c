@@ -110,6 +110,10 @@ void report_text(GString *out, const struct outcome *outcome, struct text_style 
     FOR_EACH (const struct file_change *, change, outcome->is_written ? outcome->migration->changes : NULL)
         g_string_append_printf(out, change->before->is_new ? "created %s; add it to version control\n" : "rewrote %s\n",
                                printable(outcome->arena, change->before->name));
+    const unsigned unproven = outcome->migration->unproven_accesses;
+    if (unproven)
+        g_string_append_printf(out, "%u more %s not proven to be aligned; --accesses=all shows and fixes %s\n",
+                               unproven, unproven == 1 ? "access is" : "accesses are", unproven == 1 ? "it" : "them");
     paint(&printer, BOLD, outcome_summary(outcome));
     g_string_append_c(out, '\n');
 }

@@ -20,6 +20,9 @@ static const char *const WORK[] = {"SubBuffer",
                                    "mapSVM|_svm_vector|allocate_svm",
                                    "CL_MEM_USE_HOST_PTR|MEM_BASE_ADDR_ALIGN"};
 
+/* A cast to a pointer to vectors, which the summary counts if it is not proven. */
+static const char VECTOR_CAST[] = "\\*(?<=[a-z][2348]\\*|[a-z][2348] \\*|[a-z]16\\*|[a-z]16 \\*) ?\\)";
+
 /* The two halves of an offset pair; either alone is common in any code. */
 static const char RAW_PARAMETER[] = "_raw\\b";
 static const char OFFSET_PARAMETER[] = "_offset\\b";
@@ -43,7 +46,7 @@ static const char CXX[] =
 struct prefilter {
     GString *text;
     GPtrArray *work; /* struct search */
-    struct search *raw, *offset, *opencl, *include, *cxx;
+    struct search *raw, *offset, *vector_cast, *opencl, *include, *cxx;
 };
 
 enum file_kind file_kind(const char *path)
@@ -77,7 +80,8 @@ static bool holds_work(struct prefilter *filter, const char *path)
     FOR_EACH (struct search *, search, filter->work)
         if (search_finds(search, filter->text))
             return !is_foreign_header(path, filter->text->str, filter->text->len);
-    return search_finds(filter->raw, filter->text) && search_finds(filter->offset, filter->text) &&
+    return ((search_finds(filter->raw, filter->text) && search_finds(filter->offset, filter->text)) ||
+            search_finds(filter->vector_cast, filter->text)) &&
            (file_kind(path) == FILE_KERNEL || search_finds(filter->opencl, filter->text));
 }
 
@@ -85,7 +89,8 @@ static bool holds_work(struct prefilter *filter, const char *path)
 static bool find_work(struct inventory *inventory, struct prefilter *filter)
 {
     const struct settings *settings = inventory->settings;
-    inventory->has_work = settings->lists_kernels || settings->forced_offsets->len || settings->wrappers->len;
+    inventory->has_work = settings->lists_kernels || settings->forced_offsets->len || settings->own_offsets->len ||
+                          settings->accesses == ACCESSES_ALL || settings->wrappers->len;
     bool has_fault = false;
     for (unsigned i = 0; i < inventory->listing.files->len && !inventory->has_work; i++) {
         const char *path = inventory->listing.files->pdata[i];
@@ -184,6 +189,7 @@ struct inventory *scan_tree(struct arena *arena, const struct settings *settings
                                arena_list(arena),
                                search_new(arena, RAW_PARAMETER),
                                search_new(arena, OFFSET_PARAMETER),
+                               search_new(arena, VECTOR_CAST),
                                search_new(arena, OPENCL),
                                search_new(arena, INCLUDE),
                                search_new(arena, CXX)};

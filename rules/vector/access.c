@@ -1,19 +1,17 @@
+#include "facts/suppression/suppression.h"
+#include "proofs/alignment/variables.h"
 #include "vector/writer.h"
 
-static const struct offset *offset_of(const struct pass *pass, const struct reach *reach)
-{
-    return plan_offset(pass->plan, reach->base->parameter);
-}
-
-/* Whether the plan lets a pointer that is not at its buffer's start reach the text. Also gives a new offset that
- * depends on the rewrite, if there is one. */
+/* Whether a pointer that falls short can reach the text, under the plan. Also gives a new offset that depends on the
+ * rewrite, if there is one. */
 static bool is_due(const struct pass *pass, const struct rewrite *rewrite, const struct offset **dependent)
 {
-    bool due = false;
+    bool due = alignment_of(pass->project)->covers_all;
     FOR_EACH (const struct access *, access, rewrite->accesses) {
         FOR_EACH (const struct reach *, reach, access->reaches) {
-            const struct offset *offset = offset_of(pass, reach);
-            due |= offset || reach->base->takes_interior;
+            const struct base *base = reach->base;
+            const struct offset *offset = base->parameter ? plan_offset(pass->plan, base->parameter) : NULL;
+            due |= offset || base->takes_interior || base->has_own_offset;
             if (offset && offset->is_new && (!*dependent || reach_falls_short(access, reach)))
                 *dependent = offset;
         }
@@ -25,23 +23,38 @@ static const char *access_name(const struct pass *pass, const struct access *acc
 {
     static const char *const USES[] = {
         [USE_LOAD] = "load", [USE_STORE] = "store", [USE_UPDATE] = "update", [USE_OTHER] = "update"};
-    if (access->kind != ACCESS_LVALUE)
-        return access->node->symbol->name;
-    return arena_printf(pass->arena, "%s %s", shape_name(pass->arena, shape_of(access->type)), USES[access->use]);
+    if (access->node->kind == NODE_CALL)
+        return access->node->symbol ? access->node->symbol->name : "call";
+    if (access->kind != ACCESS_LVALUE && !access->lane_count)
+        return "access";
+    return access->may_widen
+               ? USES[access->use]
+               : arena_printf(pass->arena, "%s %s", shape_name(pass->arena, shape_of(access->type)), USES[access->use]);
 }
 
-static struct finding *report_rewrite(struct pass *pass, const struct rewrite *rewrite)
+const char *shortfall_text(const struct pass *pass, const struct access *access, const struct reach *cause)
 {
-    const struct access *access = rewrite->access;
-    const struct reach *cause = rewrite_cause(rewrite);
     const struct base *base = cause->base;
-    uint32_t known = reach_alignment(access, cause);
-    const char *subject = known < offset_alignment(cause) ? "its index into"
-                          : base->takes_offsets           ? "the offset of"
-                                                          : "the SVM pointer in";
-    return report(pass, rewrite->target,
-                  "this %s needs %u-byte alignment, but %s `%s` is only known to be a multiple of %u",
-                  access_name(pass, access), access->need, subject, base->parameter->name, known);
+    const uint32_t offset = base->variable ? base->passed : offset_alignment(cause);
+    const char *subject = cause->index < offset ? "its index into"
+                          : base->variable      ? "the address of"
+                          : base->takes_offsets ? "the offset of"
+                                                : "the SVM pointer in";
+    const char *need = access->may_widen && MIN(offset, cause->index) >= access->need
+                           ? "is of a type that a build may make a vector"
+                           : arena_printf(pass->arena, "needs %u-byte alignment", access->need);
+    return arena_printf(pass->arena, "this %s %s, but %s `%s` is only known to be a multiple of %u",
+                        access_name(pass, access), need, subject, base->name, MIN(offset, cause->index));
+}
+
+static void align_variable(struct pass *pass, const struct base *base)
+{
+    const struct access *access = base->raised_by;
+    FOR_EACH (const struct reach *, reach, access->reaches)
+        if (reach->base == base)
+            edit_after(report(pass, access->at, "%s", shortfall_text(pass, access, reach)),
+                       variable_attribute_place(base->variable),
+                       arena_printf(pass->arena, " __attribute__((aligned(%u)))", base->least));
 }
 
 static void apply(struct pass *pass)
@@ -51,20 +64,27 @@ static void apply(struct pass *pass)
         [METHOD_LANE] = write_lane,
         [METHOD_RETYPE_POINTER] = write_retype,
         [METHOD_RETYPE_LVALUE] = write_retype,
-        [METHOD_PACK] = write_pack,
         [METHOD_CALL] = write_builtin,
     };
-    const struct project *project = pass->project;
-    const bool avoids_vload = project->alignment->rewrites->len > 0 && project->settings->vectors != VECTORS_VLOAD &&
-                              may_build_as_2_0(project);
+    struct project *project = pass->project;
+    if (rule_is_deselected(project->settings, REWRITING_RULE))
+        return;
+    const struct alignment *alignment = alignment_of(project);
+    FOR_EACH (const struct base *, base, alignment->bases)
+        if (base->variable && base->raised_by)
+            align_variable(pass, base);
+    if (!alignment->rewrites->len)
+        return;
+    const bool avoids_vload = project->settings->vectors != VECTORS_VLOAD && may_lack_vload(project);
     struct definitions *definitions = definitions_new(pass);
-    FOR_EACH (const struct rewrite *, rewrite, pass->project->alignment->rewrites) {
+    FOR_EACH (const struct rewrite *, rewrite, alignment->rewrites) {
         const struct offset *dependent = NULL;
         if (!is_due(pass, rewrite, &dependent))
             continue;
-        struct writer writer = {pass, definitions, rewrite, report_rewrite(pass, rewrite), avoids_vload};
-        writer.finding->offset = dependent;
-        WRITERS[rewrite->method](&writer);
+        struct finding *finding =
+            report(pass, rewrite->target, "%s", shortfall_text(pass, rewrite->access, rewrite_cause(rewrite)));
+        finding->offset = dependent;
+        WRITERS[rewrite->method](&(struct writer){pass, definitions, rewrite, finding, avoids_vload});
     }
     definitions_place(definitions);
 }
@@ -75,9 +95,10 @@ const struct rule vector_access = {
     .summary = "Rewrites a vector access that an offset may misalign",
     .explanation =
         "A vector must be aligned to its size, and an offset may only be aligned to an element. A misaligned access\n"
-        "crashes the program or kills the queue. An access stays as it is when the offset and every index on the way\n"
-        "are proven to be multiples of its size; otherwise it becomes `vloadN`, `vstoreN`, a scalar lane, or a small\n"
-        "generated function where those are slow. `--vectors=vload` always writes the plain calls.\n"
+        "crashes the program or kills the queue. An access stays as it is when the offset is proven to be a multiple\n"
+        "of its size; otherwise it becomes `vloadN`, `vstoreN`, a scalar lane, or a small generated function where\n"
+        "those are slow. `--vectors=vload` always writes the plain calls. `--accesses=all` also checks a kernel's own\n"
+        "offsets, pitches and arrays.\n"
         "\n"
         "```c\n"
         "float4 v = ((__global float4 *)tile)[i];\n"

@@ -29,17 +29,18 @@ static void count_units(const struct writer *writer, unsigned pointers)
     const struct rewrite *rewrite = writer->rewrite;
     struct arena *arena = writer->pass->arena;
     struct shape unit = shape_of(rewrite->type);
-    if (rewrite->varying_type || rewrite->unit < unit.element)
+    if (rewrite->variations || rewrite->unit < unit.element)
         unit = shape_of_unit(rewrite->unit, 1);
     for (unsigned i = 0; i < pointers; i++) {
         struct argument pointer = argument_at(rewrite, i);
-        enum address_space space = pointer.node == rewrite->access->pointer ? SPACE_GLOBAL : SPACE_LOCAL;
+        enum address_space space = pointer.node->type->element->space;
         bool is_source = i + 1 == pointers;
         prefix_argument(writer, pointer,
                         arena_printf(arena, "(%s)", pointer_name(arena, space, is_source, unit.scalar)));
     }
-    const char *factor = rewrite->varying_type
-                             ? arena_printf(arena, "sizeof(%s) * ", rewrite->varying_type)
+    const struct span measured = argument_at(rewrite, node_position(rewrite->access->pointer) - 1).text;
+    const char *factor = rewrite->variations
+                             ? arena_printf(arena, "sizeof(*(%s)) * ", embedding_copy(measured))
                              : arena_printf(arena, "%u * ", (unsigned)(rewrite->type->size / rewrite->unit));
     prefix_argument(writer, argument_at(rewrite, pointers), factor);
 }
@@ -71,8 +72,9 @@ void write_builtin(const struct writer *writer)
     else if (access->kind == ACCESS_HALVES)
         unalign_halves(writer);
     else if (access->kind == ACCESS_STRIDED)
-        edit_replace(writer->finding, callee,
-                     generated_strided_copy(writer, access->pointer == call_argument_at(access->node, 1)));
+        edit_replace(
+            writer->finding, callee,
+            generated_strided_copy(writer, call_argument_at(access->node, 1)->type->element->space != SPACE_LOCAL));
     else
         edit_replace(writer->finding, callee, generated_result_call(writer, access->node));
 }

@@ -4,21 +4,29 @@
 
 #include <string.h>
 
-static bool is_spelled(const struct project *project, const char *option)
+/* Whether `text` is there, other than followed by `exception`. */
+static bool holds(const char *bytes, const char *text, const char *exception)
 {
-    FOR_EACH (const struct source *, source, project->sources)
-        if (strstr(source->bytes, option))
-            return true;
-    FOR_EACH (const char *, flag, project->settings->kernel_flags)
-        if (strstr(flag, option))
+    for (const char *found = bytes; (found = strstr(found, text)) != NULL; found++)
+        if (!exception || strncmp(found + strlen(text), exception, strlen(exception)) != 0)
             return true;
     return false;
 }
 
-/* OpenCL C has had `static` since version 1.2. */
-bool allows_static(const struct project *project)
+static bool is_spelled(const struct project *project, const char *text, const char *exception)
 {
-    return !is_spelled(project, "-cl-std=CL1.0") && !is_spelled(project, "-cl-std=CL1.1");
+    FOR_EACH (const struct source *, source, project->sources)
+        if (holds(source->bytes, text, exception))
+            return true;
+    FOR_EACH (const char *, flag, project->settings->kernel_flags)
+        if (holds(flag, text, exception))
+            return true;
+    return false;
+}
+
+bool links_programs(const struct project *project)
+{
+    return is_spelled(project, "clLinkProgram", NULL) || is_spelled(project, "linkProgram", NULL);
 }
 
 /* cl::Program(context, source, true) builds with -cl-std=CL2.0. */
@@ -35,12 +43,13 @@ static bool builds_on_construction(const struct node *call)
     return false;
 }
 
-bool may_build_as_2_0(const struct project *project)
+/* A version that is put together at run time may be any. */
+bool may_lack_vload(const struct project *project)
 {
     FOR_EACH (const struct unit *, unit, project->hosts)
         FOR_EACH (const struct node *, root, unit->language == LANGUAGE_CXX ? unit->roots : NULL)
             FOR_EACH_NODE (node, root)
                 if (builds_on_construction(node))
                     return true;
-    return is_spelled(project, "-cl-std=CL2.");
+    return is_spelled(project, "-cl-std", "=CL1.");
 }

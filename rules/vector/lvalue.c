@@ -1,4 +1,4 @@
-/* The edits for an access through an lvalue: a call that moves it, a scalar lane, or a cast to a typedef. */
+/* The edits for an access through an lvalue: a call that moves it, a scalar lane, or a less aligned pointer. */
 #include "edit/embedding.h"
 #include "proofs/alignment/varying.h"
 #include "vector/writer.h"
@@ -8,7 +8,7 @@
 /* What a load or store moves. */
 struct move {
     struct shape value;   /* as the kernel sees it */
-    struct shape carrier; /* as it lies in memory: the same, or smaller units where elements may be misaligned */
+    struct shape carrier; /* as it lies in memory: the same, or unsigned units that stand in for its elements */
     unsigned first;       /* the number of units before it in the vector */
     bool is_whole, is_scattered;
 };
@@ -29,8 +29,10 @@ static struct move move_of(const struct writer *writer)
         move.is_scattered = !lanes_are_adjacent(access) || (writer->avoids_vload && access->lane_count == 3);
         move.first = move.is_scattered ? 0 : access->lanes[0] * move.value.element / rewrite->unit;
     }
-    bool is_carried = rewrite->unit < move.value.element;
+    bool is_carried = !rewrite->variations && rewrite->unit < move.value.element;
     move.carrier = is_carried ? shape_of_unit(rewrite->unit, shape_size(move.value) / rewrite->unit) : move.value;
+    if (!is_carried && !rewrite->variations && rewrite->lacks_type_above)
+        move.carrier = shape_of_unit(move.value.element, move.value.lanes);
     return move;
 }
 
@@ -45,22 +47,31 @@ static bool is_in_loop(const struct node *node)
 /* A kernel that loads again and again, as a stencil does, is bound by the cache and not by memory. */
 static bool loads_often(const struct writer *writer)
 {
+    static const char QUESTION;
     const unsigned often = 3;
-    const struct node *function = node_function(writer->rewrite->access->node);
-    unsigned loads = 0;
-    FOR_EACH (const struct access *, other, writer->pass->project->alignment->accesses)
-        if (other->rewrite && other->rewrite->method == METHOD_MOVE && other->use == USE_LOAD &&
-            other->type->size == writer->rewrite->type->size && node_function(other->node) == function)
-            loads += is_in_loop(other->node) ? often : 1;
-    return loads >= often;
+    struct project *project = writer->pass->project;
+    void **is_counted = project_memo(project, (struct memo_key){.question = &QUESTION});
+    FOR_EACH (const struct access *, other, *is_counted ? NULL : alignment_of(project)->accesses) {
+        if (!other->rewrite || other->rewrite->method != METHOD_MOVE || other->use != USE_LOAD)
+            continue;
+        void **loads =
+            project_memo(project, (struct memo_key){&QUESTION, node_function(other->node), NULL, other->type->size});
+        *loads = GUINT_TO_POINTER(GPOINTER_TO_UINT(*loads) + (is_in_loop(other->node) ? often : 1));
+    }
+    *is_counted = project;
+    const struct memo_key key = {&QUESTION, node_function(writer->rewrite->access->node), NULL,
+                                 writer->rewrite->type->size};
+    return GPOINTER_TO_UINT(*project_memo(project, key)) >= often;
 }
 
 /* A driver may move a plain vloadN element by element. That is as fast as memory for a few small elements only. */
 static bool is_generated_move(const struct writer *writer, struct move move, bool is_load)
 {
     const unsigned most_plain_lanes = 4, most_plain_bytes = 16;
-    if (writer->avoids_vload)
+    if (writer->avoids_vload || writer->rewrite->variations)
         return true;
+    if (writer->rewrite->type->space != SPACE_GLOBAL && writer->rewrite->type->space != SPACE_GENERIC)
+        return false;
     if (writer->pass->project->settings->vectors == VECTORS_VLOAD || (!move.is_whole && move.carrier.lanes == 3))
         return false;
     if (move.carrier.lanes > most_plain_lanes || shape_size(move.carrier) > most_plain_bytes)
@@ -73,6 +84,8 @@ static bool is_generated_move(const struct writer *writer, struct move move, boo
 static const char *unit_cast(const struct writer *writer, struct move move, bool is_const)
 {
     struct arena *arena = writer->pass->arena;
+    if (writer->rewrite->variations)
+        return "";
     return arena_printf(arena, "(%s)",
                         pointer_name(arena, writer->rewrite->type->space, is_const, move.carrier.scalar));
 }
@@ -116,7 +129,7 @@ static struct address address_from_parts(const struct writer *writer, struct mov
     if (rewrite->index.source && !has_same_stride)
         return (struct address){
             "0", scaled_index(writer) ? arena_printf(arena, "%s + %s", pointer, scaled_index(writer)) : NULL};
-    if (!rewrite->pointer_is_scalar)
+    if (!rewrite->pointer_is_scalar && !rewrite->variations)
         pointer = arena_printf(arena, "%s%s", unit_cast(writer, move, is_load), pointer);
     else if (!move.first)
         pointer = embedding_copy(without_parentheses(rewrite->pointer));
@@ -138,6 +151,8 @@ static const char *address_arguments(const struct writer *writer, struct move mo
 static const char *move_function(const struct writer *writer, struct move move, bool is_load)
 {
     const struct access *access = writer->rewrite->access;
+    if (writer->rewrite->variations)
+        return macro_move(writer, is_load);
     if (move.is_scattered)
         return is_load ? generated_lane_load(writer, access) : generated_lane_store(writer, access);
     if (is_generated_move(writer, move, is_load))
@@ -147,7 +162,7 @@ static const char *move_function(const struct writer *writer, struct move move, 
 
 static bool is_carried(struct move move)
 {
-    return move.carrier.element != move.value.element;
+    return move.carrier.scalar != move.value.scalar;
 }
 
 /* A load up to its arguments. It ends with one parenthesis, or two if it is carried. */
@@ -190,10 +205,10 @@ static void write_load(const struct writer *writer, struct move move)
 static bool needs_conversion(const struct rewrite *rewrite, struct move move)
 {
     if (rewrite->access->use == USE_UPDATE)
-        return move.value.lanes == 1;
+        return move.value.lanes == 1 && !rewrite->variations;
     struct span value = rewrite->value;
-    return !rewrite->value_is_vector ||
-           (is_carried(move) && memchr(value.source->bytes + value.begin, '{', value.end - value.begin));
+    bool has_braces = memchr(value.source->bytes + value.begin, '{', value.end - value.begin);
+    return rewrite->variations ? has_braces : !rewrite->value_is_vector || (is_carried(move) && has_braces);
 }
 
 /* Appends the part of `x op= value` or `x++` that comes before the value. Gives the number of parentheses left open. */
@@ -237,7 +252,7 @@ static void write_store(const struct writer *writer, struct move move)
     if (is_carried(move))
         g_string_append_printf(text, "as_%s(", shape_name(arena, move.carrier));
     if (needs_conversion(rewrite, move))
-        g_string_append_printf(text, "(%s)(", shape_name(arena, move.value));
+        g_string_append(text, rewrite->variations ? "(" : arena_printf(arena, "(%s)(", shape_name(arena, move.value)));
     if (rewrite->access->use == USE_UPDATE)
         open += append_update(writer, move, text);
 
@@ -282,14 +297,17 @@ void write_lane(const struct writer *writer)
 {
     const struct rewrite *rewrite = writer->rewrite;
     struct arena *arena = writer->pass->arena;
-    const char *scalar = rewrite->varying_type ? generated_lane_typedef(writer) : shape_of(rewrite->type).scalar;
-    const char *cast =
-        arena_printf(arena, "(%s)", pointer_name(arena, rewrite->type->space, is_always_const(rewrite), scalar));
+    const char *cast = rewrite->variations
+                           ? NULL
+                           : arena_printf(arena, "(%s)",
+                                          pointer_name(arena, rewrite->type->space, is_always_const(rewrite),
+                                                       shape_of(rewrite->type).scalar));
+    const char *opening = cast ? arena_printf(arena, "(%s", cast) : arena_printf(arena, "%s(", macro_lanes(writer));
     const char *text = NULL;
     const char *pointer = rewrite->pointer.source ? embedding_copy(rewrite->pointer) : NULL;
     unsigned lane = rewrite->access->lanes[0];
     if (pointer && !(rewrite->pointer_is_scalar && takes_subscript(rewrite->pointer)))
-        pointer = arena_printf(arena, "(%s%s)", rewrite->pointer_is_scalar ? "" : cast, pointer);
+        pointer = arena_printf(arena, "%s%s)", rewrite->pointer_is_scalar ? "(" : opening, pointer);
     if (rewrite->selects_lanes && scaled_index(writer))
         text = lane ? arena_printf(arena, "%s[%s + %u]", pointer, scaled_index(writer), lane)
                     : arena_printf(arena, "%s[%s]", pointer, scaled_index(writer));
@@ -299,7 +317,8 @@ void write_lane(const struct writer *writer)
         edit_replace(writer->finding, rewrite->selection, set_apart(writer, rewrite->selection, text));
         return;
     }
-    edit_wrap(writer->finding, rewrite->lvalue, arena_printf(arena, "(%s&", cast), ")");
+    edit_wrap(writer->finding, rewrite->lvalue, set_apart(writer, rewrite->lvalue, arena_printf(arena, "%s&", opening)),
+              ")");
     if (rewrite->selects_lanes)
         edit_replace(writer->finding,
                      (struct span){rewrite->target.source, rewrite->target.end, rewrite->selection.end},
@@ -310,30 +329,9 @@ void write_retype(const struct writer *writer)
 {
     const struct rewrite *rewrite = writer->rewrite;
     struct arena *arena = writer->pass->arena;
-    const char *type = pointer_name(arena, rewrite->type->space, is_always_const(rewrite), generated_typedef(writer));
-    if (rewrite->method == METHOD_RETYPE_LVALUE) {
-        edit_wrap(writer->finding, rewrite->target, arena_printf(arena, "(*(%s)&", type), ")");
-        return;
-    }
-    if (rewrite->pointer_is_cast) {
-        edit_replace(writer->finding, rewrite->target, type);
-        return;
-    }
-    const struct node *source = pointer_source(rewrite->access->pointer);
-    bool is_loose = !binds_tightly(source, rewrite->target);
-    bool is_subscripted =
-        source->place != PLACE_FILE || source->parent->kind == NODE_INDEX || source->parent->kind == NODE_SWIZZLE;
-    edit_wrap(writer->finding, rewrite->target,
-              arena_printf(arena, "%s(%s)%s", is_subscripted ? "(" : "", type, is_loose ? "(" : ""),
-              arena_printf(arena, "%.*s", is_subscripted + is_loose, "))"));
-}
-
-void write_pack(const struct writer *writer)
-{
-    const struct rewrite *rewrite = writer->rewrite;
-    struct arena *arena = writer->pass->arena;
-    const char *record = arena_printf(arena, "struct __attribute__((packed, aligned(%s))) { %s value; }",
-                                      unit_alignment(arena, rewrite), rewrite->varying_type);
-    const char *pointer = pointer_name(arena, rewrite->type->space, is_always_const(rewrite), record);
-    edit_wrap(writer->finding, rewrite->target, arena_printf(arena, "((%s)&", pointer), ")->value");
+    struct wrapping around = loosening(writer);
+    if (rewrite->method == METHOD_RETYPE_LVALUE)
+        around =
+            (struct wrapping){arena_printf(arena, "(*%s&", around.opening), arena_printf(arena, "%s)", around.closing)};
+    edit_wrap(writer->finding, rewrite->target, set_apart(writer, rewrite->target, around.opening), around.closing);
 }

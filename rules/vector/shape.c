@@ -1,12 +1,12 @@
 /* The names of OpenCL C types. They are made from sizes, since a parser's spelling may not be the language's. */
-#include "proofs/alignment/spelling.h"
+#include "proofs/alignment/instances.h"
 #include "vector/writer.h"
 
 static const char *scalar_name(const struct type *scalar)
 {
     static const char *const FLOATS[] = {"half", "half", "float", "double"};
     static const char *const UNSIGNED[] = {"uchar", "ushort", "uint", "ulong"};
-    unsigned rank = MIN(g_bit_storage((gulong)scalar->size) - 1, G_N_ELEMENTS(FLOATS) - 1);
+    unsigned rank = MIN(g_bit_storage(lane_size(scalar)) - 1, G_N_ELEMENTS(FLOATS) - 1);
     /* A signed type's name lacks the `u`. */
     return scalar->kind == TYPE_FLOAT ? FLOATS[rank] : UNSIGNED[rank] + scalar->is_signed;
 }
@@ -14,7 +14,7 @@ static const char *scalar_name(const struct type *scalar)
 struct shape shape_of(const struct type *type)
 {
     const struct type *scalar = type_scalar(type);
-    return (struct shape){scalar_name(scalar), (uint32_t)scalar->size, type_lanes(type)};
+    return (struct shape){scalar_name(scalar), lane_size(type), type_lanes(type)};
 }
 
 struct shape shape_of_unit(uint32_t size, unsigned lanes)
@@ -40,16 +40,10 @@ const char *shape_name(struct arena *arena, struct shape shape)
 
 const char *pointer_name(struct arena *arena, enum address_space space, bool is_const, const char *pointee)
 {
-    const char *qualifier = space == SPACE_GLOBAL ? "__global " : space == SPACE_LOCAL ? "__local " : "";
-    return arena_printf(arena, "%s%s%s *", qualifier, is_const ? "const " : "", pointee);
-}
-
-const char *unit_alignment(struct arena *arena, const struct rewrite *rewrite)
-{
-    const char *type = rewrite->varying_type;
-    bool is_element = rewrite->unit == type_scalar(rewrite->type)->size;
-    return type && is_element ? arena_printf(arena, "sizeof(%s) / vec_step(%s)", type, type)
-                              : arena_printf(arena, "%u", rewrite->unit);
+    static const char *const SPACES[SPACE_GENERIC + 1] = {
+        [SPACE_GLOBAL] = "__global ", [SPACE_LOCAL] = "__local ", [SPACE_CONSTANT] = "__constant "};
+    const char *qualifier = SPACES[space] ? SPACES[space] : "";
+    return arena_printf(arena, "%s%s%s *", qualifier, is_const && space != SPACE_CONSTANT ? "const " : "", pointee);
 }
 
 bool binds_tightly(const struct node *node, struct span text)

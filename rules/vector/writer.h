@@ -1,7 +1,7 @@
 /* What the files of the vector-access rule share.
  *
  * access.c reports each rewrite that the alignment analysis chose. lvalue.c and builtin.c make its edits; they get the
- * names of generated functions and typedefs from generated.c, and definition.c puts those into the program. */
+ * names of generated code from moves.c, macros.c and generated.c, and definition.c puts that into the program. */
 #ifndef RULES_VECTOR_WRITER_H
 #define RULES_VECTOR_WRITER_H
 
@@ -13,12 +13,12 @@ struct writer {
     struct definitions *definitions;
     const struct rewrite *rewrite;
     struct finding *finding;
-    bool avoids_vload; /* PoCL 3.1 has no vloadN or vstoreN for global memory in OpenCL C 2.0 */
+    bool avoids_vload; /* PoCL 3.1 has no vloadN or vstoreN after OpenCL C 1.2 */
 };
 
 /* language.c: what the versions of OpenCL C that the hosts ask for allow. */
-bool allows_static(const struct project *project);
-bool may_build_as_2_0(const struct project *project);
+bool links_programs(const struct project *project);
+bool may_lack_vload(const struct project *project);
 
 /* A scalar or vector type of OpenCL C. */
 struct shape {
@@ -36,16 +36,15 @@ const char *shape_name(struct arena *arena, struct shape shape);
 /* "__global const float *" */
 const char *pointer_name(struct arena *arena, enum address_space space, bool is_const, const char *pointee);
 
-/* The argument of the `aligned` attribute that gives a rewrite's type the alignment of its unit. */
-const char *unit_alignment(struct arena *arena, const struct rewrite *rewrite);
-
 /* Whether an operator may be put before or after the text of an expression without parentheses. */
 bool binds_tightly(const struct node *node, struct span text);
+
+/* "this float4 load needs 16-byte alignment, but ..." */
+const char *shortfall_text(const struct pass *pass, const struct access *access, const struct reach *cause);
 
 void write_move(const struct writer *writer);
 void write_lane(const struct writer *writer);
 void write_retype(const struct writer *writer);
-void write_pack(const struct writer *writer);
 void write_builtin(const struct writer *writer);
 
 /* Each gives the name to write, and sees that it is defined. The moves have the parameters of vloadN and vstoreN,
@@ -56,10 +55,26 @@ const char *generated_lane_load(const struct writer *writer, const struct access
 const char *generated_lane_store(const struct writer *writer, const struct access *access);
 const char *generated_result_call(const struct writer *writer, const struct node *call);
 const char *generated_strided_copy(const struct writer *writer, bool is_gather);
-const char *generated_typedef(const struct writer *writer);
-const char *generated_lane_typedef(const struct writer *writer); /* the element of a varying type */
 
-/* In the text of a definition, these stand for its name, one level of indentation, and "static inline ". */
+/* The same for macros, which never name the type that they work on. The moves have the parameters of vloadN and
+ * vstoreN, with a pointer to whole values; the other gives a pointer to the lanes of one. */
+const char *macro_move(const struct writer *writer, bool is_load);
+const char *macro_lanes(const struct writer *writer);
+
+/* What goes around a pointer to make it only as aligned as the rewrite's unit. */
+struct wrapping {
+    const char *opening, *closing;
+};
+
+struct wrapping loosening(const struct writer *writer);
+
+/* A generated function's name: its stem, with the prefix and the address space. */
+const char *function_name(const struct writer *writer, const char *stem);
+
+/* Code for NVIDIA's compiler, which moves an unaligned vector lane by lane where others need not. */
+#define IF_NVIDIA "#ifdef __NV_CL_C_VERSION\n"
+
+/* In the text of a definition, these stand for its name, one level of indentation, and its linkage. */
 #define NAME "\001"
 #define TAB "\t"
 #define INLINE "\002"
@@ -69,9 +84,6 @@ struct definitions *definitions_new(struct pass *pass);
 /* Has a definition put before every function that holds the rewrite. Its first line is a comment. Gives its name,
  * which may have a number added. */
 const char *definition_require(const struct writer *writer, const char *name, const char *text);
-
-/* Has a declaration put at the start of each of those functions instead. */
-void definition_require_inside(const struct writer *writer, const char *name, const char *text);
 
 /* Adds the edits, once all is required. */
 void definitions_place(struct definitions *definitions);

@@ -11,9 +11,26 @@ static struct node *lower_operands(struct lowering *lowering, enum node_kind kin
     return node_close(lowering, node);
 }
 
+/* A block of OpenCL C 2.0 is a NODE_UNKNOWN around its parameters and its body. */
+static struct node *lower_block_literal(struct lowering *lowering, CXCursor cursor)
+{
+    struct node *node = node_open(lowering, NODE_UNKNOWN, cursor);
+    g_autoptr(GArray) outer = cursor_children(cursor);
+    CXCursor declaration = cursor_at(outer, 0);
+    g_autoptr(GArray) parts = cursor_children(declaration.kind == CXCursor_UnexposedDecl ? declaration : cursor);
+    for (unsigned i = 0; i < parts->len; i++) {
+        CXCursor part = cursor_at(parts, i);
+        if (part.kind == CXCursor_ParmDecl || part.kind == CXCursor_CompoundStmt)
+            node_add(lowering, node,
+                     part.kind == CXCursor_ParmDecl ? lower_variable(lowering, part) : lower(lowering, part));
+    }
+    return node_close(lowering, node);
+}
+
 struct node *lower_unknown(struct lowering *lowering, CXCursor cursor)
 {
-    return lower_operands(lowering, NODE_UNKNOWN, cursor, 0);
+    bool is_block = cursor.kind == CXCursor_BlockExpr && lowering->unit->language == LANGUAGE_OPENCL;
+    return is_block ? lower_block_literal(lowering, cursor) : lower_operands(lowering, NODE_UNKNOWN, cursor, 0);
 }
 
 static struct node *lower_local_declaration(struct lowering *lowering, CXCursor cursor)

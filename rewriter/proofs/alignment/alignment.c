@@ -3,26 +3,43 @@
  * The verdicts do not depend on the plan, and a rewritten access counts as needing what its new text needs. So the
  * required alignments are the same before a migration as after it. */
 #include "proofs/alignment/alignment.h"
+#include "edit/embedding.h"
+#include "facts/suppression/suppression.h"
+#include "proofs/alignment/collect.h"
 #include "proofs/alignment/describe.h"
 #include "proofs/alignment/method.h"
 #include "proofs/alignment/offsets.h"
-#include "proofs/alignment/unseen.h"
+#include "proofs/alignment/variables.h"
 
 uint32_t offset_alignment(const struct reach *reach)
 {
     return MAX(MAX(reach->base->passed, reach->base->least), reach->element);
 }
 
-/* The program ran with this base aligned, so its indices at least keep whole elements. */
-uint32_t reach_alignment(const struct access *access, const struct reach *reach)
+static bool is_moved(const struct base *base)
 {
-    uint32_t element = access->kind == ACCESS_FIXED ? access->need : (uint32_t)type_scalar(access->type)->size;
-    return MIN(offset_alignment(reach), MAX(reach->index, element));
+    return base->takes_offsets || base->takes_interior;
+}
+
+uint32_t assured_alignment(const struct reach *reach)
+{
+    uint32_t start = is_moved(reach->base) ? MAX(reach->base->least, reach->element) : offset_alignment(reach);
+    return MIN(start, reach->index);
+}
+
+uint32_t reach_alignment(const struct reach *reach)
+{
+    return MIN(offset_alignment(reach), reach->index);
+}
+
+static uint32_t offset_need(const struct access *access, const struct base *base)
+{
+    return access->may_widen && is_moved(base) ? WIDEST_ALIGNMENT : access->need;
 }
 
 bool reach_falls_short(const struct access *access, const struct reach *reach)
 {
-    return (reach->base->takes_offsets || reach->base->takes_interior) && reach_alignment(access, reach) < access->need;
+    return offset_alignment(reach) < offset_need(access, reach->base) || reach->index < access->need;
 }
 
 bool access_falls_short(const struct access *access)
@@ -38,90 +55,9 @@ const struct reach *rewrite_cause(const struct rewrite *rewrite)
     const struct access *access = rewrite->access;
     const struct reach *worst = NULL;
     FOR_EACH (const struct reach *, reach, access->reaches)
-        if (reach_falls_short(access, reach) &&
-            (!worst || reach_alignment(access, reach) < reach_alignment(access, worst)))
+        if (reach_falls_short(access, reach) && (!worst || reach_alignment(reach) < reach_alignment(worst)))
             worst = reach;
     return worst;
-}
-
-struct collector {
-    struct project *project;
-    struct chooser chooser;
-    GHashTable *bases; /* by the symbol of each declaration */
-    struct pointers *pointers;
-    GPtrArray *found;
-};
-
-static void add_access(struct collector *collector, const struct access *described, const struct node *key)
-{
-    struct access *access = ARENA_NEW(collector->project->arena, struct access);
-    *access = *described;
-    access->reaches = arena_list(collector->project->arena);
-    g_ptr_array_add(collector->found, access);
-    g_hash_table_insert(collector->chooser.accesses, (void *)key, access);
-    pointers_watch(collector->pointers, access);
-}
-
-/* A compiler takes a kernel's own pointer to vectors to be aligned, and turns vloadN back into a plain load. Adding an
- * offset hides that; an SVM pointer or another kernel's pointer that arrives without one must be aligned. */
-static bool is_taken_as_aligned(const struct collector *collector, const struct node *parameter)
-{
-    const struct base *base =
-        node_is(parameter, NODE_VARIABLE) ? g_hash_table_lookup(collector->bases, parameter->symbol) : NULL;
-    return base && !base->takes_offsets && parameter->type->element && parameter->type->element->kind == TYPE_VECTOR;
-}
-
-static void collect_parameter(struct collector *collector, const struct node *parameter)
-{
-    g_ptr_array_add(collector->found,
-                    pointers_fix_variable(collector->pointers, parameter->symbol, node_place(parameter), 1,
-                                          "a kernel parameter that points at vectors and has no offset"));
-}
-
-static void collect_call(struct collector *collector, struct node *call)
-{
-    if (call->symbol && !is_generated(call->symbol) && function_body(call->symbol->definition))
-        return;
-    for (unsigned i = 0; i < call_argument_count(call); i++) {
-        struct access access;
-        if (describe_argument(call, call_argument_at(call, i), &access))
-            add_access(collector, &access, call_argument_at(call, i));
-    }
-}
-
-static void collect_function(struct collector *collector, struct node *function)
-{
-    FOR_EACH_NODE (node, function) {
-        struct access access;
-        if (describe_lvalue(node, &access) && access.need != 1)
-            add_access(collector, &access, node);
-        else if (node->kind == NODE_CALL)
-            collect_call(collector, node);
-        else if (is_taken_as_aligned(collector, node))
-            collect_parameter(collector, node);
-    }
-}
-
-static void collect_unit(struct collector *collector, const struct unit *unit)
-{
-    collector->pointers = pointers_new(collector->project, unit);
-    collector->found = arena_list(collector->project->arena);
-    FOR_EACH (struct node *, root, unit->roots)
-        if (root->kind == NODE_FUNCTION && !is_generated(root->symbol))
-            collect_function(collector, root);
-    find_unseen_uses(collector->chooser.spellings, unit, collector->pointers, collector->found);
-
-    FOR_EACH (const struct node *, root, unit->roots) {
-        for (unsigned i = 0; root->kind == NODE_FUNCTION && i < function_parameter_count(root); i++) {
-            struct base *base = g_hash_table_lookup(collector->bases, root->children[i]->symbol);
-            if (base)
-                pointers_spread(collector->pointers, root->children[i]->symbol,
-                                (struct reach){base, FULLY_ALIGNED, element_alignment(root->children[i])});
-        }
-    }
-    FOR_EACH (struct access *, access, collector->found)
-        if (access->reaches->len)
-            g_ptr_array_add(collector->project->alignment->accesses, access);
 }
 
 /* A type that nothing defines may be as wide as any. As the parameter's own element it is the host's to respect. */
@@ -142,13 +78,34 @@ static bool raise_bases(const struct access *access)
 {
     bool raised = false;
     FOR_EACH (const struct reach *, reach, access->reaches) {
-        if (least_need(access, reach->base) <= MAX(reach->base->least, reach->element))
+        if (!reach->base->parameter)
             continue;
-        reach->base->least = least_need(access, reach->base);
+        /* What a parse makes of the lanes of an unknown type says nothing about the host's offsets. */
+        if (reach->may_widen && is_loose(access->type))
+            continue;
+        uint32_t need =
+            access->kind == ACCESS_FIXED && access->may_widen ? WIDEST_ALIGNMENT : least_need(access, reach->base);
+        if (need <= MAX(reach->base->least, reach->element))
+            continue;
+        reach->base->least = need;
         reach->base->raised_by = access;
         raised = true;
     }
     return raised;
+}
+
+/* An attribute on an array is a smaller change than a rewrite of its accesses, and costs no time. */
+static void align_variables(const struct access *access)
+{
+    FOR_EACH (const struct reach *, reach,
+              access->written.variations || access->is_left_alone ? NULL : access->reaches) {
+        struct base *base = reach->base;
+        if (base->parameter || reach->index < access->need || offset_alignment(reach) >= access->need ||
+            !variable_attribute_place(base->variable).source)
+            continue;
+        base->least = access->need;
+        base->raised_by = access;
+    }
 }
 
 /* Says whether the rewrites stand. They do not if a base was raised, which may prove some of their accesses. */
@@ -172,58 +129,78 @@ static bool choose_rewrites(struct alignment *alignment, const struct chooser *c
     return !raised;
 }
 
-static uint32_t remaining_need(const struct access *access)
+static uint32_t remaining_need(const struct access *access, const struct reach *reach)
 {
     const struct rewrite *rewrite = access->rewrite;
     if (!rewrite)
-        return access->need;
-    bool keeps_elements = rewrite->unit == type_scalar(rewrite->type)->size && rewrite->method != METHOD_CALL;
-    return keeps_elements ? (uint32_t)type_scalar(access->type)->size : rewrite->unit;
+        return reach->may_widen && is_loose(access->type) ? 1 : access->may_widen ? WIDEST_ALIGNMENT : access->need;
+    return rewrite->is_capped ? rewrite->unit : lane_size(access->type);
 }
 
-static void judge(struct alignment *alignment, const struct chooser *chooser)
+static void judge(struct project *project, struct alignment *alignment, const struct chooser *chooser)
 {
-    FOR_EACH (const struct access *, access, alignment->accesses)
+    FOR_EACH (struct access *, access, alignment->accesses) {
+        access->is_left_alone = access_falls_short(access) && rule_is_suppressed(project, REWRITING_RULE, access->at);
         raise_bases(access);
+        align_variables(access);
+    }
     while (!choose_rewrites(alignment, chooser))
         continue;
     FOR_EACH (const struct access *, access, alignment->accesses)
         FOR_EACH (const struct reach *, reach, access->reaches)
-            if (remaining_need(access) > reach->element)
-                reach->base->required = MAX(reach->base->required, remaining_need(access));
+            if (remaining_need(access, reach) > reach->element)
+                reach->base->required = MAX(reach->base->required, remaining_need(access, reach));
 }
 
-void analyse_alignment(struct project *project)
+static struct alignment *analyse(struct project *project, bool covers_all)
 {
     struct arena *arena = project->arena;
-    struct alignment *alignment = project->alignment = ARENA_NEW(arena, struct alignment);
-    *alignment = (struct alignment){arena_list(arena),
-                                    arena_list(arena),
-                                    arena_list(arena),
-                                    arena_table(arena),
-                                    arena_table(arena),
-                                    arena_table(arena),
-                                    NULL,
-                                    {0}};
-    find_bases(project);
-
-    struct collector collector = {.project = project, .bases = arena_table(arena)};
-    bool is_needed = false;
-    FOR_EACH (struct base *, base, alignment->bases) {
-        is_needed |= base->takes_offsets || base->takes_interior;
-        FOR_EACH (const struct node *, declaration, base->parameter->declarations)
-            g_hash_table_insert(collector.bases, declaration->symbol, base);
-    }
+    struct alignment *alignment = ARENA_NEW(arena, struct alignment);
+    *alignment =
+        (struct alignment){covers_all, arena_list(arena), arena_list(arena), arena_list(arena), arena_table(arena)};
+    find_bases(project, alignment);
+    bool is_needed = covers_all;
+    FOR_EACH (const struct base *, base, alignment->bases)
+        is_needed |= is_moved(base);
     if (!is_needed)
-        return;
-    collector.chooser = (struct chooser){spellings_new(project), arena_table(arena)};
-    FOR_EACH (const struct unit *, unit, collector.chooser.spellings->units)
-        collect_unit(&collector, unit);
-    judge(alignment, &collector.chooser);
+        return alignment;
+    const struct chooser chooser = {spellings_new(project), arena_table(arena)};
+    collect_accesses(alignment, &chooser);
+    judge(project, alignment, &chooser);
+    return alignment;
+}
+
+const struct alignment *alignment_of(struct project *project)
+{
+    static const char QUESTION;
+    void **memo = project_memo(project, (struct memo_key){.question = &QUESTION});
+    return *memo ? *memo : (*memo = analyse(project, project->settings->accesses == ACCESSES_ALL));
 }
 
 uint32_t required_alignment(struct project *project, const struct kernel_parameter *parameter)
 {
-    const struct base *base = g_hash_table_lookup(project->alignment->base_of, parameter);
+    const struct base *base = g_hash_table_lookup(alignment_of(project)->base_of, parameter);
     return base ? MAX(base->required, base->least) : 1;
+}
+
+/* Where the offset is the cause, the run has seen to the access already, or has said why it kept the sub-buffer. */
+static bool is_short_by_itself(const struct access *access)
+{
+    FOR_EACH (const struct reach *, reach, access->is_left_alone ? NULL : access->reaches)
+        if (reach->index < access->need || (reach->base->variable && reach->base->passed < access->need))
+            return true;
+    return false;
+}
+
+unsigned count_unproven_accesses(struct project *project)
+{
+    if (project->settings->accesses == ACCESSES_ALL || rule_is_deselected(project->settings, REWRITING_RULE))
+        return 0;
+    GHashTable *places = span_table(project->arena);
+    FOR_EACH (struct access *, access, analyse(project, true)->accesses) {
+        const struct source *file = embedding_locate(access->at).source;
+        if (is_short_by_itself(access) && file && settings_may_write(project->settings, file->path))
+            g_hash_table_add(places, &access->at);
+    }
+    return g_hash_table_size(places);
 }

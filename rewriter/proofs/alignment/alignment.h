@@ -4,13 +4,13 @@
 
 #include "facts/flow/sites.h"
 
-/* Fills project->alignment. */
-void analyse_alignment(struct project *project);
-
 /* What every origin of a site is proven to be a multiple of. */
 uint32_t origin_alignment(struct project *project, const struct site *site);
 
 /* What an offset must be a multiple of once the vector rule has done all that it can and may. */
 uint32_t required_alignment(struct project *project, const struct kernel_parameter *parameter);
+
+/* How many accesses --accesses=all would speak of, in files that may be written; 0 if that is given. */
+unsigned count_unproven_accesses(struct project *project);
 
 #endif

@@ -8,6 +8,22 @@ const struct type *type_scalar(const struct type *type)
     return type->kind == TYPE_VECTOR ? type->element : type;
 }
 
+uint32_t lane_size(const struct type *type)
+{
+    return (uint32_t)MAX(type_scalar(type)->size, 1);
+}
+
+bool is_stand_in(const struct type *type)
+{
+    return type->kind == TYPE_OTHER && type->alias && !type->size;
+}
+
+bool is_loose(const struct type *type)
+{
+    return g_strcmp0(type->alias, LOOSE_TYPE) == 0 ||
+           (type->alias && g_str_has_prefix(type->alias, GENERATED_PREFIX "unaligned_"));
+}
+
 unsigned type_lanes(const struct type *type)
 {
     return type->kind == TYPE_VECTOR ? (unsigned)type->count : 1;
@@ -136,7 +152,7 @@ static bool fix(struct access *access, int64_t need, const char *obstacle)
 
 static bool is_number(const struct type *type)
 {
-    return type_scalar(type)->kind == TYPE_INTEGER || type_scalar(type)->kind == TYPE_FLOAT;
+    return type_scalar(type)->kind == TYPE_INTEGER || type_scalar(type)->kind == TYPE_FLOAT || is_stand_in(type);
 }
 
 /* Why what a pointer points at can only be accessed as it is, or NULL. */
@@ -148,7 +164,7 @@ static const char *type_obstacle(const struct type *type)
         return "a volatile access";
     if (!is_number(type) || type_lanes(type) > MOST_LANES)
         return "an access to a type that has no unaligned form";
-    return type->alignment != type->size ? "an access to a type with an alignment of its own" : NULL;
+    return type->alignment != type->size || is_loose(type) ? "an access to a type with an alignment of its own" : NULL;
 }
 
 static bool begin_access(struct node *node, struct node *pointer, enum access_kind kind, struct access *access)
@@ -170,10 +186,18 @@ static bool is_member_array(const struct node *array)
     return false;
 }
 
+/* The generated macros reach memory through variables of their own. */
+static bool is_generated_pointer(const struct node *pointer)
+{
+    const struct symbol *variable = node_variable(pointer_source(pointer));
+    return variable && variable->kind == SYMBOL_LOCAL && g_str_has_prefix(variable->name, GENERATED_PREFIX);
+}
+
 bool describe_lvalue(struct node *node, struct access *access)
 {
     struct node *pointer = lvalue_pointer(node);
-    if (!pointer || !begin_access(node, pointer, ACCESS_LVALUE, access) || is_member_array(pointer))
+    if (!pointer || !begin_access(node, pointer, ACCESS_LVALUE, access) || is_member_array(pointer) ||
+        is_generated_pointer(pointer))
         return false;
     const struct node *user = with_parentheses(node)->parent;
     bool is_addressed = node_is(user, NODE_UNARY) && user->op == OP_ADDRESS && node->kind != NODE_MEMBER;
@@ -209,18 +233,21 @@ static enum access_kind builtin_kind(const char *name)
 
 static bool describe_builtin(struct access *access, const char *name)
 {
-    const int64_t block_alignment = 16;
+    const uint32_t block_alignment = 16;
     if (g_str_has_prefix(name, "vloada_half") || g_str_has_prefix(name, "vstorea_half"))
         return describe_halves(access, name);
-    if (g_str_has_prefix(name, "intel_sub_group_block_"))
-        return fix(access, block_alignment, "a sub-group block access");
+    if (g_str_has_prefix(name, "intel_sub_group_block_")) {
+        fix(access, access->need, "a sub-group block access");
+        access->least = block_alignment;
+        return true;
+    }
     if (g_str_has_prefix(name, "atom"))
         return fix(access, access->need, "an atomic operation");
     access->kind = builtin_kind(name);
     if (access->kind == ACCESS_FIXED || type_obstacle(access->type))
         return fix(access, access->need, "a built-in call");
     if (access->kind == ACCESS_RESULT || access->kind == ACCESS_STRIDED)
-        access->least = (uint32_t)type_scalar(access->type)->size;
+        access->least = lane_size(access->type);
     return true;
 }
 
@@ -238,4 +265,26 @@ bool describe_argument(struct node *call, struct node *argument, struct access *
     if (call->symbol && call->symbol->is_system)
         return describe_builtin(access, call->symbol->name);
     return fix(access, WIDEST_ALIGNMENT, "a call to a function whose body is not seen");
+}
+
+bool has_lanes(const struct access *access)
+{
+    bool is_call = access->node->kind == NODE_CALL;
+    return is_number(access->type) && !is_loose(access->type) &&
+           !(is_call && (access->kind == ACCESS_FIXED || access->kind == ACCESS_HALVES));
+}
+
+static bool is_arithmetic(const struct node *node)
+{
+    return node_is_step(node) || (node_is(node, NODE_ASSIGN) && node->op != OP_NONE) ||
+           (node_is(node, NODE_BINARY) && node->op != OP_COMMA) || node->op == OP_NEGATE;
+}
+
+bool is_computed_with(const struct access *access)
+{
+    if (access->kind != ACCESS_LVALUE)
+        return access->kind != ACCESS_FIXED;
+    const struct node *value = access->use == USE_STORE ? node_bare(node_child(access->operation, 1)) : NULL;
+    return access->selection != access->node || is_arithmetic(with_parentheses(access->node)->parent) ||
+           (value && (is_arithmetic(value) || value->kind == NODE_NUMBER));
 }

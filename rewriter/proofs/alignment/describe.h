@@ -13,6 +13,11 @@ bool describe_argument(struct node *call, struct node *argument, struct access *
 /* The pointer or array that an lvalue goes through, or NULL. */
 struct node *lvalue_pointer(const struct node *node);
 
+/* Whether an access would be one of a vector if its type were; and whether it shows that the type is a number. */
+bool has_lanes(const struct access *access);
+bool is_computed_with(const struct access *access);
+
 bool is_generated(const struct symbol *function);
+bool is_loose(const struct type *type); /* a generated macro has lowered its alignment */
 
 #endif

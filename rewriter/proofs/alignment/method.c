@@ -1,8 +1,8 @@
 /* Each `try_` function fills a rewrite and says whether it will do. `choose_rewrite` takes the first that does. */
 #include "proofs/alignment/method.h"
 #include "edit/embedding.h"
-#include "facts/suppression/suppression.h"
 #include "proofs/alignment/describe.h"
+#include "proofs/alignment/placement.h"
 #include "proofs/alignment/stretch.h"
 #include "proofs/alignment/varying.h"
 
@@ -28,19 +28,36 @@ static void serve(const struct chooser *chooser, struct rewrite *rewrite, const 
     list_add_once(rewrite->functions, node_function(node));
 }
 
-/* Elements, unless some base does not promise that much: then the least that any base requires. */
-static uint32_t unit_of(const struct rewrite *rewrite)
+/* Lanes, unless some base does not promise that much or the type may have none: then the least that any promises.
+ * Says whether the rewrite serves the access that needs it. */
+static bool find_unit(struct rewrite *rewrite)
 {
-    uint32_t element = WIDEST_ALIGNMENT, least = WIDEST_ALIGNMENT;
-    bool falls_short = false;
+    uint32_t least = WIDEST_ALIGNMENT;
     FOR_EACH (const struct access *, access, rewrite->accesses) {
-        element = MIN(element, (uint32_t)type_scalar(access->type)->size);
+        least = MIN(least, lane_size(access->type));
+        rewrite->is_capped |= (access->written.variations & MAY_BE_RECORD) != 0;
         FOR_EACH (const struct reach *, reach, access->reaches) {
-            falls_short |= offset_alignment(reach) < type_scalar(access->type)->size;
-            least = MIN(least, MAX(reach->base->least, reach->element));
+            bool has_other_lanes = access->may_widen && !reach->may_widen && reach_falls_short(access, reach);
+            rewrite->is_capped |= has_other_lanes || reach_alignment(reach) < lane_size(access->type);
+            least = MIN(least, assured_alignment(reach));
         }
     }
-    return falls_short ? MIN(least, element) : (uint32_t)type_scalar(rewrite->type)->size;
+    rewrite->unit = rewrite->is_capped ? least : lane_size(rewrite->type);
+    return list_has(rewrite->accesses, rewrite->access);
+}
+
+static struct written_type note_type(const struct chooser *chooser, struct rewrite *rewrite, struct span place)
+{
+    const struct node *pointer = rewrite->access->pointer;
+    struct written_type written = written_pointee(chooser->spellings, pointer, place);
+    rewrite->lacks_type_above = !pointee_exists_at_anchor(chooser->spellings->project, pointer, written.at);
+    rewrite->variations = written.variations;
+    return written;
+}
+
+static bool takes_macros(const struct chooser *chooser, const struct rewrite *rewrite)
+{
+    return source_takes_directives(chooser->spellings->project, rewrite->target.source);
 }
 
 /* A built-in function that is given no pointer or pipe has no effect that a second call would add to. */
@@ -81,40 +98,32 @@ static struct node *spelled_lvalue(struct node *lvalue)
 /* A macro that is given its pointer may be given one of any type, so its body must not learn this one. */
 static bool macro_owns_type(const struct node *spelled, const struct access *access, struct written_type written)
 {
-    struct span macro = directive_around(spelled->spelling);
+    struct span macro = macro_around(spelled->spelling);
     return !macro.source || span_contains(macro, written.at) ||
            span_contains(macro, pointer_source(access->pointer)->name);
 }
 
-/* A typedef of a varying type is declared in each function, where the words for the type mean the same. */
-static bool may_declare(const struct rewrite *rewrite, struct written_type written)
+static bool is_number(const struct type *type)
 {
-    struct span macro = directive_around(written.at);
-    FOR_EACH (const struct node *, function, rewrite->functions) {
-        const struct node *body = function_body(function);
-        bool is_braced = body->place != PLACE_NONE && body->spelling.source->bytes[body->spelling.begin] == '{';
-        if (!is_braced ||
-            (macro.source && span_contains(macro, rewrite->target) && !span_contains(macro, body->spelling)))
-            return false;
-    }
-    return written.text && !embedding_is_fixed(written.at);
+    return type && type->kind != TYPE_RECORD && !type->is_volatile &&
+           type_scalar(type)->alignment == type_scalar(type)->size &&
+           (type_scalar(type)->kind == TYPE_INTEGER || type_scalar(type)->kind == TYPE_FLOAT || is_stand_in(type));
 }
 
-static bool may_retype(const struct rewrite *rewrite, const struct type *other, bool varies)
+/* Whether text that is written for the rewrite's type suits another instance. */
+static bool suits(const struct rewrite *rewrite, const struct type *other)
 {
-    const struct type *scalar = other ? type_scalar(other) : NULL;
-    if (!scalar || !varies)
-        return scalar && same_target(rewrite->type, other);
-    return (scalar->kind == TYPE_INTEGER || scalar->kind == TYPE_FLOAT) && other->space == rewrite->type->space &&
-           !other->is_volatile;
+    return is_number(other) &&
+           (rewrite->variations ? other->space == rewrite->type->space : same_target(rewrite->type, other));
 }
 
 static bool same_use(const struct rewrite *rewrite, const struct access *b)
 {
     const struct access *a = rewrite->access;
-    return b->kind == ACCESS_LVALUE && may_retype(rewrite, b->type, rewrite->varying_type) && a->use == b->use &&
-           a->swizzles == b->swizzles && a->is_subscripted == b->is_subscripted && a->lane_count == b->lane_count &&
-           memcmp(a->lanes, b->lanes, a->lane_count) == 0;
+    bool same_lanes =
+        !a->swizzles || (a->lane_count == b->lane_count && memcmp(a->lanes, b->lanes, a->lane_count) == 0);
+    return b->kind == ACCESS_LVALUE && suits(rewrite, b->type) && a->use == b->use && a->swizzles == b->swizzles &&
+           a->is_subscripted == b->is_subscripted && same_lanes;
 }
 
 /* Serves every instance of the lvalue, if they all do the same. */
@@ -130,8 +139,7 @@ static bool instances_agree(const struct chooser *chooser, struct rewrite *rewri
         rewrite->value_is_vector &= value && same_shape(value->type, other.selection->type);
         serve(chooser, rewrite, other.node);
     }
-    rewrite->unit = unit_of(rewrite);
-    return list_has(rewrite->accesses, rewrite->access);
+    return find_unit(rewrite);
 }
 
 static bool is_unit(const struct rewrite *rewrite, const struct type *type)
@@ -150,7 +158,7 @@ static bool points_at_units(const struct chooser *chooser, const struct rewrite 
             (element->is_const && rewrite->access->use != USE_LOAD))
             return false;
     }
-    return instances->len && !written_pointee(chooser->spellings, operand, operand->spelling).varies;
+    return instances->len && !written_pointee(chooser->spellings, operand, operand->spelling).variations;
 }
 
 /* `((__global float4 *)p)[i]` is best written `vload4(i, p)`. */
@@ -165,7 +173,7 @@ static void drop_cast(const struct chooser *chooser, struct rewrite *rewrite)
     if (!span_contains(rewrite->pointer, operand->spelling))
         return;
     rewrite->pointer = operand->spelling;
-    rewrite->pointer_is_scalar = points_at_units(chooser, rewrite, operand);
+    rewrite->pointer_is_scalar = !rewrite->lacks_type_above && points_at_units(chooser, rewrite, operand);
 }
 
 /* `.hi` is another lane in a vector of another width; `.y` and `[1]` are not. */
@@ -181,14 +189,14 @@ static bool begin_direct(const struct chooser *chooser, struct rewrite *rewrite)
     const struct node *spelled = spelled_lvalue(access->node);
     if (!spelled)
         return false;
-    struct written_type written = written_pointee(chooser->spellings, access->pointer, spelled->spelling);
-    rewrite->varying_type = written.text;
+    struct written_type written = note_type(chooser, rewrite, spelled->spelling);
     stretch_lvalue(rewrite, spelled);
     if (!macro_owns_type(spelled, access, written) || !instances_agree(chooser, rewrite, spelled))
         return false;
-    if (written.varies)
-        return rewrite->method == METHOD_LANE && names_lane_outright(access) && may_declare(rewrite, written);
-    if (stretch_is_plain(rewrite->target) && may_move(chooser, access->node, false) && stretch_address(rewrite))
+    if (rewrite->variations && !takes_macros(chooser, rewrite))
+        return false;
+    if (stretch_is_plain(rewrite->target) && may_move(chooser, access->node, false) && stretch_address(rewrite) &&
+        !rewrite->variations)
         drop_cast(chooser, rewrite);
     return true;
 }
@@ -198,11 +206,24 @@ static bool try_lane(const struct chooser *chooser, struct rewrite *rewrite)
     const struct access *access = rewrite->access;
     bool is_one_lane = access->is_subscripted ? !access->swizzles : access->swizzles && access->lane_count == 1;
     rewrite->method = METHOD_LANE;
-    if (!is_one_lane || !begin_direct(chooser, rewrite) || rewrite->unit != type_scalar(access->type)->size)
+    if (!is_one_lane || !begin_direct(chooser, rewrite) || rewrite->unit != lane_size(access->type))
+        return false;
+    if (rewrite->variations && (rewrite->is_capped || !names_lane_outright(access)))
         return false;
     if (access->node->kind == NODE_SWIZZLE)
         return may_move(chooser, access->node, false) && stretch_arrow(rewrite);
     return access->is_subscripted || stretch_swizzles(rewrite);
+}
+
+/* A type that every parse shows as a scalar loses nothing by a plain retyping. */
+static bool gains_by_test(const struct chooser *chooser, const struct rewrite *rewrite)
+{
+    bool may_be_split = false;
+    FOR_EACH (const struct access *, access, rewrite->accesses)
+        may_be_split |= is_stand_in(access->type) ||
+                        access->type->size > (rewrite->is_capped ? rewrite->unit : lane_size(access->type));
+    return may_be_split && rewrite->type->space == SPACE_GLOBAL &&
+           chooser->spellings->project->settings->vectors == VECTORS_FAST;
 }
 
 static bool try_move(const struct chooser *chooser, struct rewrite *rewrite)
@@ -211,24 +232,24 @@ static bool try_move(const struct chooser *chooser, struct rewrite *rewrite)
     rewrite->method = METHOD_MOVE;
     if (access->use == USE_OTHER || access->node->kind == NODE_SWIZZLE || !begin_direct(chooser, rewrite))
         return false;
-    uint32_t element = (uint32_t)type_scalar(access->type)->size;
+    if (rewrite->variations)
+        return gains_by_test(chooser, rewrite) && !access->is_subscripted &&
+               (access->use == USE_LOAD ||
+                (!access->swizzles && !node_is_step(access->operation) &&
+                 may_move(chooser, access->node, access->use == USE_UPDATE) && stretch_operation(rewrite)));
+    uint32_t element = lane_size(access->type);
     if (access->use == USE_LOAD)
         return access->type->size / rewrite->unit <= MOST_LANES;
     if (access->is_subscripted || (access->swizzles && !stretch_swizzles(rewrite)))
         return false;
     /* Smaller units are moved as one vector, which must not cover a lane that is not stored. */
     unsigned lanes = access->swizzles ? access->lane_count : (unsigned)(access->type->size / element);
+    if (rewrite->lacks_type_above && access->swizzles)
+        return false;
     if (rewrite->unit < element &&
         (lanes == 3 || !lanes_are_adjacent(access) || lanes * element / rewrite->unit > MOST_LANES))
         return false;
     return may_move(chooser, access->node, access->use == USE_UPDATE) && stretch_operation(rewrite);
-}
-
-static bool finish_retype(struct rewrite *rewrite, struct written_type written)
-{
-    rewrite->varying_type = written.varies ? written.text : NULL;
-    rewrite->unit = unit_of(rewrite);
-    return list_has(rewrite->accesses, rewrite->access) && (!written.varies || may_declare(rewrite, written));
 }
 
 /* The lvalue that a pointer is the source of, or NULL. */
@@ -246,62 +267,41 @@ static const struct node *lvalue_through(const struct node *source)
 static bool try_retype_pointer(const struct chooser *chooser, struct rewrite *rewrite)
 {
     const struct node *source = pointer_source(rewrite->access->pointer);
-    struct written_type written = written_pointee(chooser->spellings, source, source->spelling);
     rewrite->method = METHOD_RETYPE_POINTER;
-    if (source->place == PLACE_NONE || !macro_owns_type(source, rewrite->access, written))
+    rewrite->target = source->spelling;
+    if (source->place == PLACE_NONE ||
+        !macro_owns_type(source, rewrite->access, note_type(chooser, rewrite, source->spelling)))
         return false;
     g_autoptr(GPtrArray) instances = spellings_instances(chooser->spellings, source);
     FOR_EACH (const struct node *, instance, instances) {
-        if (!lvalue_through(instance) || !may_retype(rewrite, instance->type->element, written.varies))
+        if (!lvalue_through(instance) || !is_number(instance->type->element))
             return false;
         serve(chooser, rewrite, lvalue_through(instance));
     }
-    struct span cast = source->kind == NODE_CAST ? cast_type_span(source) : (struct span){0};
-    rewrite->pointer_is_cast = cast.source && stretch_is_plain(cast);
-    rewrite->target = rewrite->pointer_is_cast ? cast : source->spelling;
-    return finish_retype(rewrite, written);
-}
-
-static bool serve_lvalues(const struct chooser *chooser, struct rewrite *rewrite, const struct node *spelled,
-                          bool varies)
-{
-    g_autoptr(GPtrArray) instances = spellings_instances(chooser->spellings, spelled);
-    FOR_EACH (const struct node *, instance, instances) {
-        const struct node *lvalue = node_unparen(instance), *pointer = lvalue_pointer(lvalue);
-        if (!pointer || lvalue->kind == NODE_SWIZZLE || !may_retype(rewrite, pointer->type->element, varies))
-            return false;
-        serve(chooser, rewrite, lvalue);
-    }
-    rewrite->target = spelled->spelling;
-    return true;
+    return find_unit(rewrite);
 }
 
 static bool try_retype_lvalue(const struct chooser *chooser, struct rewrite *rewrite)
 {
     const struct node *spelled = spelled_lvalue(rewrite->access->node);
     rewrite->method = METHOD_RETYPE_LVALUE;
-    if (!spelled || spelled->place == PLACE_MACRO)
+    if (!spelled)
         return false;
-    struct written_type written = written_pointee(chooser->spellings, rewrite->access->pointer, spelled->spelling);
-    return serve_lvalues(chooser, rewrite, spelled, written.varies) && finish_retype(rewrite, written);
+    rewrite->target = spelled->spelling;
+    note_type(chooser, rewrite, spelled->spelling);
+    g_autoptr(GPtrArray) instances = spellings_instances(chooser->spellings, spelled);
+    FOR_EACH (const struct node *, instance, instances) {
+        const struct node *lvalue = node_unparen(instance), *pointer = lvalue_pointer(lvalue);
+        if (!pointer || lvalue->kind == NODE_SWIZZLE || !is_number(pointer->type->element))
+            return false;
+        serve(chooser, rewrite, lvalue);
+    }
+    /* An expansion that no parse shows may give a macro a pointer to anything. */
+    rewrite->is_capped = spelled->place == PLACE_MACRO;
+    return find_unit(rewrite);
 }
 
-/* For a macro that is given the type, as in PUT(float4, p, x). */
-static bool try_pack(const struct chooser *chooser, struct rewrite *rewrite)
-{
-    const struct node *spelled = spelled_lvalue(rewrite->access->node);
-    rewrite->method = METHOD_PACK;
-    if (!spelled || spelled->place != PLACE_MACRO)
-        return false;
-    struct written_type written = written_pointee(chooser->spellings, rewrite->access->pointer, spelled->spelling);
-    if (!written.text || !span_contains(spelled->spelling, written.at) ||
-        !serve_lvalues(chooser, rewrite, spelled, true))
-        return false;
-    rewrite->varying_type = written.text;
-    rewrite->unit = unit_of(rewrite);
-    return list_has(rewrite->accesses, rewrite->access);
-}
-
+/* A count of vectors becomes one of units. Where the type may change, the pointer is repeated under `sizeof`. */
 static bool try_call(const struct chooser *chooser, struct rewrite *rewrite)
 {
     const struct access *access = rewrite->access;
@@ -311,22 +311,29 @@ static bool try_call(const struct chooser *chooser, struct rewrite *rewrite)
     rewrite->target = access->node->name;
     if (!rewrite->target.source || !stretch_shows_arguments(access->node))
         return false;
-    struct written_type written = written_pointee(chooser->spellings, access->pointer, rewrite->target);
-    if (written.varies && access->kind != ACCESS_HALVES && !(is_sized && written.text))
+    note_type(chooser, rewrite, rewrite->target);
+    if (rewrite->lacks_type_above && !is_sized && access->kind != ACCESS_HALVES)
+        return false;
+    if (rewrite->variations && access->kind != ACCESS_HALVES &&
+        !(is_sized && may_move(chooser, access->pointer, false) && stretch_is_plain(access->pointer->expansion)))
         return false;
     g_autoptr(GPtrArray) instances = spellings_instances(chooser->spellings, access->node);
     FOR_EACH (const struct node *, call, instances) {
         const struct node *argument = node_child(call, position);
-        if (!argument || !may_retype(rewrite, argument->type->element, written.varies))
+        if (!argument || !suits(rewrite, argument->type->element))
             return false;
+        /* The two pointers of a copy share its rewrite. */
+        if (access->kind == ACCESS_COPY || access->kind == ACCESS_STRIDED)
+            serve(chooser, rewrite, call_argument_at(call, position == 1));
         serve(chooser, rewrite, argument);
     }
-    rewrite->varying_type = is_sized ? written.text : NULL;
-    rewrite->unit = rewrite->varying_type ? 1 : unit_of(rewrite);
-    bool moves_index = access->kind == ACCESS_HALVES && strstr(access->node->symbol->name, "half3");
+    if (!find_unit(rewrite) || (!is_sized && rewrite->unit < lane_size(access->type)))
+        return false;
+    rewrite->is_capped = true;
+    rewrite->unit = rewrite->variations && is_sized ? 1 : rewrite->unit;
     const struct node *index = node_child(access->node, position - 1);
-    return list_has(rewrite->accesses, access) &&
-           (!moves_index || (may_move(chooser, index, false) && !g_hash_table_contains(chooser->accesses, index)));
+    bool moves_index = access->kind == ACCESS_HALVES && strstr(access->node->symbol->name, "half3");
+    return !moves_index || (may_move(chooser, index, false) && !g_hash_table_contains(chooser->accesses, index));
 }
 
 typedef bool attempt(const struct chooser *chooser, struct rewrite *rewrite);
@@ -342,13 +349,16 @@ static bool try_retype(const struct chooser *chooser, struct rewrite *rewrite)
 
 struct rewrite *choose_rewrite(const struct chooser *chooser, struct access *access)
 {
-    static attempt *const FOR_LVALUES[] = {try_lane,           try_move, try_retype, try_retype_lvalue,
-                                           try_retype_pointer, try_pack, NULL};
+    static attempt *const FOR_LVALUES[] = {try_lane, try_move, try_retype, try_retype_lvalue, try_retype_pointer, NULL};
     static attempt *const FOR_CALLS[] = {try_call, NULL};
     struct arena *arena = chooser->spellings->project->arena;
     struct rewrite *rewrite = ARENA_NEW(arena, struct rewrite);
-    if (rule_is_suppressed(chooser->spellings->project, REWRITING_RULE, access->at)) {
+    if (access->is_left_alone) {
         access->obstacle = "an access that is marked to be left alone";
+        return NULL;
+    }
+    if (access->is_shared) {
+        access->obstacle = "an access in text that another compiler reads too";
         return NULL;
     }
     for (attempt *const *try = access->kind == ACCESS_LVALUE ? FOR_LVALUES : FOR_CALLS; *try; try++) {
@@ -364,7 +374,7 @@ struct rewrite *choose_rewrite(const struct chooser *chooser, struct access *acc
             served->rewrite = rewrite;
         return rewrite;
     }
-    bool varies = written_pointee(chooser->spellings, access->pointer, access->at).varies;
-    access->obstacle = varies ? "an access whose type depends on build options" : "an access that macros put together";
+    access->obstacle = access->written.variations ? "an access whose type depends on build options"
+                                                  : "an access that macros put together";
     return NULL;
 }

@@ -3,7 +3,7 @@
 #define PROOFS_ALIGNMENT_METHOD_H
 
 #include "proofs/alignment/access.h"
-#include "proofs/alignment/spelling.h"
+#include "proofs/alignment/instances.h"
 
 struct chooser {
     struct spellings *spellings;

@@ -1,13 +1,14 @@
 /* Multiples of expressions. Each rule holds modulo 2^n, so overflow does not disturb it. */
+#include "facts/coverage/coverage.h"
 #include "facts/link/link.h"
 #include "facts/values/values.h"
 #include "model/token.h"
-#include "proofs/alignment/constants.h"
+#include "proofs/alignment/aliases.h"
 #include "proofs/alignment/proof.h"
 
 #include <string.h>
 
-enum { MOST_STEPS = 10000, MOST_DEPTH = 200, SVM_ALIGNMENT = 128 };
+enum { MOST_STEPS = 10000, MOST_DEPTH = 200, STACK_DEPTH = 2000, SVM_ALIGNMENT = 128 };
 
 uint32_t multiple_of_constant(int64_t value)
 {
@@ -106,12 +107,10 @@ static uint32_t prove_quotient(uint32_t left, int64_t divisor)
     return divisor > 0 && left % divisor == 0 ? (uint32_t)(left / divisor) : 1;
 }
 
-static int64_t power_of_two(struct proof *proof, const struct node *exponent)
+static int64_t power_of_two(const struct node *exponent)
 {
     const int64_t most = 32;
-    return constant_is_settled(proof->project, exponent) && exponent->value >= 0
-               ? (int64_t)1 << MIN(exponent->value, most)
-               : 0;
+    return exponent->has_value && exponent->value >= 0 ? (int64_t)1 << MIN(exponent->value, most) : 0;
 }
 
 uint32_t prove_operation(struct proof *proof, const struct frame *frame, const struct node *operation, uint32_t left)
@@ -129,13 +128,11 @@ uint32_t prove_operation(struct proof *proof, const struct frame *frame, const s
     case OP_MULTIPLY:
         return multiple_of_product(left, right);
     case OP_SHIFT_LEFT:
-        return power_of_two(proof, second)
-                   ? multiple_of_product(left, multiple_of_constant(power_of_two(proof, second)))
-                   : left;
+        return power_of_two(second) ? multiple_of_product(left, multiple_of_constant(power_of_two(second))) : left;
     case OP_DIVIDE:
-        return prove_quotient(left, constant_is_settled(proof->project, second) ? second->value : 0);
+        return prove_quotient(left, second->has_value ? second->value : 0);
     case OP_SHIFT_RIGHT:
-        return prove_quotient(left, power_of_two(proof, second));
+        return prove_quotient(left, power_of_two(second));
     case OP_BIT_AND:
         return MAX(left, right);
     case OP_BIT_OR:
@@ -150,16 +147,12 @@ uint32_t prove_operation(struct proof *proof, const struct frame *frame, const s
 /* ~(n - 1) is -n. The mask may have been given a name first. */
 static uint32_t prove_complement(struct proof *proof, const struct frame *frame, const struct node *operand)
 {
-    operand = node_bare(operand);
-    const struct symbol *mask = node_variable(operand);
-    if (mask && mask->kind == SYMBOL_LOCAL && mask->type->is_const)
-        operand = node_bare(node_child(mask->definition, 0));
-    else if (mask && mask->kind == SYMBOL_LOCAL && operand->unit->language != LANGUAGE_OPENCL)
-        operand = value_origin(proof->project, NULL, operand).node;
+    operand = value_origin(proof->project, NULL, operand).node;
     const struct node *one = node_is(operand, NODE_BINARY) ? node_child(operand, 1) : NULL;
     if (!one || operand->op != OP_SUBTRACT || !one->has_value || one->value != 1)
         return 1;
-    return prove_expression(proof, frame, node_child(operand, 0));
+    return prove_expression(proof, frame && node_function(operand) == frame->function ? frame : NULL,
+                            node_child(operand, 0));
 }
 
 static uint32_t prove_address(struct proof *proof, const struct frame *frame, const struct node *address)
@@ -215,6 +208,8 @@ static uint32_t prove_result(struct proof *proof, const struct frame *caller, co
     struct frame frame = {(struct node *)function, (struct node *)call, (struct frame *)caller};
     uint32_t least = FULLY_ALIGNED;
     bool returns = false;
+    if (call->unit->language != LANGUAGE_OPENCL && !surely(function_is_settled(function)))
+        return unproven(call->type);
     FOR_EACH_NODE (node, function) {
         proof->steps++;
         if (node->kind != NODE_RETURN)
@@ -252,8 +247,6 @@ static uint32_t prove_call(struct proof *proof, const struct frame *frame, const
         return unproven(call->type);
     if (call->symbol->is_system)
         return prove_builtin(proof, frame, call);
-    if (call->unit->language == LANGUAGE_OPENCL)
-        return call->symbol->definition ? prove_result(proof, frame, call, call->symbol->definition) : 1;
     uint32_t least = 0;
     FOR_EACH (const struct node *, function, link_callees(proof->project, call)) {
         uint32_t next = prove_result(proof, frame, call, function);
@@ -303,9 +296,25 @@ static uint32_t prove_by_kind(struct proof *proof, const struct frame *frame, co
         return prove_list(proof, frame, node);
     case NODE_CALL:
         return prove_call(proof, frame, node);
+    case NODE_SIZEOF:
+        return node->is_unsettled ? multiple_of_rival_sizes(proof->project, node) : 1;
     default:
         return unproven(node->type);
     }
+}
+
+/* A number that a kernel reads from memory or from a struct. */
+static bool is_loaded(const struct node *node)
+{
+    return node->kind == NODE_MEMBER || node->kind == NODE_INDEX || node->kind == NODE_SWIZZLE ||
+           node->op == OP_DEREFERENCE;
+}
+
+bool proof_spends(struct proof *proof, unsigned steps)
+{
+    const struct settings *settings = proof->project->settings;
+    return (proof->steps += steps) <= settings_budget(settings, MOST_STEPS) &&
+           proof->depth <= MIN(settings_budget(settings, MOST_DEPTH), STACK_DEPTH);
 }
 
 /* Floats and bools do not keep an integer's low bits, and other records have no one value. */
@@ -318,11 +327,13 @@ static bool keeps_low_bits(const struct node *node)
 
 uint32_t prove_expression(struct proof *proof, const struct frame *frame, const struct node *node)
 {
-    if (node && constant_is_settled(proof->project, node))
+    if (node && node->has_value)
         return multiple_of_constant(node->value);
     if (!node || !keeps_low_bits(node))
         return 1;
-    if (++proof->steps > MOST_STEPS || proof->depth > MOST_DEPTH)
+    if (proof->trusts_inputs && is_loaded(node))
+        return FULLY_ALIGNED;
+    if (!proof_spends(proof, 1))
         return unproven(node->type);
     proof->depth++;
     uint32_t multiple = prove_by_kind(proof, frame, node);
@@ -351,6 +362,16 @@ uint32_t prove_binding(struct proof *proof, const struct binding *binding)
 uint32_t multiple_of(struct project *project, const struct frame *frame, const struct node *node)
 {
     return prove_expression(&(struct proof){.project = project}, frame, node);
+}
+
+uint32_t multiple_assumed(struct project *project, const struct node *node)
+{
+    return prove_expression(&(struct proof){.project = project, .trusts_inputs = true}, NULL, node);
+}
+
+uint32_t multiple_of_scalar(struct project *project, const struct kernel_parameter *parameter)
+{
+    return prove_scalar(&(struct proof){.project = project}, parameter);
 }
 
 uint32_t multiple_behind(struct project *project, const struct frame *frame, const struct node *pointer)

@@ -14,6 +14,12 @@ uint32_t multiple_of_product(uint32_t left, uint32_t right);
 /* A NULL frame means every call of the node's function. */
 uint32_t multiple_of(struct project *project, const struct frame *frame, const struct node *node);
 
+/* The same in a kernel, if the numbers that it is given or reads from memory are all fully aligned. */
+uint32_t multiple_assumed(struct project *project, const struct node *node);
+
+/* The same for all that a kernel's scalar parameter is given, or is declared to be. */
+uint32_t multiple_of_scalar(struct project *project, const struct kernel_parameter *parameter);
+
 /* The same for what a pointer points at. */
 uint32_t multiple_behind(struct project *project, const struct frame *frame, const struct node *pointer);
 

@@ -1,9 +1,10 @@
 #include "proofs/alignment/offsets.h"
+#include "kernels/own_offsets.h"
 #include "proofs/alignment/alignment.h"
 #include "proofs/alignment/describe.h"
 
 /* What a setter shows, or all those of one parameter. */
-struct evidence {
+struct offset_evidence {
     uint32_t offsets, pointers; /* the least multiple of each; 0 if there is none */
 };
 
@@ -14,12 +15,12 @@ static void lower(uint32_t *least, uint32_t multiple)
 
 static uint32_t slice_alignment(struct project *project, const struct value *slice)
 {
-    GHashTable *origins = project->alignment->origins;
+    static const char QUESTION;
+    void **memo = project_memo(project, (struct memo_key){.question = &QUESTION, .first = slice});
     const struct node *region = call_argument(slice->origin, ROLE_REGION);
-    if (!g_hash_table_contains(origins, slice))
-        g_hash_table_insert(origins, (void *)slice,
-                            GUINT_TO_POINTER(region ? multiple_behind(project, slice->frame, region) : 1));
-    return GPOINTER_TO_UINT(g_hash_table_lookup(origins, slice));
+    if (!*memo)
+        *memo = GUINT_TO_POINTER(region ? multiple_behind(project, slice->frame, region) : 1);
+    return GPOINTER_TO_UINT(*memo);
 }
 
 uint32_t origin_alignment(struct project *project, const struct site *site)
@@ -45,12 +46,13 @@ bool binding_sets_offset(const struct binding *binding)
 }
 
 /* A generic setter serves many parameters, so each is looked at once. */
-static const struct evidence *evidence_of(struct project *project, const struct binding *binding, GHashTable *evidences)
+static const struct offset_evidence *evidence_of(struct project *project, const struct binding *binding,
+                                                 GHashTable *evidences)
 {
-    struct evidence *evidence = g_hash_table_lookup(evidences, binding);
+    struct offset_evidence *evidence = g_hash_table_lookup(evidences, binding);
     if (evidence)
         return evidence;
-    evidence = ARENA_NEW(project->arena, struct evidence);
+    evidence = ARENA_NEW(project->arena, struct offset_evidence);
     g_hash_table_insert(evidences, (void *)binding, evidence);
     FOR_EACH (const struct value *, value, binding->values)
         if (value->kind == VALUE_SLICE)
@@ -64,7 +66,7 @@ static const struct evidence *evidence_of(struct project *project, const struct 
     return evidence;
 }
 
-static void add_evidence(struct evidence *all, const struct evidence *more)
+static void add_evidence(struct offset_evidence *all, const struct offset_evidence *more)
 {
     if (more && more->offsets)
         lower(&all->offsets, more->offsets);
@@ -74,7 +76,7 @@ static void add_evidence(struct evidence *all, const struct evidence *more)
 
 static void gather_evidence(struct project *project, const struct kernel_parameter *parameter, GHashTable *evidences)
 {
-    struct evidence *evidence = ARENA_NEW(project->arena, struct evidence);
+    struct offset_evidence *evidence = ARENA_NEW(project->arena, struct offset_evidence);
     g_hash_table_insert(evidences, (void *)parameter, evidence);
     FOR_EACH (const struct binding *, binding, bindings_of(project, parameter))
         add_evidence(evidence, evidence_of(project, binding, evidences));
@@ -109,8 +111,9 @@ static uint32_t smallest_element(const struct kernel_parameter *parameter)
 static struct base *make_base(struct project *project, const struct kernel_parameter *parameter, GHashTable *evidences)
 {
     struct base *base = ARENA_NEW(project->arena, struct base);
-    struct evidence all = {0};
+    struct offset_evidence all = {0};
     base->parameter = parameter;
+    base->name = parameter->name;
     base->declared = 1;
     FOR_EACH (const struct kernel_parameter *, tied, parameter->tied) {
         add_evidence(&all, g_hash_table_lookup(evidences, tied));
@@ -122,6 +125,12 @@ static struct base *make_base(struct project *project, const struct kernel_param
         if (setting_names(setting, parameter))
             base->declared = MAX(base->declared, setting->alignment);
 
+    const struct own_offset own = own_offset_of(project->settings, parameter);
+    if (own.parameter)
+        lower(&all.offsets,
+              multiple_of_product(multiple_of_constant(own.unit), multiple_of_scalar(project, own.parameter)));
+    base->has_own_offset = own.parameter;
+
     /* Offsets that no seen code sets may be anything. */
     if (parameter->partner && !all.offsets)
         all.offsets = 1;
@@ -132,7 +141,7 @@ static struct base *make_base(struct project *project, const struct kernel_param
     return base;
 }
 
-void find_bases(struct project *project)
+void find_bases(struct project *project, struct alignment *alignment)
 {
     GPtrArray *parameters = arena_list(project->arena);
     GHashTable *evidences = arena_table(project->arena);
@@ -144,7 +153,7 @@ void find_bases(struct project *project)
         gather_evidence(project, parameter, evidences);
     FOR_EACH (struct kernel_parameter *, parameter, parameters) {
         struct base *base = make_base(project, parameter, evidences);
-        g_ptr_array_add(project->alignment->bases, base);
-        g_hash_table_insert(project->alignment->base_of, parameter, base);
+        g_ptr_array_add(alignment->bases, base);
+        g_hash_table_insert(alignment->base_of, parameter, base);
     }
 }

@@ -4,8 +4,8 @@
 
 #include "proofs/alignment/access.h"
 
-/* Makes a base for every __global parameter, in project->alignment. */
-void find_bases(struct project *project);
+/* Makes a base for every __global parameter. */
+void find_bases(struct project *project, struct alignment *alignment);
 
 /* Whether a setter of the `_offset` half of a pair surely sets that, and not a neighbour's scalar. */
 bool binding_sets_offset(const struct binding *binding);

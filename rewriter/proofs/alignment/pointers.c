@@ -1,25 +1,39 @@
 #include "proofs/alignment/pointers.h"
 #include "proofs/alignment/describe.h"
+#include "proofs/alignment/variables.h"
 
-struct edge {
+/* What a move is a multiple of. A kernel that adds a number from its host to a pointer to bytes, and then reads floats
+ * there, is taken to be given whole floats; `assumed` counts on that, and only ever vouches for one element. */
+struct distance {
+    uint32_t proven, assumed;
+};
+
+static const struct distance NO_MOVE = {FULLY_ALIGNED, FULLY_ALIGNED};
+
+static struct distance both(struct distance a, struct distance b)
+{
+    return (struct distance){MIN(a.proven, b.proven), MIN(a.assumed, b.assumed)};
+}
+
+struct pointer_edge {
     const void *to;
-    uint32_t step; /* what the move is a multiple of */
+    struct distance step;
 };
 
 struct pointers {
     struct project *project;
     GHashTable *edges;    /* lists, by the cell that they leave */
     GHashTable *accesses; /* the cells that are accesses */
-    bool has_vectors;     /* without them, indices do not matter */
+    bool weighs_indices;
 };
 
 /* The one cell for all memory that has no name: elements of arrays, members of unions, targets of pointers. */
 static const char ANYWHERE;
 
-static void connect(struct pointers *pointers, const void *from, const void *to, uint32_t step)
+static void connect(struct pointers *pointers, const void *from, const void *to, struct distance step)
 {
-    struct edge *edge = ARENA_NEW(pointers->project->arena, struct edge);
-    *edge = (struct edge){to, step};
+    struct pointer_edge *edge = ARENA_NEW(pointers->project->arena, struct pointer_edge);
+    *edge = (struct pointer_edge){to, step};
     g_ptr_array_add(table_list(pointers->project->arena, pointers->edges, from), edge);
 }
 
@@ -47,41 +61,48 @@ static bool is_address(const struct node *node)
 }
 
 /* The step after a pointer has also moved by `count` elements, or by one. */
-static uint32_t moved(struct pointers *pointers, uint32_t step, const struct node *pointer, const struct node *count)
+static struct distance moved(struct pointers *pointers, struct distance step, const struct node *pointer,
+                             const struct node *count)
 {
     const struct type *element = pointer->type->element;
-    uint32_t size = element && element->size ? multiple_of_constant(element->size) : 1;
-    if (size >= MIN(step, WIDEST_ALIGNMENT) || !count || !pointers->has_vectors)
-        return MIN(step, size);
-    uint32_t distance = multiple_of_product(size, multiple_of(pointers->project, NULL, count));
-    return MIN(step, distance);
+    uint32_t size = element && element->kind == TYPE_VOID ? 1 : multiple_of_constant(element ? element->size : 1);
+    if (!pointers->weighs_indices)
+        return step;
+    if (size >= WIDEST_ALIGNMENT || !count)
+        return both(step, (struct distance){size, size});
+    uint32_t proven = multiple_of_product(size, multiple_of(pointers->project, NULL, count));
+    return both(step, (struct distance){proven, size == 1 ? multiple_assumed(pointers->project, count) : proven});
 }
 
-static void flow(struct pointers *pointers, const struct node *value, const void *to, uint32_t step);
+static void flow(struct pointers *pointers, const struct node *value, const void *to, struct distance step);
 
-static void flow_address(struct pointers *pointers, const struct node *lvalue, const void *to, uint32_t step)
+static void flow_address(struct pointers *pointers, const struct node *lvalue, const void *to, struct distance step)
 {
     lvalue = node_unparen(lvalue);
     const struct node *pointer = lvalue_pointer(lvalue);
-    if (lvalue->kind == NODE_MEMBER)
-        step = MIN(step, multiple_of_constant(MAX(lvalue->type->alignment, 1)));
+    if (lvalue->kind == NODE_MEMBER && lvalue->symbol && lvalue->symbol->owner && pointers->weighs_indices)
+        step = both(step, (struct distance){field_alignment(lvalue->symbol), field_alignment(lvalue->symbol)});
     if (pointer && lvalue->kind == NODE_INDEX)
         step = moved(pointers, step, pointer, node_child(lvalue, 1));
     if (pointer)
         flow(pointers, pointer, to, step);
     else if (lvalue->kind == NODE_MEMBER)
         flow_address(pointers, node_child(lvalue, 0), to, step);
+    else if (lvalue->kind == NODE_NAME && lvalue->symbol && lvalue->symbol->definition)
+        connect(pointers, lvalue->symbol->definition, to, step);
 }
 
 static void flow_children(struct pointers *pointers, const struct node *node, unsigned first, const void *to,
-                          uint32_t step)
+                          struct distance step)
 {
     for (unsigned i = first; i < node->count; i++)
         flow(pointers, node->children[i], to, step);
 }
 
-/* An address that was cast to an integer stays an address through sums and masks. */
-static void flow_operation(struct pointers *pointers, const struct node *operation, const void *to, uint32_t step)
+/* An address that was cast to an integer stays an address through sums and masks. Whoever computes with one is
+ * taken to keep it aligned. */
+static void flow_operation(struct pointers *pointers, const struct node *operation, const void *to,
+                           struct distance step)
 {
     const struct node *left = node_child(operation, 0), *right = node_child(operation, 1);
     if (operation->op == OP_COMMA || operation->op == OP_NONE)
@@ -91,10 +112,10 @@ static void flow_operation(struct pointers *pointers, const struct node *operati
     else if (is_address(operation) && is_address(right))
         flow(pointers, right, to, moved(pointers, step, right, left));
     else if (operation->op < OP_AND && !is_address(left))
-        flow_children(pointers, operation, 0, to, 1);
+        flow_children(pointers, operation, 0, to, step);
 }
 
-static void flow_lvalue(struct pointers *pointers, const struct node *lvalue, const void *to, uint32_t step)
+static void flow_lvalue(struct pointers *pointers, const struct node *lvalue, const void *to, struct distance step)
 {
     if (has_kind(lvalue, TYPE_ARRAY))
         flow_address(pointers, lvalue, to, step);
@@ -102,16 +123,18 @@ static void flow_lvalue(struct pointers *pointers, const struct node *lvalue, co
         connect(pointers, cell_of(lvalue), to, step);
 }
 
-static void flow_call(struct pointers *pointers, const struct node *call, const void *to, uint32_t step)
+static void flow_call(struct pointers *pointers, const struct node *call, const void *to, struct distance step)
 {
     if (call->symbol && call->symbol->definition)
         connect(pointers, call->symbol, to, step);
     else if (is_address(call))
-        flow_children(pointers, call, 1, to, call->symbol && call->symbol->is_system ? step : 1);
+        flow_children(pointers, call, 1, to, step);
+    if (is_address(call) && !(call->symbol && call->symbol->kind == SYMBOL_FUNCTION))
+        connect(pointers, &ANYWHERE, to, step);
 }
 
 /* Connects the cells that an expression's value comes from to another. */
-static void flow(struct pointers *pointers, const struct node *value, const void *to, uint32_t step)
+static void flow(struct pointers *pointers, const struct node *value, const void *to, struct distance step)
 {
     if (!value || value->has_value || has_kind(value, TYPE_FLOAT) || has_kind(value, TYPE_VECTOR))
         return;
@@ -133,7 +156,7 @@ static void connect_arguments(struct pointers *pointers, const struct node *call
 {
     const struct node *callee = call->symbol ? call->symbol->definition : NULL;
     for (unsigned i = 0; callee && i < function_parameter_count(callee); i++)
-        flow(pointers, call_argument_at(call, i), callee->children[i]->symbol, FULLY_ALIGNED);
+        flow(pointers, call_argument_at(call, i), callee->children[i]->symbol, NO_MOVE);
 }
 
 static void connect_unary(struct pointers *pointers, const struct node *node)
@@ -142,11 +165,19 @@ static void connect_unary(struct pointers *pointers, const struct node *node)
     if (!has_kind(operand, TYPE_POINTER))
         return;
     if (node_is_step(node))
-        connect(pointers, cell_of(operand), cell_of(operand), moved(pointers, FULLY_ALIGNED, operand, NULL));
+        connect(pointers, cell_of(operand), cell_of(operand), moved(pointers, NO_MOVE, operand, NULL));
     if (node->op == OP_ADDRESS) {
-        connect(pointers, cell_of(operand), &ANYWHERE, FULLY_ALIGNED);
-        connect(pointers, &ANYWHERE, cell_of(operand), FULLY_ALIGNED);
+        connect(pointers, cell_of(operand), &ANYWHERE, NO_MOVE);
+        connect(pointers, &ANYWHERE, cell_of(operand), NO_MOVE);
     }
+}
+
+/* The cell for what a `return` gives: its function's, or none by name in a block. */
+static const void *result_cell(const struct node *node)
+{
+    while (node->parent && node->kind != NODE_UNKNOWN)
+        node = node->parent;
+    return node->kind == NODE_FUNCTION ? (const void *)node->symbol : &ANYWHERE;
 }
 
 static void connect_statement(struct pointers *pointers, const struct node *node)
@@ -154,19 +185,20 @@ static void connect_statement(struct pointers *pointers, const struct node *node
     const struct node *first = node_child(node, 0);
     switch (node->kind) {
     case NODE_VARIABLE:
-        flow(pointers, first, has_kind(node, TYPE_ARRAY) ? &ANYWHERE : (const void *)node->symbol, FULLY_ALIGNED);
+        flow(pointers, first, has_kind(node, TYPE_ARRAY) ? &ANYWHERE : (const void *)node->symbol, NO_MOVE);
         break;
     case NODE_ENTRY:
         flow(pointers, first,
-             has_kind(first, TYPE_ARRAY) && first->kind == NODE_LIST ? &ANYWHERE : field_cell(node->symbol),
-             FULLY_ALIGNED);
+             has_kind(first, TYPE_ARRAY) && first->kind == NODE_LIST ? &ANYWHERE : field_cell(node->symbol), NO_MOVE);
         break;
     case NODE_ASSIGN:
         if (has_kind(first, TYPE_POINTER) || cell_of(first) != &ANYWHERE)
-            flow(pointers, node, cell_of(first), FULLY_ALIGNED);
+            flow(pointers, node, cell_of(first), NO_MOVE);
         break;
     case NODE_RETURN:
-        flow(pointers, first, node_function(node)->symbol, FULLY_ALIGNED);
+        flow(pointers, first, node_function(node)->symbol, NO_MOVE);
+        if (result_cell(node) == &ANYWHERE)
+            flow(pointers, first, &ANYWHERE, NO_MOVE);
         break;
     case NODE_CALL:
         connect_arguments(pointers, node);
@@ -179,26 +211,10 @@ static void connect_statement(struct pointers *pointers, const struct node *node
     }
 }
 
-static bool is_half(const struct type *type)
-{
-    return type->kind == TYPE_FLOAT && type->size == 2;
-}
-
-static bool points_at_vectors(const struct unit *unit)
-{
-    FOR_EACH (const struct node *, root, unit->roots)
-        FOR_EACH_NODE (node, root)
-            if (is_address(node) && node->type->element &&
-                (node->type->element->kind == TYPE_VECTOR || is_half(node->type->element)))
-                return true;
-    return false;
-}
-
-struct pointers *pointers_new(struct project *project, const struct unit *unit)
+struct pointers *pointers_new(struct project *project, const struct unit *unit, bool weighs_indices)
 {
     struct pointers *pointers = ARENA_NEW(project->arena, struct pointers);
-    *pointers =
-        (struct pointers){project, arena_table(project->arena), arena_table(project->arena), points_at_vectors(unit)};
+    *pointers = (struct pointers){project, arena_table(project->arena), arena_table(project->arena), weighs_indices};
     FOR_EACH (const struct node *, root, unit->roots)
         FOR_EACH_NODE (node, root)
             connect_statement(pointers, node);
@@ -209,7 +225,7 @@ void pointers_watch(struct pointers *pointers, struct access *access)
 {
     g_hash_table_add(pointers->accesses, access);
     /* An index in the access itself counts whole values, so it cannot misalign them. */
-    flow(pointers, access->pointer, access, MAX(access->need, 1));
+    flow(pointers, access->pointer, access, NO_MOVE);
 }
 
 struct access *pointers_fix_variable(struct pointers *pointers, const struct symbol *variable, struct span at,
@@ -220,37 +236,63 @@ struct access *pointers_fix_variable(struct pointers *pointers, const struct sym
     access->need = access->least = (uint32_t)MAX(access->type->alignment, need);
     access->reaches = arena_list(pointers->project->arena);
     g_hash_table_add(pointers->accesses, access);
-    connect(pointers, variable, access, FULLY_ALIGNED);
+    connect(pointers, variable, access, NO_MOVE);
     return access;
 }
 
-static void add_reach(struct pointers *pointers, struct access *access, struct reach start, uint32_t index)
+bool pointers_lead_from(const struct pointers *pointers, const struct node *variable)
+{
+    return g_hash_table_contains(pointers->edges, variable);
+}
+
+/* What the configuration declares for a buffer that has no offset of a known name holds for all that is added to it. */
+static uint32_t index_alignment(const struct access *access, const struct base *base, struct distance distance)
+{
+    if (!access->node)
+        return FULLY_ALIGNED;
+    bool is_whole = access->kind == ACCESS_FIXED && access->type->kind != TYPE_VECTOR;
+    uint32_t element = is_whole ? access->need : lane_size(access->type);
+    uint32_t declared = base->parameter && !base->parameter->partner && !base->has_own_offset ? base->declared : 1;
+    return MAX(MAX(distance.proven, declared), MIN(distance.assumed, element));
+}
+
+/* Pointers of all address spaces meet in memory that has no name. */
+static bool may_reach(const struct access *access, const struct base *base)
+{
+    return access->type->space == SPACE_GENERIC || (access->type->space == SPACE_GLOBAL) == (base->parameter != NULL) ||
+           (base->parameter && access->type->space == SPACE_PRIVATE);
+}
+
+static void add_reach(struct pointers *pointers, struct access *access, struct reach start, struct distance distance)
 {
     GPtrArray *reaches = access->reaches;
     struct reach *reach = reaches->len ? reaches->pdata[reaches->len - 1] : NULL;
+    if (!may_reach(access, start.base))
+        return;
     if (!reach || reach->base != start.base) {
         reach = ARENA_NEW(pointers->project->arena, struct reach);
         g_ptr_array_add(reaches, reach);
     }
     *reach = start;
-    reach->index = index;
+    reach->index = index_alignment(access, start.base, distance);
 }
 
-void pointers_spread(struct pointers *pointers, const struct symbol *parameter, struct reach start)
+void pointers_spread(struct pointers *pointers, const void *cell, struct reach start)
 {
-    g_autoptr(GHashTable) steps = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) distances = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
-    g_hash_table_insert(steps, (void *)parameter, GUINT_TO_POINTER(start.index));
-    g_ptr_array_add(pending, (void *)parameter);
-    FOR_EACH (void *, cell, pending) {
-        uint32_t step = GPOINTER_TO_UINT(g_hash_table_lookup(steps, cell));
-        if (g_hash_table_contains(pointers->accesses, cell))
-            add_reach(pointers, cell, start, step);
-        FOR_EACH (const struct edge *, edge, g_hash_table_lookup(pointers->edges, cell)) {
-            uint32_t before = GPOINTER_TO_UINT(g_hash_table_lookup(steps, edge->to)), now = MIN(step, edge->step);
-            if (!edge->to || (before && before <= now))
+    g_hash_table_insert(distances, (void *)cell, g_memdup2(&NO_MOVE, sizeof NO_MOVE));
+    g_ptr_array_add(pending, (void *)cell);
+    FOR_EACH (void *, from, pending) {
+        const struct distance distance = *(struct distance *)g_hash_table_lookup(distances, from);
+        if (g_hash_table_contains(pointers->accesses, from))
+            add_reach(pointers, from, start, distance);
+        FOR_EACH (const struct pointer_edge *, edge, g_hash_table_lookup(pointers->edges, from)) {
+            const struct distance *before = g_hash_table_lookup(distances, edge->to);
+            const struct distance now = both(both(distance, edge->step), before ? *before : NO_MOVE);
+            if (!edge->to || (before && before->proven == now.proven && before->assumed == now.assumed))
                 continue;
-            g_hash_table_insert(steps, (void *)edge->to, GUINT_TO_POINTER(now));
+            g_hash_table_insert(distances, (void *)edge->to, g_memdup2(&now, sizeof now));
             g_ptr_array_add(pending, (void *)edge->to);
         }
     }

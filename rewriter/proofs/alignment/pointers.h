@@ -10,7 +10,8 @@
 
 struct pointers;
 
-struct pointers *pointers_new(struct project *project, const struct unit *unit);
+/* Unless it weighs indices, every move counts as fully aligned. */
+struct pointers *pointers_new(struct project *project, const struct unit *unit, bool weighs_indices);
 
 /* Makes an access depend on its pointer. */
 void pointers_watch(struct pointers *pointers, struct access *access);
@@ -19,7 +20,10 @@ void pointers_watch(struct pointers *pointers, struct access *access);
 struct access *pointers_fix_variable(struct pointers *pointers, const struct symbol *variable, struct span at,
                                      uint32_t need, const char *obstacle);
 
-/* Adds a reach to every watched access that a parameter may flow to. */
-void pointers_spread(struct pointers *pointers, const struct symbol *parameter, struct reach start);
+/* Whether the address of a NODE_VARIABLE is taken. */
+bool pointers_lead_from(const struct pointers *pointers, const struct node *variable);
+
+/* Adds a reach to every watched access that a parameter's symbol, or a NODE_VARIABLE's address, may flow to. */
+void pointers_spread(struct pointers *pointers, const void *cell, struct reach start);
 
 #endif

@@ -8,11 +8,16 @@ struct proof {
     struct project *project;
     struct assumption *assumptions; /* about the variables that are being followed, innermost first */
     bool wants_size;                /* a region stands for its size for now, not for its origin */
+    bool trusts_inputs;             /* see multiple_assumed */
     unsigned steps, depth;          /* a proof that grows too long or deep gives up */
 };
 
+/* Counts steps, and says whether the proof may go on. */
+bool proof_spends(struct proof *proof, unsigned steps);
+
 uint32_t prove_expression(struct proof *proof, const struct frame *frame, const struct node *node);
 uint32_t prove_binding(struct proof *proof, const struct binding *binding);
+uint32_t prove_scalar(struct proof *proof, const struct kernel_parameter *parameter);
 
 /* Of `left op right`, where only the left side's multiple is known yet. */
 uint32_t prove_operation(struct proof *proof, const struct frame *frame, const struct node *operation, uint32_t left);

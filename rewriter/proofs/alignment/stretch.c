@@ -1,6 +1,6 @@
 #include "proofs/alignment/stretch.h"
 #include "edit/embedding.h"
-#include "proofs/alignment/spelling.h"
+#include "proofs/alignment/instances.h"
 
 #include <string.h>
 
@@ -47,7 +47,7 @@ static void split_sum(struct rewrite *rewrite)
     const struct node *left = node_child(sum, 0), *right = node_child(sum, 1);
     if (sum->kind != NODE_BINARY || sum->op != OP_ADD || left->type->kind != TYPE_POINTER || left->kind == NODE_BINARY)
         return;
-    if (directive_around(rewrite->lvalue).source || !span_contains(rewrite->pointer, left->spelling) ||
+    if (macro_around(rewrite->lvalue).source || !span_contains(rewrite->pointer, left->spelling) ||
         !span_contains(rewrite->pointer, right->spelling) || !token_is(token_next(last_token(left->spelling)), "+"))
         return;
     rewrite->pointer = left->spelling;

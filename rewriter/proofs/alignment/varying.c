@@ -1,135 +1,164 @@
 #include "proofs/alignment/varying.h"
+#include "proofs/alignment/aliases.h"
 #include "proofs/alignment/describe.h"
 
 #include <string.h>
 
-/* A #define or typedef. */
-struct alias {
-    const char *name;
-    struct span body;
-    bool is_conditional;
+enum {
+    IS_UNKNOWN = MAY_CHANGE | MAY_WIDEN | MAY_BE_RECORD,
+    IS_QUALIFIER = 8, /* beside the variations: a word that stands for `__global` or the like */
 };
 
-/* The names that -D options, macros and typedefs give a unit. */
-struct words {
-    GHashTable *varying;
-    GHashTable *qualifiers; /* those that stand for `__global` or the like */
-};
-
-static bool holds(GHashTable *words, const struct token *token)
+static unsigned flags_of(GHashTable *words, const char *name)
 {
-    if (token->kind != TOKEN_WORD)
-        return false;
-    g_autofree char *word =
-        g_strndup(token->span.source->bytes + token->span.begin, token->span.end - token->span.begin);
-    return g_hash_table_contains(words, word);
+    return GPOINTER_TO_UINT(g_hash_table_lookup(words, name));
 }
 
-static bool mentions(GHashTable *words, struct span span)
+static unsigned token_flags(GHashTable *words, const struct token *token)
 {
-    FOR_EACH_TOKEN_IN (token, span)
-        if (holds(words, token))
+    return token->kind == TOKEN_WORD ? flags_of(words, token_name(token)) : 0;
+}
+
+/* Says whether any of the flags is new. */
+static bool mark(GHashTable *words, const char *name, unsigned flags)
+{
+    unsigned before = flags_of(words, name);
+    if (flags & ~before)
+        g_hash_table_insert(words, (void *)name, GUINT_TO_POINTER(before | flags));
+    return flags & ~before;
+}
+
+/* What stands between brackets or braces is a size or a field, and chooses no type. */
+static unsigned variations_in(GHashTable *words, struct span span)
+{
+    unsigned flags = 0;
+    int depth = 0;
+    FOR_EACH_TOKEN_IN (token, span) {
+        depth += token_is_any(token, "[ {") - token_is_any(token, "] }");
+        flags |= depth > 0 ? 0 : token_flags(words, token);
+    }
+    return flags & IS_UNKNOWN;
+}
+
+static bool is_configured(const struct settings *settings, const char *name)
+{
+    FOR_EACH (const char *, flag, settings->kernel_flags)
+        if (g_str_has_prefix(flag, "-D") && g_str_has_prefix(flag + 2, name) && flag[2 + strlen(name)] == '=')
             return true;
     return false;
 }
 
-static struct alias read_alias(const struct token *keyword)
+static bool may_name_vector(struct span body)
 {
-    const struct token *name = token_next(keyword), *token = name;
-    if (!name)
-        return (struct alias){0};
-    if (token_is(keyword, "define"))
-        return (struct alias){span_text(name->span), directive_around(name->span), false};
-    for (; token && !token_is(token, ";"); token = token_next(token)) {
-        if (token->kind == TOKEN_WORD && !token_is(token, "__attribute__"))
-            name = token;
-        else if (token_is(token, "(") || token_is(token, "{") || token_is(token, "["))
-            token = token_partner(token);
-    }
-    return token ? (struct alias){span_text(name->span), span_join(keyword->span, token->span), false}
-                 : (struct alias){0};
+    FOR_EACH_TOKEN_IN (token, body)
+        if (builtin_type_size(token->span) && g_ascii_isdigit(body.source->bytes[token->span.end - 1]))
+            return true;
+    return false;
 }
 
-static void read_aliases(struct source *source, GArray *aliases)
+/* What follows from where an alias stands. */
+static unsigned own_variations(struct spellings *spellings, const struct type_alias *alias)
 {
-    int depth = 0, conditional_from = 0;
-    FOR_EACH_TOKEN (token, source) {
-        int change = conditional_nesting(token);
-        depth += change;
-        if (change > 0 && !conditional_from && !opens_guard(token))
-            conditional_from = depth;
-        if (depth < conditional_from)
-            conditional_from = 0;
-        const struct token *keyword = token->starts_directive ? token_next(token) : token;
-        if (!token_is(keyword, token->starts_directive ? "define" : "typedef"))
-            continue;
-        struct alias alias = read_alias(keyword);
-        alias.is_conditional = conditional_from > 0;
-        if (alias.name)
-            g_array_append_val(aliases, alias);
-    }
+    const char *name = token_name(alias->name);
+    if (alias_is_default(alias) && host_choices(spellings->project)->may_define_any &&
+        !is_configured(spellings->project->settings, name))
+        return IS_UNKNOWN;
+    const struct branch *branch = branch_around(alias->name->span);
+    const unsigned flags = branch && !branch->is_guard ? MAY_CHANGE : 0;
+    return flags && !spellings_take(spellings, alias->name) && may_name_vector(alias->body) ? flags | MAY_WIDEN : flags;
 }
 
-static bool is_only_qualifiers(const struct words *words, const struct alias *alias)
+static bool is_only_qualifiers(GHashTable *words, struct span body)
 {
-    unsigned count = 0, qualifiers = 0;
-    FOR_EACH_TOKEN_IN (token, alias->body) {
-        count++;
-        qualifiers += holds(words->qualifiers, token) && !token_is(token, alias->name);
-    }
-    const unsigned leading = 3; /* # define NAME */
-    return qualifiers && count == qualifiers + leading;
+    FOR_EACH_TOKEN_IN (token, body)
+        if (!(token_flags(words, token) & IS_QUALIFIER))
+            return false;
+    return body.begin < body.end;
 }
 
-/* A header that is included once for each type has the macro for it defined anew in between. */
-static void mark_redefined(GArray *aliases)
+static void mark_aliases(struct spellings *spellings, GHashTable *words, const GArray *aliases)
 {
-    g_autoptr(GHashTable) bodies = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) bodies = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < aliases->len; i++) {
-        struct alias *alias = &g_array_index(aliases, struct alias, i);
-        const struct span *earlier = g_hash_table_lookup(bodies, alias->name);
-        if (earlier && !span_is(alias->body, span_text(*earlier)))
-            alias->is_conditional = true;
-        g_hash_table_insert(bodies, (void *)alias->name, &alias->body);
+        struct type_alias *alias = &g_array_index(aliases, struct type_alias, i);
+        const char *name = token_name(alias->name);
+        const struct span *earlier = g_hash_table_lookup(bodies, name);
+        /* A header that is included once for each type has the macro for it defined anew in between. */
+        bool is_redefined = earlier && !span_is(alias->body, span_text(*earlier));
+        mark(words, name, own_variations(spellings, alias) | (is_redefined ? MAY_CHANGE : 0));
+        g_hash_table_insert(bodies, (void *)name, &alias->body);
     }
-}
-
-static void spread_aliases(struct words *words, const GArray *aliases)
-{
     for (bool grew = true; grew;) {
         grew = false;
         for (unsigned i = 0; i < aliases->len; i++) {
-            const struct alias *alias = &g_array_index(aliases, struct alias, i);
-            if (is_only_qualifiers(words, alias))
-                grew |= g_hash_table_add(words->qualifiers, (void *)alias->name);
-            else if (alias->is_conditional || mentions(words->varying, alias->body))
-                grew |= g_hash_table_add(words->varying, (void *)alias->name);
+            const struct type_alias *alias = &g_array_index(aliases, struct type_alias, i);
+            grew |= mark(words, token_name(alias->name),
+                         is_only_qualifiers(words, alias->body) ? IS_QUALIFIER : variations_in(words, alias->body));
         }
     }
 }
 
-static const struct words *words_of(struct spellings *spellings, const struct unit *unit)
+static void mark_options(struct project *project, const struct unit *unit, GHashTable *words)
 {
-    static const char *const QUALIFIERS[] = {"const", "__global", "global", "__generic", "generic", "static", "inline"};
-    struct words *words = g_hash_table_lookup(spellings->words, unit);
+    FOR_EACH (const char *, flag, unit->flags) {
+        if (!g_str_has_prefix(flag, "-D"))
+            continue;
+        const char *name = g_intern_string(arena_copy(project->arena, flag + 2, strcspn(flag + 2, "=(")));
+        bool is_open =
+            g_hash_table_contains(host_choices(project)->formatted, name) && !is_configured(project->settings, name);
+        mark(words, name, is_open ? IS_UNKNOWN : MAY_CHANGE | MAY_BE_RECORD);
+    }
+    FOR_EACH (const struct node *, root, unit->roots)
+        FOR_EACH_NODE (node, root)
+            if (node->type && node->type->element && is_stand_in(node->type->element))
+                mark(words, node->type->element->name, IS_UNKNOWN);
+}
+
+/* The names of types that a host's pattern takes in, wholly or in part. */
+static void mark_replaced(GHashTable *words, const GArray *aliases, struct source *source, const char *pattern)
+{
+    for (const char *found = source->bytes; (found = strstr(found, pattern)) != NULL; found++) {
+        const uint32_t begin = (uint32_t)(found - source->bytes);
+        FOR_EACH_TOKEN_IN (token, ((struct span){source, begin, begin + (uint32_t)strlen(pattern)})) {
+            bool is_type = builtin_type_size(token->span) && token->span.begin >= begin;
+            for (unsigned i = 0; i < aliases->len && !is_type; i++)
+                is_type = g_array_index(aliases, struct type_alias, i).name == token && token->span.begin >= begin &&
+                          token->span.end <= begin + strlen(pattern);
+            if (is_type)
+                mark(words, token_name(token), MAY_CHANGE | MAY_WIDEN);
+        }
+    }
+}
+
+/* The flags of each word that has any, by its interned name. */
+static GHashTable *words_of(struct spellings *spellings, const struct unit *unit)
+{
+    static const char *const QUALIFIERS[] = {"const",    "static",    "inline",    "__global", "global",
+                                             "__local",  "local",     "__private", "private",  "__constant",
+                                             "constant", "__generic", "generic"};
+    GHashTable *words = g_hash_table_lookup(spellings->words, unit);
     if (words)
         return words;
-    struct arena *arena = spellings->project->arena;
-    words = ARENA_NEW(arena, struct words);
-    *words = (struct words){arena_text_table(arena), arena_text_table(arena)};
+    words = arena_table(spellings->project->arena);
     g_hash_table_insert(spellings->words, (void *)unit, words);
     for (size_t i = 0; i < G_N_ELEMENTS(QUALIFIERS); i++)
-        g_hash_table_add(words->qualifiers, (void *)QUALIFIERS[i]);
-    FOR_EACH (const char *, flag, unit->flags)
-        if (g_str_has_prefix(flag, "-D"))
-            g_hash_table_add(words->varying, arena_copy(arena, flag + 2, strcspn(flag + 2, "=(")));
+        mark(words, g_intern_string(QUALIFIERS[i]), IS_QUALIFIER);
+    mark_options(spellings->project, unit, words);
 
-    g_autoptr(GArray) aliases = g_array_new(FALSE, FALSE, sizeof(struct alias));
+    g_autoptr(GArray) aliases = g_array_new(FALSE, FALSE, sizeof(struct type_alias));
     FOR_EACH (struct source *, source, unit->sources)
         read_aliases(source, aliases);
-    mark_redefined(aliases);
-    spread_aliases(words, aliases);
+    FOR_EACH (struct source *, source, unit->sources)
+        FOR_EACH (const char *, pattern, host_choices(spellings->project)->replaced)
+            mark_replaced(words, aliases, source, pattern);
+    mark_aliases(spellings, words, aliases);
     return words;
+}
+
+unsigned word_variations(struct spellings *spellings, const struct unit *unit, const struct token *word)
+{
+    unsigned flags = token_flags(words_of(spellings, unit), word);
+    return flags & IS_QUALIFIER ? 0 : flags;
 }
 
 struct node *pointer_source(const struct node *pointer)
@@ -152,8 +181,7 @@ struct span cast_type_span(const struct node *cast)
     return span_join(token_next(open)->span, token_previous(close)->span);
 }
 
-/* The declaration that a name is in, up to the name: for a later declarator, the earlier ones too. */
-static struct span declared_type_span(const struct symbol *symbol)
+struct span declared_type_span(const struct symbol *symbol)
 {
     const struct token *last = symbol ? token_before(symbol->at.source, symbol->at.begin) : NULL, *first = NULL;
     for (const struct token *token = last; token && token->in_directive == last->in_directive;
@@ -183,71 +211,65 @@ static const struct node *type_giver(const struct node *pointer)
 
 static bool is_macro_parameter(const struct token *token)
 {
-    struct span directive = directive_around(token->span);
-    const struct token *name = token_next(token_next(token_from(directive.source, directive.begin)));
-    const struct token *open = token_next(name);
-    if (token->kind != TOKEN_WORD || !token_is(open, "(") || open->span.begin != name->span.end || !token_partner(open))
-        return false;
-    return span_has_word(span_join(open->span, token_partner(open)->span), span_text(token->span));
+    const struct directive *directive = directive_of(token);
+    return directive && directive->macro && macro_parameter(directive->macro, token, &(bool){false}) >= 0;
+}
+
+static void add_word(struct written_type *type, const struct token *word, unsigned flags)
+{
+    if (!flags || flags & IS_QUALIFIER)
+        return;
+    type->variations |= flags;
+    type->word = type->word ? type->word : token_name(word);
 }
 
 /* Where a macro writes the type, any varying word that the invocation holds may choose it, except in a number. */
-static bool invocation_varies(GHashTable *words, const struct node *giver)
+static void read_invocation(struct written_type *type, GHashTable *words, const struct node *giver)
 {
     const struct node *written = giver->kind == NODE_CAST || !giver->symbol ? giver : giver->symbol->definition;
     if (!written)
-        return false;
+        return;
     FOR_EACH_TOKEN_IN (token, written->expansion) {
         bool is_number = false;
-        for (const struct node *node = written; node && holds(words, token); node = node_next(node, written))
+        for (const struct node *node = written; node && token_flags(words, token); node = node_next(node, written))
             is_number |= node->type && node->type->kind == TYPE_INTEGER && span_contains(node->spelling, token->span);
-        if (holds(words, token) && !is_number)
-            return true;
+        add_word(type, token, is_number ? 0 : token_flags(words, token));
     }
-    return false;
 }
 
-/* Reads the words before the first `*`. A built-in type's name among them settles the matter. */
-static void read_type(struct written_type *type, const struct words *words, bool is_same_macro)
+/* Reads the words before the first `*` or `[`. A built-in type's name among them settles the matter.
+ * Says whether a macro's parameter has a part in the type. */
+static bool read_type(struct written_type *type, GHashTable *words)
 {
-    g_autoptr(GString) text = g_string_new("");
-    bool is_builtin = false, has_star = false;
+    bool has_parameter = false;
     int depth = 0;
     FOR_EACH_TOKEN_IN (token, type->at) {
-        if ((has_star = depth == 0 && token_is(token, "*")))
+        if (depth == 0 && token_is_any(token, "* ["))
             break;
         depth += token_is(token, "(") - token_is(token, ")");
-        if (holds(words->qualifiers, token))
-            continue;
-        bool varies = holds(words->varying, token) || (is_same_macro && is_macro_parameter(token));
-        type->varies |= varies;
-        is_builtin |= !varies && depth == 0 && builtin_type_size(token->span) && !token_is(token_next(token), "##");
-        bool is_apart = text->len && token->span.begin > token_previous(token)->span.end;
-        g_string_append_printf(text, "%s%s", is_apart ? " " : "", span_text(token->span));
+        if (depth == 0 && builtin_type_size(token->span) && !token_flags(words, token) &&
+            !token_is(token_next(token), "##")) {
+            *type = (struct written_type){.at = type->at};
+            return false;
+        }
+        has_parameter |= is_macro_parameter(token);
+        add_word(type, token, is_macro_parameter(token) ? 0 : token_flags(words, token));
     }
-    type->varies &= !is_builtin;
-    if (type->varies && has_star)
-        type->text = arena_copy(type->at.source->arena, text->str, text->len);
-}
-
-static bool has_macro_parameter(struct span span)
-{
-    FOR_EACH_TOKEN_IN (token, span)
-        if (is_macro_parameter(token))
-            return true;
-    return false;
+    return has_parameter;
 }
 
 struct written_type written_pointee(struct spellings *spellings, const struct node *pointer, struct span place)
 {
-    const struct words *words = words_of(spellings, pointer->unit);
+    GHashTable *words = words_of(spellings, pointer->unit);
     const struct node *giver = type_giver(pointer);
     struct written_type type = {.at = giver->kind == NODE_CAST ? cast_type_span(giver)
                                                                : declared_type_span(giver->symbol)};
-    bool is_same_macro = type.at.source && span_contains(directive_around(type.at), place);
-    if (type.at.source && (is_same_macro || !has_macro_parameter(type.at)))
-        read_type(&type, words, is_same_macro);
-    else
-        type.varies = invocation_varies(words->varying, giver) || (type.at.source && mentions(words->varying, type.at));
+    bool has_parameter = type.at.source && read_type(&type, words);
+    if (has_parameter || !type.at.source)
+        read_invocation(&type, words, giver);
+    if (has_parameter && span_contains(macro_around(type.at), place))
+        type.variations |= MAY_CHANGE;
+    if (pointer->type->element && is_stand_in(pointer->type->element))
+        type.variations = IS_UNKNOWN;
     return type;
 }

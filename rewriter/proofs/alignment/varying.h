@@ -1,23 +1,45 @@
-/* Types that the text does not fix: those that -D options, #if branches or macro arguments choose. A parse sees one
- * choice, and a build that it does not know of may make another, so no edit may name the type that it saw. */
+/* Types that the text does not fix: those that -D options, #if branches, macro arguments or the host's text replacement
+ * choose. A parse sees one choice, and a build that it does not know of may make another, so no edit may name the type
+ * that it saw. */
 #ifndef PROOFS_ALIGNMENT_VARYING_H
 #define PROOFS_ALIGNMENT_VARYING_H
 
-#include "proofs/alignment/spelling.h"
+#include "proofs/alignment/instances.h"
+
+/* What another build may do to a type. The last two come with the first. */
+enum variation {
+    MAY_CHANGE = 1,
+    MAY_WIDEN = 2,     /* into a vector that no parse shows */
+    MAY_BE_RECORD = 4, /* its name comes from outside the text */
+};
 
 struct written_type {
     struct span at; /* the words before the `*`, in the cast or declaration that gives a pointer its type */
-    bool varies;
-    const char *text; /* if it varies: those words without qualifiers, or NULL if they cannot be repeated */
+    unsigned variations;
+    const char *word; /* interned: the first that may change, if any */
 };
 
-/* How a pointer's pointee is written, as seen from an edit at `place`. */
+/* How a pointer's pointee is written, as seen from an edit at `place`. Takes a NODE_VARIABLE too. */
 struct written_type written_pointee(struct spellings *spellings, const struct node *pointer, struct span place);
+
+unsigned word_variations(struct spellings *spellings, const struct unit *unit, const struct token *word);
 
 /* The operand that a pointer expression has its type from: `p` in `(p + 1)`. */
 struct node *pointer_source(const struct node *pointer);
 
 /* The tokens between the parentheses of a cast; no place if a macro writes them. */
 struct span cast_type_span(const struct node *cast);
+
+/* The declaration that a name is in, up to the name: for a later declarator, the earlier ones too. */
+struct span declared_type_span(const struct symbol *symbol);
+
+/* host_choices.c: what the hosts leave open until the program runs. */
+struct host_choices {
+    bool may_define_any;   /* some build is given options that are not written out, or none is seen */
+    GHashTable *formatted; /* interned: the names of -DT=%s and its kin */
+    GPtrArray *replaced;   /* char *: the texts that they search for */
+};
+
+const struct host_choices *host_choices(struct project *project);
 
 #endif

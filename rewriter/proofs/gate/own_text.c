@@ -1,5 +1,6 @@
 /* What a kernel's own text, and its copies, have against a new offset. */
 #include "edit/embedding.h"
+#include "kernels/own_offsets.h"
 #include "proofs/gate/stops.h"
 
 enum { PARAMETER_SPACE = 1024, WORD = 8 }; /* the least that a full-profile device has; a pointer or an offset */
@@ -84,10 +85,17 @@ void add_own_obstacles(struct project *project, const struct kernel_parameter *p
         g_ptr_array_add(obstacles,
                         refusal(project, parameter, "its name is supplied by a macro that has other uses for it",
                                 "spell the parameter's name in the kernel's own list"));
+    const struct kernel_parameter *own = own_offset_of(project->settings, parameter).parameter;
+    if (own)
+        g_ptr_array_add(obstacles,
+                        refusal(project, parameter,
+                                arena_printf(project->arena, "it has `%s`, as the configuration says", own->name),
+                                "pass the parent, and add the origin to that offset"));
     const struct kernel_parameter *copy = copy_in_other_order(parameter);
     if (copy)
-        g_ptr_array_add(obstacles, refusal(project, parameter,
-                                           arena_printf(project->arena, "its copy in %s has that offset in another slot",
-                                                        embedding_locate(copy->at).source->name),
-                                           "make the two parameter lists the same"));
+        g_ptr_array_add(obstacles,
+                        refusal(project, parameter,
+                                arena_printf(project->arena, "its copy in %s has that offset in another slot",
+                                             embedding_locate(copy->at).source->name),
+                                "make the two parameter lists the same"));
 }

@@ -114,14 +114,8 @@ __kernel void unproven_ragged(__global float4 *v)
     v[0] = 1;
 }
 
-/* The origin is a multiple of 16 in these, so the index decides. */
-__kernel void proven_index(__global float *v, int pitch)
+/* The origin is a multiple of 16, so the address is as aligned as it was in the sub-buffer. */
+__kernel void proven_any_index(__global float *v)
 {
-    for (size_t at = 4 * get_global_id(0); at < 16; at += 8)
-        *(__global float4 *)(v + at + pitch) = 2;
-}
-
-__kernel void unproven_index(__global float *v, int pitch)
-{
-    *(__global float4 *)(v + get_global_id(0) + pitch) = 3;
+    *(__global float4 *)(v + get_global_id(0)) = 3;
 }

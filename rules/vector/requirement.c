@@ -1,14 +1,8 @@
+#include "facts/suppression/suppression.h"
+#include "kernels/own_offsets.h"
 #include "proofs/alignment/alignment.h"
 #include "proofs/alignment/offsets.h"
 #include "vector/writer.h"
-
-static bool has_unknown_element(const struct kernel_parameter *parameter)
-{
-    FOR_EACH (const struct node *, declaration, parameter->declarations)
-        if (declaration->type->element && declaration->type->element->kind == TYPE_OTHER)
-            return true;
-    return false;
-}
 
 static void explain_requirement(struct pass *pass, const struct base *base)
 {
@@ -18,12 +12,6 @@ static void explain_requirement(struct pass *pass, const struct base *base)
         struct finding *finding = report(pass, cause->at, "%s cannot be rewritten, so `%s` must be aligned to %u bytes",
                                          cause->obstacle, parameter->name, base->least);
         finding->level = LEVEL_NOTE;
-    } else if (base->passed < WIDEST_ALIGNMENT && base->declared == 1 && has_unknown_element(parameter)) {
-        struct finding *finding =
-            report(pass, parameter->at,
-                   "nothing defines the element type of `%s`, so its offsets must be whole elements", parameter->name);
-        finding->level = LEVEL_NOTE;
-        finding->advice = "if it may be a vector, add its -D option to the kernel flags in the configuration";
     }
 }
 
@@ -31,10 +19,15 @@ static void explain_requirement(struct pass *pass, const struct base *base)
 static void check_setters(struct pass *pass, const struct base *base)
 {
     const struct kernel_parameter *parameter = base->parameter;
-    if (!parameter->partner || !base->raised_by)
+    const struct own_offset own = own_offset_of(pass->project->settings, parameter);
+    const struct kernel_parameter *offset = own.parameter ? own.parameter : parameter->partner;
+    if (!offset || !base->raised_by || base->passed >= base->least)
         return;
-    FOR_EACH (const struct binding *, binding, bindings_of(pass->project, parameter->partner)) {
-        uint32_t known = binding_sets_offset(binding) ? multiple_of_binding(pass->project, binding) : FULLY_ALIGNED;
+    FOR_EACH (const struct binding *, binding, bindings_of(pass->project, offset)) {
+        bool sets_it = own.parameter ? binding->is_exact : binding_sets_offset(binding);
+        uint32_t known = sets_it ? multiple_of_product(multiple_of_binding(pass->project, binding),
+                                                       own.parameter ? multiple_of_constant(own.unit) : 1)
+                                 : FULLY_ALIGNED;
         if (known >= base->least)
             continue;
         struct finding *finding =
@@ -47,14 +40,35 @@ static void check_setters(struct pass *pass, const struct base *base)
     }
 }
 
+/* No host can make up for an index, or for a kernel's own array. */
+static void check_indices(struct pass *pass, const struct access *access)
+{
+    FOR_EACH (const struct reach *, reach,
+              access->kind == ACCESS_FIXED && !access->is_left_alone ? access->reaches : NULL) {
+        if (!access->node ||
+            (reach->index >= access->need && (reach->base->parameter || offset_alignment(reach) >= access->need)))
+            continue;
+        report(pass, access->at, "%s", shortfall_text(pass, access, reach))->advice =
+            arena_printf(pass->arena, "%s cannot be rewritten; align it, or declare the alignment in the configuration",
+                         access->obstacle);
+        return;
+    }
+}
+
 static void apply(struct pass *pass)
 {
-    FOR_EACH (const struct base *, base, pass->project->alignment->bases) {
-        if (!plan_offset(pass->plan, base->parameter) && !base->takes_interior)
+    if (rule_is_deselected(pass->project->settings, pass->rule->name))
+        return;
+    const struct alignment *alignment = alignment_of(pass->project);
+    FOR_EACH (const struct base *, base, alignment->bases) {
+        if (!base->parameter ||
+            !(plan_offset(pass->plan, base->parameter) || base->takes_interior || base->has_own_offset))
             continue;
         explain_requirement(pass, base);
         check_setters(pass, base);
     }
+    FOR_EACH (const struct access *, access, alignment->accesses)
+        check_indices(pass, access);
 }
 
 const struct rule vector_alignment = {
