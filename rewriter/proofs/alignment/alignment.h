@@ -7,6 +7,9 @@
 /* What every origin of a site is proven to be a multiple of. */
 uint32_t origin_alignment(struct project *project, const struct site *site);
 
+/* Whether every driver accepts a site's origins: each is 0, or rounded to the device's base alignment. Never no. */
+struct answer origin_suits_driver(struct project *project, const struct site *site);
+
 /* What an offset must be a multiple of once the vector rule has done all that it can and may. */
 uint32_t required_alignment(struct project *project, const struct kernel_parameter *parameter);
 

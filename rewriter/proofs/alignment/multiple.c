@@ -6,6 +6,7 @@
 #include "proofs/alignment/aliases.h"
 #include "proofs/alignment/proof.h"
 
+#include <limits.h>
 #include <string.h>
 
 enum { MOST_STEPS = 10000, MOST_DEPTH = 200, STACK_DEPTH = 2000, SVM_ALIGNMENT = 128 };
@@ -128,7 +129,9 @@ uint32_t prove_operation(struct proof *proof, const struct frame *frame, const s
     case OP_MULTIPLY:
         return multiple_of_product(left, right);
     case OP_SHIFT_LEFT:
-        return power_of_two(second) ? multiple_of_product(left, multiple_of_constant(power_of_two(second))) : left;
+        return power_of_two(second) && !proof->wants_device
+                   ? multiple_of_product(left, multiple_of_constant(power_of_two(second)))
+                   : left;
     case OP_DIVIDE:
         return prove_quotient(left, second->has_value ? second->value : 0);
     case OP_SHIFT_RIGHT:
@@ -297,7 +300,7 @@ static uint32_t prove_by_kind(struct proof *proof, const struct frame *frame, co
     case NODE_CALL:
         return prove_call(proof, frame, node);
     case NODE_SIZEOF:
-        return node->is_unsettled ? multiple_of_rival_sizes(proof->project, node) : 1;
+        return node->is_unsettled && !proof->wants_device ? multiple_of_rival_sizes(proof->project, node) : 1;
     default:
         return unproven(node->type);
     }
@@ -328,7 +331,7 @@ static bool keeps_low_bits(const struct node *node)
 uint32_t prove_expression(struct proof *proof, const struct frame *frame, const struct node *node)
 {
     if (node && node->has_value)
-        return multiple_of_constant(node->value);
+        return proof->wants_device && node->value ? 1 : multiple_of_constant(node->value);
     if (!node || !keeps_low_bits(node))
         return 1;
     if (proof->trusts_inputs && is_loaded(node))
@@ -377,6 +380,12 @@ uint32_t multiple_of_scalar(struct project *project, const struct kernel_paramet
 uint32_t multiple_behind(struct project *project, const struct frame *frame, const struct node *pointer)
 {
     return prove_pointee(&(struct proof){.project = project}, frame, pointer);
+}
+
+bool is_device_aligned(struct project *project, const struct frame *frame, const struct node *region)
+{
+    return prove_pointee(&(struct proof){.project = project, .wants_device = true}, frame, region) >=
+           BASE_ALIGNMENT_BITS / CHAR_BIT;
 }
 
 uint32_t multiple_of_binding(struct project *project, const struct binding *binding)

@@ -26,4 +26,7 @@ uint32_t multiple_behind(struct project *project, const struct frame *frame, con
 /* The same for the value that a setter gives to a kernel. */
 uint32_t multiple_of_binding(struct project *project, const struct binding *binding);
 
+/* Whether the origin behind a pointer to a region is 0, or a multiple of the base alignment that the host asked for. */
+bool is_device_aligned(struct project *project, const struct frame *frame, const struct node *region);
+
 #endif

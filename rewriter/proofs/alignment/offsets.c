@@ -31,6 +31,16 @@ uint32_t origin_alignment(struct project *project, const struct site *site)
     return MAX(least, 1);
 }
 
+struct answer origin_suits_driver(struct project *project, const struct site *site)
+{
+    bool suits = site->values->len > 0;
+    FOR_EACH (const struct value *, slice, site->values) {
+        const struct node *region = call_argument(slice->origin, ROLE_REGION);
+        suits = suits && region && is_device_aligned(project, slice->frame, region);
+    }
+    return suits ? answer_of(true) : answer_unknown(site->at, "its origin is not proven to suit the device");
+}
+
 /* Of the value that a setter gives, where the call shows it. */
 static const struct type *given_type(const struct binding *binding)
 {

@@ -9,6 +9,7 @@ struct proof {
     struct assumption *assumptions; /* about the variables that are being followed, innermost first */
     bool wants_size;                /* a region stands for its size for now, not for its origin */
     bool trusts_inputs;             /* see multiple_assumed */
+    bool wants_device;              /* only 0 and the device's base alignment count; see is_device_aligned */
     unsigned steps, depth;          /* a proof that grows too long or deep gives up */
 };
 
