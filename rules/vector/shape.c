@@ -1,5 +1,5 @@
 /* The names of OpenCL C types. They are made from sizes, since a parser's spelling may not be the language's. */
-#include "proofs/alignment/instances.h"
+#include "proofs/alignment/spellings.h"
 #include "vector/writer.h"
 
 static const char *scalar_name(const struct type *scalar)

@@ -1,7 +1,7 @@
 /* What the files of the vector-access rule share.
  *
  * access.c reports each rewrite that the alignment analysis chose. lvalue.c and builtin.c make its edits; they get the
- * names of generated code from moves.c, macros.c and generated.c, and definition.c puts that into the program. */
+ * names of generated code from moves.c, typeless.c and generated.c, and definition.c puts that into the program. */
 #ifndef RULES_VECTOR_WRITER_H
 #define RULES_VECTOR_WRITER_H
 

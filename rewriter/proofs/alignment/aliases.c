@@ -1,6 +1,6 @@
 #include "proofs/alignment/aliases.h"
-#include "proofs/alignment/instances.h"
 #include "proofs/alignment/multiple.h"
+#include "proofs/alignment/spellings.h"
 
 #include <string.h>
 

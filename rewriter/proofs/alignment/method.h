@@ -3,7 +3,7 @@
 #define PROOFS_ALIGNMENT_METHOD_H
 
 #include "proofs/alignment/access.h"
-#include "proofs/alignment/instances.h"
+#include "proofs/alignment/spellings.h"
 
 struct chooser {
     struct spellings *spellings;

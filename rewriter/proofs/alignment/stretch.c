@@ -1,6 +1,6 @@
 #include "proofs/alignment/stretch.h"
 #include "edit/embedding.h"
-#include "proofs/alignment/instances.h"
+#include "proofs/alignment/spellings.h"
 
 #include <string.h>
 

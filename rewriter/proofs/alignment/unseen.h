@@ -3,8 +3,8 @@
 #ifndef PROOFS_ALIGNMENT_UNSEEN_H
 #define PROOFS_ALIGNMENT_UNSEEN_H
 
-#include "proofs/alignment/instances.h"
 #include "proofs/alignment/pointers.h"
+#include "proofs/alignment/spellings.h"
 
 /* Adds a fixed access for each such use in a unit to `accesses`, and has it watched. */
 void find_unseen_uses(struct spellings *spellings, const struct unit *unit, struct pointers *pointers,

@@ -4,7 +4,7 @@
 #ifndef PROOFS_ALIGNMENT_VARYING_H
 #define PROOFS_ALIGNMENT_VARYING_H
 
-#include "proofs/alignment/instances.h"
+#include "proofs/alignment/spellings.h"
 
 /* What another build may do to a type. The last two come with the first. */
 enum variation {

@@ -1,7 +1,7 @@
 /* The text of kernels as against their trees. One stretch of text stands for several nodes when it is in a macro,
  * a shared header or a file that is built in several ways; an edit must suit all of these instances. */
-#ifndef PROOFS_ALIGNMENT_INSTANCES_H
-#define PROOFS_ALIGNMENT_INSTANCES_H
+#ifndef PROOFS_ALIGNMENT_SPELLINGS_H
+#define PROOFS_ALIGNMENT_SPELLINGS_H
 
 #include "model/directive.h"
 #include "model/kernel.h"

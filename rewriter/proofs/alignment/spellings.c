@@ -1,4 +1,4 @@
-#include "proofs/alignment/instances.h"
+#include "proofs/alignment/spellings.h"
 
 #include <string.h>
 
