@@ -85,7 +85,7 @@ struct file_change *changes_compose(struct arena *arena, const struct file_chang
                                     const struct file_change *second)
 {
     struct file_change *whole = ARENA_NEW(arena, struct file_change);
-    *whole = (struct file_change){first->before, second->after, arena_list(arena)};
+    *whole = (struct file_change){first->before, second->after, arena_list(arena), NULL};
     g_autoptr(GArray) earlier = stretches_of(first);
     g_autoptr(GArray) later = stretches_of(second);
     struct side a = {earlier, 0, true, 0}, b = {later, 0, false, 0};

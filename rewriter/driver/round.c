@@ -211,7 +211,7 @@ static void add_change(struct round *round, struct source *source, GPtrArray *ed
         return;
     struct file_change *change = ARENA_NEW(project->arena, struct file_change);
     *change = (struct file_change){
-        source, source_new(project->arena, source->path, source->name, bytes->str, bytes->len), edits};
+        source, source_new(project->arena, source->path, source->name, bytes->str, bytes->len), edits, NULL};
     g_ptr_array_add(round->changes, change);
 }
 

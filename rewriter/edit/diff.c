@@ -7,7 +7,7 @@
 enum { CONTEXT = 3, LARGEST_TABLE = 1 << 24 };
 
 /* One side of the comparison. Lines include their line ends. */
-struct side {
+struct diff_side {
     const char *bytes;
     GArray *starts; /* uint32_t: one for each line, then the size */
     unsigned count;
@@ -15,13 +15,13 @@ struct side {
 };
 
 /* Lines [begin, end) of each side. */
-struct stretch {
+struct line_range {
     unsigned old_begin, old_end, new_begin, new_end;
 };
 
-static struct side side_new(const char *bytes, uint32_t size)
+static struct diff_side side_new(const char *bytes, uint32_t size)
 {
-    struct side side = {bytes, g_array_new(false, false, sizeof(uint32_t)), 0, NULL};
+    struct diff_side side = {bytes, g_array_new(false, false, sizeof(uint32_t)), 0, NULL};
     for (uint32_t i = 0; i < size; i++)
         if (i == 0 || bytes[i - 1] == '\n')
             g_array_append_val(side.starts, i);
@@ -31,24 +31,24 @@ static struct side side_new(const char *bytes, uint32_t size)
     return side;
 }
 
-static void side_free(struct side *side)
+static void side_free(struct diff_side *side)
 {
     g_array_unref(side->starts);
     g_free(side->is_changed);
 }
 
-static uint32_t line_start(const struct side *side, unsigned line)
+static uint32_t line_start(const struct diff_side *side, unsigned line)
 {
     return g_array_index(side->starts, uint32_t, line);
 }
 
-static uint32_t line_length(const struct side *side, unsigned line)
+static uint32_t line_length(const struct diff_side *side, unsigned line)
 {
     return line_start(side, line + 1) - line_start(side, line);
 }
 
 /* The last line for the end of the text, which an insertion there may lengthen. */
-static unsigned line_at(const struct side *side, uint32_t offset)
+static unsigned line_at(const struct diff_side *side, uint32_t offset)
 {
     unsigned low = 0, high = side->count;
     while (high - low > 1) {
@@ -58,14 +58,14 @@ static unsigned line_at(const struct side *side, uint32_t offset)
     return low;
 }
 
-static bool lines_equal(const struct side *old, unsigned i, const struct side *new, unsigned j)
+static bool lines_equal(const struct diff_side *old, unsigned i, const struct diff_side *new, unsigned j)
 {
     return line_length(old, i) == line_length(new, j) &&
            memcmp(old->bytes + line_start(old, i), new->bytes + line_start(new, j), line_length(old, i)) == 0;
 }
 
 /* Clears the marks of the lines that both sides share. common[i][j] counts those from lines i and j on. */
-static void keep_common_lines(struct side *old, struct side *new, struct stretch at)
+static void keep_common_lines(struct diff_side *old, struct diff_side *new, struct line_range at)
 {
     size_t rows = at.old_end - at.old_begin, columns = at.new_end - at.new_begin, width = columns + 1;
     if (!rows || !columns || rows * columns > LARGEST_TABLE)
@@ -87,7 +87,7 @@ static void keep_common_lines(struct side *old, struct side *new, struct stretch
     g_free(common);
 }
 
-static void compare_stretch(struct side *old, struct side *new, struct stretch at)
+static void compare_stretch(struct diff_side *old, struct diff_side *new, struct line_range at)
 {
     while (at.old_begin < at.old_end && at.new_begin < at.new_end && lines_equal(old, at.old_begin, new, at.new_begin))
         at.old_begin++, at.new_begin++;
@@ -100,9 +100,10 @@ static void compare_stretch(struct side *old, struct side *new, struct stretch a
 }
 
 /* A stretch ends before a line that no edit touches, so that line is found again on the new side. */
-static void mark_changes(struct side *old, struct side *new, const GPtrArray *edits)
+static void mark_changes(struct diff_side *old, struct diff_side *new, const struct file_change *change)
 {
-    struct stretch at = {0};
+    const GPtrArray *edits = change->edits;
+    struct line_range at = {0};
     for (unsigned i = 0; i < edits->len;) {
         unsigned first = line_at(old, ((const struct edit *)edits->pdata[i])->span.begin);
         at.new_begin = at.new_end + (first - at.old_end);
@@ -114,12 +115,12 @@ static void mark_changes(struct side *old, struct side *new, const GPtrArray *ed
             at.old_end = MIN(MAX(at.old_end, line_at(old, span.end) + 1), old->count);
         }
         at.new_end =
-            at.old_end == old->count ? new->count : line_at(new, edits_shift(edits, line_start(old, at.old_end)));
+            at.old_end == old->count ? new->count : line_at(new, change_shift(change, line_start(old, at.old_end)));
         compare_stretch(old, new, at);
     }
 }
 
-static void append_line(GString *patch, char mark, const struct side *side, unsigned line)
+static void append_line(GString *patch, char mark, const struct diff_side *side, unsigned line)
 {
     g_string_append_c(patch, mark);
     g_string_append_len(patch, side->bytes + line_start(side, line), line_length(side, line));
@@ -134,7 +135,7 @@ static void append_range(GString *patch, char mark, unsigned begin, unsigned end
         g_string_append_printf(patch, ",%u", end - begin);
 }
 
-static void append_hunk(GString *patch, const struct side *old, const struct side *new, struct stretch at)
+static void append_hunk(GString *patch, const struct diff_side *old, const struct diff_side *new, struct line_range at)
 {
     g_string_append(patch, "@@");
     append_range(patch, '-', at.old_begin, at.old_end);
@@ -153,7 +154,7 @@ static void append_hunk(GString *patch, const struct side *old, const struct sid
 }
 
 /* How many unchanged lines follow on both sides. */
-static unsigned count_unchanged(const struct side *old, const struct side *new, struct stretch at)
+static unsigned count_unchanged(const struct diff_side *old, const struct diff_side *new, struct line_range at)
 {
     unsigned count = 0;
     while (at.old_end + count < old->count && !old->is_changed[at.old_end + count] &&
@@ -162,14 +163,14 @@ static unsigned count_unchanged(const struct side *old, const struct side *new, 
     return count;
 }
 
-static bool change_follows(const struct side *old, const struct side *new, struct stretch at, unsigned gap)
+static bool change_follows(const struct diff_side *old, const struct diff_side *new, struct line_range at, unsigned gap)
 {
     return old->is_changed[at.old_end + gap] || new->is_changed[at.new_end + gap];
 }
 
-static void append_hunks(GString *patch, const struct side *old, const struct side *new)
+static void append_hunks(GString *patch, const struct diff_side *old, const struct diff_side *new)
 {
-    struct stretch at = {0};
+    struct line_range at = {0};
     for (unsigned gap = count_unchanged(old, new, at); change_follows(old, new, at, gap);) {
         at.old_begin = at.old_end + gap - MIN(gap, CONTEXT);
         at.new_begin = at.new_end + gap - MIN(gap, CONTEXT);
@@ -182,7 +183,7 @@ static void append_hunks(GString *patch, const struct side *old, const struct si
         } while (gap <= 2 * CONTEXT && change_follows(old, new, at, gap));
         unsigned after = MIN(gap, CONTEXT);
         append_hunk(patch, old, new,
-                    (struct stretch){at.old_begin, at.old_end + after, at.new_begin, at.new_end + after});
+                    (struct line_range){at.old_begin, at.old_end + after, at.new_begin, at.new_end + after});
     }
 }
 
@@ -211,8 +212,8 @@ void diff_append(GString *patch, const char *name, const struct source *before, 
     g_autoptr(GString) after = edits_splice(before, edits);
     if (after->len == before->size && memcmp(after->str, before->bytes, after->len) == 0)
         return;
-    struct side old = side_new(before->bytes, before->size), new = side_new(after->str, after->len);
-    mark_changes(&old, &new, edits);
+    struct diff_side old = side_new(before->bytes, before->size), new = side_new(after->str, after->len);
+    mark_changes(&old, &new, &(struct file_change){.before = (struct source *)before, .edits = (GPtrArray *)edits});
     append_heading(patch, name, before->is_new);
     append_hunks(patch, &old, &new);
     side_free(&old);

@@ -84,19 +84,24 @@ uint32_t edit_size(const struct edit *edit)
     return text->len;
 }
 
-uint32_t edits_shift(const GPtrArray *edits, uint32_t offset)
+uint32_t change_shift(const struct file_change *change, uint32_t offset)
 {
-    g_autoptr(GString) inserted = g_string_new(NULL);
-    uint32_t removed = 0;
-    FOR_EACH (const struct edit *, edit, edits) {
-        if (edit->span.end > offset) {
-            offset = MIN(offset, edit->span.begin);
-            break;
-        }
-        append_text(inserted, edit);
-        removed += edit->span.end - edit->span.begin;
+    struct edit **edits = (struct edit **)change->edits->pdata;
+    if (!change->growths) {
+        uint32_t *growths = ARENA_ARRAY(change->before->arena, uint32_t, change->edits->len + 1);
+        for (unsigned i = 0; i < change->edits->len; i++)
+            growths[i + 1] = growths[i] + edit_size(edits[i]) - (edits[i]->span.end - edits[i]->span.begin);
+        ((struct file_change *)change)->growths = growths;
     }
-    return offset - removed + inserted->len;
+    unsigned passed = 0;
+    for (unsigned end = change->edits->len; passed < end;) {
+        unsigned middle = passed + (end - passed) / 2;
+        if (edits[middle]->span.end > offset)
+            end = middle;
+        else
+            passed = middle + 1;
+    }
+    return (passed < change->edits->len ? MIN(offset, edits[passed]->span.begin) : offset) + change->growths[passed];
 }
 
 struct edit *edit_replace(struct finding *finding, struct span span, const char *text)

@@ -20,7 +20,8 @@ struct edit {
 struct file_change {
     struct source *before; /* is_new if the file is to be created */
     struct source *after;
-    GPtrArray *edits; /* settled, in `before` */
+    GPtrArray *edits;        /* settled, in `before` */
+    const uint32_t *growths; /* ahead of each edit; filled on demand */
 };
 
 /* These add to a finding. Texts are not copied. */
@@ -39,6 +40,6 @@ GString *edits_splice(const struct source *source, const GPtrArray *edits);
 uint32_t edit_size(const struct edit *edit); /* of its text, once spliced */
 
 /* Where an offset of the source lies after the splice. */
-uint32_t edits_shift(const GPtrArray *edits, uint32_t offset);
+uint32_t change_shift(const struct file_change *change, uint32_t offset);
 
 #endif

@@ -10,7 +10,7 @@
 enum { MOST_WRAPS = 4 }; /* of one line */
 
 /* A stretch of the draft: an edit's text, or bytes of the original. */
-struct piece {
+struct line_piece {
     uint32_t begin, end;
     uint32_t original;
     struct edit *edit;
@@ -21,19 +21,19 @@ struct touch {
     const char *text;
 };
 
-struct draft {
+struct line_draft {
     struct source *original, *text;
     GArray *pieces; /* original bytes and edits take turns, so edit i is piece 2i + 1 */
     GArray *touches;
     unsigned limit;
 };
 
-static struct piece *piece_number(const struct draft *draft, unsigned number)
+static struct line_piece *piece_number(const struct line_draft *draft, unsigned number)
 {
-    return &g_array_index(draft->pieces, struct piece, number);
+    return &g_array_index(draft->pieces, struct line_piece, number);
 }
 
-static void add_piece(struct draft *draft, GString *bytes, struct piece piece, const char *text, size_t size)
+static void add_piece(struct line_draft *draft, GString *bytes, struct line_piece piece, const char *text, size_t size)
 {
     piece.begin = (uint32_t)bytes->len;
     g_string_append_len(bytes, text, (gssize)size);
@@ -41,24 +41,24 @@ static void add_piece(struct draft *draft, GString *bytes, struct piece piece, c
     g_array_append_val(draft->pieces, piece);
 }
 
-static void splice_draft(struct draft *draft, struct arena *arena, const GPtrArray *edits)
+static void splice_draft(struct line_draft *draft, struct arena *arena, const GPtrArray *edits)
 {
     const struct source *original = draft->original;
     g_autoptr(GString) bytes = g_string_new("");
     uint32_t done = 0;
     FOR_EACH (struct edit *, edit, edits) {
-        add_piece(draft, bytes, (struct piece){.original = done}, original->bytes + done, edit->span.begin - done);
-        add_piece(draft, bytes, (struct piece){.original = edit->span.begin, .edit = edit}, edit->text,
+        add_piece(draft, bytes, (struct line_piece){.original = done}, original->bytes + done, edit->span.begin - done);
+        add_piece(draft, bytes, (struct line_piece){.original = edit->span.begin, .edit = edit}, edit->text,
                   strlen(edit->text));
         done = edit->span.end;
     }
-    add_piece(draft, bytes, (struct piece){.original = done}, original->bytes + done, original->size - done);
+    add_piece(draft, bytes, (struct line_piece){.original = done}, original->bytes + done, original->size - done);
     draft->text =
         source_new(arena, original->path, original->name, arena_copy(arena, bytes->str, bytes->len), bytes->len);
 }
 
 /* The number of the first piece that ends after an offset. */
-static unsigned piece_at(const struct draft *draft, uint32_t offset)
+static unsigned piece_at(const struct line_draft *draft, uint32_t offset)
 {
     unsigned low = 0, high = draft->pieces->len - 1;
     while (low < high) {
@@ -72,15 +72,15 @@ static unsigned piece_at(const struct draft *draft, uint32_t offset)
 }
 
 /* Where a byte of the draft was before; no place if an edit wrote it. */
-static struct span origin_of(const struct draft *draft, uint32_t offset)
+static struct span origin_of(const struct line_draft *draft, uint32_t offset)
 {
-    const struct piece *piece = piece_number(draft, piece_at(draft, offset));
+    const struct line_piece *piece = piece_number(draft, piece_at(draft, offset));
     uint32_t at = piece->original + offset - piece->begin;
     return (struct span){piece->edit ? NULL : draft->original, at, at};
 }
 
 /* Touches are made in order; one that runs into the last is left out. */
-static void touch(struct draft *draft, uint32_t begin, uint32_t end, const char *text)
+static void touch(struct line_draft *draft, uint32_t begin, uint32_t end, const char *text)
 {
     unsigned count = draft->touches->len;
     if (count && g_array_index(draft->touches, struct touch, count - 1).end > begin)
@@ -91,10 +91,10 @@ static void touch(struct draft *draft, uint32_t begin, uint32_t end, const char 
 }
 
 /* Makes the part of a touch that lies in one piece. */
-static void absorb_part(struct draft *draft, GPtrArray *edits, unsigned number, struct touch part)
+static void absorb_part(struct line_draft *draft, GPtrArray *edits, unsigned number, struct touch part)
 {
     struct arena *arena = draft->original->arena;
-    struct piece *piece = piece_number(draft, number);
+    struct line_piece *piece = piece_number(draft, number);
     uint32_t begin = MAX(part.begin, piece->begin) - piece->begin, end = MIN(part.end, piece->end) - piece->begin;
     if (piece->edit) {
         const char *text = piece->edit->text;
@@ -110,7 +110,7 @@ static void absorb_part(struct draft *draft, GPtrArray *edits, unsigned number, 
 }
 
 /* From the last to the first, so that what is still to come has not moved. */
-static void absorb(struct draft *draft, GPtrArray *edits)
+static void absorb(struct line_draft *draft, GPtrArray *edits)
 {
     for (unsigned index = draft->touches->len; index-- > 0;) {
         struct touch whole = g_array_index(draft->touches, struct touch, index);
@@ -137,7 +137,7 @@ static const struct token *open_bracket(const struct token *token)
 }
 
 /* A line that began under the first argument of its bracket does so again. */
-static void realign_line(struct draft *draft, const struct token *first)
+static void realign_line(struct line_draft *draft, const struct token *first)
 {
     struct span was = origin_of(draft, first->span.begin);
     const struct token *old = was.source ? token_from(was.source, was.begin) : NULL;
@@ -151,7 +151,7 @@ static void realign_line(struct draft *draft, const struct token *first)
         touch(draft, span_line(first->span).begin, first->span.begin, layout_padding(first->span, column));
 }
 
-static void realign(struct draft *draft)
+static void realign(struct line_draft *draft)
 {
     uint32_t done = 0;
     for (unsigned number = 1; number < draft->pieces->len; number += 2) {
@@ -165,11 +165,12 @@ static void realign(struct draft *draft)
 }
 
 /* Calls `visit` once for each line of the draft that an edit wrote in. */
-static void each_changed_line(struct draft *draft, void (*visit)(struct draft *, struct span line, struct span old))
+static void each_changed_line(struct line_draft *draft,
+                              void (*visit)(struct line_draft *, struct span line, struct span old))
 {
     uint32_t done = 0;
     for (unsigned number = 1; number < draft->pieces->len; number += 2) {
-        const struct piece *piece = piece_number(draft, number);
+        const struct line_piece *piece = piece_number(draft, number);
         for (uint32_t at = MAX(done, piece->begin); at < piece->end; at = done) {
             struct span line = span_line((struct span){draft->text, at, at});
             visit(draft, line, span_line(piece->edit->span));
@@ -179,7 +180,7 @@ static void each_changed_line(struct draft *draft, void (*visit)(struct draft *,
 }
 
 /* The indentation of the next line if a line is broken after a token; NULL if it is not a place to break. */
-static const char *continuation(const struct draft *draft, const struct token *token)
+static const char *continuation(const struct line_draft *draft, const struct token *token)
 {
     bool is_joint = token_is(token, "||") || token_is(token, "&&") || token_is(token, "|");
     const struct token *open = is_joint || token_is(token, ",") ? open_bracket(token) : NULL;
@@ -195,14 +196,14 @@ static int depth_change(const struct token *token)
     return token_is(token, "(") - token_is(token, ")");
 }
 
-static void break_after(struct draft *draft, const struct token *token, const char *indentation)
+static void break_after(struct line_draft *draft, const struct token *token, const char *indentation)
 {
     uint32_t next = token->span.end + (uint32_t)strspn(draft->text->bytes + token->span.end, " \t");
     touch(draft, token->span.end, next, layout_lines(token->span, indentation, "\n"));
 }
 
 /* Moves the value of a one-line assignment to a line of its own, if it fits there. */
-static void break_assignment(struct draft *draft, struct span line, const struct token *last)
+static void break_assignment(struct line_draft *draft, struct span line, const struct token *last)
 {
     const struct token *first = token_from(line.source, line.begin), *token = first;
     while (token != last && !token_is(token, "=") && !token_is(token, "("))
@@ -216,7 +217,7 @@ static void break_assignment(struct draft *draft, struct span line, const struct
 }
 
 /* Breaks after the last comma or logical operator that fits, in the outermost list that has one. */
-static void wrap_line(struct draft *draft, struct span line, struct span old)
+static void wrap_line(struct line_draft *draft, struct span line, struct span old)
 {
     (void)old;
     const struct token *best = NULL, *last = token_before(line.source, line.end);
@@ -238,7 +239,7 @@ static void wrap_line(struct draft *draft, struct span line, struct span old)
         break_assignment(draft, line, last);
 }
 
-static void wrap(struct draft *draft)
+static void wrap(struct line_draft *draft)
 {
     each_changed_line(draft, wrap_line);
 }
@@ -264,7 +265,7 @@ static unsigned backslash_column(struct span line)
     return 0;
 }
 
-static void pad_line(struct draft *draft, struct span line, struct span old)
+static void pad_line(struct line_draft *draft, struct span line, struct span old)
 {
     const struct token *last = token_before(line.source, line.end);
     unsigned column = backslash_column(old);
@@ -275,7 +276,7 @@ static void pad_line(struct draft *draft, struct span line, struct span old)
     touch(draft, last->span.end, line.end - 1, arena_printf(line.source->arena, "%*s", width, ""));
 }
 
-static void pad_backslashes(struct draft *draft)
+static void pad_backslashes(struct line_draft *draft)
 {
     each_changed_line(draft, pad_line);
 }
@@ -285,18 +286,18 @@ static bool is_blank(struct span line)
     return layout_starts_line(span_finish(line));
 }
 
-static void drop_line(struct draft *draft, struct span line)
+static void drop_line(struct line_draft *draft, struct span line)
 {
     const char *end = strchr(line.source->bytes + line.end, '\n');
     if (end)
         touch(draft, line.begin, (uint32_t)(end + 1 - line.source->bytes), "");
 }
 
-static void drop_blank_lines(struct draft *draft)
+static void drop_blank_lines(struct line_draft *draft)
 {
     const char *bytes = draft->text->bytes;
     for (unsigned number = 1; number < draft->pieces->len; number += 2) {
-        const struct piece *piece = piece_number(draft, number);
+        const struct line_piece *piece = piece_number(draft, number);
         uint32_t at = piece->begin;
         if (at != piece->end || at == 0 || bytes[at - 1] != '\n' || layout_is_one_line(piece->edit->span))
             continue;
@@ -310,12 +311,12 @@ static void drop_blank_lines(struct draft *draft)
 }
 
 /* Says whether the step changed anything. */
-static bool take_step(struct source *source, GPtrArray *edits, void (*step)(struct draft *))
+static bool take_step(struct source *source, GPtrArray *edits, void (*step)(struct line_draft *))
 {
     struct arena *scratch = arena_new();
-    g_autoptr(GArray) pieces = g_array_new(false, false, sizeof(struct piece));
+    g_autoptr(GArray) pieces = g_array_new(false, false, sizeof(struct line_piece));
     g_autoptr(GArray) touches = g_array_new(false, false, sizeof(struct touch));
-    struct draft draft = {.original = source, .pieces = pieces, .touches = touches, .limit = layout_limit(source)};
+    struct line_draft draft = {.original = source, .pieces = pieces, .touches = touches, .limit = layout_limit(source)};
     splice_draft(&draft, scratch, edits);
     step(&draft);
     absorb(&draft, edits);

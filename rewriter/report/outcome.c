@@ -17,7 +17,7 @@ struct span outcome_place(const struct outcome *outcome, struct span span)
     FOR_EACH (const struct file_change *, change, outcome->is_written ? outcome->migration->changes : NULL) {
         if (change->before->path != span.source->path)
             continue;
-        uint32_t begin = edits_shift(change->edits, span.begin), end = edits_shift(change->edits, span.end);
+        uint32_t begin = change_shift(change, span.begin), end = change_shift(change, span.end);
         return (struct span){change->after, begin, MAX(begin, end)};
     }
     return span;

@@ -62,5 +62,6 @@ struct signatures kernel_signatures(const struct outcome *outcome, const struct 
     g_autoptr(GString) after = edits_splice(span.source, edits);
     return (struct signatures){
         on_one_line(outcome->arena, span.source->bytes + span.begin, span.end - span.begin),
-        on_one_line(outcome->arena, after->str + span.begin, edits_shift(edits, span.end) - span.begin)};
+        on_one_line(outcome->arena, after->str + span.begin,
+                    change_shift(&(struct file_change){.before = span.source, .edits = edits}, span.end) - span.begin)};
 }

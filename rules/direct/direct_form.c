@@ -20,10 +20,12 @@ static bool is_first(struct conversion *conversion, const char *what, struct spa
                             arena_printf(conversion->pass->arena, "%s %s:%u", what, span.source->path, span.begin));
 }
 
+/* `no_offset` and `zero_offset` are the names of a 0. */
 static const char *offset_name(struct pass *pass, const struct local_slice *slice)
 {
+    bool is_reserved = g_str_equal(slice->handle->name, "no") || g_str_equal(slice->handle->name, "zero");
     return name_unused(pass->names, slice->handle->definition,
-                       arena_printf(pass->arena, "%s_offset", slice->handle->name));
+                       arena_printf(pass->arena, is_reserved ? "%s_origin_offset" : "%s_offset", slice->handle->name));
 }
 
 static bool reaches_kernel(const struct local_slice *slice)

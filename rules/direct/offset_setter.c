@@ -13,7 +13,7 @@
 
 enum { MOST_REPLACEMENTS = 3 };
 
-struct replacement {
+struct substitution {
     struct span span;
     const char *text;
 };
@@ -74,10 +74,10 @@ static bool repeats_effects(const struct setter_draft *w)
 
 static int compare_replacements(const void *a, const void *b)
 {
-    return span_compare(((const struct replacement *)a)->span, ((const struct replacement *)b)->span);
+    return span_compare(((const struct substitution *)a)->span, ((const struct substitution *)b)->span);
 }
 
-static const char *copy_replacing(const struct setter_draft *w, struct replacement *replacements, unsigned count)
+static const char *copy_replacing(const struct setter_draft *w, struct substitution *replacements, unsigned count)
 {
     g_autoptr(GString) text = g_string_new("");
     struct span rest = w->outer;
@@ -125,7 +125,7 @@ static const char *repeated_call(const struct setter_draft *w)
     const char *value = value_text(w, !setter->takes_address);
     if (!value)
         return NULL;
-    struct replacement replacements[MOST_REPLACEMENTS] = {
+    struct substitution replacements[MOST_REPLACEMENTS] = {
         {index, w->slot},
         {replaces_pointer ? pointer : object, replaces_pointer ? arena_printf(w->pass->arena, "&%s", value) : value},
         {size, "sizeof(cl_ulong)"}};

@@ -72,6 +72,24 @@ static bool mentions(const struct node *expression, const struct symbol *symbol)
     return false;
 }
 
+/* What the nodes of a function give a new value, by the variable or field that each target names. */
+static GHashTable *targets_in(struct project *project, const struct node *function)
+{
+    static const char question;
+    void **slot = project_memo(project, (struct memo_key){&question, function, NULL, 0});
+    if (*slot)
+        return *slot;
+    GHashTable *targets = *slot = arena_table(project->arena);
+    FOR_EACH_NODE (node, function) {
+        struct node *target = node_target(node);
+        if (node_is(target, NODE_INDEX) && target->type->kind == TYPE_POINTER)
+            target = target->children[0];
+        if (target && target->symbol)
+            g_ptr_array_add(table_list(project->arena, targets, target->symbol), node);
+    }
+    return targets;
+}
+
 /* Whether what a local was copied from is assigned while the local is in scope, so that the two may part. */
 static bool outlives_its_source(struct project *project, const struct node *declarator)
 {
@@ -81,11 +99,15 @@ static bool outlives_its_source(struct project *project, const struct node *decl
         const struct node *scope =
             declarator->parent->kind == NODE_DECLARATION ? declarator->parent->parent : declarator;
         bool parts = false;
-        for (struct node *node = node_after(declarator, scope); node && !parts; node = node_next(node, scope)) {
-            const struct node *target = node_target(node);
-            if (node_is(target, NODE_INDEX) && target->type->kind == TYPE_POINTER)
-                target = target->children[0];
-            parts = target && mentions(declarator->children[0], target->symbol);
+        GHashTable *targets = targets_in(project, node_function(declarator));
+        FOR_EACH_NODE (part, declarator->children[0]) {
+            const GPtrArray *writers = g_hash_table_lookup(targets, part->symbol);
+            for (unsigned index = writers ? writers->len : 0; index-- > 0 && !parts;) {
+                const struct node *writer = writers->pdata[index];
+                if (writer->expansion.begin < declarator->expansion.begin)
+                    break;
+                parts = node_within(writer, scope) && !node_within(writer, declarator);
+            }
         }
         *slot = GINT_TO_POINTER(1 + parts);
     }
@@ -238,7 +260,9 @@ static struct location *resolve_named(struct resolver *resolver, struct moment a
 static struct location *resolve(struct resolver *resolver, struct moment at)
 {
     at.node = node_bare(at.node);
-    struct location *location = resolver->steps++ < settings_budget(resolver->project->settings, MAX_STEPS) ? resolve_named(resolver, at) : NULL;
+    struct location *location = resolver->steps++ < settings_budget(resolver->project->settings, MAX_STEPS)
+                                    ? resolve_named(resolver, at)
+                                    : NULL;
     if (location)
         return location;
     return intern(resolver->project,
