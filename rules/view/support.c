@@ -4,6 +4,7 @@
  * stays where its files include it from. A family that has none joins another, unless their kernels clash, and a new
  * pair goes into the folder that its files have in common. */
 #include "model/path.h"
+#include "proofs/view/failure.h"
 #include "proofs/view/namesakes.h"
 #include "view/header_family.h"
 
@@ -80,6 +81,9 @@ static bool may_share(struct pass *pass, const struct header_family *host, const
     GPtrArray *together = arena_list(pass->arena);
     list_merge(together, host->programs);
     list_merge(together, guest->programs);
+    if (!slices_may_nest(pass->project, together) &&
+        (slices_may_nest(pass->project, host->programs) || slices_may_nest(pass->project, guest->programs)))
+        return false;
     return (!host->header || settings_may_write(pass->project->settings, host->header)) &&
            !kernel_table_clash(pass, together) && !calls_through_table(pass, host) && !calls_through_table(pass, guest);
 }

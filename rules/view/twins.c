@@ -184,11 +184,14 @@ static const char *twin_of(const struct twin_search *search, const char *functio
 static void serve_function(const struct twin_search *search, const struct token *name)
 {
     const char *function = span_text(name->span), *twin = twin_of(search, function);
-    if (!twin || !names_the_api(name))
+    if (!twin || !names_the_api(name) || link_is_loader_call(search->pass->project, name->span))
         return;
     struct sighting *sighting = sighting_at(search, &name->span);
     if (!function_needs_twin(search, function, name, sighting))
         return;
+    FOR_EACH (const struct node *, call, sighting->calls)
+        if (call_is_behind_macro(search->pass->project, search->program, call))
+            refuse_call(search, name->span);
     sighting->has_twin = !name_is_quoted(search->pass->project, search->program, name);
     if (sighting->has_twin)
         edit_replace(report_twin(search, name, twin), name->span, twin);

@@ -10,7 +10,7 @@
 #include "proofs/view/program_files.h"
 #include "rule.h"
 
-/* renaming.c */
+/* call_edits.c */
 
 /* `queue.enqueueCopyBuffer(...)` or `cl::copy(...)` to a function in namespace clm. Sets the finding's obstacle if the
  * call is spelled oddly. */

@@ -211,6 +211,32 @@ static void index_known_call(struct project *project, struct node *call)
     }
 }
 
+static bool implements(struct project *project, const struct node *function, const struct known_call *row,
+                       unsigned depth)
+{
+    enum { DEEPEST_STUB = 3 };
+    if (!function || !function->symbol)
+        return false;
+    if (!function->symbol->is_method && known_call_named(function->symbol->qualified) == row)
+        return true;
+    const GPtrArray *callers = depth < DEEPEST_STUB ? link_callers(project, function) : NULL;
+    FOR_EACH (const struct node *, caller, callers)
+        if (!implements(project, node_function(caller), row, depth + 1))
+            return false;
+    return callers && callers->len && !link_is_address_taken(project, function);
+}
+
+/* A loader's stub is the function that its callers know, so the call that it passes on is no work of the program's. */
+static void drop_loader_calls(struct project *project)
+{
+    GPtrArray *all = project->link->known_calls;
+    project->link->known_calls = arena_list(project->arena);
+    FOR_EACH (struct node *, call, all)
+        g_ptr_array_add(implements(project, node_function(call), call->known, 0) ? project->link->loader_calls
+                                                                                 : project->link->known_calls,
+                        call);
+}
+
 static void index_host(struct project *project, const struct unit *unit)
 {
     FOR_EACH (struct node *, root, unit->roots) {
@@ -271,12 +297,14 @@ void link_hosts(struct project *project)
         .kernels = arena_table(arena),
         .covered = span_table(arena),
         .known_calls = arena_list(arena),
+        .loader_calls = arena_list(arena),
     };
     FOR_EACH (struct unit *, unit, project->hosts)
         index_definitions(project, unit);
     find_programs(project);
     FOR_EACH (const struct unit *, unit, project->hosts)
         index_host(project, unit);
+    drop_loader_calls(project);
     mark_unseen_code(project);
     FOR_EACH (const struct unit *, unit, project->hosts)
         FOR_EACH (struct node *, unseen, unit->unseen)
@@ -317,9 +345,17 @@ const GPtrArray *link_known_calls(const struct project *project)
     return project->link->known_calls;
 }
 
+bool link_is_loader_call(const struct project *project, struct span name)
+{
+    FOR_EACH (const struct node *, call, project->link->loader_calls)
+        if (span_equal(call->name, name))
+            return true;
+    return false;
+}
+
 void link_add_known_call(struct project *project, struct node *call, const struct known_call *known)
 {
-    if (!call_known(call)) {
+    if (!call_known(call) && !implements(project, node_function(call), known, 0)) {
         call->known = known;
         call->is_resolved = true;
         g_ptr_array_add(project->link->known_calls, call);

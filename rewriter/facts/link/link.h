@@ -35,6 +35,10 @@ struct symbol *link_identity(struct project *project, const struct unit *unit, c
 /* Every NODE_CALL that has a row in the table of known calls, in source order. */
 const GPtrArray *link_known_calls(const struct project *project);
 
+/* Whether a token names a call that is left out of those, as it lies within the project's own definition of
+ * the same function. */
+bool link_is_loader_call(const struct project *project, struct span name);
+
 /* Adds a call through a pointer, once the flow has shown which function of the API that holds. */
 void link_add_known_call(struct project *project, struct node *call, const struct known_call *known);
 

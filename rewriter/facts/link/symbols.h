@@ -17,7 +17,7 @@ struct link {
     GHashTable *covered;                 /* spans of tokens */
     GHashTable *unseen_callers;          /* by NODE_FUNCTION */
     GHashTable *kernels;                 /* the units of kernels that are indexed */
-    GPtrArray *known_calls;
+    GPtrArray *known_calls, *loader_calls;
 };
 
 /* As link_definitions, without the copies from other builds. */

@@ -86,6 +86,16 @@ const char *call_through_table(struct project *project, const struct program *pr
     return NULL;
 }
 
+bool call_is_behind_macro(struct project *project, const struct program *program, const struct node *call)
+{
+    const struct node *function = node_function(call);
+    FOR_EACH (struct source *, source, function ? program_files(project, program) : NULL)
+        FOR_EACH (const struct macro *, macro, source_macros_named(source, call_known(call)->name))
+            if (span_has_word(macro->body, function->symbol->name))
+                return true;
+    return false;
+}
+
 static bool may_quote(struct project *project, const struct program *program, const struct token *user)
 {
     const struct directive *around = directive_of(user);
@@ -155,6 +165,10 @@ struct span replaceable_pointer(struct project *project, const struct node *call
     if (!holds_only(project, call, NODE_NAME, NODE_STRING) || !expression_is_written(pointer) ||
         !expression_is_pure(pointer))
         return (struct span){0};
+    /* The twin calls the function by name, which may lead back here. */
+    FOR_EACH (const struct program *, program, call->unit->programs)
+        if (defines(project, program, call_known(call)->name))
+            return (struct span){0};
     /* A table that is filled in a loop may hold any of its functions anywhere, for all that the flow knows. */
     FOR_EACH (const struct value *, value,
               values_of_kind(project, flow_values(project, NULL, pointer), VALUE_FUNCTION)) {
