@@ -259,9 +259,7 @@ static bool is_held_or_named(const struct kernel_survey *survey, const struct ca
     FOR_EACH (const struct kernel_text *, copy, file->text.copies)
         if (copy->carriers->len > 0)
             return true;
-    return file->is_named ||
-           (g_hash_table_contains(survey->mentions, stem) &&
-            (g_hash_table_contains(survey->mentions, "%s.cl") || g_hash_table_contains(survey->mentions, ".cl")));
+    return file->is_named || (g_hash_table_contains(survey->mentions, stem) && makes_file_names(survey));
 }
 
 /* A program that is not seen to load a file gets its text from somewhere else, if it reads files or holds a blob. */

@@ -39,8 +39,10 @@ static unsigned fit(const struct program *program, const struct literal *literal
            MAX(closeness_to(program, candidate), path_closeness(literal->extent.source->path, candidate->home->path));
 }
 
-/* Gives each program that spells the name the best of the texts that answer to it. */
-static void claim(struct kernel_survey *survey, const char *name, const GPtrArray *rivals, bool names_file)
+/* Gives each program that spells the name the best of the texts that answer to it, unless it has one of the `others`
+ * that would explain the name. */
+static void claim(struct kernel_survey *survey, const char *name, const GPtrArray *rivals, const GPtrArray *others,
+                  bool names_file)
 {
     FOR_EACH (const struct literal *, literal, g_hash_table_lookup(survey->mentions, name)) {
         FOR_EACH (const struct program *, program, g_hash_table_lookup(survey->host_programs, literal->extent.source)) {
@@ -50,6 +52,8 @@ static void claim(struct kernel_survey *survey, const char *name, const GPtrArra
                 best = MAX(best, fit(program, literal, rival));
                 is_served |= !names_file && list_has(rival->text.programs, program);
             }
+            FOR_EACH (const struct candidate *, other, others)
+                is_served |= list_has(other->text.programs, program);
             FOR_EACH (struct candidate *, rival, rivals) {
                 if (is_served || fit(program, literal, rival) < best)
                     continue;
@@ -75,7 +79,12 @@ static void index_add(struct kernel_survey *survey, struct index *index, const c
     list_add_once(table_list(survey->arena, index->lists, key), candidate);
 }
 
-static void claim_files(struct kernel_survey *survey)
+bool makes_file_names(const struct kernel_survey *survey)
+{
+    return g_hash_table_contains(survey->mentions, "%s.cl") || g_hash_table_contains(survey->mentions, ".cl");
+}
+
+static void claim_files(struct kernel_survey *survey, const struct index *kernels)
 {
     struct index files = {0};
     FOR_EACH (struct candidate *, candidate, survey->candidates) {
@@ -91,10 +100,12 @@ static void claim_files(struct kernel_survey *survey)
     }
     FOR_EACH (const char *, name, files.keys)
         if (strchr(name, '.'))
-            claim(survey, name, g_hash_table_lookup(files.lists, name), true);
+            claim(survey, name, g_hash_table_lookup(files.lists, name), NULL, true);
     FOR_EACH (const char *, stem, files.keys)
         if (*stem && !strchr(stem, '.'))
-            claim(survey, stem, g_hash_table_lookup(files.lists, stem), false);
+            claim(survey, stem, g_hash_table_lookup(files.lists, stem),
+                  kernels->lists && !makes_file_names(survey) ? g_hash_table_lookup(kernels->lists, stem) : NULL,
+                  false);
 }
 
 /* A file that holds text and no functions, as a generator writes it. */
@@ -227,9 +238,9 @@ void find_owners(struct kernel_survey *survey)
                 index_add(survey, &shapes, signature_shape(signature), candidate);
         }
     }
-    claim_files(survey);
+    claim_files(survey, &names);
     FOR_EACH (const char *, name, names.keys)
-        claim(survey, name, g_hash_table_lookup(names.lists, name), false);
+        claim(survey, name, g_hash_table_lookup(names.lists, name), NULL, false);
     const GPtrArray *runners = find_runners(survey);
     FOR_EACH (struct candidate *, candidate, survey->candidates)
         if (!candidate->literal && candidate->text.programs->len == 0)

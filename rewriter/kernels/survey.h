@@ -66,6 +66,8 @@ struct source *map_whole(struct kernel_survey *survey,
 /* owners.c: fills each text's programs and copies. */
 void find_owners(struct kernel_survey *survey);
 
+bool makes_file_names(const struct kernel_survey *survey); /* some host does, as from "%s.cl" */
+
 /* Whether a host source is part of any of these programs, or of none at all. */
 bool serves_programs(const struct kernel_survey *survey, const struct source *host, const GPtrArray *programs);
 

@@ -9,6 +9,7 @@
 #include "facts/link/link.h"
 #include "facts/values/values.h"
 #include "proofs/gate/damage.h"
+#include "proofs/gate/gate.h"
 #include "proofs/offsets/pairing.h"
 #include "proofs/ordering/distinct.h"
 
@@ -236,8 +237,9 @@ static void hear_site(struct hearing *hearing)
         object_to(hearing, concurrency == CONCURRENCY_DEVICES ? FORM_KEPT : FORM_GUARDED, why, NOWHERE);
 }
 
-static struct obstacle *why_not_direct(struct arena *arena, const struct group *group)
+static struct obstacle *why_not_direct(struct project *project, const struct group *group)
 {
+    struct arena *arena = project->arena;
     FOR_EACH (const struct site *, site, group->sites)
         if (site->is_view)
             return obstacle_new(arena, "kept-form", site->at, NULL, "it shares its uses with a view");
@@ -250,9 +252,8 @@ static struct obstacle *why_not_direct(struct arena *arena, const struct group *
             return obstacle_new(arena, "kept-form", at, NULL, "it is given to a function pointer");
         if (binding->unseen)
             return obstacle_new(arena, "kept-kernel", binding->unseen_at, NULL, "%s", binding->unseen);
-        if (binding->may_be_binary)
-            return obstacle_new(arena, "kept-form", at, NULL,
-                                "the kernel may come from a stored binary, or a text from elsewhere, with no offset");
+        if (gate_need_of_twin(project, binding))
+            return obstacle_new(arena, "kept-form", at, NULL, "%s", gate_need_of_twin(project, binding));
         FOR_EACH (const struct kernel_parameter *, parameter, binding->parameters)
             if (parameter->kind != PARAMETER_GLOBAL)
                 return obstacle_new(arena, "kept-form", at, NULL,
@@ -271,6 +272,6 @@ GArray *hear_objections(struct project *project, struct group *group)
     }
     hearing.site = NULL;
     hear_unseen_setters(&hearing);
-    object_to(&hearing, FORM_VIEW, why_not_direct(project->arena, group), NOWHERE);
+    object_to(&hearing, FORM_VIEW, why_not_direct(project, group), NOWHERE);
     return hearing.objections;
 }

@@ -61,8 +61,9 @@ static bool has_offset(const struct plan *plan, const struct binding *binding, b
 
 static bool needs_twin(const struct plan *plan, const struct binding *binding)
 {
-    return has_offset(plan, binding, false) && (g_hash_table_contains(plan->state->not_direct, binding) ||
-                                                (binding->may_be_binary && has_offset(plan, binding, true)));
+    return has_offset(plan, binding, false) &&
+           (g_hash_table_contains(plan->state->not_direct, binding) ||
+            (has_offset(plan, binding, true) && gate_need_of_twin(plan->project, binding)));
 }
 
 static struct obstacle *views_refused(struct plan *plan, const struct binding *binding)
@@ -75,9 +76,7 @@ static struct obstacle *views_refused(struct plan *plan, const struct binding *b
         return why;
     const struct obstacle *not_direct = g_hash_table_lookup(plan->state->not_direct, binding);
     return obstacle_new(plan->project->arena, "kept-form", node_place(binding->call), "run without --form=direct", "%s",
-                        not_direct
-                            ? not_direct->reason
-                            : "the kernel may come from a stored binary, or a text from elsewhere, with no offset");
+                        not_direct ? not_direct->reason : gate_need_of_twin(plan->project, binding));
 }
 
 /* A setter that needs a twin makes its program a view program, or else costs its parameters their new offsets. */

@@ -1,5 +1,6 @@
 """The signature gate: what holds a kernel's signature back, and what must not."""
 import base64
+import json
 import unittest
 
 from fixture import HOST, KERNEL, PROGRAM, TreeTest
@@ -31,6 +32,10 @@ class GateTest(TreeTest):
         self.new_tree({**PROGRAM, **files})
         self.clmigrate(".")
         self.assert_migrated()
+
+    def assert_needs_twins(self, files):
+        self.assert_passes(files)
+        self.assertIn("clmSetKernelArg", self.read("host.c"))
 
 
 class OtherHosts(GateTest):
@@ -79,15 +84,23 @@ class UnparsedHosts(GateTest):
 
 
 class Reflection(GateTest):
-    def test_the_number_of_arguments(self):
-        self.assert_stops(host_with("cl_uint n; clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof n, &n, NULL);"), "number of arguments")
-        self.assert_stops(host_with("#ifdef _WIN32\nclGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, 4, text, NULL);\n#endif"), "number of arguments")
+    def test_a_twin_hides_the_offsets_from_the_number_of_arguments(self):
+        for code in ("{}", "#ifdef _WIN32\n{}\n#endif"):
+            self.assert_needs_twins(host_with(code.format("clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, 4, text, NULL);")))
+            self.assertIn("clmGetKernelInfo", self.read("host.c"))
+
+    def test_a_question_that_no_twin_would_get(self):
+        self.assert_stops(host_with("cl_kernel_info what = CL_KERNEL_NUM_ARGS; clGetKernelInfo(kernel, what, 4, text, NULL);"), "number of arguments")
 
     def test_the_names_of_arguments(self):
         self.assert_stops(host_with("clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_NAME, 64, text, NULL);"), "asks about the arguments")
 
     def test_an_index_past_the_last(self):
         self.assert_stops(host_with("clSetKernelArg(kernel, 1, sizeof first, &first);"), "past the last one")
+        self.assert_passes(host_with("if (first > 64) check(clSetKernelArg(kernel, 1, sizeof first, &first));"))
+
+    def test_a_mutable_command(self):
+        self.assert_stops(host_with("#ifdef _WIN32\ncl_mutable_dispatch_arg_khr change = {0};\n#endif"), "mutable command")
 
     def test_other_questions_stop_nothing(self):
         self.assert_passes(host_with("clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, 64, text, NULL);\n"
@@ -110,11 +123,99 @@ class EncodedCopies(GateTest):
         self.assert_passes({"other.hex": KERNEL.replace("scale", "rescale").encode().hex()})
 
 
+class Loaders(GateTest):
+    def loading(self, code, size=4096):
+        host = HOST.replace("text[4096]", f"text[{size}]").replace(" || !fread(text, 1, sizeof text - 1, file))\n        return 2;\n",
+                                                                   f")\n        return 2;\n{code}\n")
+        return {"host.c": "#include <string.h>\n" + host}
+
+    def test_by_character_into_an_array(self):
+        code = "for (int c, n = 0; (c = fgetc(file)) != EOF;) text[n++] = c;"
+        self.assert_stops(self.loading(code, len(KERNEL) + 20), "might not fit")
+        self.assert_passes(self.loading(code + " char log[128]; puts(log);"))
+
+    def test_by_line_into_an_array(self):
+        code = "char line[128]; while (fgets(line, sizeof line, file)) strcat(text, line);"
+        self.assert_stops(self.loading(code, len(KERNEL) + 20), "might not fit")
+        self.assert_passes(self.loading(code))
+
+    def test_a_line_that_would_be_broken(self):
+        code = 'char line[48]; while (fgets(line, sizeof line, file)) strcat(strcat(text, line), "\\n");'
+        self.assert_stops(self.loading(code), "longer line")
+
+    def test_an_array_of_lines(self):
+        code = "char *lines[5], line[256]; for (int n = 0; fgets(line, sizeof line, file);) lines[n++] = strdup(line);"
+        self.assert_stops(self.loading(code), "might not fit")
+
+    def test_two_files_in_one_array(self):
+        code = ('size_t n = fread(text, 1, sizeof text - 1, fopen("common.cl", "rb"));\n'
+                "fread(text + n, 1, sizeof text - 1 - n, file);")
+        self.assert_stops({**self.loading(code, 1000 + len(KERNEL) + 20), "common.cl": "/*" + " " * 995 + "*/\n"}, "might not fit")
+
+    def test_joined_lines_get_no_directive(self):
+        code = 'char line[256]; while (fgets(line, sizeof line, file)) strncat(text, line, strcspn(line, "\\n"));'
+        self.assert_passes({**self.loading(code), "scale.cl": KERNEL.replace("int *", "int8 *")})
+        self.assertNotIn("#", self.read("scale.cl"))
+
+    def test_a_file_that_the_user_may_give(self):
+        self.assert_needs_twins({"host.c": HOST.replace('"scale.cl"', 'argc > 2 ? argv[2] : "scale.cl"')})
+        self.assert_needs_twins({"host.c": HOST.replace('"scale.cl"', 'getenv("KERNELS")')})
+
+
+class SharedText(GateTest):
+    def preprocessed(self, name):
+        return "".join(self.run_command("cc", "-E", "-P", "-x", "c", name).stdout.split())
+
+    def assert_others_see_no_change(self, files, name="scale.cl"):
+        self.new_tree({**PROGRAM, **files})
+        before = self.preprocessed(name)
+        self.clmigrate(".")
+        self.assertEqual(self.preprocessed(name), before)
+        self.assertEqual(json.loads(self.clmigrate("abi", ".").stdout)["kernels"][0]["arguments"], 2)
+        self.clmigrate("--check", ".")
+
+    def test_an_excluded_test_that_compiles_the_kernel(self):
+        self.assert_others_see_no_change({**EXCLUDE, "other/test.c": '#define __kernel\n#include "../scale.cl"\n'})
+
+    def test_macros_from_headers_that_the_build_puts_first(self):
+        self.assert_others_see_no_change({
+            "portable.h": "#ifdef __CUDACC__\n#define KERNEL(NAME) __global__ void NAME\n#define OUT(T, NAME) T *NAME\n#else\n"
+                          "#define KERNEL(NAME) kernel void NAME\n#define OUT(T, NAME) global T *restrict NAME\n#endif\n",
+            "define_scale.h": "#define SCALE(NAME, T) KERNEL(NAME)(OUT(T, data)) \\\n{ \\\n    data[0] *= 2; \\\n}\n",
+            "scale.cl": "SCALE(scale, int)\n",
+            "scale.cu": '#define __CUDACC__\n#include "portable.h"\n#include "define_scale.h"\n#include "scale.cl"\n'}, "scale.cu")
+
+
+class Copies(GateTest):
+    def test_two_programs_in_one_folder(self):
+        other = HOST.replace("scale.cl", "other.cl").replace("cl_mem tile = clCreateSubBuffer(", "cl_mem tile = whole; //")
+        self.assert_passes({"other.c": other, "other.cl": KERNEL})
+        self.assertEqual((self.read("other.c"), self.read("other.cl")), (other, KERNEL))
+
+    def test_a_generated_header_that_is_out_of_date(self):
+        host = HOST.replace("<stdio.h>", '<stdio.h>\n#include "text.h"').replace("source = text", "source = TEXT").replace("scale.cl", "log")
+        self.new_tree({"host.c": host, "text.h": f"static const char *TEXT = {json.dumps(KERNEL)};\n",
+                       "scale.cl": KERNEL.replace("*data)", "*data, ulong row_offset)")})
+        for _ in range(2):
+            self.assertRegex(self.clmigrate(".", status=1).stdout, r"copies of kernel `scale` differ.*\[kernel-drift\]")
+        self.assertIn("data_offset", self.read("scale.cl"))
+        self.assertIn("data_offset", self.read("text.h"))
+
+
 class Names(GateTest):
     def test_a_new_name_meets_no_build_option(self):
         self.new_tree({**PROGRAM, "host.c": HOST.replace('&device, "", NULL', '&device, "-Ddata_offset=%d", NULL')})
         self.clmigrate(".")
         self.assertIn("data_base_offset", self.read("scale.cl"))
+
+    def test_a_kernel_that_is_named_by_an_option(self):
+        host = HOST.replace('&device, "", NULL', '&device, "-DENTRY=%s", NULL').replace('program, "scale"', "program, argv[0]")
+        self.assert_stops({"host.c": host, "scale.cl": KERNEL.replace("scale", "ENTRY")}, "name is chosen at run time")
+
+    def test_a_kernel_that_is_named_by_a_replacement(self):
+        host = HOST.replace("    cl_program", '    void replace(char *, const char *, const char *);\n    replace(text, "ENTRY", argv[0]);\n    cl_program')
+        self.assert_stops({"host.c": host.replace('program, "scale"', "program, argv[0]"), "scale.cl": KERNEL.replace("scale", "ENTRY")},
+                          "name is chosen at run time")
 
     def test_offsets_for_a_kernel_in_a_script(self):
         self.new_tree({"own.py": f'SOURCE = """{KERNEL}"""\n{PYTHON}', ".clmigrate.yaml": "offsets: {kernel: scale}\n"})

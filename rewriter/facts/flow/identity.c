@@ -127,8 +127,6 @@ static struct identity *identify_value(struct project *project, const struct val
             mark_unseen(identity, kernel->origin, "the kernel's text is put together at run time");
     if (identity->is_guessed)
         add_named(project, provenance, kernel, NULL, identity);
-    FOR_EACH (const struct kernel *, candidate, identity->kernels)
-        identity->may_be_binary |= candidate->text->may_be_replaced;
     return identity;
 }
 

@@ -37,7 +37,7 @@ struct binding {
     bool is_exact;           /* one kernel name and one index, so the parameters differ only as copies or variants */
     bool may_be_memory;      /* false when the argument's type shows a scalar, or local memory */
     bool is_memory;          /* its type shows a buffer */
-    bool may_be_binary;      /* the kernel may come from a stored binary or another text, without its offsets */
+    bool may_be_binary;      /* the kernel may come from a stored binary, which may be older than its text */
     const char *unseen;      /* why the kernel may be one whose text is not known, or NULL */
     struct span unseen_at;
     const char *missing; /* the kernel's name, if its program's text was found and lacks it; `unseen` is set too */

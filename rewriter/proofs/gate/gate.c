@@ -7,8 +7,13 @@
 typedef void stop_finder(struct stops *stops);
 
 static stop_finder *const OTHER_HOSTS[] = {stop_for_other_hosts, NULL};
-static stop_finder *const THE_REST[] = {stop_for_damage,     stop_for_unparsed_hosts, stop_for_lending,
-                                        stop_for_reflection, stop_for_encoded_copies, NULL};
+static stop_finder *const THE_REST[] = {stop_for_damage,
+                                        stop_for_unparsed_hosts,
+                                        stop_for_lending,
+                                        stop_for_reflection,
+                                        stop_for_probing,
+                                        stop_for_encoded_copies,
+                                        NULL};
 
 void stop_kernel(struct stops *stops, const struct kernel *kernel, struct obstacle *obstacle)
 {
@@ -33,15 +38,39 @@ GPtrArray *kernel_files(struct arena *arena, const struct kernel *kernel)
     return files;
 }
 
-static const GPtrArray *found_by(struct project *project, stop_finder *const *finders, const struct kernel *kernel)
+static struct stops *stops_new(struct project *project, struct stops *without_twins)
+{
+    struct stops *stops = ARENA_NEW(project->arena, struct stops);
+    *stops = (struct stops){project, project->arena, arena_table(project->arena), without_twins};
+    return stops;
+}
+
+static const struct stops *search_with(struct project *project, stop_finder *const *finders)
 {
     void **memo = project_memo(project, (struct memo_key){.question = finders});
-    if (!*memo) {
-        struct stops stops = {project, project->arena, *memo = arena_table(project->arena)};
-        for (; *finders; finders++)
-            (*finders)(&stops);
+    if (!*memo)
+        for (*memo = stops_new(project, stops_new(project, NULL)); *finders; finders++)
+            (*finders)(*memo);
+    return *memo;
+}
+
+static const GPtrArray *found_by(struct project *project, stop_finder *const *finders, const struct kernel *kernel)
+{
+    return table_list(project->arena, search_with(project, finders)->by_kernel, kernel);
+}
+
+const char *gate_need_of_twin(struct project *project, const struct binding *binding)
+{
+    if (binding->may_be_binary)
+        return "the kernel may come from a stored binary that has no offset";
+    FOR_EACH (const struct kernel *, kernel, binding->kernels) {
+        const GPtrArray *found = g_hash_table_lookup(search_with(project, THE_REST)->without_twins->by_kernel, kernel);
+        if (found)
+            return ((const struct obstacle *)found->pdata[0])->reason;
+        if (kernel->text->may_be_replaced)
+            return "the program may build the kernel from another text, which has no offset";
     }
-    return table_list(project->arena, *memo, kernel);
+    return NULL;
 }
 
 const GPtrArray *gate_other_hosts(struct project *project, const struct kernel *kernel)

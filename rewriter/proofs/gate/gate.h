@@ -11,6 +11,9 @@
  * Those tied to it must be asked too. */
 const GPtrArray *gate_obstacles(struct project *project, const struct kernel_parameter *parameter);
 
+/* Why only a twin, which looks at the kernel at run time, can set a new offset for a setter: a clause, or NULL. */
+const char *gate_need_of_twin(struct project *project, const struct binding *binding);
+
 /* Why a kernel has no room for this many more offsets, or NULL. */
 struct obstacle *gate_lack_of_room(struct project *project, const struct kernel *kernel, unsigned offsets);
 

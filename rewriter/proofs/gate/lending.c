@@ -7,7 +7,7 @@
 static const char HARMLESS[] =
     "clRetainKernel clReleaseKernel clGetKernelWorkGroupInfo clGetKernelSubGroupInfo clGetKernelSubGroupInfoKHR "
     "clSetKernelExecInfo clSetKernelExecInfoARM clGetKernelSuggestedLocalWorkSizeKHR "
-    "clGetKernelSuggestedLocalWorkSizeINTEL clCommandNDRangeKernelKHR clRetainProgram clReleaseProgram "
+    "clGetKernelSuggestedLocalWorkSizeINTEL clRetainProgram clReleaseProgram "
     "clGetProgramInfo clGetProgramBuildInfo clSetProgramReleaseCallback clSetProgramSpecializationConstant";
 
 /* A loader may keep the function in a pointer or a macro of its name. */

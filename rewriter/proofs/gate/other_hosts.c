@@ -13,10 +13,10 @@
 #include <string.h>
 
 static const char *const LANGUAGES[] = {
-    "py",  "pyx", "ipynb", "rs",  "java", "kt",  "scala", "clj",  "groovy", "cs",  "fs",  "vb",  "go",
-    "js",  "mjs", "ts",    "jl",  "lua",  "rb",  "pl",    "r",    "hs",     "ml",  "d",   "nim", "zig",
-    "pas", "f90", "f",     "adb", "erl",  "ex",  "php",   "dart", "lisp",   "cr",  "rkt", "tcl", "swift",
-    "pyw", "exs", "f03",   "f95", "pm",   "cjs", "odin",  "scm",  "fsx",    "pp",  "lhs", NULL};
+    "py",  "pyx", "ipynb", "rs",  "java", "kt",  "scala", "clj",  "groovy", "cs", "fs",  "vb",  "go",
+    "js",  "mjs", "ts",    "jl",  "lua",  "rb",  "pl",    "r",    "hs",     "ml", "d",   "nim", "zig",
+    "pas", "f90", "f",     "adb", "erl",  "ex",  "php",   "dart", "lisp",   "cr", "rkt", "tcl", "swift",
+    "pyw", "exs", "f03",   "f95", "pm",   "cjs", "odin",  "scm",  "fsx",    "pp", "lhs", NULL};
 
 /* A script that only embeds kernels mentions OpenCL too, but it imports no binding and launches nothing. */
 static const char LAUNCHING[] =
@@ -27,12 +27,12 @@ static const char LAUNCHING[] =
 struct lookout {
     struct stops *stops;
     GPtrArray *paths;
-    GHashTable *causes;    /* by path: why it cannot be rewritten, unless its language is the reason */
-    GHashTable *kernels;   /* lists, by name */
-    GPtrArray *names;      /* of the kernels */
-    GPtrArray *launchers;  /* struct source */
-    GPtrArray *spellings;  /* struct search: a kernel's name as a host spells it */
-    GPtrArray *namesakes;  /* struct source: all that define a kernel of one of those names; filled on demand */
+    GHashTable *causes;   /* by path: why it cannot be rewritten, unless its language is the reason */
+    GHashTable *kernels;  /* lists, by name */
+    GPtrArray *names;     /* of the kernels */
+    GPtrArray *launchers; /* struct source */
+    GPtrArray *spellings; /* struct search: a kernel's name as a host spells it */
+    GPtrArray *namesakes; /* struct source: all that define a kernel of one of those names; filled on demand */
 };
 
 static GString bytes_of(const struct source *source)
@@ -74,7 +74,8 @@ static void gather_paths(struct lookout *lookout, GPtrArray *unread)
             g_ptr_array_add(is_host ? lookout->paths : bare, (char *)file->path);
     }
     FOR_EACH (const struct source *, script,
-              scan_sift(project, bare, one_search(project->arena, "\\A#!.*(?:python|ruby|perl|node|julia|lua|Rscript)"), unread))
+              scan_sift(project, bare, one_search(project->arena, "\\A#!.*(?:python|ruby|perl|node|julia|lua|Rscript)"),
+                        unread))
         g_ptr_array_add(lookout->paths, (char *)script->path);
 }
 
@@ -248,7 +249,8 @@ static void search_borrower(struct lookout *lookout, struct source *host)
         return;
     FOR_EACH (const struct directive *, inclusion, source_inclusions(host)) {
         const char *path = scan_find_include(project, host->path, inclusion->name);
-        struct source *header = path && !g_hash_table_contains(lookout->causes, path) ? overlay_read(project->overlay, path) : NULL;
+        struct source *header =
+            path && !g_hash_table_contains(lookout->causes, path) ? overlay_read(project->overlay, path) : NULL;
         if (!header || !(word_from(header, 0, "cl_kernel") || strstr(header->bytes, "cl::Kernel")))
             continue;
         FOR_EACH (const struct unit *, unit, project->hosts)
@@ -262,9 +264,9 @@ static void stop_for_unread(struct lookout *lookout, const char *path)
 {
     struct arena *arena = lookout->stops->arena;
     struct span at = {source_new(arena, path, path_shown(arena, path), "", 0), 0, 0};
-    struct obstacle *obstacle = obstacle_new(
-        arena, "kept-signature", at, "if it launches no kernel, list it under `vouch` in .clmigrate.yaml",
-        "%s cannot be searched for launches of the kernel", at.source->name);
+    struct obstacle *obstacle =
+        obstacle_new(arena, "kept-signature", at, "if it launches no kernel, list it under `vouch` in .clmigrate.yaml",
+                     "%s cannot be searched for launches of the kernel", at.source->name);
     FOR_EACH (const struct kernel *, kernel, lookout->stops->project->kernels)
         stop_kernel(lookout->stops, kernel, obstacle);
 }
@@ -295,7 +297,8 @@ void stop_for_other_hosts(struct stops *stops)
         stop_for_unread(&lookout, path);
     if (lookout.launchers->len == 0)
         return;
-    lookout.spellings = search_for_names(stops->arena, lookout.names, "(?<=[\"'.:(, ])", "(?=[\"'\\\\(),;]|\\.set|\\s*$)");
+    lookout.spellings =
+        search_for_names(stops->arena, lookout.names, "(?<=[\"'.:(, ])", "(?=[\"'\\\\(),;]|\\.set|\\s*$)");
     FOR_EACH (struct source *, launcher, lookout.launchers) {
         search_host(&lookout, launcher);
         if (is_c_family(launcher->path))
@@ -309,7 +312,7 @@ void stop_for_other_hosts(struct stops *stops)
 
 GPtrArray *gate_foreign_kernels(struct project *project)
 {
-    struct lookout lookout = lookout_new(&(struct stops){project, project->arena, NULL}, NULL);
+    struct lookout lookout = lookout_new(&(struct stops){project, project->arena, NULL, NULL}, NULL);
     struct search *search = search_new(project->arena, "kernel\\s+void\\s+(\\w+)\\s*\\(");
     GPtrArray *names = arena_list(project->arena);
     FOR_EACH (struct source *, launcher, lookout.launchers) {

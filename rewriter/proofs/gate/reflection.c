@@ -1,4 +1,4 @@
-/* Hosts that ask a kernel about its parameters, or try an index to see whether it is there. */
+/* Hosts that ask a kernel about its parameters. */
 #include "facts/calls/calls.h"
 #include "facts/link/link.h"
 #include "facts/values/values.h"
@@ -6,23 +6,44 @@
 
 #include <string.h>
 
-enum { KERNEL_NUM_ARGS = 0x1191, KERNEL_ARG_NAME = 0x119A, INVALID_ARG_INDEX = -49 };
+enum { KERNEL_NUM_ARGS = 0x1191, KERNEL_ARG_NAME = 0x119A };
 
 static const char ADVICE[] = "if it allows for offsets, list the file under `vouch` in .clmigrate.yaml";
 static const char ASKS_COUNT[] = "asks for the number of arguments";
 static const char ASKS_NAMES[] = "asks about the arguments";
 
-static bool may_run(struct project *project, const struct node *node)
+bool may_run(struct project *project, const struct node *node)
 {
     return !node_function(node) || possibly(function_is_reachable(project, node_function(node)));
 }
 
-static void stop_asked(struct stops *stops, const struct kernel *kernel, struct span at, const char *question)
+/* A twin leaves the offsets out of the count. A call gets one if it spells the query, in a program whose setters do. */
+static bool twin_can_answer(struct project *project, const struct unit *unit, const struct kernel *kernel,
+                            struct span at)
 {
-    stop_kernel(stops, kernel,
-                obstacle_new(stops->arena, "kept-signature", at, ADVICE,
-                             "the host %s of the kernel `%s`, and an offset would change the answer", question,
-                             kernel->name));
+    const struct token *name = token_from(at.source, at.begin);
+    while (name && !token_is_any(name, "clGetKernelInfo clmGetKernelInfo getInfo getKernelInfo ; { }"))
+        name = token_previous(name);
+    const struct token *open = token_next(name);
+    while (open && !token_is_any(open, "( ;"))
+        open = token_next(open);
+    const struct token *close = token_partner(open);
+    if (!close || name->kind != TOKEN_WORD || !span_has_word(span_join(name->span, close->span), "CL_KERNEL_NUM_ARGS"))
+        return false;
+    FOR_EACH (const struct program *, program, unit->programs)
+        if (list_has(kernel->text->programs, program) && !is_set_in(project, program, kernel))
+            return false;
+    return true;
+}
+
+static void stop_asked(struct stops *stops, const struct unit *unit, const struct kernel *kernel, struct span at,
+                       const char *question)
+{
+    struct obstacle *obstacle =
+        obstacle_new(stops->arena, "kept-signature", at, ADVICE,
+                     "the host %s of the kernel `%s`, and an offset would change the answer", question, kernel->name);
+    bool is_served = question == ASKS_COUNT && twin_can_answer(stops->project, unit, kernel, at);
+    stop_kernel(is_served ? stops->without_twins : stops, kernel, obstacle);
 }
 
 /* What a call of the C API asks that depends on the signature, or NULL. */
@@ -48,7 +69,7 @@ static void stop_for_calls(struct stops *stops)
             const char *question = question_of(project, frame, call);
             FOR_EACH (const struct kernel *, kernel,
                       question ? kernels_of(project, frame, call_argument(call, ROLE_KERNEL)) : NULL)
-                stop_asked(stops, kernel, node_place(call), question);
+                stop_asked(stops, call->unit, kernel, call->name.source ? call->name : node_place(call), question);
         }
     }
 }
@@ -91,7 +112,7 @@ static void stop_for_word(struct stops *stops, const struct token *word, const c
             continue;
         FOR_EACH (const struct kernel *, kernel, operand ? kernels_of(project, NULL, operand) : project->kernels)
             if (operand || lists_meet(kernel->text->programs, unit->programs))
-                stop_asked(stops, kernel, word->span, question);
+                stop_asked(stops, unit, kernel, word->span, question);
     }
 }
 
@@ -105,59 +126,27 @@ static void stop_for_words(struct stops *stops, const char *constant, const char
                 stop_for_word(stops, word, question);
 }
 
-static bool expects_bad_index(struct project *project, const struct node *function)
+/* It sets the arguments of a recorded launch, behind every setter's back. */
+static void stop_for_mutable_commands(struct stops *stops)
 {
-    static const char QUESTION;
-    void **memo = project_memo(project, (struct memo_key){.question = &QUESTION, .first = function});
-    if (!*memo) {
-        *memo = (void *)&QUESTION;
-        FOR_EACH_NODE (node, function)
-            if (node->has_value && node->value == INVALID_ARG_INDEX && node_user(node) &&
-                (node_user(node)->op == OP_EQUAL || node_user(node)->op == OP_NOT_EQUAL))
-                *memo = node;
+    FOR_EACH (const struct unit *, unit, stops->project->hosts) {
+        FOR_EACH (struct source *, source, unit->sources) {
+            const struct token *word = word_from(source, 0, "cl_mutable_dispatch_arg_khr");
+            bool is_used = word && !token_is_any(token_next(word), "; {") && !is_switched_off(word->span);
+            FOR_EACH (const struct kernel *, kernel, is_used ? stops->project->kernels : NULL)
+                if (lists_meet(kernel->text->programs, unit->programs))
+                    stop_kernel(stops, kernel,
+                                obstacle_new(stops->arena, "kept-signature", word->span, ADVICE,
+                                             "a mutable command may set the arguments of the kernel `%s`",
+                                             kernel->name));
+        }
     }
-    return *memo != &QUESTION;
-}
-
-static bool is_past_every_list(const struct binding *binding, const struct kernel *kernel)
-{
-    FOR_EACH (const struct kernel *, other, binding->kernels)
-        if (other->name == kernel->name && binding->index < (int)other->parameters->len)
-            return false;
-    return true;
-}
-
-static bool has_one_name(const struct binding *binding)
-{
-    FOR_EACH (const struct kernel *, kernel, binding->kernels)
-        if (kernel->name != ((const struct kernel *)binding->kernels->pdata[0])->name)
-            return false;
-    return !binding->unseen;
-}
-
-/* Where a handle may be one of several kernels, the shorter ones only seem to be probed, unless the host expects that.
- */
-static void stop_for_probe(struct stops *stops, const struct binding *binding)
-{
-    const struct node *function = node_function(binding->call);
-    bool is_expected = function && expects_bad_index(stops->project, function);
-    if (!(is_expected || (binding->index >= 0 && has_one_name(binding))) || !may_run(stops->project, binding->call))
-        return;
-    FOR_EACH (const struct kernel *, kernel, binding->kernels)
-        if (binding->index < 0 || is_past_every_list(binding, kernel))
-            stop_kernel(stops, kernel,
-                        obstacle_new(stops->arena, "kept-signature", node_place(binding->call),
-                                     "set only the arguments that the kernel has",
-                                     "the host may set an argument past the last one of the kernel `%s`, where an "
-                                     "offset would be",
-                                     kernel->name));
 }
 
 void stop_for_reflection(struct stops *stops)
 {
+    stop_for_mutable_commands(stops);
     stop_for_calls(stops);
     stop_for_words(stops, "CL_KERNEL_NUM_ARGS", ASKS_COUNT);
     stop_for_words(stops, "CL_KERNEL_ARG_NAME", ASKS_NAMES);
-    FOR_EACH (const struct binding *, binding, stops->project->bindings)
-        stop_for_probe(stops, binding);
 }

@@ -40,7 +40,7 @@ static void add_named(struct stops *stops, struct source *source, GHashTable *by
     }
 }
 
-static bool is_set_in(struct project *project, const struct program *program, const struct kernel *kernel)
+bool is_set_in(struct project *project, const struct program *program, const struct kernel *kernel)
 {
     FOR_EACH (const struct kernel_parameter *, parameter, kernel->parameters)
         FOR_EACH (const struct binding *, binding, bindings_of(project, parameter))
