@@ -19,6 +19,6 @@ const Check command_stalled_check = {
     .explanation = "--wait, --guard and `clmigrate verify` wait for each command before the program goes on. A kernel\n"
                    "that polls memory for the host, or for another kernel, then never ends, and the program is\n"
                    "stopped. Check it with a plain `clmigrate run`. A kernel that can see the host's memory gets\n"
-                   "20 seconds; --timeout sets a limit for all commands.\n",
+                   "20 seconds, any other 60 if commands could overlap. --timeout sets a limit for all commands.\n",
     .stalled = stalled,
 };

@@ -130,3 +130,12 @@ bool lines_by_libdw(const char *path, const LineSearch *search)
     libdw.dwfl_end(session);
     return true;
 }
+
+#ifdef __SANITIZE_ADDRESS__
+/* GCC 12's leak checker misreads the thread-local block of an opened library at some addresses, and crashes. */
+const char *__asan_default_options(void);
+const char *__asan_default_options(void)
+{
+    return "intercept_tls_get_addr=0";
+}
+#endif

@@ -12,6 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { LOG_TAIL = 2000 };
@@ -176,7 +177,9 @@ static bool run_program(Session *session, const Setup *setup)
     close(ends[1]);
     bool started = read(ends[0], &error, sizeof error) == 0;
     close(ends[0]);
+    time_t start = time(NULL);
     int status = wait_for_child();
+    session->seconds = (unsigned)(time(NULL) - start);
     session->exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
     session->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     return started || complain("cannot run %s: %s", setup->command[0], strerror(error));

@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     char folder[PATH_MAX / 2];
     int exit_status, signal; /* of the program; one of them is 0 */
+    unsigned seconds;        /* that it ran for */
 } Session;
 
 /* Complains and returns false if the program could not be started. */

@@ -19,6 +19,9 @@ enum { FILL = 0xA5 };
 /* The bytes of contents in a trace, after which it has digests. */
 enum { BYTE_BUDGET = 64 << 20 };
 
+/* Seconds for one command of the migrated program, besides ten times the whole run of the original. */
+enum { LEAST_PATIENCE = 60 };
+
 static const char usage[] =
     "usage: clmigrate verify --before 'COMMAND' --after 'COMMAND' [OPTIONS]\n"
     "Runs both shell commands, and compares whole parent buffers launch by launch.\n\n"
@@ -97,9 +100,9 @@ static void forget_run(Verification *verification, int run)
     verification->findings[run] = (Findings){0};
 }
 
-static bool trace_is_whole(const Findings *findings, const Session *session, const char *line)
+static bool trace_is_whole(const Findings *findings, const Session *session, const char *line, int run)
 {
-    const Finding *stall = findings_with_rule(findings, command_stalled_check.name);
+    const Finding *stall = run == MIGRATED ? NULL : findings_with_rule(findings, command_stalled_check.name);
     if (findings->trace_error)
         return complain("cannot write a trace in %s: %s; set TMPDIR to a folder with room", session->folder,
                         strerror(findings->trace_error));
@@ -114,12 +117,14 @@ static bool trace_run(Verification *verification, const Request *request, int ru
     static char shim_first[] = "LD_PRELOAD=\"$" SHIM_FOLDER "/" SHIM_FILE ":$LD_PRELOAD\" exec /bin/sh -c \"$0\"";
     char *line = run == MIGRATED ? request->after : request->before;
     char *plain[] = {"/bin/sh", "-c", line, NULL}, *simulated[] = {"oclgrind", "/bin/sh", "-c", shim_first, line, NULL};
+    char patience[24]; /* a wrong offset can keep a kernel from ending */
+    snprintf(patience, sizeof patience, "%u", LEAST_PATIENCE + 10 * verification->sessions[ORIGINAL].seconds);
     bool simulate = request->oclgrind && run != MIGRATED;
     Setup setup = {.command = simulate ? simulated : plain,
                    .loading = simulate ? 0 : LOADED_AS_LAYER | LOADED_BY_PRELOAD,
                    .output = OUTPUT_LOGGED,
                    .abi = run == MIGRATED ? request->abi : (Abi){0},
-                   .timeout = request->timeout,
+                   .timeout = run == MIGRATED && !request->timeout ? patience : request->timeout,
                    .trace = true,
                    .emulate = verification->emulated && run != MIGRATED,
                    .bytes_from = verification->bytes_from,
@@ -132,7 +137,7 @@ static bool trace_run(Verification *verification, const Request *request, int ru
     if (session->signal == SIGINT || session->signal == SIGTERM)
         return complain("interrupted");
     if (verification->findings[run].processes)
-        return trace_is_whole(&verification->findings[run], session, line);
+        return trace_is_whole(&verification->findings[run], session, line, run);
     complain("the shim never loaded: `%s` %s without reaching it", line, session_ending(session));
     session_show_log(session, stderr);
     return false;

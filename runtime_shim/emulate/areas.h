@@ -30,6 +30,8 @@ typedef struct Sharing {
     Claim *writers;       /* the program's commands that write */
     Claim *late_writers;  /* write-backs that came after their launch's event */
 
+    bool all_seen; /* no call is left that began before the root was sliced */
+
     /* With several devices. */
     cl_event last_write;
     cl_device_id last_device;

@@ -1,6 +1,7 @@
 /* A kernel's record, then what a kernel may do through each argument. */
 #include "emulate/bindings.h"
 
+#include "emulate/constness.h"
 #include "emulate/job.h"
 
 static void bound_kernel_destroy(Object *object)
@@ -45,7 +46,9 @@ static unsigned declared_use(const BoundKernel *kernel, cl_uint index)
         return READS;
     if (space != CL_KERNEL_ARG_ADDRESS_GLOBAL && access == CL_KERNEL_ARG_ACCESS_NONE)
         return 0;
-    return qualifiers & CL_KERNEL_ARG_TYPE_CONST && kernel->honours_const ? READS : READS | WRITES;
+    return qualifiers & CL_KERNEL_ARG_TYPE_CONST && kernel->honours_const && build_honours_const(handle)
+               ? READS
+               : READS | WRITES;
 }
 
 unsigned binding_use(BoundKernel *kernel, cl_uint index)

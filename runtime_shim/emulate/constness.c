@@ -2,7 +2,10 @@
  * costs only a copy. */
 #include "emulate/constness.h"
 
+#include "track/state.h"
+
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 static bool is_in_words(char character)
@@ -47,4 +50,30 @@ bool text_honours_const(const char *text)
                        : !strncmp(at + 1 + strspn(at + 1, " \t"), "include", strlen("include")))
             return false;
     return true;
+}
+
+/* True also if the driver does not tell. */
+static bool build_mentions(cl_program program, cl_device_id device, cl_program_build_info name, const char *words)
+{
+    size_t size = 0;
+    below.clGetProgramBuildInfo(program, device, name, 0, NULL, &size);
+    char *text = allocate(size + 1);
+    bool mentions = below.clGetProgramBuildInfo(program, device, name, size, text, NULL) || strstr(text, words);
+    free(text);
+    return mentions;
+}
+
+bool build_honours_const(cl_kernel kernel)
+{
+    cl_program program = NULL;
+    size_t size = 0;
+    below.clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof program, &program, NULL);
+    below.clGetProgramInfo(program, CL_PROGRAM_DEVICES, 0, NULL, &size);
+    cl_device_id *devices = allocate(size);
+    bool honours = below.clGetProgramInfo(program, CL_PROGRAM_DEVICES, size, devices, NULL) == CL_SUCCESS;
+    for (size_t i = 0; honours && i < size / sizeof *devices; i++)
+        honours = !build_mentions(program, devices[i], CL_PROGRAM_BUILD_LOG, "discards") &&
+                  !build_mentions(program, devices[i], CL_PROGRAM_BUILD_OPTIONS, " -w");
+    free(devices);
+    return honours;
 }

@@ -3,9 +3,12 @@
 #ifndef SHIM_CONSTNESS_H
 #define SHIM_CONSTNESS_H
 
-#include <stdbool.h>
+#include "emulate/layer.h"
 
 /* False if it includes a file, casts to a pointer that is not const, or has a typedef or macro for one. */
 bool text_honours_const(const char *text);
+
+/* An assignment can drop const too, with only a warning. False if the compiler gave one, or was told to give none. */
+bool build_honours_const(cl_kernel kernel);
 
 #endif

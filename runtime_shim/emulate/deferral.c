@@ -16,8 +16,9 @@ static bool others_write(Sharing *sharing, const Stream *stream, Range range)
 bool deferral_allowed(Sharing *sharing, const Stream *stream, Range range)
 {
     const Area *root = sharing->root;
-    bool allowed = !stopped && !gates_exist() && stream->in_order && !root->devices->several && !root->exposed &&
-                   !root->map_count && !others_write(sharing, stream, range);
+    sharing->all_seen = sharing->all_seen || !passing_writes_exist();
+    bool allowed = sharing->all_seen && !stopped && !gates_exist() && stream->in_order && !root->devices->several &&
+                   !root->exposed && !root->map_count && !others_write(sharing, stream, range);
     deferred_since_settling |= allowed;
     return allowed;
 }

@@ -35,11 +35,11 @@ static bool find_areas(Job *job)
     return found;
 }
 
-static bool may_write_unseen(const Job *job)
+static bool may_write(const Job *job)
 {
     for (size_t i = 0; i < job->touch_count; i++)
         if (job->touches[i].use & WRITES)
-            return !job->blocking;
+            return true;
     return false;
 }
 
@@ -136,17 +136,18 @@ static bool needs_event(const Job *job)
 
 bool job_begin(Job *job)
 {
-    if (slices_were_made()) {
-        emulation_lock();
-        job->active = find_areas(job);
-        if (!job->active)
-            emulation_unlock();
-    }
+    if (may_write(job))
+        passing_write_begin(job->queue, job->blocking);
+    if (!slices_were_made())
+        return true;
+    emulation_lock();
+    job->active = find_areas(job);
     if (!job->active) {
-        if (may_write_unseen(job))
-            stream_note_write(job->queue);
+        emulation_unlock();
         return true;
     }
+    if (may_write(job))
+        passing_write_end();
     if ((job->status = find_stream(job)) || (job->status = place_touches(job)) || (job->status = windows_open(job)))
         return false;
     follow_last_writes(job, false);
@@ -212,6 +213,8 @@ static cl_int wait_for_job(const Job *job)
 
 cl_int job_end(Job *job)
 {
+    if (!job->active && may_write(job))
+        passing_write_end();
     if (!job->active)
         return job->status;
     if (job->status == CL_SUCCESS)

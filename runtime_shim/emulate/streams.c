@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 static Stream *streams;
+static atomic_uint passing_writes;
 
 /* A queue that is known to be busy, so that a run of launches on it need not take the lock. */
 static _Atomic(cl_command_queue) busy;
@@ -56,9 +57,20 @@ Stream *streams_first(void)
     return streams;
 }
 
-void stream_note_write(cl_command_queue queue)
+void passing_write_end(void)
 {
-    if (atomic_load_explicit(&busy, memory_order_relaxed) == queue)
+    passing_writes--;
+}
+
+bool passing_writes_exist(void)
+{
+    return passing_writes != 0;
+}
+
+void passing_write_begin(cl_command_queue queue, bool blocking)
+{
+    passing_writes++;
+    if (blocking || atomic_load_explicit(&busy, memory_order_relaxed) == queue)
         return;
     emulation_lock();
     Stream *stream = stream_of(queue);

@@ -34,8 +34,11 @@ static inline Stream *stream_of(cl_command_queue queue)
     return table_find(&records, OBJECT_QUEUE, queue);
 }
 
-/* Notes a command that may write to memory which is not sliced yet. It needs no lock. */
-void stream_note_write(cl_command_queue queue);
+/* Around a call that may write to memory which is not sliced, from before that is looked up. Another thread may
+ * slice it meanwhile, and must then defer nothing until no such call is left. None needs the lock. */
+void passing_write_begin(cl_command_queue queue, bool blocking);
+void passing_write_end(void);
+bool passing_writes_exist(void);
 
 /* Around a wait for all of a queue's commands so far. The first holds the record and the second drops it. */
 uint64_t stream_begin_wait(Stream *stream);

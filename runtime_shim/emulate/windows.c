@@ -85,8 +85,8 @@ static void plan_window(const Job *job, Window *window)
     Sharing *sharing = window->root->sharing;
     unsigned others = other_uses(job, window);
     if (others && window->writes && !job->is_copy)
-        listener.fell_short(false, "a slice that it may write overlaps another argument; no write is lost, but within "
-                                   "this launch neither sees the other's");
+        listener.fell_short(false, "a slice that it may write overlaps another argument; within "
+                                   "this launch neither sees the other's writes");
     window->deferred = !(others & WRITES) && deferral_allowed(sharing, job->stream, window->range);
     if (window->deferred)
         window->stage = stage_take_holding(sharing, job->stream, window->range, window->part);

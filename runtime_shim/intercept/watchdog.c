@@ -7,15 +7,14 @@
 #include <signal.h>
 #include <unistd.h>
 
-enum { DEFAULT_SECONDS = 20, EXIT_STALLED = 2 };
+enum { SECONDS_BESIDE_HOST = 20, SECONDS_BESIDE_COMMANDS = 60, EXIT_STALLED = 2 };
 
 static const Command *watched;
-static unsigned seconds;
+static unsigned seconds, limit;
 static bool started;
 
 static void *watch(void *unused)
 {
-    unsigned limit = settings.timeout ? settings.timeout : DEFAULT_SECONDS;
     for (;;) {
         sleep(1);
         shim_lock();
@@ -51,10 +50,21 @@ static bool shares_with_host(const Command *command)
     return command->kernel && command->kernel->has_system_memory;
 }
 
+/* 0 for none. */
+static unsigned limit_for(const Command *command, bool is_native)
+{
+    if (settings.timeout)
+        return settings.timeout;
+    if (is_native || shares_with_host(command))
+        return SECONDS_BESIDE_HOST;
+    return command->kernel && commands_can_overlap() ? SECONDS_BESIDE_COMMANDS : 0;
+}
+
 void watchdog_begin(const Command *command, bool is_native)
 {
     shim_lock();
-    watched = settings.timeout || is_native || shares_with_host(command) ? command : NULL;
+    limit = limit_for(command, is_native);
+    watched = limit ? command : NULL;
     seconds = 0;
     if (watched && !started)
         start_thread();

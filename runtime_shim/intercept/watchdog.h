@@ -5,7 +5,7 @@
 
 #include "track/commands.h"
 
-/* Without --timeout, only a command that can see the host's memory or runs the host's code is watched.
+/* Without --timeout, only a kernel that could be waiting for the host or for a later command is watched.
  * It takes the lock. */
 void watchdog_begin(const Command *command, bool is_native);
 

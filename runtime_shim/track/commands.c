@@ -9,6 +9,7 @@
 enum { SPARE_SIZE = 256, MOST_SPARES = 4096 };
 
 static Queue *queues;
+static bool can_overlap;
 
 /* Commands are retired in bursts, which overflow the C library's fast path. Small ones are kept for reuse. */
 static Command *spares;
@@ -35,7 +36,13 @@ Queue *queue_add(cl_command_queue handle, cl_command_queue_properties properties
     queue->object.destroy = queue_destroy;
     queue->out_of_order = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
     queue->next = queues;
+    can_overlap |= queues || queue->out_of_order;
     return queues = queue;
+}
+
+bool commands_can_overlap(void)
+{
+    return can_overlap;
 }
 
 static void event_destroy(Object *object)

@@ -83,6 +83,9 @@ void command_use(Command *command, Memory *memory, uint64_t offset, uint64_t siz
 void command_submit(Queue *queue, Command *command, Fence fence, Clock *clock);
 void command_discard(Command *command);
 
+/* Whether the program has had more than one queue, or one that is out of order. */
+bool commands_can_overlap(void);
+
 /* Retires the queue's commands up to a stamp's number. That orders nothing. */
 void queue_retire(Queue *queue, uint64_t number);
 

@@ -13,7 +13,7 @@ add_scenarios(shim-scenarios -O0)
 
 file(GLOB sequence_sources CONFIGURE_DEPENDS sequences/*.c)
 add_executable(shim-sequences ${sequence_sources})
-target_link_libraries(shim-sequences PRIVATE shim_interface OpenCL::OpenCL)
+target_link_libraries(shim-sequences PRIVATE shim_interface OpenCL::OpenCL rt)
 
 foreach(suite checks emulation run tracking verify)
     add_test(NAME shim-${suite} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${suite}.py)

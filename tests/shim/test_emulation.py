@@ -46,9 +46,11 @@ class Scenarios(unittest.TestCase):
     def test_a_write_through_a_const_parameter_is_kept(self):
         for text in ("#define WRITABLE(p) ((global int *)p)",
                      "typedef global int *pointer;\n#define WRITABLE(p) ((pointer)p)",
-                     "#define POINTER global int *\n#define WRITABLE(p) ((POINTER)p)"):
+                     "#define POINTER global int *\n#define WRITABLE(p) ((POINTER)p)",
+                     "global int *WRITABLE(global const int *p) { return p; }"):
             with self.subTest(text):
-                self.assertEqual(run_scenario("const_cast_away", text, "--emulate").returncode, 0)
+                for _ in ("compiled", "from the driver's cache"):
+                    self.assertEqual(run_scenario("const_cast_away", text, "--emulate").returncode, 0)
 
     def test_a_chain_is_copied_in_and_out_once_and_what_is_only_read_is_not_copied_back(self):
         report = run_scenario("chain_and_tile", "fixed", "--emulate").report

@@ -110,6 +110,8 @@ class Verify(unittest.TestCase):
         done = verify("stalls", "faulty", "faulty", "--timeout=1")
         self.assertEqual(done.returncode, 2)
         self.assertIn("[command-stalled]", done.stderr)
+        done = verify_json("stalls", "fixed", "faulty", "--timeout=2")
+        self.assertEqual(([finding["rule"] for finding in done.report["findings"]], done.returncode), (["command-stalled"], 1))
 
     @unittest.skipUnless(shutil.which("oclgrind"), "Oclgrind is not installed")
     def test_oclgrind_as_the_reference(self):

@@ -160,7 +160,7 @@ static cl_int run_job(Job *job, cl_kernel kernel, const Grid *grid)
     return job_end(job);
 }
 
-/* False if no argument lies in a sliced root, and nothing was done. */
+/* False if no argument lies in a sliced root, and nothing was done. Otherwise it ends the passing write. */
 static bool launch_on_slices(Job *job, cl_kernel handle, const Grid *grid)
 {
     Touch few[FEW_ARGUMENTS];
@@ -171,6 +171,8 @@ static bool launch_on_slices(Job *job, cl_kernel handle, const Grid *grid)
     Touch *touches = job->touch_count > FEW_ARGUMENTS ? allocate(job->touch_count * sizeof *touches) : few;
     job->touches = touches;
     job->status = kernel ? touch_arguments(kernel, touches, &any) : CL_SUCCESS;
+    if (any || job->status != CL_SUCCESS)
+        passing_write_end();
     if (any && job->status == CL_SUCCESS)
         run_job(job, handle, grid);
     emulation_unlock();
@@ -182,13 +184,15 @@ static bool launch_on_slices(Job *job, cl_kernel handle, const Grid *grid)
 
 static cl_int launch(cl_command_queue queue, cl_kernel kernel, const Grid *grid, ORDERING)
 {
+    passing_write_begin(queue, false);
     if (slices_were_made()) {
         Job job = {ORDERED};
         if (launch_on_slices(&job, kernel, grid))
             return job.status;
     }
-    stream_note_write(queue);
-    return send_launch(queue, kernel, grid, waits, wait_list, event);
+    cl_int status = send_launch(queue, kernel, grid, waits, wait_list, event);
+    passing_write_end();
+    return status;
 }
 
 cl_int emulate_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
@@ -236,7 +240,7 @@ cl_int emulate_clEnqueueNativeKernel(cl_command_queue queue, void(CL_CALLBACK *f
     for (size_t i = 0; i < job.touch_count; i++)
         touches[i] = (Touch){.handle = buffers[i], .use = READS | WRITES, .reach = REACH_OBJECT};
     if (job_begin(&job))
-        job.status = job.active && block
+        job.status = job.active && block && places
                          ? send_native(&job, function, block, size, places)
                          : below.clEnqueueNativeKernel(queue, function, block, size, count, buffers, places, SENT(job));
     cl_int status = job_end(&job);

@@ -108,7 +108,7 @@ static Touch span_of(cl_mem buffer, unsigned use, const Rectangle *rectangle, co
 
 static const size_t *origin_for(Rectangle *rectangle, const Touch *touch)
 {
-    if (!touch->moved)
+    if (!touch->moved || !rectangle->row || !rectangle->slice)
         return rectangle->origin;
     rectangle->moved_origin[0] = touch->offset % rectangle->slice % rectangle->row;
     rectangle->moved_origin[1] = touch->offset % rectangle->slice / rectangle->row;

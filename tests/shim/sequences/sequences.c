@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { MOST_DEVICES = 2, EXIT_CHECK = 3, PATIENCE = 60, SHARE = PARENT_SIZE / PIECES };
@@ -42,9 +43,10 @@ void require(const World *world, cl_int status, const char *what)
 
 static const World *running;
 
-static void give_up(int signal_number)
+static void give_up(union sigval unused)
 {
-    require(running, signal_number, "a wait that does not end");
+    (void)unused;
+    require(running, 1, "a wait that does not end");
 }
 
 size_t pick(World *world, size_t limit)
@@ -158,7 +160,7 @@ int main(int argc, char **argv)
     static World start, copy;
     World *world = &start;
     cl_platform_id platform;
-    cl_device_id devices[MOST_DEVICES];
+    static cl_device_id devices[MOST_DEVICES];
     cl_uint bits;
     char name[256];
     REQUIRE(argc < 3);
@@ -177,10 +179,12 @@ int main(int argc, char **argv)
     cl_command_queue idle = clCreateCommandQueue(world->context, devices[0], 0, NULL);
 
     running = &copy;
-    signal(SIGALRM, give_up);
+    timer_t timer;
+    REQUIRE(timer_create(CLOCK_MONOTONIC,
+                         &(struct sigevent){.sigev_notify = SIGEV_THREAD, .sigev_notify_function = give_up}, &timer));
     unsigned first = (unsigned)strtoul(argv[1], NULL, 10), count = (unsigned)strtoul(argv[2], NULL, 10);
     for (start.seed = first; start.seed < first + count; start.seed++) {
-        alarm(PATIENCE);
+        timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_sec = PATIENCE}, NULL);
         copy = start;
         run_sequence(&copy, program);
     }
