@@ -1,8 +1,7 @@
 /* Guesses at the types that a host chooses at run time, as with -DT=%s, -DT=float%d, or a -DWIDTH=%d that the text
  * pastes to `float`. Each guess is offered as a build option, and so gets a parse.
  *
- * A guess that names a vector has its accesses rewritten. The new text is in terms of the option and suits any scalar
- * or vector, but no struct. */
+ * A guess that names a vector has its accesses rewritten. The new text suits any type. */
 #include "kernels/variant.h"
 
 #include <string.h>
@@ -19,26 +18,6 @@ static void offer_widths(struct text_job *job, const char *name, const char *sca
     static const unsigned WIDTHS[] = {4, 2, 8, 16};
     for (size_t i = 0; i < G_N_ELEMENTS(WIDTHS); i++)
         offer_guess(job, name, arena_printf(job->survey->arena, "%s%u", scalar, WIDTHS[i]));
-}
-
-static bool has_record(const char *text)
-{
-    return strstr(text, "struct") || strstr(text, "union");
-}
-
-static bool may_be_record(const struct text_job *job)
-{
-    FOR_EACH (const struct candidate *, candidate, job->survey->candidates) {
-        bool is_near =
-            candidate == job->candidate || lists_meet(candidate->text.programs, job->candidate->text.programs);
-        if (is_near && has_record(candidate->text.source->bytes))
-            return true;
-    }
-    FOR_EACH (const struct variant *, variant, job->variants)
-        FOR_EACH (const struct source *, source, variant->unit ? variant->unit->sources : NULL)
-            if (has_record(source->bytes))
-                return true;
-    return false;
 }
 
 /* Adds the type names among the host's strings, and says whether the host spells this name as one too. */
@@ -63,15 +42,13 @@ static bool has_vector(const GPtrArray *types)
     return false;
 }
 
-/* A placeholder is guessed to be a vector only if a typedef names it, since a rewrite must repeat the type. */
 static void offer_type_names(struct text_job *job, const struct token *use, bool needs_vector)
 {
     const char *name = token_name(use);
     g_autoptr(GPtrArray) types = g_ptr_array_new();
     bool is_mask = g_str_has_prefix(name, MASK_PREFIX) && strlen(name) <= strlen(MASK_PREFIX "01234567");
     bool is_spelled = gather_type_names(job, name, types), is_option = is_mentioned_option(job, name);
-    bool has_name = is_option || (is_mask && token_is(token_previous(use), "typedef"));
-    bool suits = has_vector(types) ? has_name && !may_be_record(job) : !needs_vector;
+    bool suits = has_vector(types) || !needs_vector;
     FOR_EACH (const char *, type, suits && (is_mask || is_spelled || is_option) ? types : NULL)
         offer_guess(job, name, type);
 }

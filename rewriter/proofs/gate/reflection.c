@@ -8,6 +8,7 @@
 
 enum { KERNEL_NUM_ARGS = 0x1191, KERNEL_ARG_NAME = 0x119A };
 
+static const char COUNT[] = "CL_KERNEL_NUM_ARGS";
 static const char ADVICE[] = "if it allows for offsets, list the file under `vouch` in .clmigrate.yaml";
 static const char ASKS_COUNT[] = "asks for the number of arguments";
 static const char ASKS_NAMES[] = "asks about the arguments";
@@ -28,7 +29,7 @@ static bool twin_can_answer(struct project *project, const struct unit *unit, co
     while (open && !token_is_any(open, "( ;"))
         open = token_next(open);
     const struct token *close = token_partner(open);
-    if (!close || name->kind != TOKEN_WORD || !span_has_word(span_join(name->span, close->span), "CL_KERNEL_NUM_ARGS"))
+    if (!close || name->kind != TOKEN_WORD || !span_has_word(span_join(name->span, close->span), COUNT))
         return false;
     FOR_EACH (const struct program *, program, unit->programs)
         if (list_has(kernel->text->programs, program) && !is_set_in(project, program, kernel))
@@ -46,14 +47,26 @@ static void stop_asked(struct stops *stops, const struct unit *unit, const struc
     stop_kernel(is_served ? stops->without_twins : stops, kernel, obstacle);
 }
 
+static bool spells_count(const struct project *project, const GPtrArray *programs)
+{
+    FOR_EACH (const struct unit *, unit, project->hosts)
+        FOR_EACH (struct source *, source, lists_meet(unit->programs, programs) ? unit->sources : NULL)
+            for (const struct token *word = word_from(source, 0, COUNT); word; word = word_from(source, word->span.end, COUNT))
+                if (!token_is_any(token_previous(word), "define case"))
+                    return true;
+    return false;
+}
+
 /* What a call of the C API asks that depends on the signature, or NULL. */
 static const char *question_of(struct project *project, const struct frame *frame, const struct node *call)
 {
     int64_t query, index;
     const struct node *position = call_argument(call, ROLE_INDEX);
     bool is_known = surely(value_constant(project, frame, call_argument(call, ROLE_QUERY), &query));
+    if (!position && !is_known)
+        return call_argument(call, ROLE_QUERY) && spells_count(project, programs_served(frame, call)) ? ASKS_COUNT : NULL;
     if (!position)
-        return is_known && query == KERNEL_NUM_ARGS ? ASKS_COUNT : NULL;
+        return query == KERNEL_NUM_ARGS ? ASKS_COUNT : NULL;
     return is_known && query != KERNEL_ARG_NAME && surely(value_constant(project, frame, position, &index))
                ? NULL
                : ASKS_NAMES;
@@ -92,13 +105,15 @@ static const struct node *kernel_operand(const struct unit *unit, struct span wo
     return found;
 }
 
-/* A loader that defines the constant, and a table or a switch that prints it, ask nothing. */
-static bool is_passed(const struct token *word)
+/* A table, a switch that prints the constant, and a loader that defines it ask nothing by themselves. */
+static bool is_argument(const struct token *word)
 {
-    const struct token *before = token_previous(word), *after = token_next(word);
-    if (token_is_any(before, "< ="))
-        return token_is_any(after, "> ;");
-    return token_is(before, ",") ? token_is_any(after, ", )") : token_is(before, "(") && token_is(after, ",");
+    if (token_is(token_previous(word), "<"))
+        return token_is(token_next(word), ">");
+    const struct token *token = token_previous(word);
+    while (token && !token_is_any(token, "( { ; }"))
+        token = token_previous(token_is(token, ")") ? token_partner(token) : token);
+    return token_is(token, "(") && token_previous(token) && strcasestr(token_name(token_previous(token)), "info");
 }
 
 static void stop_for_word(struct stops *stops, const struct token *word, const char *question)
@@ -122,7 +137,7 @@ static void stop_for_words(struct stops *stops, const char *constant, const char
     FOR_EACH (struct source *, source, stops->project->sources)
         for (const struct token *word = word_from(source, 0, constant); word;
              word = word_from(source, word->span.end, constant))
-            if (is_passed(word) && !is_switched_off(word->span))
+            if (is_argument(word) && !is_switched_off(word->span))
                 stop_for_word(stops, word, question);
 }
 
@@ -147,6 +162,6 @@ void stop_for_reflection(struct stops *stops)
 {
     stop_for_mutable_commands(stops);
     stop_for_calls(stops);
-    stop_for_words(stops, "CL_KERNEL_NUM_ARGS", ASKS_COUNT);
+    stop_for_words(stops, COUNT, ASKS_COUNT);
     stop_for_words(stops, "CL_KERNEL_ARG_NAME", ASKS_NAMES);
 }
