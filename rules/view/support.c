@@ -85,7 +85,8 @@ static bool may_share(struct pass *pass, const struct header_family *host, const
         (slices_may_nest(pass->project, host->programs) || slices_may_nest(pass->project, guest->programs)))
         return false;
     return (!host->header || settings_may_write(pass->project->settings, host->header)) &&
-           !kernel_table_clash(pass, together) && !calls_through_table(pass, host) && !calls_through_table(pass, guest);
+           !kernel_table_clash(pass, together, NULL) && !calls_through_table(pass, host) &&
+           !calls_through_table(pass, guest);
 }
 
 static void place_families(struct pass *pass, GPtrArray *families)
@@ -160,13 +161,15 @@ static void write_pair(struct pass *pass, const struct header_family *family, co
 
 static void check_programs(struct pass *pass, const struct header_family *family)
 {
-    struct obstacle *clash = kernel_table_clash(pass, family->programs);
+    const struct offset *culprit = NULL;
+    struct obstacle *clash = kernel_table_clash(pass, family->programs, &culprit);
     FOR_EACH (const struct program *, program, family->programs) {
         if (!list_has(pass->plan->view_programs, program))
             continue;
         struct finding *finding =
             report_for(pass, family, family->sources->pdata[0], "the generated headers cannot serve this program");
         finding->program = program;
+        finding->offset = culprit;
         finding->obstacle = clash ? clash : find_missing_calls(pass, family, program);
         withdraw_if_idle(pass, finding);
     }

@@ -118,12 +118,29 @@ static struct obstacle *describe_clash(struct pass *pass, const struct table_row
                         row->name, row->count, other.source->name, span_position(other).line);
 }
 
-struct obstacle *kernel_table_clash(struct pass *pass, const GPtrArray *programs)
+/* Without it, its kernel has one argument fewer, and a row of its own. */
+static const struct offset *last_new_offset(const struct plan *plan, const struct table_row *row)
 {
-    FOR_EACH (const struct table_row *, row, gather_rows(pass, programs))
-        for (int index = 0; row->kernels->len > 1 && index < row->count; index++)
-            if (read_cell(pass, row, index).is_ambiguous)
-                return describe_clash(pass, row);
+    const struct offset *last = NULL;
+    FOR_EACH (const struct kernel *, kernel, row->kernels)
+        FOR_EACH (const struct kernel_parameter *, parameter, kernel->parameters)
+            if (plan_offset(plan, parameter) && plan_offset(plan, parameter)->is_new &&
+                is_reached_by_view(plan, parameter))
+                last = plan_offset(plan, parameter);
+    return last;
+}
+
+struct obstacle *kernel_table_clash(struct pass *pass, const GPtrArray *programs, const struct offset **culprit)
+{
+    FOR_EACH (const struct table_row *, row, gather_rows(pass, programs)) {
+        for (int index = 0; row->kernels->len > 1 && index < row->count; index++) {
+            if (!read_cell(pass, row, index).is_ambiguous)
+                continue;
+            if (culprit)
+                *culprit = last_new_offset(pass->plan, row);
+            return describe_clash(pass, row);
+        }
+    }
     return NULL;
 }
 

@@ -59,6 +59,8 @@ const char *support_section_named(struct project *project, const char *name); /*
 
 /* table.c: the table for these programs' kernels, and why they cannot have one, or NULL. */
 const char *kernel_table_text(struct pass *pass, const GPtrArray *programs);
-struct obstacle *kernel_table_clash(struct pass *pass, const GPtrArray *programs);
+struct obstacle *
+kernel_table_clash(struct pass *pass, const GPtrArray *programs,
+                   const struct offset **culprit); /* the new offset whose refusal may end it; may be NULL */
 
 #endif

@@ -107,6 +107,10 @@ class Reflection(GateTest):
                                      "clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_WORK_GROUP_SIZE, 8, text, NULL);\n"
                                      "switch (first) { case CL_KERNEL_NUM_ARGS: puts(\"count\"); }"))
 
+    def test_a_table_of_queries_that_is_never_read(self):
+        host = host_with("clGetKernelInfo(kernel, first ? CL_KERNEL_FUNCTION_NAME : CL_KERNEL_PROGRAM, 64, text, NULL);")["host.c"]
+        self.assert_passes({"host.c": host + "const cl_kernel_info queries[] = {CL_KERNEL_PROGRAM, CL_KERNEL_NUM_ARGS, 0};\n"})
+
     def test_a_closed_library_that_is_named_like_opencl(self):
         self.assert_stops(host_with("void clRunKernel(cl_kernel); clRunKernel(kernel);"), r"`clRunKernel`.*\[kept-library\]")
 

@@ -47,13 +47,36 @@ static void stop_asked(struct stops *stops, const struct unit *unit, const struc
     stop_kernel(is_served ? stops->without_twins : stops, kernel, obstacle);
 }
 
-static bool spells_count(const struct project *project, const GPtrArray *programs)
+static bool is_used_in(struct project *project, const struct program *program, const struct node *root)
 {
-    FOR_EACH (const struct unit *, unit, project->hosts)
-        FOR_EACH (struct source *, source, lists_meet(unit->programs, programs) ? unit->sources : NULL)
-            for (const struct token *word = word_from(source, 0, COUNT); word; word = word_from(source, word->span.end, COUNT))
-                if (!token_is_any(token_previous(word), "define case"))
-                    return true;
+    FOR_EACH (const struct node *, use,
+              root->kind == NODE_VARIABLE ? link_references(project, root->unit, root->symbol) : NULL)
+        if (node_function(use) && list_has(use->unit->programs, program) && may_run(project, use))
+            return true;
+    return root->kind == NODE_FUNCTION && possibly(function_is_reachable(project, root));
+}
+
+/* Whether the constant is a value in a program: no label of a switch, nor in a table that the program never reads. */
+static bool has_count_query(struct project *project, const struct program *program)
+{
+    void **memo = project_memo(project, (struct memo_key){.question = COUNT, .first = program});
+    if (*memo)
+        return *memo != COUNT;
+    *memo = (void *)COUNT;
+    FOR_EACH (const struct unit *, unit, program->units)
+        FOR_EACH (const struct node *, root, unit->roots)
+            FOR_EACH_NODE (node, root)
+                if (node->kind == NODE_NUMBER && node->value == KERNEL_NUM_ARGS &&
+                    !node_is(node_user(node), NODE_CASE) && is_used_in(project, program, root))
+                    *memo = node;
+    return *memo != COUNT;
+}
+
+static bool may_count(struct project *project, const struct kernel *kernel)
+{
+    FOR_EACH (const struct program *, program, kernel->text->programs)
+        if (has_count_query(project, program))
+            return true;
     return false;
 }
 
@@ -63,10 +86,8 @@ static const char *question_of(struct project *project, const struct frame *fram
     int64_t query, index;
     const struct node *position = call_argument(call, ROLE_INDEX);
     bool is_known = surely(value_constant(project, frame, call_argument(call, ROLE_QUERY), &query));
-    if (!position && !is_known)
-        return call_argument(call, ROLE_QUERY) && spells_count(project, programs_served(frame, call)) ? ASKS_COUNT : NULL;
     if (!position)
-        return query == KERNEL_NUM_ARGS ? ASKS_COUNT : NULL;
+        return call_argument(call, ROLE_QUERY) && (!is_known || query == KERNEL_NUM_ARGS) ? ASKS_COUNT : NULL;
     return is_known && query != KERNEL_ARG_NAME && surely(value_constant(project, frame, position, &index))
                ? NULL
                : ASKS_NAMES;
@@ -82,7 +103,8 @@ static void stop_for_calls(struct stops *stops)
             const char *question = question_of(project, frame, call);
             FOR_EACH (const struct kernel *, kernel,
                       question ? kernels_of(project, frame, call_argument(call, ROLE_KERNEL)) : NULL)
-                stop_asked(stops, call->unit, kernel, call->name.source ? call->name : node_place(call), question);
+                if (question != ASKS_COUNT || may_count(project, kernel))
+                    stop_asked(stops, call->unit, kernel, call->name.source ? call->name : node_place(call), question);
         }
     }
 }
