@@ -28,6 +28,8 @@
     X(unmapped_twice)     \
     X(read_map_written)   \
     X(unmap_unordered)    \
+    X(maps_overlap)       \
+    X(host_memory)        \
     X(svm_wrong_setter)   \
     X(svm_unmapped_write) \
     X(svm_freed_in_flight)\
@@ -55,6 +57,13 @@
     X(launching_offset, const Kernel *kernel, int index)                                                      \
     /* For each memory that a command touches; `clock` is what the command follows. */                        \
     X(using_memory, const Command *command, const Use *use, const Clock *clock)                               \
+    /* The same once it is enqueued, if the root is wrapped. */                                               \
+    X(memory_used, const Use *use, Stamp stamp)                                                               \
+    /* The root was made with CL_MEM_USE_HOST_PTR. */                                                         \
+    X(wrapped, Memory *root, const void *host)                                                                \
+    X(destructor_set, const Memory *root)                                                                     \
+    /* The program has released the root and all its children. */                                             \
+    X(root_ended, Memory *root)                                                                               \
     /* For the target of a transfer that is given by its address. */                                          \
     X(writing_to_host, const void *pointer, size_t size)                                                      \
     X(launch_inspected, const Inspection *inspection)                                                         \

@@ -1,34 +1,11 @@
 /* Host writes to coarse-grained SVM that is not mapped.
  *
  * An allocation is sealed whenever it has no map and no command that may be running, and the seal is
- * compared when it is next used or freed. To stay cheap without --guard, only a sample of a large
- * allocation is hashed, and only for its first SEALS idle spells. */
+ * compared when it is next used or freed. */
 #include "checks/check.h"
 
+#include "checks/seal.h"
 #include "track/state.h"
-
-#include <fcntl.h>
-#include <unistd.h>
-
-enum { WINDOW = 4096, WINDOWS = 16, SEALS = 100 };
-
-/* The host's side of an unmapped allocation need not be accessible, and a read of this file cannot fault. */
-static Seal seal_of(const Memory *memory)
-{
-    int file = open("/proc/self/mem", O_RDONLY | O_CLOEXEC);
-    Seal seal = {.taken = file >= 0};
-    size_t size = memory->range.end;
-    size_t stride = settings.guard || size <= WINDOW * WINDOWS ? WINDOW : (size - WINDOW) / (WINDOWS - 1);
-    for (size_t at = 0; seal.taken && at < size; at += stride) {
-        unsigned char bytes[WINDOW];
-        size_t wanted = size - at < WINDOW ? size - at : WINDOW;
-        seal.taken = pread(file, bytes, wanted, (off_t)((uintptr_t)memory->object.handle + at)) == (ssize_t)wanted;
-        seal.hash = seal.taken ? digest(seal.hash, bytes, wanted) : 0;
-    }
-    if (file >= 0)
-        close(file);
-    return seal;
-}
 
 static void seal_if_idle(Memory *memory)
 {
@@ -36,14 +13,14 @@ static void seal_if_idle(Memory *memory)
         return;
     if ((settings.guard || memory->seal_count < SEALS) && !memory->enqueuing &&
         clock_precedes(&memory->pending, NULL)) {
-        memory->seal = seal_of(memory);
+        memory->seal = seal_of(memory->object.handle, memory->range.end);
         memory->seal_count++;
     }
 }
 
 static void break_seal(Memory *memory, Subject subject)
 {
-    Seal now = memory->escaped ? (Seal){0} : seal_of(memory);
+    Seal now = memory->escaped ? (Seal){0} : seal_of(memory->object.handle, memory->range.end);
     subject.related = &memory->object.made;
     subject.doubtful = order_has_unseen();
     if (now.taken && now.hash != memory->seal.hash)

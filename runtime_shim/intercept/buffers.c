@@ -23,7 +23,10 @@ static Memory *add_memory(cl_mem handle, size_t size, cl_mem_flags flags, const 
     Memory *wrapped = flags & CL_MEM_USE_HOST_PTR ? svm_holding(host) : NULL;
     if (wrapped)
         wrapped->escaped = true;
-    return memory_add(handle, size, flags, site);
+    Memory *memory = memory_add(handle, size, flags, site);
+    if (flags & CL_MEM_USE_HOST_PTR && host)
+        NOTIFY(wrapped, memory, host);
+    return memory;
 }
 
 static void note_buffer(cl_mem buffer, cl_context context, cl_mem_flags flags, size_t size, const void *host)
@@ -230,6 +233,11 @@ typedef void(CL_CALLBACK *Destructor)(cl_mem, void *);
 
 INTERCEPT(clSetMemObjectDestructorCallback, (cl_mem memory, Destructor notify, void *data), (memory, notify, data))
 {
-    note_handle(memory);
+    shim_lock();
+    NOTIFY(passing_handle, memory);
+    const Memory *known = object_find(OBJECT_MEMORY, memory);
+    if (known)
+        NOTIFY(destructor_set, known->root);
+    shim_unlock();
     return driver.clSetMemObjectDestructorCallback(memory, notify, data);
 }

@@ -153,6 +153,8 @@ static void note_pending(const Enqueue *enqueue, const Use *use)
 {
     Memory *root = use->memory->root;
     Stamp stamp = enqueue->stamp;
+    if (root->backing)
+        NOTIFY(memory_used, use, stamp);
     if (!memory_is_svm(root) && (!settings.serial || enqueue->alone))
         return;
     if (stamp.lane == NO_LANE) {

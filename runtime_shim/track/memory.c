@@ -32,6 +32,7 @@ static void unlist_mapped(const Memory *root)
 /* The driver frees a root once the program has released it and all of its children. */
 static void end_root(Memory *root)
 {
+    NOTIFY(root_ended, root);
     if (root->maps) {
         NOTIFY(maps_abandoned, root);
         unlist_mapped(root);

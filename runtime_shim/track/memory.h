@@ -58,6 +58,7 @@ typedef struct Memory {
     Seal seal;
     unsigned seal_count;
     Traced traced;
+    struct Backing *backing; /* see checks/host_memory.c */
 } Memory;
 
 Memory *memory_add(cl_mem handle, size_t size, cl_mem_flags flags, Site made);

@@ -1,6 +1,10 @@
 #include "facts/places/object.h"
 
+#include "facts/control/destructors.h"
+#include "facts/link/link.h"
 #include "facts/values/flags.h"
+
+#include <string.h>
 
 bool type_is_queue(const struct type *type)
 {
@@ -220,6 +224,8 @@ static void follow_result(struct project *project, struct moment at, GPtrArray *
     struct node *user = node_user(at.node);
     if (node_is(user, NODE_CHOICE) && !node_within(at.node, user->children[0]))
         follow_result(project, moment_beside(at, user), locations);
+    if (node_is(user, NODE_CALL) && user->symbol && user->symbol->is_constructor && call_argument_count(user) == 1)
+        follow_result(project, moment_beside(at, user), locations);
     if (node_is(user, NODE_RETURN) && at.activation->caller)
         follow_result(project, moment_of_call(at), locations);
     bool is_assigned = node_is(user, NODE_ASSIGN) && user->op == OP_NONE && node_within(at.node, user->children[1]);
@@ -273,4 +279,49 @@ struct value *value_made_by(struct project *project, struct moment call, enum va
         if (value->kind == kind && value->origin == call.node)
             return value;
     return NULL;
+}
+
+/* Whether a mention of a variable may pass on what it holds, to something that may outlive it. */
+static bool hands_on(const struct node *name)
+{
+    static const char *const KEEPERS[] = {"operator=", "push_back", "emplace_back", "insert", "emplace",
+                                          "move",      "swap",      "release",      "detach", NULL};
+    const struct node *whole = name, *user;
+    while (node_is(user = node_user(whole), NODE_INDEX) ||
+           (node_is(user, NODE_CALL) && call_has_receiver(user) && call_argument_count(user) == 1 &&
+            !g_strv_contains(KEEPERS, user->symbol->name)))
+        whole = user;
+    if (!node_is(user, NODE_CALL))
+        return node_is(user, NODE_RETURN) || node_is(user, NODE_ENTRY) || node_is(user, NODE_LIST) ||
+               (node_is(user, NODE_ASSIGN) && node_within(whole, user->children[1]));
+    bool is_replaced = call_has_receiver(user) && node_within(whole, call_argument_at(user, 0)) &&
+                       call_argument_count(user) == 2 && strcmp(user->symbol->name, "operator=") == 0;
+    return call_kind(user) == CALL_CREATE_SLICE || call_kind(user) == CALL_RETAIN ||
+           (user->symbol && !is_replaced &&
+            (user->symbol->is_constructor || g_strv_contains(KEEPERS, user->symbol->name)));
+}
+
+const struct location *object_owner(struct project *project, const struct object *object)
+{
+    const struct location *root = object->location;
+    while (root && root->parent)
+        root = root->parent;
+    const struct symbol *local = root && root->symbol && root->symbol->kind == SYMBOL_LOCAL ? root->symbol : NULL;
+    const struct type *type = local && local->type->kind == TYPE_ARRAY ? local->type->element
+                              : local                                  ? local->type
+                                                                       : NULL;
+    const struct node *declarator = local ? local->definition : NULL;
+    if (!declarator || root == object->location || !type_destructor(declarator->unit, type))
+        return NULL;
+    /* It may share what it was given, unless that is made for it. */
+    FOR_EACH_NODE (given, node_child(declarator, 0)) {
+        if (call_known(given))
+            break;
+        if (node_variable(given) && (type_is_memory(given->type) || type_referent(given->type)->name == type->name))
+            return NULL;
+    }
+    FOR_EACH (struct node *, name, link_references(project, declarator->unit, local))
+        if (hands_on(name))
+            return NULL;
+    return root;
 }

@@ -61,4 +61,7 @@ struct value *value_made_by(struct project *project, struct moment call, enum va
 /* Whether a value may be kept anywhere but in local variables. */
 bool value_is_stored(struct project *project, const struct value *value);
 
+/* The local, of a class with a destructor, that alone holds an object, which therefore ends with it; or NULL. */
+const struct location *object_owner(struct project *project, const struct object *object);
+
 #endif

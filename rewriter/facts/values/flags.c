@@ -1,9 +1,9 @@
 /* Gathers every constant that may flow into an expression, in whatever order the statements run. */
 #include "facts/values/flags.h"
 
+#include "facts/calls/calls.h"
 #include "facts/places/location.h"
 #include "facts/writes/writes.h"
-#include "facts/calls/calls.h"
 
 enum { MAX_NODES = 256, QUEUE_PROPERTIES_KEY = 0x1093 };
 
@@ -23,10 +23,11 @@ static void gather_arguments(struct gathering *gathering, const struct frame *fr
     g_ptr_array_add(own, (void *)frame);
     FOR_EACH (struct frame *, callee, frame ? own : flow_frames(gathering->project, name)) {
         const GPtrArray *callers = flow_callers(gathering->project, callee);
-        gathering->flags.is_open |= !callers || !callers->len;
+        bool is_dead =
+            surely(callers_are_seen(gathering->project, callee->function)) && !function_is_main(callee->function);
+        gathering->flags.is_open |= (!callers || !callers->len) && !is_dead;
         FOR_EACH (struct occurrence *, caller, callers)
-            gather(gathering, caller->frame,
-                   call_argument_for(caller->node, name->symbol->definition));
+            gather(gathering, caller->frame, call_argument_for(caller->node, name->symbol->definition));
     }
 }
 

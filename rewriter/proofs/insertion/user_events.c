@@ -11,6 +11,7 @@
 struct open_event {
     struct inquiry inquiry;
     GHashTable *passed; /* the calls that may run in that time */
+    bool may_linger;    /* its thread may wait for something in that time */
     bool is_unbounded;  /* those are not all */
 };
 
@@ -22,16 +23,29 @@ struct open_walk {
 
 enum { PHASE_EVENT_MOVED = 1 };
 
+static bool may_wait(struct project *project, struct moment at, const struct action *action)
+{
+    const struct command *command =
+        action->kind == ACTION_COMMAND || action->kind == ACTION_FOREIGN ? command_at(project, at) : NULL;
+    return action->kind == ACTION_POLL || (command && (command->may_block || command->is_opaque ||
+                                                       command->kind == CALL_WAIT || command->kind == CALL_FINISH));
+}
+
 static bool visit_open(struct walk *walk, struct moment at, const struct action *action, struct path *path)
 {
     struct open_walk *open = (struct open_walk *)walk;
     g_hash_table_add(open->event->passed, at.node);
+    open->event->may_linger |= action->kind == ACTION_LOCK || may_wait(walk->project, at, action);
     if (action->kind == ACTION_ASSIGN && replaces_result(walk->project, walk->start, open->holders, at))
         path->phase |= PHASE_EVENT_MOVED;
-    FOR_EACH (struct object *, holder, action->kind == ACTION_SIGNAL ? open->holders : NULL)
-        if (relate(walk->project, holder, object_at(walk->project, moment_beside(at, action->operand)), path->phase) ==
-            RELATION_SAME)
+    const struct object *set =
+        action->kind == ACTION_SIGNAL ? object_at(walk->project, moment_beside(at, action->operand)) : NULL;
+    FOR_EACH (struct object *, holder, set ? open->holders : NULL) {
+        bool is_wrapped =
+            !path->phase && set->location->kind == LOCATION_FIELD && set->location->parent == holder->location;
+        if (is_wrapped || relate(walk->project, holder, set, path->phase) == RELATION_SAME)
             return false;
+    }
     return true;
 }
 
@@ -41,8 +55,7 @@ static void follow_open(struct inquiry *inquiry, struct moment start)
     struct open_walk open = {
         {.start = start, .spans_builds = true, .visit = visit_open}, event, objects_of_result(inquiry->project, start)};
     inquiry_walk(inquiry, &open.walk);
-    event->is_unbounded |= (open.walk.has_left && inquiry->is_final) ||
-                           surely(node_runs_on_thread(inquiry->project, start.activation->frame, start.node));
+    event->is_unbounded |= open.walk.has_left && inquiry->is_final;
 }
 
 static const struct open_event *open_event_of(struct project *project, const struct node *creation)
@@ -51,11 +64,19 @@ static const struct open_event *open_event_of(struct project *project, const str
     void **slot = project_memo(project, (struct memo_key){&question, creation, NULL, 0});
     if (!*slot) {
         struct open_event *event = *slot = ARENA_NEW(project->arena, struct open_event);
-        *event = (struct open_event){{project, follow_open, .is_thorough = true}, arena_table(project->arena), false};
+        *event =
+            (struct open_event){{project, follow_open, .is_thorough = true}, .passed = arena_table(project->arena)};
         bool is_complete = surely(inquire(&event->inquiry, creation));
         event->is_unbounded |= !is_complete;
     }
     return *slot;
+}
+
+static bool may_run_apart(struct project *project, struct moment command, struct moment creation)
+{
+    return surely(node_runs_on_thread(project, command.activation->frame, command.node)) ||
+           surely(node_runs_on_thread(project, creation.activation->frame, creation.node)) ||
+           (runs_unseen(project, command.activation->frame) && !runs_unseen(project, creation.activation->frame));
 }
 
 /* The creation of a user event that may be still to be set at a call or an access; or NULL. */
@@ -66,8 +87,7 @@ static const struct node *open_event_at(struct project *project, struct moment c
             continue;
         const struct open_event *event = open_event_of(project, creation->node);
         if (event->is_unbounded || g_hash_table_contains(event->passed, command.node) ||
-            surely(node_runs_on_thread(project, command.activation->frame, command.node)) ||
-            (runs_unseen(project, command.activation->frame) && !runs_unseen(project, creation->activation->frame)))
+            (event->may_linger && may_run_apart(project, command, *creation)))
             return creation->node;
     }
     return NULL;
@@ -80,8 +100,8 @@ static bool may_be_held_up(struct project *project, const struct command *own, b
         return true;
     FOR_EACH (struct node *, call, link_known_calls(project)) {
         const struct node *list = call_argument(call, ROLE_WAIT_LIST);
-        bool may_wait = call_kind(call) == CALL_FUNCTOR || (list && list->kind != NODE_DEFAULT && !node_is_null(list));
-        bool may_hold = may_wait && node_function(call) &&
+        bool has_list = call_kind(call) == CALL_FUNCTOR || (list && list->kind != NODE_DEFAULT && !node_is_null(list));
+        bool may_hold = has_list && node_function(call) &&
                         (or_its_queue || own->order != ORDER_OUT_OF_ORDER || call_kind(call) == CALL_BARRIER);
         FOR_EACH (struct frame *, frame, may_hold ? flow_frames(project, call) : NULL) {
             const struct command *other = command_at(project, (struct moment){activation_of(project, frame), call});
@@ -139,10 +159,7 @@ static bool is_kept_in_array(struct project *project, struct moment creation)
 static bool visit_signals(struct walk *walk, struct moment at, const struct action *action, struct path *path)
 {
     struct signal_inquiry *asked = ((struct signal_walk *)walk)->asked;
-    const struct command *command =
-        action->kind == ACTION_COMMAND || action->kind == ACTION_FOREIGN ? command_at(walk->project, at) : NULL;
-    if (action->kind == ACTION_POLL || (command && (command->may_block || command->is_opaque ||
-                                                    command->kind == CALL_WAIT || command->kind == CALL_FINISH)))
+    if (may_wait(walk->project, at, action))
         path->phase = PHASE_HAS_WAITED;
     if (action->kind == ACTION_SIGNAL && (path->phase || !asked->needs_wait)) {
         asked->is_clear =
@@ -150,7 +167,7 @@ static bool visit_signals(struct walk *walk, struct moment at, const struct acti
         asked->inquiry.is_settled = true;
     }
     /* In a loop, what is set after the next creation is the next round's event. */
-    bool is_renewed = command && command->kind == CALL_CREATE_USER_EVENT &&
+    bool is_renewed = call_kind(at.node) == CALL_CREATE_USER_EVENT &&
                       moments_of_kind(walk->project, CALL_CREATE_USER_EVENT)->len == 1 &&
                       !is_kept_in_array(walk->project, at);
     return !asked->inquiry.is_settled && !is_renewed;

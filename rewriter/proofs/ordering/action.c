@@ -197,6 +197,8 @@ static bool is_locking(const struct node *call)
                                         "lock",
                                         "unlock",
                                         "try_lock",
+                                        "wait",
+                                        "join",
                                         "lock_guard",
                                         "unique_lock",
                                         "scoped_lock",

@@ -9,6 +9,7 @@ struct consumers {
     struct completion completion;
     struct inquiry *inquiry;
     const struct object *memory;
+    const struct location *owner;   /* of the memory, or NULL */
     const struct command *listener; /* the last on another queue to wait for its event */
     bool has_one_queue;
     bool was_only_read;
@@ -91,13 +92,16 @@ static void note_flushes(struct consumers *consumers, const struct command *comm
     bool is_elsewhere = is_on_other_queue(completion, command, path, false);
     bool blocks = command->may_block || command->kind == CALL_FINISH || command->kind == CALL_WAIT;
     bool is_awaited = hold == HOLD_STATED && waits_for_unmap(project, command, completion->first);
-    if (command->queue ? !is_elsewhere && (blocks || command->is_opaque || command->kind == CALL_FLUSH || command->kind == CALL_RELEASE_QUEUE) : is_awaited)
+    if (command->queue ? !is_elsewhere && (blocks || command->is_opaque || command->kind == CALL_FLUSH ||
+                                           command->kind == CALL_RELEASE_QUEUE)
+                       : is_awaited)
         path->phase |= PHASE_FLUSHED;
     if (is_elsewhere && is_awaited) {
         path->phase |= PHASE_AWAITED_ELSEWHERE;
         consumers->listener = command;
     }
-    if (blocks && hold != HOLD_NONE && (path->phase & (PHASE_FLUSHED | PHASE_AWAITED_ELSEWHERE)) == PHASE_AWAITED_ELSEWHERE)
+    if (blocks && hold != HOLD_NONE &&
+        (path->phase & (PHASE_FLUSHED | PHASE_AWAITED_ELSEWHERE)) == PHASE_AWAITED_ELSEWHERE)
         add_consumer(consumers, HAZARD_UNFLUSHED, consumers->listener, !path->is_obscure);
 }
 
@@ -129,7 +133,8 @@ static enum response judge_consumer(struct completion *completion, const struct 
     return RESPONSE_HOLD;
 }
 
-static enum response visit_command(struct completion *completion, const struct command *command, enum hold hold, struct path *path)
+static enum response visit_command(struct completion *completion, const struct command *command, enum hold hold,
+                                   struct path *path)
 {
     struct consumers *consumers = (struct consumers *)completion;
     if (completion->first->event && !consumers->has_one_queue)
@@ -137,8 +142,17 @@ static enum response visit_command(struct completion *completion, const struct c
     if (ends_memory(consumers, command, path) && !(path->phase & PHASE_AWAITED_ELSEWHERE))
         return RESPONSE_STOP;
     enum response response = judge_consumer(completion, command, hold, path);
-    bool holds_queue = (response == RESPONSE_HOLD && command->order == ORDER_IN_ORDER) || (hold == HOLD_STATED && command->kind == CALL_BARRIER);
+    bool holds_queue = (response == RESPONSE_HOLD && command->order == ORDER_IN_ORDER) ||
+                       (hold == HOLD_STATED && command->kind == CALL_BARRIER);
     return holds_queue && consumers->has_one_queue ? RESPONSE_STOP : response;
+}
+
+/* The owner's declaration is met again, in a loop. */
+static bool visit_host(struct completion *completion, struct moment at, const struct action *action, struct path *path)
+{
+    (void)action, (void)path;
+    const struct location *owner = ((struct consumers *)completion)->owner;
+    return at.node != owner->symbol->definition || at.activation != owner->activation;
 }
 
 static void note_end(struct walk *walk, const struct path *path)
@@ -156,7 +170,8 @@ static bool may_be_used_outside(struct project *project, const struct object *me
     while (root->parent)
         root = root->parent;
     const struct symbol *variable = root->kind == LOCATION_VARIABLE ? root->symbol : NULL;
-    if (variable && variable->kind == SYMBOL_LOCAL && (variable->type->kind == TYPE_RECORD || variable->type->kind == TYPE_ARRAY))
+    if (variable && variable->kind == SYMBOL_LOCAL &&
+        (variable->type->kind == TYPE_RECORD || variable->type->kind == TYPE_ARRAY))
         return false;
     FOR_EACH (struct value *, value, memory->values)
         if (value_is_stored(project, value))
@@ -197,14 +212,23 @@ static void find_consumers(struct inquiry *inquiry, struct moment start)
     bool is_svm = unmap->kind == CALL_SVM_UNMAP;
     struct consumers consumers = {
         /* SVM unmaps get only what is shown to be needed. */
-        .completion = {.walk.leave = note_end, .first = unmap, .trusts_unknown_queues = is_svm, .on_command = visit_command},
+        .completion = {.walk.leave = note_end,
+                       .first = unmap,
+                       .trusts_unknown_queues = is_svm,
+                       .on_command = visit_command},
         .inquiry = inquiry,
         .memory = is_svm ? unmap->pointer : unmap->memory,
         .has_one_queue = has_one_queue(project, start.node->unit),
         .was_only_read = was_only_read(project, unmap),
     };
-    if (consumers.has_one_queue && unmap->order == ORDER_IN_ORDER && (is_svm || project->settings->barriers != BARRIERS_ALWAYS))
+    if (consumers.has_one_queue && unmap->order == ORDER_IN_ORDER &&
+        (is_svm || project->settings->barriers != BARRIERS_ALWAYS))
         return;
+    consumers.owner = is_svm ? NULL : object_owner(project, unmap->memory);
+    if (consumers.owner) {
+        consumers.completion.walk.within = consumers.owner->activation;
+        consumers.completion.on_host = visit_host;
+    }
     follow_to_completion(inquiry, &consumers.completion, consumers.memory);
     if (inquiry->is_final && consumers.completion.walk.has_left && consumers.is_unheld_at_end && !is_svm &&
         may_be_used_outside(project, unmap->memory))

@@ -102,7 +102,8 @@ static bool enter_callees(struct walker *walker, struct station *station)
     struct moment call = {station->activation, station->point->node};
     g_autoptr(GPtrArray) frames = g_ptr_array_new();
     FOR_EACH (struct frame *, frame, callees_at(walk->project, call))
-        if (walk->is_thorough || function_shares_build(frame->function, walk->start.node))
+        if (lists_meet(frame->function->unit->programs, walk->start.node->unit->programs) &&
+            (walk->is_thorough || function_shares_build(frame->function, walk->start.node)))
             g_ptr_array_add(frames, frame);
     bool is_table = is_dispatch(frames) && !walk->is_thorough, goes_on = !frames->len;
     /* What is handed to a thread or a library may run here, or at any later time. */

@@ -180,3 +180,50 @@ SCENARIO(callback_too_early)
     CHECK(LAUNCH(rig->other, rig->plain)); /* flags callback_too_early */
     clReleaseEvent(unmapped);
 }
+
+SCENARIO(write_maps_overlap)
+{
+    cl_command_queue queue = rig->queue;
+    cl_mem values = rig->values;
+    size_t at = rig->faulty ? TILE_BYTES - 4 : TILE_BYTES;
+    void *head = clEnqueueMapBuffer(queue, values, CL_TRUE, CL_MAP_WRITE, 0, TILE_BYTES, 0, NULL, NULL, NULL);
+    void *tail = clEnqueueMapBuffer(queue, values, 1, CL_MAP_WRITE, at, 8, 0, 0, 0, 0); /* flags write_maps_overlap */
+    CHECK(UNMAP(queue, values, head, NULL));
+    if (tail)
+        CHECK(UNMAP(queue, values, tail, NULL));
+}
+
+static _Alignas(4096) cl_int own[ITEMS];
+
+static void fetch(const Rig *rig, cl_mem buffer)
+{
+    void *mapped = clEnqueueMapBuffer(rig->queue, buffer, CL_TRUE, CL_MAP_WRITE, 0, BYTES, 0, NULL, NULL, NULL);
+    own[0] = 7;
+    CHECK(UNMAP(rig->queue, buffer, mapped, NULL));
+}
+
+SCENARIO(host_memory_written)
+{
+    cl_mem buffer = clCreateBuffer(rig->context, CL_MEM_USE_HOST_PTR, BYTES, own, NULL);
+    CHECK(SET_BUFFER(rig->plain, buffer));
+    CHECK(LAUNCH(rig->queue, rig->plain));
+    CHECK(clFinish(rig->queue));
+    if (rig->faulty)
+        own[0] = 7;
+    else
+        fetch(rig, buffer);
+    CHECK(LAUNCH(rig->queue, rig->plain)); /* flags host_memory_written */
+    fetch(rig, buffer);
+    clReleaseMemObject(buffer);
+}
+
+SCENARIO(host_memory_never_fetched)
+{
+    cl_mem buffer = clCreateBuffer(rig->context, CL_MEM_USE_HOST_PTR, BYTES, own, NULL);
+    CHECK(SET_BUFFER(rig->plain, buffer));
+    CHECK(LAUNCH(rig->queue, rig->plain)); /* flags host_memory_never_fetched */
+    if (!rig->faulty)
+        fetch(rig, buffer);
+    CHECK(clFinish(rig->queue));
+    clReleaseMemObject(buffer);
+}

@@ -115,3 +115,15 @@ SCENARIO(fine_grain_unasked)
     if (rig->faulty)
         EXPECT(!clSVMAlloc(rig->context, flags, BYTES, 0)); /* flags fine_grain_unasked */
 }
+
+SCENARIO(svm_freed_under_buffer)
+{
+    void *memory = clSVMAlloc(rig->context, CL_MEM_READ_WRITE, BYTES, 0);
+    cl_mem cover = clCreateBuffer(rig->context, CL_MEM_USE_HOST_PTR, BYTES, memory, NULL);
+    cl_event unmapped;
+    CHECK(clEnqueueUnmapMemObject(rig->queue, cover, map_tile(rig->queue, cover, CL_MAP_READ), 0, NULL, &unmapped));
+    CHECK(rig->faulty ? clFinish(rig->other) : clWaitForEvents(1, &unmapped));
+    clReleaseMemObject(cover);
+    clSVMFree(rig->context, memory); /* flags svm_freed_under_buffer */
+    clReleaseEvent(unmapped);
+}
