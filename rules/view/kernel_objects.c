@@ -87,6 +87,20 @@ static const struct token *bracket_of(const struct node *call)
     return open;
 }
 
+/* `kernels.try_emplace(key, program, name)` */
+static bool serve_last_arguments(const struct kernel_makers *makers, const struct node *call)
+{
+    unsigned count = call_argument_count(call);
+    const struct node *program = count > 2 ? call_argument_at(call, count - 2) : NULL;
+    const struct node *name = program ? call_argument_at(call, count - 1) : NULL;
+    if (!program || program->place != PLACE_FILE || name->place != PLACE_FILE ||
+        !type_is_class(type_referent(program->type), "cl::Program"))
+        return false;
+    edit_wrap(report_maker(makers, program->spelling), span_join(program->spelling, name->spelling),
+              "clm::createKernel(", ")");
+    return true;
+}
+
 static bool serve_call(const struct kernel_makers *makers, const struct node *call)
 {
     struct project *project = makers->pass->project;
@@ -95,6 +109,8 @@ static bool serve_call(const struct kernel_makers *makers, const struct node *ca
     if (!known || strcmp(known->name, "cl::Kernel::Kernel") == 0) {
         if (bracket_of(call))
             serve_constructor(makers, bracket_of(call));
+        else if (!known && serve_last_arguments(makers, call))
+            return true;
         const struct token *macro =
             call->place == PLACE_MACRO ? token_from(call->spelling.source, call->spelling.end - 1) : NULL;
         return bracket_of(call) || (macro && g_hash_table_contains(makers->served, token_partner(macro)));

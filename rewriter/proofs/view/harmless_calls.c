@@ -1,6 +1,7 @@
 #include "proofs/view/harmless_calls.h"
 
-#include "facts/link/link.h"
+#include "facts/writes/writes.h"
+#include "model/known_call.h"
 
 #include <string.h>
 
@@ -10,38 +11,20 @@ static bool makes_whole_buffer(const struct node *value)
     return node_is_null(value) || kind == CALL_CREATE_BUFFER || kind == CALL_CREATE_IMAGE;
 }
 
-static bool leaves_whole(const struct node *reference)
-{
-    const struct node *user = node_user(reference);
-    if (node_is(user, NODE_ASSIGN) && node_bare(node_child(user, 0)) == reference)
-        return makes_whole_buffer(node_child(user, 1));
-    if (node_address_of(user) == reference)
-        return call_kind(node_user(user)) == CALL_SET_ARGUMENT;
-    return !node_may_be_written(reference);
-}
-
-static bool is_always_seen(struct project *project, const struct symbol *variable, const struct node *function)
-{
-    FOR_EACH_TOKEN_IN (token, function->expansion)
-        if (token_is(token, variable->name) && !link_covers(project, token->span))
-            return false;
-    return true;
-}
-
 bool is_whole_buffer(struct project *project, const struct node *argument)
 {
     const struct symbol *variable = node_variable(node_address_of(argument) ? node_address_of(argument) : argument);
-    const struct node *function = node_function(argument);
-    if (!variable || variable->kind != SYMBOL_LOCAL || !variable->definition || !function ||
+    if (!variable || variable->kind != SYMBOL_LOCAL || !variable->definition ||
         !type_is_handle(variable->type, "_cl_mem") || variable->type->kind == TYPE_REFERENCE)
         return false;
     const struct node *initialiser = node_child(variable->definition, 0);
     if (node_is(variable->definition->parent, NODE_FOR_RANGE) || (initialiser && !makes_whole_buffer(initialiser)))
         return false;
-    FOR_EACH (const struct node *, reference, link_references(project, argument->unit, variable))
-        if (!leaves_whole(reference))
+    const struct writes *writes = writes_of(project, argument->unit, variable);
+    FOR_EACH (const struct write *, write, writes->all)
+        if (write->kind == WRITE_ASSIGN ? !makes_whole_buffer(write->value) : call_kind(write->at) != CALL_SET_ARGUMENT)
             return false;
-    return is_always_seen(project, variable, function);
+    return surely(writes->is_complete);
 }
 
 /* The language's and the API's types that are narrower than a handle or hold no integer: one may be kept in a long. */

@@ -98,7 +98,7 @@ static const char *tests_type(const struct token *name)
     for (const struct token *open = enclosing_list(name); open; open = enclosing_list(open)) {
         const struct token *owner = token_previous(open);
         if (token_is(open, "("))
-            return token_is(owner, "typeid") ? "this tests for the old type" : NULL;
+            return NULL;
         if (!token_is_any(owner, HOLDERS))
             return "this casts to, tests for or is specialised for the old type";
     }
@@ -121,17 +121,91 @@ static bool names_old_type(const struct token *token)
     return token_is(token_previous(token), "::") || strstr(token->span.source->bytes, "namespace cl");
 }
 
-static struct obstacle *find_test_in(struct project *project, struct source *source)
+/* Whether a token lies in the arguments of a trait, or in those that a template is specialised for. */
+static bool is_tested(const struct token *token)
+{
+    for (const struct token *open = enclosing_list(token); open; open = enclosing_list(open)) {
+        const struct token *owner = token_previous(open);
+        const char *name = token_is(open, "<") && owner ? span_text(owner->span) : "";
+        if (g_str_has_prefix(name, "is_") ||
+            token_is_any(owner, "same_as derived_from convertible_to holds_alternative typeid") ||
+            (*name && token_is_any(token_previous(owner), "struct class")))
+            return true;
+    }
+    return false;
+}
+
+/* The name that a typedef or `using` around a token declares, or NULL. */
+static const struct token *alias_around(const struct token *token)
+{
+    const struct token *first = token, *last = token;
+    while (token_previous(first) && !token_previous(first)->in_directive &&
+           !token_is_any(token_previous(first), "; { } :"))
+        first = token_previous(first);
+    while (token_next(last) && !token_is_any(token_next(last), "; {"))
+        last = token_next(last);
+    if (token_is(first, "using"))
+        return token_is(token_next(token_next(first)), "=") ? token_next(first) : NULL;
+    return token_is(first, "typedef") ? last : NULL;
+}
+
+struct type_names {
+    GHashTable *aliases, *variables; /* interned names of what is built on the old type */
+};
+
+static bool stands_for_old_type(const struct type_names *names, const struct token *token)
+{
+    if (token_is(token_previous(token), "(") && token_is_any(token_previous(token_previous(token)), "decltype typeid"))
+        return g_hash_table_contains(names->variables, token_name(token)) || names_old_type(token);
+    return names_old_type(token) || g_hash_table_contains(names->aliases, token_name(token));
+}
+
+/* Gives whether it learnt a name, which an earlier file may use. */
+static bool learn_aliases(struct type_names *names, struct source *source)
+{
+    bool has_learnt = false;
+    FOR_EACH_TOKEN (token, source) {
+        const struct token *alias =
+            token->kind == TOKEN_WORD && stands_for_old_type(names, token) ? alias_around(token) : NULL;
+        has_learnt |= alias && g_hash_table_add(names->aliases, (void *)token_name(alias));
+    }
+    return has_learnt;
+}
+
+static struct obstacle *find_test_in(struct project *project, const struct type_names *names, struct source *source)
 {
     const struct type_graph *graph = type_graph_of(project);
     FOR_EACH_TOKEN (token, source) {
-        if (token->kind != TOKEN_WORD || !names_old_type(token) || g_hash_table_contains(graph->tokens, token))
+        if (token->kind != TOKEN_WORD || !stands_for_old_type(names, token))
             continue;
-        const char *how = tests_type(token);
-        if (how)
-            return type_must_stay(project, token->span, how);
+        const char *how =
+            names_old_type(token) && !g_hash_table_contains(graph->tokens, token) ? tests_type(token) : NULL;
+        if (how || is_tested(token))
+            return type_must_stay(project, token->span, how ? how : "this tests for the old type");
     }
     return NULL;
+}
+
+static struct obstacle *find_test_in_program(struct project *project, const struct program *program)
+{
+    static const char question;
+    struct memo_key key = {.question = &question, .first = program};
+    if (*project_memo(project, key))
+        return *(struct obstacle **)*project_memo(project, key);
+    struct type_names names = {arena_table(project->arena), arena_table(project->arena)};
+    g_autoptr(GList) variables = g_hash_table_get_keys(type_graph_of(project)->symbols);
+    for (const GList *variable = variables; variable; variable = variable->next)
+        g_hash_table_add(names.variables, (void *)((struct symbol *)variable->data)->name);
+    for (bool has_learnt = true; has_learnt;) {
+        has_learnt = false;
+        FOR_EACH (struct source *, source, program_files(project, program))
+            has_learnt |= learn_aliases(&names, source);
+    }
+    struct obstacle **found = ARENA_NEW(project->arena, struct obstacle *);
+    FOR_EACH (struct source *, source, program_files(project, program))
+        *found = *found ? *found : find_test_in(project, &names, source);
+    *project_memo(project, key) = (void *)found;
+    return *found;
 }
 
 static bool holds_any(struct span span, const GPtrArray *tokens)
@@ -169,6 +243,8 @@ static struct obstacle *find_test_at(struct project *project, const struct node 
     bool is_parameter = node->kind == NODE_VARIABLE && node_is(node->parent, NODE_FUNCTION);
     bool is_spelled =
         is_parameter && (!node->parent->symbol->is_instance || holds_any(node->spelling, retyping->types));
+    if (is_parameter && !is_spelled && span_has_word(node->parent->expansion, "typeid"))
+        return type_must_stay(project, node_place(node), "this template asks for its type");
     return is_spelled ? find_rival_template(project, node, retyping) : NULL;
 }
 
@@ -178,7 +254,6 @@ struct obstacle *find_type_test(struct project *project, const struct group *gro
     FOR_EACH (const struct node *, node, retyping->nodes)
         obstacle = obstacle ? obstacle : find_test_at(project, node, retyping);
     FOR_EACH (const struct program *, program, group->programs)
-        FOR_EACH (struct source *, source, program_files(project, program))
-            obstacle = obstacle ? obstacle : find_test_in(project, source);
+        obstacle = obstacle ? obstacle : find_test_in_program(project, program);
     return obstacle;
 }

@@ -4,6 +4,7 @@
 #define CL_HPP_MINIMUM_OPENCL_VERSION 120
 #define CL_HPP_TARGET_OPENCL_VERSION 120
 #include <CL/opencl.hpp>
+#include <map>
 #include <memory>
 
 #define KERNEL(name) cl::Kernel(program, #name)
@@ -30,6 +31,9 @@ int main(int argc, char **argv)
     kernels.push_back(Stage(program, "add").kernel);
     kernels.push_back(*std::make_shared<cl::Kernel>(program, "add"));
     kernels.emplace_back(program, "add");
+    std::map<int, cl::Kernel> numbered;
+    numbered.try_emplace(1, program, "add");
+    kernels.push_back(numbered[1]);
 
     std::vector<cl::Buffer> parts;
     for (cl::Kernel &kernel : kernels) {

@@ -1,0 +1,11 @@
+#include "parts.h"
+
+using Block = cl::Buffer;
+
+int main()
+{
+    cl::Buffer whole(CL_MEM_READ_WRITE, 4096);
+    std::vector<cl::Buffer> parts{whole.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &REGION)};
+    BYTE_OF(parts[0]);
+    return std::is_same<Block, decltype(REGION)>::value;
+}
