@@ -13,7 +13,7 @@ static struct file_change *spliced(struct arena *arena, struct source *source, G
     edits_settle(edits, conflicts);
     g_autoptr(GString) text = edits_splice(source, edits);
     struct file_change *change = ARENA_NEW(arena, struct file_change);
-    *change = (struct file_change){source, text_source(arena, text->str), edits};
+    *change = (struct file_change){source, text_source(arena, text->str), edits, NULL};
     return change;
 }
 
@@ -52,7 +52,7 @@ static void new_lines_end_like_their_neighbours(void **state)
         if (g_ascii_isalpha(source->bytes[at]))
             edit_before(new_finding(*state, edits), (struct span){source, at, at}, "x\n");
     assert_string_equal(spliced(*state, source, edits, NULL)->after->bytes, "x\r\na\r\nx\nb\nx\nc");
-    assert_int_equal(edits_shift(edits, 3), 8);
+    assert_int_equal(change_shift(&(struct file_change){.before = source, .edits = edits}, 3), 8);
 }
 
 static struct file_change *random_change(struct arena *arena, GRand *random, struct source *source)

@@ -12,7 +12,7 @@
 
 struct node *handle_passed(struct project *project, const struct frame *frame, const struct node *node)
 {
-    const struct symbol *parameter = node_variable(handle_inside(node));
+    const struct symbol *parameter = node ? node_variable(handle_inside(node)) : NULL;
     bool is_fixed =
         parameter && parameter->kind == SYMBOL_PARAMETER && variable_is_fixed(project, node->unit, parameter);
     return is_fixed && frame && frame->call && node_function(parameter->definition) == frame->function
@@ -163,6 +163,7 @@ static void note_node(struct project *project, const struct node *node, const st
 static void survey(struct project *project, const struct node *root, struct span span, const struct node *call,
                    struct surroundings *around)
 {
+    bool is_whole = span_contains(span, root->expansion);
     for (const struct node *node = root, *next; node; node = next) {
         bool is_inside = span_contains(span, node->expansion);
         bool is_aside = node == call || node->kind == NODE_SIZEOF ||
@@ -172,7 +173,7 @@ static void survey(struct project *project, const struct node *root, struct span
         if (is_inside && !is_aside)
             note_node(project, node, call, around);
     }
-    FOR_EACH_NODE (node, span_contains(span, root->expansion) ? root : NULL)
+    FOR_EACH_NODE (node, is_whole ? root : NULL)
         around->acts |= node != call && node_may_launch(project, node);
 }
 
