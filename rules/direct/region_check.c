@@ -167,11 +167,16 @@ static void define(struct finding *finding, const struct stand_in *stand_in, con
     edit_before(finding, *at, arena_copy(finding->arena, text->str, text->len));
 }
 
-/* From the end of one argument to the end of the next, with any parentheses. */
-static struct span next_argument(const struct node *call, unsigned position)
+/* With the comma before it, or with the one after it if a comment stands in the way. */
+static void delete_argument(struct finding *finding, const struct node *argument)
 {
-    struct span before = call_argument_at(call, position - 1)->spelling;
-    return span_join(span_finish(before), call_argument_at(call, position)->spelling);
+    const struct token *first = token_from(argument->spelling.source, argument->spelling.begin);
+    const struct token *next = token_from(argument->spelling.source, argument->spelling.end);
+    bool has_comment = first[-1].kind == TOKEN_COMMENT || first[-2].kind == TOKEN_COMMENT;
+    struct span span = has_comment && token_is(next, ",")
+                           ? span_join(argument->spelling, next->span)
+                           : span_join(span_finish(token_previous(token_previous(first))->span), argument->spelling);
+    span_replace_keeping_comments(finding, span, "");
 }
 
 static void rename_call(struct finding *finding, const struct node *creation, const char *name)
@@ -196,7 +201,7 @@ static void keep_only_status(struct finding *finding, const struct node *creatio
     span_replace_keeping_comments(finding, head,
                                   variable ? arena_printf(finding->arena, "%s = ", expression_text(variable)) : "");
     if (variable)
-        span_replace_keeping_comments(finding, next_argument(creation, node_position(status) - 1), "");
+        delete_argument(finding, status);
 }
 
 void write_region_check(struct finding *finding, const struct local_slice *slice, const struct node *creation,
@@ -210,5 +215,5 @@ void write_region_check(struct finding *finding, const struct local_slice *slice
     else
         define(finding, call_is_binding(creation) ? &RETAIN_BUFFER : &RETAIN, creation, copies);
     rename_call(finding, creation, slice->needless ? "clm_check_region" : "clm_retain_region");
-    span_replace_keeping_comments(finding, next_argument(creation, TYPE_POSITION), "");
+    delete_argument(finding, call_argument_at(creation, TYPE_POSITION));
 }

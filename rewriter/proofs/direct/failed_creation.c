@@ -54,6 +54,10 @@ static unsigned errors_after(struct failure *failure, const struct node *node, u
     }
     if (node->kind == NODE_NAME && !node_is(node->parent, NODE_ASSIGN) && node_may_be_written(node))
         return errors & ~bit_of(failure, node->symbol, false);
+    /* The program's own functions may use a global status for calls of theirs. */
+    bool is_own_call = node->kind == NODE_CALL && !(node->symbol && node->symbol->is_system);
+    for (unsigned index = 0; is_own_call && index < MOST_HOLDERS && failure->holders[index]; index++)
+        errors &= failure->holders[index]->kind == SYMBOL_GLOBAL ? ~(1U << index) : ~0U;
     return errors;
 }
 

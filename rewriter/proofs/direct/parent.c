@@ -2,6 +2,7 @@
  * must be named by the same words and be alive for as long as the handle lived. */
 #include "edit/layout.h"
 #include "edit/spelling.h"
+#include "facts/calls/calls.h"
 #include "facts/coverage/coverage.h"
 #include "facts/link/link.h"
 #include "facts/writes/writes.h"
@@ -120,6 +121,7 @@ static bool visit_life(const struct point *point, void *context)
     struct lifetime *life = context;
     const struct node *node = point->node;
     bool is_owned = life->slice->handle->type->kind != TYPE_POINTER;
+    life->is_spoilt |= point->kind == POINT_DESTROY; /* a destructor may do anything to the parent */
     if (life->is_spoilt || (!node && point->next))
         return !life->is_spoilt;
     /* A handle that is never released keeps its parent alive for launches that come later. */
@@ -138,12 +140,27 @@ static bool visit_life(const struct point *point, void *context)
     return !life->is_spoilt;
 }
 
+/* No path shows when another thread changes the parent, or lets go of it. */
+static bool is_threaded(struct project *project, const struct node *creation, const struct node *parent)
+{
+    if (possibly(node_runs_on_thread(project, NULL, creation)))
+        return true;
+    FOR_EACH_NODE (part, parent) {
+        bool is_shared = part->symbol && (part->symbol->kind == SYMBOL_FIELD || part->symbol->kind == SYMBOL_GLOBAL);
+        FOR_EACH (const struct write *, write, is_shared ? writes_of(project, part->unit, part->symbol)->all : NULL)
+            if (possibly(node_runs_on_thread(project, NULL, write->at)))
+                return true;
+    }
+    return false;
+}
+
 static bool parent_stands_in(struct project *project, const struct local_slice *slice, const GPtrArray *drops)
 {
     const struct node *creation = slice->creations->pdata[0], *parent = call_argument(creation, ROLE_MEMORY);
     const struct control *control = control_of(project, slice->function);
-    if (!is_named(parent) || !surely(writes_changing(project, parent)->is_complete) ||
-        !surely(value_is_settled(parent)) || !expression_is_written(parent) || !type_is_memory(parent->type) ||
+    if (!is_named(parent) || is_threaded(project, creation, parent) ||
+        !surely(writes_changing(project, parent)->is_complete) || !surely(value_is_settled(parent)) ||
+        !expression_is_written(parent) || !type_is_memory(parent->type) ||
         type_referent(parent->type)->name != type_referent(slice->handle->type)->name)
         return false;
     struct lifetime life = {project, slice, parent, drops, 0, false, false};

@@ -1,0 +1,4 @@
+__kernel void add(__global int *cells, int amount)
+{
+    cells[get_global_id(0)] += amount;
+}
