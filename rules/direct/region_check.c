@@ -176,6 +176,7 @@ static void delete_argument(struct finding *finding, const struct node *argument
     struct span span = has_comment && token_is(next, ",")
                            ? span_join(argument->spelling, next->span)
                            : span_join(span_finish(token_previous(token_previous(first))->span), argument->spelling);
+    span.end += has_comment && span.source->bytes[span.end] == ' ' && !layout_ends_line(span);
     span_replace_keeping_comments(finding, span, "");
 }
 
