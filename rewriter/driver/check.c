@@ -11,22 +11,22 @@ struct complaint {
 };
 
 /* A rewrite renames things and moves lines, so complaints compare by file and by their words outside quotes. */
-static const char *kind_of(struct arena *arena, const struct source *file, const char *message)
+static const char *kind_of(const struct source *file, const char *message)
 {
-    GString *kind = g_string_new(file->path);
+    g_autoptr(GString) kind = g_string_new(file->path);
     bool is_quoted = false;
     for (const char *at = message; *at; at++) {
         is_quoted ^= *at == '\'';
         if (!is_quoted && !g_ascii_isdigit(*at))
             g_string_append_c(kind, *at);
     }
-    return arena_adopt(arena, g_string_free(kind, FALSE), g_free);
+    return g_intern_string(kind->str);
 }
 
 static void add_complaints(struct arena *arena, const struct unit *unit, GHashTable *seen, GPtrArray *complaints)
 {
     g_autoptr(GPtrArray) diagnostics = g_ptr_array_new();
-    list_merge(diagnostics, unit->diagnostics);
+    g_ptr_array_extend(diagnostics, unit->diagnostics, NULL, NULL);
     if (unit->failure) {
         struct diagnostic *failure = ARENA_NEW(arena, struct diagnostic);
         *failure = (struct diagnostic){{unit->source, 0, 0}, unit->failure, true};
@@ -34,7 +34,7 @@ static void add_complaints(struct arena *arena, const struct unit *unit, GHashTa
     }
     FOR_EACH (const struct diagnostic *, diagnostic, diagnostics) {
         struct span at = embedding_locate(diagnostic->at.source ? diagnostic->at : (struct span){unit->source, 0, 0});
-        const char *kind = kind_of(arena, at.source ? at.source : unit->source, diagnostic->message);
+        const char *kind = kind_of(at.source ? at.source : unit->source, diagnostic->message);
         if (!g_hash_table_add(seen, arena_printf(arena, "%u %s", at.begin, kind)))
             continue;
         struct complaint *complaint = ARENA_NEW(arena, struct complaint);

@@ -37,15 +37,15 @@ static bool add_hosts(struct project *project, const GPtrArray *names)
     return true;
 }
 
-static struct project *analyse(struct run *run, struct overlay *overlay)
+static struct project *analyse(struct run *run, struct arena *arena, struct overlay *overlay)
 {
-    struct project *project = ARENA_NEW(run->arena, struct project);
-    *project = (struct project){.arena = run->arena,
+    struct project *project = ARENA_NEW(arena, struct project);
+    *project = (struct project){.arena = arena,
                                 .settings = run->settings,
                                 .overlay = overlay,
                                 .inventory = run->inventory,
                                 .frontend = run->frontend,
-                                .faults = arena_list(run->arena)};
+                                .faults = arena_list(arena)};
     scan_sources(project);
     project->hosts = frontend_parse(project, scan_hosts(project));
     add_hosts(project, run->loose_ends);
@@ -89,13 +89,15 @@ static void settle(struct run *run, struct round *round)
         round->result = NULL;
         if (round->changes->len == 0)
             return;
-        struct overlay *overlay = overlay_over(run->arena, round->project->overlay);
+        struct arena *arena = arena_within(run->arena);
+        struct overlay *overlay = overlay_over(arena, round->project->overlay);
         FOR_EACH (const struct file_change *, change, round->changes)
             overlay_put(overlay, change->after->path, change->after->bytes, change->after->size);
-        round->result = analyse(run, overlay);
+        round->result = analyse(run, arena, overlay);
         check_result(round);
         if (!must_replan(round))
             return;
+        arena_clear(arena);
     }
 }
 
@@ -240,7 +242,7 @@ struct project *analyse_tree(struct arena *arena, const struct settings *setting
                              struct frontend *frontend)
 {
     struct run run = start_run(arena, settings, inventory, frontend);
-    struct project *project = analyse(&run, overlay_new(arena));
+    struct project *project = analyse(&run, arena, overlay_new(arena));
     return frontend_failure(frontend) ? NULL : project;
 }
 
@@ -249,7 +251,7 @@ struct migration *migrate(struct arena *arena, const struct settings *settings, 
 {
     struct run run = start_run(arena, settings, inventory, frontend);
     struct migration *migration = ARENA_NEW(arena, struct migration);
-    migration->project = analyse(&run, overlay_new(arena));
+    migration->project = analyse(&run, arena, overlay_new(arena));
     if (frontend_failure(frontend))
         return NULL;
     struct round *first = new_round(migration->project);

@@ -28,14 +28,26 @@ struct arena *arena_new(void)
     return arena;
 }
 
-void arena_free(struct arena *arena)
+struct arena *arena_within(struct arena *outer)
 {
-    if (!arena)
-        return;
+    return arena_adopt(outer, arena_new(), (GDestroyNotify)arena_free);
+}
+
+void arena_clear(struct arena *arena)
+{
     for (unsigned i = arena->adopted->len; i-- > 0;) {
         struct adoption adoption = g_array_index(arena->adopted, struct adoption, i);
         adoption.release(adoption.object);
     }
+    g_array_set_size(arena->adopted, 0);
+    arena->left = 0;
+}
+
+void arena_free(struct arena *arena)
+{
+    if (!arena)
+        return;
+    arena_clear(arena);
     g_array_unref(arena->adopted);
     g_free(arena);
 }
@@ -50,7 +62,7 @@ void *arena_adopt(struct arena *arena, void *object, GDestroyNotify release)
 
 void *arena_allocate(struct arena *arena, size_t size)
 {
-    size = (MAX(size, 1) + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+    size = (MAX(size, 1) + alignof(int64_t) - 1) & ~(alignof(int64_t) - 1);
     if (size > BLOCK_SIZE / 8)
         return arena_adopt(arena, g_malloc0(size), g_free);
     if (size > arena->left) {
@@ -73,9 +85,9 @@ char *arena_printf(struct arena *arena, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *text = g_strdup_vprintf(format, arguments);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    return arena_adopt(arena, text, g_free);
+    return arena_copy(arena, text, strlen(text));
 }
 
 GPtrArray *arena_list(struct arena *arena)

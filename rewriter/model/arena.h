@@ -11,7 +11,11 @@ struct arena;
 struct arena *arena_new(void);
 void arena_free(struct arena *arena);
 
-/* Zeroed memory. */
+/* One that is freed with another, for what may be given up earlier: arena_clear frees all that an arena holds. */
+struct arena *arena_within(struct arena *outer);
+void arena_clear(struct arena *arena);
+
+/* Zeroed memory, aligned for pointers and 64-bit numbers. */
 void *arena_allocate(struct arena *arena, size_t size);
 #define ARENA_NEW(arena, type) ((type *)arena_allocate(arena, sizeof(type)))
 #define ARENA_ARRAY(arena, type, count) ((type *)arena_allocate(arena, sizeof(type) * (count)))

@@ -59,10 +59,8 @@ static struct source *add_source(struct overlay *overlay, const char *path, cons
 
 static struct source *load(struct overlay *overlay, const char *path)
 {
-    if (overlay->base) {
-        const struct source *below = overlay_read(overlay->base, path);
-        return below ? add_source(overlay, path, below->bytes, below->size) : NULL;
-    }
+    if (overlay->base)
+        return overlay_read(overlay->base, path);
     /* Reading a pipe or a device might never end. */
     struct stat status;
     g_autofree char *bytes = NULL;

@@ -4,7 +4,7 @@
 
 #include "model/arena.h"
 
-/* There is one per real path and overlay, so sources compare by pointer. */
+/* There is one per real path and overlay, so sources compare by pointer. An overlay shares those of its base. */
 struct source {
     const char *path;  /* absolute and interned, with links resolved; kernel text is named as if beside its carrier */
     const char *name;  /* as messages show it */

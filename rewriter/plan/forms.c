@@ -32,8 +32,9 @@ void drop_group(struct plan *plan, struct group *group, enum form next, struct o
 {
     /* A run never takes away an origin that worked. */
     next = group->is_migrated ? MIN(next, FORM_GUARDED) : next;
-    if (obstacle && next >= FORM_GUARDED)
-        list_add_once(group->doubts, obstacle);
+    void **listed = obstacle ? project_memo(plan->project, (struct memo_key){&group->doubts, obstacle, NULL, 0}) : NULL;
+    if (listed && !*listed && next >= FORM_GUARDED)
+        g_ptr_array_add(group->doubts, *listed = obstacle);
     if (!obstacle || group->form >= next)
         return;
     explain_drop(plan, group, next, obstacle);

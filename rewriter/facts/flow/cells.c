@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* A cell with more addresses or strings than it has room for takes the rest as one, so large programs stay fast. */
-enum { SHORT_LIST = 12, ADDRESS_ROOM = 32, STRING_ROOM = 400 };
+enum { SHORT_LIST = 48, ADDRESS_ROOM = 32, STRING_ROOM = 400 };
 
 #define MEMORY_BITS (KIND_BIT(VALUE_BUFFER) | KIND_BIT(VALUE_SLICE) | KIND_BIT(VALUE_SVM))
 
@@ -100,7 +100,12 @@ struct cell *cell_new(struct flow *flow, const struct type *type)
 
 bool cell_holds(const struct cell *cell, const struct value *value)
 {
-    return cell && (cell->members ? g_hash_table_contains(cell->members, value) : list_has(cell->values, value));
+    if (cell && cell->members)
+        return g_hash_table_contains(cell->members, value);
+    FOR_EACH (const struct value *, held, cell ? cell->values : NULL)
+        if (held == value)
+            return true;
+    return false;
 }
 
 static struct referent *stand_in(struct flow *flow, struct referent *object, struct referent *substitute)

@@ -69,6 +69,7 @@ struct flow {
     GHashTable *constructors; /* class name -> NODE_FUNCTIONs */
     GHashTable *operators;    /* class name -> the NODE_FUNCTIONs of its operator() */
     GHashTable *escapes;      /* value -> struct escape; filled on demand */
+    GHashTable *ways_out;     /* cell, value or type -> struct way_out; filled with the above */
     GHashTable *origins;      /* NODE_CALL -> the values that it makes */
     GHashTable *identities;   /* kernel value -> struct identity */
     GHashTable *setters;      /* kernel parameter -> bindings */

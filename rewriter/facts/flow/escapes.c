@@ -90,7 +90,8 @@ void open_entry_points(struct flow *flow)
     for (unsigned i = 0, count = flow->frames->len; i < count; i++) {
         struct frame_state *state = flow->frames->pdata[i];
         struct occurrence at = {state->frame.function, &state->frame};
-        FOR_EACH (struct node *, unseen, at.node ? link_unseen_callers(flow->project, at.node) : NULL)
+        bool gives = at.node && type_carries(at.node->symbol->type->element);
+        FOR_EACH (struct node *, unseen, gives ? link_unseen_callers(flow->project, at.node) : NULL)
             add_exit(flow, (struct escape){ESCAPE_UNSEEN, {unseen, NULL}, NULL}, state->result, NULL);
         if (at.node && state->callers->len == 0)
             open_entry_point(flow, state);
@@ -115,43 +116,117 @@ void collect_reachable(const struct cell *cell, GHashTable *seen, GPtrArray *val
         collect_held(((struct referent *)values->pdata[next])->contents, seen, values);
 }
 
-/* Unseen code can read the fields of a record only if a header shows them. */
-static void collect_fields(struct flow *flow, const struct unit *unit, const struct type *type, GHashTable *seen,
-                           GPtrArray *values)
+/* The way back from a value to the exits: to the cells that hold it, the addresses of those cells, the cells that hold
+ * those, and the types that have such a cell as a field. Far fewer values are asked about than there are exits. */
+struct way_out {
+    GPtrArray *outer;    /* struct way_out */
+    GArray *exits;       /* positions in flow->exits */
+    const void *visitor; /* the value whose search last came by */
+};
+
+static void free_way(void *memory)
 {
-    if (!type || !g_hash_table_add(seen, (void *)type))
+    struct way_out *way = memory;
+    g_clear_pointer(&way->outer, g_ptr_array_unref);
+    g_clear_pointer(&way->exits, g_array_unref);
+}
+
+/* Returns whether the part is met for the first time. With no `outer`, it is that of an exit. */
+static bool join_way(struct flow *flow, const void *part, const void *outer, unsigned exit)
+{
+    struct way_out *way = g_hash_table_lookup(flow->ways_out, part);
+    bool is_new = !way;
+    if (is_new)
+        g_hash_table_insert(flow->ways_out, (void *)part,
+                            way = arena_adopt(flow->arena, ARENA_NEW(flow->arena, struct way_out), free_way));
+    if (outer) {
+        way->outer = way->outer ? way->outer : g_ptr_array_new();
+        g_ptr_array_add(way->outer, g_hash_table_lookup(flow->ways_out, outer));
+    } else {
+        way->exits = way->exits ? way->exits : g_array_new(FALSE, FALSE, sizeof exit);
+        g_array_append_val(way->exits, exit);
+    }
+    return is_new;
+}
+
+static bool is_handle(const struct value *value)
+{
+    return value->kind != VALUE_UNKNOWN && value->kind < VALUE_STRING;
+}
+
+static void join_cell(struct flow *flow, struct cell *first, const void *outer, unsigned exit)
+{
+    if (!first || !first->values || !join_way(flow, first, outer, exit))
         return;
-    collect_fields(flow, unit, type->element, seen, values);
+    g_autoptr(GPtrArray) cells = g_ptr_array_new();
+    g_ptr_array_add(cells, first);
+    FOR_EACH (const struct cell *, cell, cells)
+        FOR_EACH (const struct referent *, object, cell->values) {
+            bool leads_on = object->contents && object->contents->values;
+            if ((leads_on || is_handle(&object->value)) && join_way(flow, object, cell, 0) && leads_on &&
+                join_way(flow, object->contents, object, 0))
+                g_ptr_array_add(cells, object->contents);
+        }
+}
+
+/* Unseen code can read the fields of a record only if a header shows them. */
+static void join_type(struct flow *flow, const struct unit *unit, const struct type *type, const void *outer,
+                      unsigned exit)
+{
+    if (!type || !join_way(flow, type, outer, exit))
+        return;
+    join_type(flow, unit, type->element, type, 0);
     FOR_EACH (const struct type *, argument, type->arguments)
-        collect_fields(flow, unit, argument, seen, values);
+        join_type(flow, unit, argument, type, 0);
     FOR_EACH (const struct symbol *, field, type->fields) {
         if (field->at.source == unit->source)
             continue;
-        collect_reachable(g_hash_table_lookup(flow->shared, link_identity(flow->project, unit, field)), seen, values);
-        collect_fields(flow, unit, field->type, seen, values);
+        join_cell(flow, g_hash_table_lookup(flow->shared, link_identity(flow->project, unit, field)), type, 0);
+        join_type(flow, unit, field->type, type, 0);
     }
 }
 
-static void index_exit(struct flow *flow, struct exit *exit)
+static void map_ways_out(struct flow *flow)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) values = g_ptr_array_new();
-    collect_reachable(exit->cell, seen, values);
-    collect_fields(flow, exit->escape.at.node->unit, exit->type, seen, values);
-    FOR_EACH (const struct value *, value, values)
-        if (value->kind != VALUE_UNKNOWN && value->kind < VALUE_STRING)
-            g_ptr_array_add(table_list(flow->arena, flow->escapes, value), &exit->escape);
+    flow->escapes = arena_table(flow->arena);
+    flow->ways_out = arena_table(flow->arena);
+    for (unsigned i = 0; i < flow->exits->len; i++) {
+        const struct exit *exit = flow->exits->pdata[i];
+        join_cell(flow, exit->cell, NULL, i);
+        join_type(flow, exit->escape.at.node->unit, exit->type, NULL, i);
+    }
+}
+
+static void find_escapes(struct flow *flow, const struct value *value, GPtrArray *escapes)
+{
+    struct way_out *first = is_handle(value) ? g_hash_table_lookup(flow->ways_out, value) : NULL;
+    if (!first)
+        return;
+    g_autofree bool *is_reached = g_new0(bool, flow->exits->len);
+    g_autoptr(GPtrArray) ways = g_ptr_array_new();
+    g_ptr_array_add(ways, first);
+    FOR_EACH (const struct way_out *, way, ways) {
+        for (unsigned i = 0; way->exits && i < way->exits->len; i++)
+            is_reached[g_array_index(way->exits, unsigned, i)] = true;
+        FOR_EACH (struct way_out *, outer, way->outer)
+            if (outer->visitor != value) {
+                outer->visitor = value;
+                g_ptr_array_add(ways, outer);
+            }
+    }
+    for (unsigned i = 0; i < flow->exits->len; i++)
+        if (is_reached[i])
+            g_ptr_array_add(escapes, &((struct exit *)flow->exits->pdata[i])->escape);
 }
 
 const GPtrArray *flow_escapes(struct project *project, const struct value *value)
 {
     struct flow *flow = project->flow;
-    if (!flow->escapes) {
-        flow->escapes = arena_table(flow->arena);
-        FOR_EACH (struct exit *, exit, flow->exits)
-            index_exit(flow, exit);
-    }
-    return table_list(flow->arena, flow->escapes, value);
+    if (!flow->escapes)
+        map_ways_out(flow);
+    if (!g_hash_table_contains(flow->escapes, value))
+        find_escapes(flow, value, table_list(flow->arena, flow->escapes, value));
+    return g_hash_table_lookup(flow->escapes, value);
 }
 
 static void add_loose_ends(struct project *project, const struct value *value, GPtrArray *names)

@@ -291,7 +291,9 @@ static void start_frames(struct flow *flow, bool only_uncalled)
 
 void analyse_flow(struct project *project)
 {
-    struct arena *arena = project->arena;
+    if (project->flow)
+        arena_clear(project->flow->arena);
+    struct arena *arena = arena_within(project->arena);
     struct flow *flow = project->flow = ARENA_NEW(arena, struct flow);
     *flow = (struct flow){
         .project = project,
