@@ -9,8 +9,9 @@ SEQUENCES = BUILD / "tests/shim/shim-sequences"
 VARIABLES = {"layer": "OPENCL_LAYERS", "preload": "LD_PRELOAD"}
 EVERYWHERE = ["slice_queries", "slice_errors", "slice_lifetime", "chain_and_tile", "kernel_from_binary", "two_slices",
               "arguments_persist", "handle_as_number", "profiled_launch", "threads_on_slices", "image_of_slice",
-              "slice_of_slice"]
-ON_POCL = ["nothing_is_left", "native_kernel", "command_buffer", "cancelled_launch"]
+              "slice_of_slice", "slices_through_images", "launch_from_callback"]
+ON_POCL = ["nothing_is_left", "native_kernel", "command_buffer", "cancelled_launch", "host_sees_writes",
+           "copies_are_bounded"]
 
 
 def on_pocl():
@@ -18,7 +19,7 @@ def on_pocl():
 
 
 def alone(way, *command, **env):
-    return execute(*command, env={VARIABLES[way]: LIBRARY, "ASAN_OPTIONS": "verify_asan_link_order=0", **env})
+    return execute(*command, env={VARIABLES[way]: LIBRARY, "ASAN_OPTIONS": "verify_asan_link_order=0:quarantine_size_mb=16", **env})
 
 
 class Scenarios(unittest.TestCase):
@@ -26,7 +27,7 @@ class Scenarios(unittest.TestCase):
         for way in loadings():
             for name in EVERYWHERE + (ON_POCL if on_pocl() else []):
                 with self.subTest(way=way, scenario=name):
-                    done = alone(way, SCENARIOS, name, "fixed")
+                    done = alone(way, SCENARIOS, name, "fixed" if on_pocl() else "all")
                     self.assertEqual((done.returncode, done.stderr), (0, ""))
 
     def test_under_the_checks_which_find_no_error(self):

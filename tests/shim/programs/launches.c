@@ -5,6 +5,7 @@
 #include <semaphore.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 enum { CHAIN = 10, THREADS = 4, ROUNDS = 100 };
 
@@ -272,4 +273,106 @@ SCENARIO(image_of_slice)
     expect_added(rig->queue, rig->values, 1, TILE, 4);
     CHECK(clReleaseMemObject(image));
     CHECK(clReleaseKernel(kernel));
+}
+
+/* A slice goes into an image of its own, and from there into an image of another slice and on to a third. */
+SCENARIO(slices_through_images)
+{
+    const cl_image_format format = {CL_RGBA, CL_SIGNED_INT32};
+    const cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE1D, .image_width = TILE / 4};
+    const size_t corner[3] = {0}, region[3] = {TILE / 4, 1, 1}, pixel[3] = {1, 1, 1};
+    cl_mem own = clCreateImage(rig->context, 0, &format, &shape, NULL, NULL), slices[3];
+    cl_int values[ITEMS], color[4] = {1, 2, 3, -4};
+    for (size_t i = 0; i < 3; i++)
+        slices[i] = odd_slice(rig->values, 0, 1 + i * TILE, TILE);
+    cl_mem image = image_of(rig, slices[1]);
+    CHECK(clEnqueueCopyBufferToImage(rig->queue, slices[0], own, 0, corner, region, 0, NULL, NULL));
+    CHECK(clEnqueueCopyImageToBuffer(rig->queue, own, slices[1], corner, region, 0, 0, NULL, NULL));
+    if (!strcmp(rig->variant, "all")) { /* PoCL 3.1 crashes on these, for any image of a buffer */
+        CHECK(clEnqueueFillImage(rig->queue, image, color, corner, pixel, 0, NULL, NULL));
+        CHECK(clEnqueueCopyImageToBuffer(rig->queue, image, slices[2], corner, region, 0, 0, NULL, NULL));
+    } else {
+        CHECK(clEnqueueWriteImage(rig->queue, image, CL_TRUE, corner, pixel, 0, 0, color, 0, NULL, NULL));
+        CHECK(clEnqueueCopyBuffer(rig->queue, slices[1], slices[2], 0, 0, TILE_BYTES, 0, NULL, NULL));
+    }
+    CHECK(clEnqueueReadBuffer(rig->queue, rig->values, CL_TRUE, 0, BYTES, values, 0, NULL, NULL));
+    for (int i = TILE; i < 3 * TILE; i++)
+        EXPECT(values[1 + i] == (i % TILE == 3 ? -4 : 1 + i % TILE));
+    CHECK(clReleaseMemObject(image) | clReleaseMemObject(own));
+    for (size_t i = 0; i < 3; i++)
+        CHECK(clReleaseMemObject(slices[i]));
+}
+
+typedef struct {
+    const Rig *rig;
+    cl_event launched;
+} Sequel;
+
+static void CL_CALLBACK launch_again(cl_event event, cl_int status, void *data)
+{
+    (void)event;
+    Sequel *sequel = data;
+    CHECK(status);
+    CHECK(LAUNCH_AFTER(sequel->rig->other, sequel->rig->plain, TILE, 0, NULL, &sequel->launched));
+    CHECK(clFlush(sequel->rig->other));
+    sem_post(&called_back);
+}
+
+/* Nothing but the callback orders the second launch, on another queue, after the first. */
+SCENARIO(launch_from_callback)
+{
+    Sequel sequel = {.rig = rig};
+    cl_mem slice = odd_slice(rig->values, 0, 1, TILE);
+    cl_event event;
+    sem_init(&called_back, 0, 0);
+    CHECK(SET_BUFFER(rig->plain, slice));
+    CHECK(LAUNCH_AFTER(rig->queue, rig->plain, TILE, 0, NULL, &event));
+    CHECK(clSetEventCallback(event, CL_COMPLETE, launch_again, &sequel));
+    CHECK(clFlush(rig->queue));
+    sem_wait(&called_back);
+    CHECK(clWaitForEvents(1, &sequel.launched));
+    expect_added(rig->queue, rig->values, 1, TILE, 2);
+    CHECK(clReleaseEvent(event) | clReleaseEvent(sequel.launched) | clReleaseMemObject(slice));
+}
+
+/* Where the device shares the host's memory, programs read it with no command once the launch has ended. */
+SCENARIO(host_sees_writes)
+{
+    static _Alignas(4096) cl_int host[ITEMS];
+    cl_mem parent = clCreateBuffer(rig->context, CL_MEM_USE_HOST_PTR, BYTES, host, NULL);
+    cl_mem slice = odd_slice(parent, 0, 1, TILE);
+    cl_event event;
+    CHECK(SET_BUFFER(rig->plain, slice));
+    CHECK(LAUNCH_AFTER(rig->queue, rig->plain, TILE, 0, NULL, &event));
+    CHECK(clWaitForEvents(1, &event));
+    EXPECT(host[0] == 0 && host[1] == 1 && host[TILE] == 1 && host[TILE + 1] == 0);
+    CHECK(clReleaseEvent(event) | clReleaseMemObject(slice) | clReleaseMemObject(parent));
+}
+
+static long peak_kilobytes(void)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_maxrss;
+}
+
+/* 200 slices to the end of 4 MB are 800 MB. None is waited for, on either kind of queue. */
+SCENARIO(copies_are_bounded)
+{
+    enum { COUNT = 1 << 20, SLICES = 100 };
+    cl_command_queue queues[] = {rig->queue, unordered_queue(rig)};
+    cl_mem parent = clCreateBuffer(rig->context, CL_MEM_READ_WRITE, COUNT * sizeof(cl_int), NULL, NULL);
+    long before = 0;
+    for (size_t round = 0; round < 4; round++) {
+        before = round == 2 ? peak_kilobytes() : before; /* the first two compile the kernels */
+        for (size_t i = 0; i < (round < 2 ? 1 : SLICES); i++) {
+            cl_mem slice = odd_slice(parent, 0, 1 + i * TILE, COUNT - 1 - i * TILE);
+            CHECK(SET_BUFFER(rig->plain, slice));
+            CHECK(LAUNCH(queues[round % 2], rig->plain));
+            CHECK(clReleaseMemObject(slice));
+        }
+        CHECK(clFinish(queues[round % 2]));
+    }
+    EXPECT(peak_kilobytes() - before < 100000);
+    CHECK(clReleaseMemObject(parent) | clReleaseCommandQueue(queues[1]));
 }
