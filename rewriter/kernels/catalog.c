@@ -134,10 +134,11 @@ static void add_definition(struct catalog *catalog, struct node *function)
         g_ptr_array_add(parameter->declarations, node_child(function, parameter->index));
     struct outline outline;
     const char *obstacle = "its parameter list is hidden in macros";
-    if (outline_of_function(function, &outline)) {
+    bool has_outline = outline_of_function(function, &outline);
+    kernel->is_shared |= definition_is_shared(catalog->survey, function, has_outline ? &outline : NULL);
+    if (has_outline) {
         g_hash_table_insert(catalog->seen, (void *)outline.open, kernel);
         kernel->has_conditional_parameters |= span_has_directive(span_join(outline.open->span, outline.close->span));
-        kernel->is_shared |= definition_is_shared(catalog->survey, function, &outline);
         obstacle = obstacle_in(function, &outline);
         if (!obstacle && kernel->is_shared && !embedding_allows_directives(outline.open->span.source))
             obstacle = "another compiler reads its text too, and the host's way of loading it allows no #define";

@@ -19,7 +19,7 @@ void kernel_add_parameter(struct arena *arena, struct kernel *kernel, const char
 
 struct outline;
 
-/* sharing.c: whether CUDA's compiler or the host's may read a kernel too. */
+/* sharing.c: whether CUDA's compiler or the host's may read a kernel too. The outline may be NULL. */
 bool definition_is_shared(struct kernel_survey *survey, const struct node *function, const struct outline *outline);
 bool signature_is_shared(struct kernel_survey *survey, const struct signature *signature);
 

@@ -73,12 +73,29 @@ static bool outline_around(const struct node *parameter, struct outline *outline
     return false;
 }
 
+/* The list just before the body, as when one macro holds both and another the parameters. */
+static bool outline_before_body(const struct node *function, struct outline *outline)
+{
+    const struct node *body = function_body(function);
+    const struct token *brace =
+        body && body->place == PLACE_MACRO ? token_from(body->spelling.source, body->spelling.begin) : NULL;
+    const struct token *close = token_is(brace, "{") ? active_previous(function->unit, brace) : NULL;
+    const struct token *open = token_is(close, ")") ? token_partner(close) : NULL;
+    /* After a word, the brackets might hold a macro's arguments. */
+    if (!token_is(token_previous(open), ")"))
+        return false;
+    *outline = (struct outline){function->unit, open, close, brace};
+    return true;
+}
+
 bool outline_of_function(const struct node *function, struct outline *outline)
 {
     bool is_found =
         outline_after_name(function->unit, token_from(function->name.source, function->name.begin), outline);
     for (unsigned i = 0; !is_found && i < function_parameter_count(function); i++)
         is_found = outline_around(node_child(function, i), outline);
+    if (!(is_found && outline->body) && outline_before_body(function, outline))
+        return true;
     const struct node *body = function_body(function);
     if (is_found && !outline->body && body && body->place != PLACE_NONE) {
         const struct token *first = token_from(body->spelling.source, body->spelling.begin);

@@ -66,7 +66,7 @@ static bool is_for_opencl_only(struct arena *arena, struct span at)
     return branch && !branch_switches(arena, branch, &(struct fixed_macros){state_elsewhere, NULL});
 }
 
-static bool serves_other_compiler(struct kernel_survey *survey, struct source *source)
+static bool is_read_elsewhere(struct kernel_survey *survey, struct source *source)
 {
     const struct source *file = embedding_locate((struct span){source, 0, 0}).source;
     bool is_whole_file = !source->embedding || !list_has(survey->hosts, file);
@@ -75,6 +75,14 @@ static bool serves_other_compiler(struct kernel_survey *survey, struct source *s
         return true;
     return word_from(source, 0, "__global__") || source_macros_named(source, "__kernel") ||
            source_macros_named(source, "__global");
+}
+
+static bool serves_other_compiler(struct kernel_survey *survey, struct source *source)
+{
+    void **memo = project_memo(survey->project, (struct memo_key){.question = INCLUDES_FILE, .first = source});
+    if (!*memo)
+        *memo = is_read_elsewhere(survey, source) ? (void *)source : survey;
+    return *memo == source;
 }
 
 static bool has_cuda_meaning(const struct macros *macros, const struct token *word)
@@ -89,13 +97,19 @@ bool definition_is_shared(struct kernel_survey *survey, const struct node *funct
 {
     if (!survey->shared_files)
         find_shared_files(survey);
-    struct span whole = function->expansion;
-    if (is_for_opencl_only(survey->arena, outline->open->span))
+    struct span whole = function->expansion, list = outline ? outline->open->span : whole;
+    if (is_for_opencl_only(survey->arena, list))
         return false;
-    if (serves_other_compiler(survey, whole.source) || serves_other_compiler(survey, outline->open->span.source))
+    if (serves_other_compiler(survey, whole.source) || serves_other_compiler(survey, list.source))
         return true;
-    const struct directive *definition = directive_of(outline->open);
-    struct span head = span_join(span_start(definition ? definition->span : whole), outline->open->span);
+    FOR_EACH (const struct macro_use *, use,
+              function->place == PLACE_FILE && outline && !outline->open->in_directive ? NULL
+                                                                                       : function->unit->macro_uses)
+        if (use->definition.source && span_contains(whole, use->invocation) &&
+            serves_other_compiler(survey, use->definition.source))
+            return true;
+    const struct directive *definition = directive_holding(list);
+    struct span head = span_join(span_start(definition ? definition->span : whole), list);
     FOR_EACH_TOKEN_IN (token, head)
         if (has_cuda_meaning(survey->macros, token))
             return true;

@@ -1,15 +1,15 @@
 /* kernel-drift: copies of a kernel that do not agree on where an offset is. */
 #include "edit/embedding.h"
+#include "proofs/gate/gate.h"
 #include "rule.h"
 
 static const struct kernel_parameter *differing_copy(const struct plan *plan, const struct offset *offset)
 {
     const struct kernel_parameter *parameter = offset->parameter;
     const struct kernel *kernel = parameter->kernel;
-    FOR_EACH (const struct kernel_parameter *, tied, kernel->has_conditional_parameters ? NULL : parameter->tied) {
+    FOR_EACH (const struct kernel_parameter *, tied, parameter->tied) {
         const struct offset *other = plan_offset(plan, tied);
-        bool is_copy = tied->kernel->name == kernel->name && list_has(kernel->text->copies, tied->kernel->text);
-        if (is_copy && other && !tied->kernel->has_conditional_parameters &&
+        if (other && kernels_should_agree(kernel, tied->kernel) &&
             span_compare(embedding_locate(tied->at), embedding_locate(parameter->at)) < 0 &&
             (other->slot != offset->slot || tied->index != parameter->index))
             return tied;

@@ -161,6 +161,21 @@ class Loaders(GateTest):
         self.assert_passes({**self.loading(code), "scale.cl": KERNEL.replace("int *", "int8 *")})
         self.assertNotIn("#", self.read("scale.cl"))
 
+    def test_a_kernel_under_a_header_s_ending(self):
+        self.new_tree({"host.c": HOST.replace("scale.cl", "scale.inl"), "scale.inl": KERNEL})
+        self.clmigrate(".")
+        self.assert_migrated(kernel="scale.inl")
+
+    def test_a_format_whose_kernel_is_named_by_an_argument(self):
+        stamp = f'static void stamp(char *to, const char *name) {{ snprintf(to, 4096, {json.dumps(KERNEL.replace("scale", "%s"))}, name); }}\n'
+        host = self.loading('stamp(text, "scale");')["host.c"].replace("int main", stamp + "int main")
+        self.new_tree({"host.c": host})
+        self.clmigrate(".")
+        self.assert_migrated(kernel="host.c")
+        self.new_tree({"host.c": host.replace('stamp(text, "scale")', "stamp(text, argv[0])")})
+        self.clmigrate(".", status=1)
+        self.assertNotIn("data_offset", self.read("host.c"))
+
     def test_a_file_that_the_user_may_give(self):
         self.assert_needs_twins({"host.c": HOST.replace('"scale.cl"', 'argc > 2 ? argv[2] : "scale.cl"')})
         self.assert_needs_twins({"host.c": HOST.replace('"scale.cl"', 'getenv("KERNELS")')})
@@ -185,7 +200,8 @@ class SharedText(GateTest):
         self.assert_others_see_no_change({
             "portable.h": "#ifdef __CUDACC__\n#define KERNEL(NAME) __global__ void NAME\n#define OUT(T, NAME) T *NAME\n#else\n"
                           "#define KERNEL(NAME) kernel void NAME\n#define OUT(T, NAME) global T *restrict NAME\n#endif\n",
-            "define_scale.h": "#define SCALE(NAME, T) KERNEL(NAME)(OUT(T, data)) \\\n{ \\\n    data[0] *= 2; \\\n}\n",
+            "define_scale.h": "#define ARGUMENTS(T) OUT(T, data)\n"
+                              "#define SCALE(NAME, T) KERNEL(NAME)(ARGUMENTS(T)) \\\n{ \\\n    data[0] *= 2; \\\n}\n",
             "scale.cl": "SCALE(scale, int)\n",
             "scale.cu": '#define __CUDACC__\n#include "portable.h"\n#include "define_scale.h"\n#include "scale.cl"\n'}, "scale.cu")
 

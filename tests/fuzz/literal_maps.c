@@ -11,15 +11,17 @@
 
 static GPtrArray *literals_of(struct arena *arena, struct source *host)
 {
+    struct project project = {.arena = arena, .settings = settings_new(arena)};
     struct macros *macros = macros_new(arena);
     GPtrArray *sources = arena_list(arena);
     macros_add(macros, host);
     g_ptr_array_add(sources, host);
     FOR_EACH (const struct signature *, signature, find_signatures(macros, host)) {
         signature_shape(signature);
-        branch_is_never_taken(branch_around(source_branches(host), signature->whole));
+        branch_is_never_taken(&project, branch_around(signature->whole));
+        branch_switches(arena, branch_around(signature->whole), &OPENCL_MACROS);
     }
-    return find_literals(arena, macros, sources);
+    return find_literals(&project, macros, sources);
 }
 
 static struct source *decode(struct arena *arena, const struct literal *literal)

@@ -41,11 +41,12 @@ static const struct row ROWS[] = {
 
 static struct source *first_text(struct arena *arena, struct source *host)
 {
+    struct project project = {.arena = arena, .settings = settings_new(arena)};
     struct macros *macros = macros_new(arena);
     GPtrArray *sources = arena_list(arena);
     macros_add(macros, host);
     g_ptr_array_add(sources, host);
-    const struct literal *literal = find_literals(arena, macros, sources)->pdata[0];
+    const struct literal *literal = find_literals(&project, macros, sources)->pdata[0];
     return embedding_decode(arena, g_array_copy(literal->pieces), "/host.c#text");
 }
 

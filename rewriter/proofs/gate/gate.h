@@ -17,6 +17,10 @@ const char *gate_need_of_twin(struct project *project, const struct binding *bin
 /* Why a kernel has no room for this many more offsets, or NULL. */
 struct obstacle *gate_lack_of_room(struct project *project, const struct kernel *kernel, unsigned offsets);
 
+/* Whether one host sets the arguments of two kernels alike: they have the same parameters but for offsets, or one is in
+ * a file and the other in its copy in a host. Other namesakes are different kernels. */
+bool kernels_should_agree(const struct kernel *a, const struct kernel *b);
+
 /* Where files that cannot be rewritten may launch a kernel (struct obstacle), one place in each. */
 const GPtrArray *gate_other_hosts(struct project *project, const struct kernel *kernel);
 

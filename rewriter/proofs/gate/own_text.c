@@ -57,10 +57,32 @@ static bool has_own_token(struct project *project, const struct kernel_parameter
     return *parameter->name;
 }
 
+static const struct kernel_parameter *next_own(const struct kernel *kernel, unsigned *index)
+{
+    while (*index < kernel->parameters->len) {
+        const struct kernel_parameter *parameter = kernel->parameters->pdata[(*index)++];
+        if (parameter->kind != PARAMETER_OFFSET)
+            return parameter;
+    }
+    return NULL;
+}
+
+bool kernels_should_agree(const struct kernel *a, const struct kernel *b)
+{
+    if (a->name != b->name || !list_has(a->text->copies, b->text) || a->has_conditional_parameters ||
+        b->has_conditional_parameters)
+        return false;
+    for (unsigned i = 0, j = 0;;) {
+        const struct kernel_parameter *first = next_own(a, &i), *second = next_own(b, &j);
+        if (!first || !second || first->name != second->name)
+            return first == second || (a->text->carriers->len > 0) != (b->text->carriers->len > 0);
+    }
+}
+
 static const struct kernel_parameter *migrated_copy(const struct kernel_parameter *parameter)
 {
     FOR_EACH (const struct kernel_parameter *, tied, parameter->partner ? NULL : parameter->tied)
-        if (tied->partner && tied->kernel->name == parameter->kernel->name)
+        if (tied->partner && kernels_should_agree(parameter->kernel, tied->kernel))
             return tied;
     return NULL;
 }
@@ -72,7 +94,7 @@ static const struct kernel_parameter *copy_in_other_order(const struct kernel_pa
     int slot = (int)parameter->kernel->parameters->len;
     FOR_EACH (const struct kernel_parameter *, earlier, copy ? parameter->kernel->parameters : NULL)
         slot += earlier->index < parameter->index && migrated_copy(earlier);
-    return copy && copy->partner->index != slot && !parameter->kernel->has_conditional_parameters ? copy : NULL;
+    return copy && copy->partner->index != slot ? copy : NULL;
 }
 
 void add_own_obstacles(struct project *project, const struct kernel_parameter *parameter, GPtrArray *obstacles)

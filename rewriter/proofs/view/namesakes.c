@@ -21,10 +21,18 @@ static bool is_named(const GPtrArray *strings, const char *name)
     return false;
 }
 
+static bool has_fragment_beside(const struct project *project, const struct kernel *kernel)
+{
+    FOR_EACH (const struct kernel_text *, text, project->kernel_texts)
+        if (text->is_fragment && lists_meet(text->programs, kernel->text->programs))
+            return true;
+    return false;
+}
+
 /* The name is asked of a program whose text was not all seen. A binary is taken to be built from the text. */
 static struct span asked_of_unseen_text(struct project *project, const struct kernel *kernel)
 {
-    FOR_EACH (const struct binding *, binding, project->bindings) {
+    FOR_EACH (const struct binding *, binding, has_fragment_beside(project, kernel) ? project->bindings : NULL) {
         if (!binding->unseen || binding->may_be_binary || !list_has(binding->kernels, kernel))
             continue;
         FOR_EACH (const struct value *, made,
