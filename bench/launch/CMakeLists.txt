@@ -1,4 +1,4 @@
-# run.py migrates and builds its own copies. This one keeps the source under the project's warnings.
+# run.py migrates and builds its own copies. These keep the sources under the project's warnings.
 find_package(OpenCL REQUIRED)
-add_executable(bench_launch tiles.c)
+add_library(bench_launch OBJECT tiles.c turns.c)
 target_link_libraries(bench_launch PRIVATE OpenCL::OpenCL)

@@ -1,12 +1,14 @@
 /* Launches a small kernel on each of many tiles, with two sub-buffers a launch until clmigrate has been run on it.
- * Prints the device's name, then the microseconds per launch of each round. */
+ * turns.c runs it. */
 #define CL_TARGET_OPENCL_VERSION 120
+#include "turns.h"
+
 #include <CL/cl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
-enum { TILES = 1000, TILE = 24576, BYTES = TILES * TILE, ROUNDS = 9 };
+enum { TILES = 1000, TILE = 24576, BYTES = TILES * TILE, ROUNDS = 21 };
 
 #define CHECK(call)                                                   \
     do {                                                              \
@@ -77,11 +79,12 @@ int main(void)
     CHECK(status);
 
     cl_mem image = filled_buffer(context, queue, 1), output = filled_buffer(context, queue, 0);
-    launch_tiles(queue, kernel, image, output);
     for (int round = 0; round < ROUNDS; round++) {
+        /* Another form's context has had the device. */
+        launch_tiles(queue, kernel, image, output);
         double start = microseconds();
         launch_tiles(queue, kernel, image, output);
-        printf("%.3f\n", (microseconds() - start) / TILES);
+        end_turn((microseconds() - start) / TILES);
     }
 
     /* The last tile is written only if the offsets were applied. */

@@ -105,6 +105,7 @@ static struct parameter_setting *read_parameter(struct document *document, const
     struct parameter_setting *setting = ARENA_NEW(document->arena, struct parameter_setting);
     setting->kernel = pattern_of(document, entry, "kernel");
     setting->parameter = pattern_of(document, entry, "parameter");
+    setting->names_parameter = document_value(document, entry, "parameter");
     return setting;
 }
 
@@ -113,9 +114,9 @@ static struct parameter_setting *read_offset(struct document *document, const ya
     document_check_keys(document, entry, KEYS("kernel", "parameter", "offset", "unit"), 1);
     struct parameter_setting *setting = read_parameter(document, entry);
     const yaml_node_t *unit = document_value(document, entry, "unit");
-    setting->offset = pattern_of(document, entry, "offset");
+    setting->offset = document_value(document, entry, "offset") ? pattern_of(document, entry, "offset") : NULL;
     setting->unit = unit ? document_number(document, unit, 1, LARGEST_ALIGNMENT) : 1;
-    if (setting->offset ? !setting->parameter : unit != NULL)
+    if (setting->offset ? !setting->names_parameter : unit != NULL)
         document_fail(document, entry,
                       setting->offset ? "`offset` needs the `parameter` that it belongs to"
                                       : "`unit` needs the `offset` that it belongs to");

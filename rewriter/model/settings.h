@@ -23,7 +23,9 @@ bool pattern_matches(const struct pattern *pattern, const char *name);
 /* Names kernel parameters: to declare their alignment, to give them offsets whatever the host does, or to pair them
  * with offsets that they have. */
 struct parameter_setting {
-    struct pattern *kernel, *parameter, *offset;
+    struct pattern *kernel, *parameter;
+    bool names_parameter;   /* else `parameter` matches any */
+    struct pattern *offset; /* NULL unless it pairs */
     uint32_t alignment;
     uint32_t unit; /* bytes per step of that offset */
 };

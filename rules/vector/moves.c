@@ -6,6 +6,9 @@
 #include "proofs/alignment/placement.h"
 #include "vector/writer.h"
 
+/* Code for NVIDIA's compiler, which moves an unaligned vector lane by lane where others need not. */
+#define IF_NVIDIA "#ifdef __NV_CL_C_VERSION\n"
+
 enum { WORD = 4, WIDEST_MOVE = 16, MOST_PLAIN_LANES = 4, PIECES_IN_LINE = 3 };
 
 /* One function being written. Its vector is `v`; in a load, that has the type of the carrier. */

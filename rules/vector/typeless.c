@@ -66,6 +66,8 @@ const char *macro_lanes(const struct writer *writer)
 }
 
 /* clang-format off */
+#define IF_NVIDIA_C "#if defined(__NV_CL_C_VERSION) && !defined(__cplusplus)\n"
+
 /* What a load and a store share; moves.c has the reasons. `clm_whole` is the carrier. */
 static const char PARTS[] =
     "/* For NVIDIA's compiler: moves p[i] whole if p is aligned, and else in lanes that it can join. */\n"
@@ -92,7 +94,7 @@ static const char PARTS[] =
 
 static const char LOAD[] =
     "/* Loads p[i]. */\n"
-    IF_NVIDIA
+    IF_NVIDIA_C
     "#define " NAME "(i, p) ({ \\\n"
     TAB "%s(i, p, %s); \\\n"
     TAB "clm_whole clm_result; \\\n"
@@ -108,7 +110,7 @@ static const char LOAD[] =
 
 static const char STORE[] =
     "/* Stores v in p[i]. */\n"
-    IF_NVIDIA
+    IF_NVIDIA_C
     "#define " NAME "(v, i, p) ({ \\\n"
     TAB "%s(i, p, %s); \\\n"
     TAB "clm_v.value = (v); \\\n"

@@ -71,9 +71,6 @@ struct wrapping loosening(const struct writer *writer);
 /* A generated function's name: its stem, with the prefix and the address space. */
 const char *function_name(const struct writer *writer, const char *stem);
 
-/* Code for NVIDIA's compiler, which moves an unaligned vector lane by lane where others need not. */
-#define IF_NVIDIA "#ifdef __NV_CL_C_VERSION\n"
-
 /* In the text of a definition, these stand for its name, one level of indentation, and its linkage. */
 #define NAME "\001"
 #define TAB "\t"

@@ -8,6 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifndef OPTIONS
+#define OPTIONS ""
+#endif
+
 enum { MOST_BYTES = 1 << 20 };
 
 struct launch {
@@ -41,7 +45,7 @@ static cl_program build(cl_context context, cl_device_id device)
     const char *source = text;
     cl_program program = clCreateProgramWithSource(context, 1, &source, &length, &status);
     check(status, "program");
-    status = clBuildProgram(program, 0, NULL, "", NULL, NULL);
+    status = clBuildProgram(program, 0, NULL, OPTIONS, NULL, NULL);
     if (status != CL_SUCCESS && !clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, sizeof text, text, NULL))
         fputs(text, stderr);
     check(status, "build");

@@ -11,7 +11,7 @@ ITEMS = 8
 FORMATS = {"char": "b", "uchar": "B", "short": "h", "ushort": "H", "int": "i", "uint": "I", "long": "q", "ulong": "Q",
            "float": "f", "double": "d"}
 WIDTHS = [2, 3, 4, 8, 16]
-STYLES = ["cast", "parameter", "variable", "typedef", "macro", "bytes"]
+STYLES = ["cast", "parameter", "variable", "typedef", "macro", "bytes", "option"]
 
 
 @dataclass
@@ -20,6 +20,7 @@ class Kernel:
     scalar: str
     width: int
     style: str
+    has_own_offsets: bool = False
     above: list = field(default_factory=list)
     locals: list = field(default_factory=list)
     statements: list = field(default_factory=list)
@@ -51,7 +52,7 @@ class Kernel:
             return name
         if self.style == "variable":
             return name + "_vectors"
-        pointee = f"{self.name}_type" if self.style == "typedef" else self.vector
+        pointee = {"typedef": f"{self.name}_type", "option": f"{self.name}_TYPE"}.get(self.style, self.vector)
         return f"((__global {'const ' * (name == 'from')}{pointee} *){name})"
 
     def at(self, name, index):
@@ -71,12 +72,22 @@ class Kernel:
         above, body = list(self.above), [*self.locals, "const size_t i = get_global_id(0);"]
         if self.style == "typedef":
             above.insert(0, f"typedef {self.vector} {self.name}_type;")
+        if self.style == "option":
+            above.insert(0, f"#ifndef OTHER_TYPES\n#define {self.name}_TYPE {self.vector}\n#endif")
         if self.style == "macro":
             above.append(f"#define {self.name.upper()}_AT(p, n) (((__global {self.vector} *)(p))[n])")
         if self.style == "variable":
             body += [f"__global {self.vector} *to_vectors = (__global {self.vector} *)to;",
                      f"__global const {self.vector} *from_vectors = (__global const {self.vector} *)from;"]
-        head = f"__kernel void {self.name}(__global {pointee} *to, __global const {pointee} *from)"
+        own = ", ulong to_start, ulong from_start" * self.has_own_offsets
+        if self.has_own_offsets:
+            # What a host adds to a pointer to bytes is taken to be whole elements; the id, which is 0, is not.
+            unit = "uchar" if self.style == "bytes" else self.scalar
+            shift = " + get_global_id(1)" * (self.style == "bytes")
+            body[len(self.locals):len(self.locals)] = [
+                f"{name} = (__global {pointee} *)((__global {unit} *){name} + {name}_start / sizeof({unit}){shift});"
+                for name in ("to", "from")]
+        head = f"__kernel void {self.name}(__global {pointee} *to, __global const {pointee} *from{own})"
         return "\n".join([*above, head, "{", *("    " + line for line in body + self.statements), "}", ""])
 
 
@@ -164,7 +175,7 @@ def shared_lanes(kernel, base, random):
     cut = random.randrange(1, kernel.width)
     order = list(range(kernel.width)) if random.random() < 0.5 else random.sample(range(kernel.width), kernel.width)
     stored = [some_lanes(random, part) for part in (order[:cut], order[cut:])]
-    if kernel.style == "bytes":
+    if kernel.style in ("bytes", "option"):
         stored = [lanes[:1] for lanes in stored]
     loaded = [random.choices(range(kernel.width), k=len(lanes)) for lanes in stored]
     adds = random.random() < 0.5
@@ -193,7 +204,7 @@ def result_pointer(kernel, base, _):
 
 
 def group_copy(kernel, base, random):
-    stride = 1 if kernel.style == "bytes" else random.choice([1, 2])
+    stride = 1 if kernel.style in ("bytes", "option") else random.choice([1, 2])
     tile, count = f"tile{base}", ITEMS // stride
     call = "async_work_group_copy" if stride == 1 else "async_work_group_strided_copy"
     tail = f"{count}, 0" if stride == 1 else f"{count}, {stride}, 0"
@@ -208,6 +219,16 @@ def group_copy(kernel, base, random):
             "wait_group_events(1, &done); }", reference)
 
 
+def staged(kernel, base, random):
+    """Goes through the kernel's own array of elements, at an index that may be odd."""
+    space, skew = random.choice(["__local", "__private"]), random.choice([0, 1, 3])
+    array, own = f"staged{base}", f"{skew} + {kernel.stride} * i"
+    kernel.locals.append(f"{space} {kernel.scalar} {array}[{skew + kernel.stride * ITEMS}];")
+    cell = f"*({space} {kernel.vector} *)({array} + {own})"
+    return (f"{{ {cell} = {kernel.at('from', f'{base} + i')}; {kernel.at('to', f'{base} + i')} = {cell}; }}",
+            each_lane(lambda a, b: b))
+
+
 def halves(kernel, base, _):
     return (f"vstorea_half{kernel.width}(vloada_half{kernel.width}({base} + i, (__global const half *)from), "
             f"{base} + i, (__global half *)to);", each_lane(lambda a, b: b))
@@ -219,16 +240,17 @@ def kinds_for(kernel):
     kinds += [step] * (not kernel.is_float)
     kinds += [shared_lanes, shared_lanes, group_copy] * (kernel.width > 1)
     kinds += [named_half] * (kernel.width not in (1, 3))
-    kinds += [result_pointer] * (kernel.is_float and has_elements)
+    kinds += [result_pointer] * (kernel.is_float and has_elements and kernel.style != "option")
+    kinds += [staged, staged] * kernel.has_own_offsets
     return kinds + [halves] * 3 * (kernel.scalar == "ushort" and has_elements)
 
 
-def generate(random, count, accesses, for_oclgrind):
+def generate(random, count, accesses, for_oclgrind, has_own_offsets):
     """Takes the types in a shuffled order, so that 50 kernels cover every element type and width."""
     types = random.sample([(scalar, width) for scalar in FORMATS for width in WIDTHS], len(FORMATS) * len(WIDTHS))
     kernels = []
     for number in range(count):
-        kernel = Kernel(f"k{number}", *types[number % len(types)], random.choice(STYLES))
+        kernel = Kernel(f"k{number}", *types[number % len(types)], random.choice(STYLES), has_own_offsets)
         if kernel.style == "bytes" and kernel.element > 1 and random.random() < 0.3:
             kernel.width = 1
         kinds = kinds_for(kernel)

@@ -1,13 +1,12 @@
 #!/usr/bin/env python3
 """Migrates seeded kernels, runs them at many offsets, and compares every byte with a scalar reference.
 
-    run.py CLMIGRATE [--seed N] [--programs N] [--kernels N] [--oclgrind] [--keep FOLDER]
+    run.py CLMIGRATE [--seed N] [--programs N] [--kernels N] [--own-offsets] [--oclgrind] [--keep FOLDER]
     run.py --replay FOLDER        runs what --keep left, on a machine that needs no clmigrate
 """
 import argparse
 import json
 import os
-import shutil
 import struct
 import subprocess
 import sys
@@ -21,6 +20,8 @@ from kernels import FORMATS, ITEMS, generate  # noqa: E402
 
 ACCESSES = 6
 MARGIN = 256
+VERSIONS = ["CL1.1", "CL1.2", "CL2.0", "CL3.0", "CLC++"]
+NVIDIA = "-D__NV_CL_C_VERSION=120"
 
 
 class Failure(Exception):
@@ -61,16 +62,26 @@ def make_launch(kernel, origins, random):
     return line, given, pack(kernel, to, filler, origins[0])
 
 
+def with_own_offsets(host):
+    """The host passes the parents and the origins, and has no sub-buffer."""
+    start, end = host.index("        cl_buffer_region region"), host.index("        check(clSetKernelArg(kernel, i,")
+    return (host[:start] + "        const cl_ulong start = launch.origins[i];\n"
+            "        check(clSetKernelArg(kernel, 2 + i, sizeof start, &start), launch.name);\n"
+            "        clRetainMemObject(slices[i] = parents[i]);\n" + host[end:])
+
+
 def write_program(folder, seed, options):
     random = Random(seed)
-    kernels = generate(random, options.kernels, ACCESSES, options.oclgrind)
+    kernels = generate(random, options.kernels, ACCESSES, options.oclgrind, options.own_offsets)
     launches = []
     for kernel in kernels:
         skews = list(range(0, 16 + kernel.step, kernel.step))
         others = [0] + random.sample(skews[1:], len(skews) - 1)
         launches += [make_launch(kernel, (MARGIN // 2 + a, MARGIN // 2 + b), random) for a, b in zip(skews, others)]
     folder.mkdir(parents=True)
-    shutil.copy(Path(__file__).with_name("host.c"), folder)
+    macros = ['#define OPTIONS "-cl-std=CL2.0"\n'] * (seed % 4 == 2 and not options.oclgrind)
+    host = Path(__file__).with_name("host.c").read_text()
+    (folder / "host.c").write_text("".join(macros) + (with_own_offsets(host) if options.own_offsets else host))
     texts = ["#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n", *(kernel.text() for kernel in kernels)]
     (folder / "kernels.cl").write_text("\n".join(texts))
     (folder / ".clmigrate.yaml").touch()
@@ -80,13 +91,27 @@ def write_program(folder, seed, options):
     (folder / "padded.json").write_text(json.dumps({k.name: k.element for k in kernels if k.width == 3}))
 
 
-def migrate(tool, folder, seed, count):
-    command = [tool, f"--vectors={'vload' if seed % 4 == 0 else 'fast'}", "."]
+def compile_versions(folder):
+    """The language versions under which clang takes the kernels, with the code for NVIDIA's compiler and without."""
+    command = ["clang-19", "-x", "cl", "-target", "spir64", "-fsyntax-only", "-Werror", "kernels.cl"]
+    builds = [[f"-cl-std={version}", *vendor] for version in VERSIONS for vendor in ([], [NVIDIA])]
+    return {" ".join(flags) for flags in builds
+            if subprocess.run(command + flags, cwd=folder, capture_output=True, check=False).returncode == 0}
+
+
+def migrate(tool, folder, seed, options):
+    command = [tool, f"--vectors={'vload' if seed % 4 == 0 else 'fast'}", *["--accesses=all"] * options.own_offsets, "."]
     cache = str(folder.parent / "cache")
+    versions = compile_versions(folder)
     call(command, folder, XDG_CACHE_HOME=cache)
     call([*command, "--check"], folder, XDG_CACHE_HOME=cache)
-    if (folder / "kernels.cl").read_text().count("const ulong to_offset") != count:
-        raise Failure("not every kernel was given offsets")
+    if (folder / "kernels.cl").read_text().count("const ulong to_offset") != options.kernels * (not options.own_offsets):
+        raise Failure("not every kernel has the offsets that it should")
+    if "-cl-std=CL1.1" not in versions:
+        raise Failure("clang does not take the original")
+    lost = versions - compile_versions(folder)
+    if lost:
+        raise Failure(f"it no longer builds with {sorted(lost)}")
 
 
 def compare(folder):
@@ -118,7 +143,9 @@ def check(folder, options, seed=None):
     try:
         if seed is not None:
             write_program(folder, seed, options)
-            migrate(options.clmigrate.resolve(), folder, seed, options.kernels)
+            migrate(options.clmigrate.resolve(), folder, seed, options)
+            if options.as_nvidia:
+                (folder / "kernels.cl").write_text("#define __NV_CL_C_VERSION\n" + (folder / "kernels.cl").read_text())
         print(f"ok   {folder.name}: {execute(folder, options.oclgrind)}", flush=True)
     except Failure as failure:
         print(f"FAIL {folder.name}: {failure}", flush=True)
@@ -131,9 +158,12 @@ def main():
     what = parser.add_mutually_exclusive_group(required=True)
     what.add_argument("clmigrate", type=Path, nargs="?")
     what.add_argument("--replay", type=Path)
-    parser.add_argument("--seed", type=int, default=1, help="of the first program; every fourth uses --vectors=vload")
+    parser.add_argument("--seed", type=int, default=1,
+                        help="of the first program; of four, one uses --vectors=vload and one OpenCL C 2.0")
     parser.add_argument("--programs", type=int, default=1)
     parser.add_argument("--kernels", type=int, default=50, help="in each program; 50 cover every type")
+    parser.add_argument("--own-offsets", action="store_true", help="no sub-buffers, and --accesses=all")
+    parser.add_argument("--as-nvidia", action="store_true", help="run the code that is meant for NVIDIA's compiler")
     parser.add_argument("--oclgrind", action="store_true")
     parser.add_argument("--keep", type=Path)
     parser.add_argument("--jobs", type=int, default=1)

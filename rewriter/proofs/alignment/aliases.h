@@ -16,7 +16,7 @@ void read_aliases(struct source *source, GArray *aliases);
 /* Whether it stands under a test of its own name, so that an option may replace it. */
 bool alias_is_default(const struct type_alias *alias);
 
-/* What a host's `sizeof` is a multiple of in every build, where builds define its type differently. */
+/* What a `sizeof` is a multiple of in every build, by all the definitions of its type's name. */
 uint32_t multiple_of_rival_sizes(struct project *project, const struct node *size);
 
 #endif

@@ -98,7 +98,7 @@ static bool raise_bases(const struct access *access)
 static void align_variables(const struct access *access)
 {
     FOR_EACH (const struct reach *, reach,
-              access->written.variations || access->is_left_alone ? NULL : access->reaches) {
+              !access->node || access->written.variations || access->is_left_alone ? NULL : access->reaches) {
         struct base *base = reach->base;
         if (base->parameter || reach->index < access->need || offset_alignment(reach) >= access->need ||
             !variable_attribute_place(base->variable).source)

@@ -19,7 +19,7 @@ static void add_access(struct collector *collector, struct access *described, co
 {
     described->written = written_pointee(collector->chooser->spellings, described->pointer, (struct span){0});
     described->may_widen = described->written.variations & MAY_WIDEN && has_lanes(described);
-    if (described->need == 1 && !described->may_widen)
+    if (described->need == 1 && described->least <= 1 && !described->may_widen)
         return;
     if (described->written.word && is_computed_with(described))
         g_hash_table_add(collector->numbers, (void *)described->written.word);

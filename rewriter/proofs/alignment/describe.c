@@ -150,6 +150,14 @@ static bool fix(struct access *access, int64_t need, const char *obstacle)
     return true;
 }
 
+/* An offset is held to all that a call may need. An index is not, as nothing shows that it needs more than its type. */
+static bool fix_beyond_type(struct access *access, uint32_t least, const char *obstacle)
+{
+    fix(access, access->need, obstacle);
+    access->least = least;
+    return true;
+}
+
 static bool is_number(const struct type *type)
 {
     return type_scalar(type)->kind == TYPE_INTEGER || type_scalar(type)->kind == TYPE_FLOAT || is_stand_in(type);
@@ -236,11 +244,8 @@ static bool describe_builtin(struct access *access, const char *name)
     const uint32_t block_alignment = 16;
     if (g_str_has_prefix(name, "vloada_half") || g_str_has_prefix(name, "vstorea_half"))
         return describe_halves(access, name);
-    if (g_str_has_prefix(name, "intel_sub_group_block_")) {
-        fix(access, access->need, "a sub-group block access");
-        access->least = block_alignment;
-        return true;
-    }
+    if (g_str_has_prefix(name, "intel_sub_group_block_"))
+        return fix_beyond_type(access, block_alignment, "a sub-group block access");
     if (g_str_has_prefix(name, "atom"))
         return fix(access, access->need, "an atomic operation");
     access->kind = builtin_kind(name);
@@ -264,7 +269,7 @@ bool describe_argument(struct node *call, struct node *argument, struct access *
         return fix(access, type_scalar(access->type)->alignment, "a vector move");
     if (call->symbol && call->symbol->is_system)
         return describe_builtin(access, call->symbol->name);
-    return fix(access, WIDEST_ALIGNMENT, "a call to a function whose body is not seen");
+    return fix_beyond_type(access, WIDEST_ALIGNMENT, "a call to a function whose body is not seen");
 }
 
 bool has_lanes(const struct access *access)

@@ -4,6 +4,7 @@
 #include "facts/values/values.h"
 #include "model/token.h"
 #include "proofs/alignment/aliases.h"
+#include "proofs/alignment/guards.h"
 #include "proofs/alignment/proof.h"
 
 #include <limits.h>
@@ -273,6 +274,15 @@ static uint32_t prove_part(struct proof *proof, const struct frame *frame, const
     return multiple;
 }
 
+/* Of a `sizeof` that has no value: builds differ in its type, or a kernel was parsed with stand-ins. */
+static uint32_t prove_size(struct proof *proof, const struct node *size)
+{
+    bool is_named = size->is_unsettled || size->unit->language == LANGUAGE_OPENCL;
+    if (proof->trusts_inputs)
+        return FULLY_ALIGNED;
+    return is_named && !proof->wants_device ? multiple_of_rival_sizes(proof->project, size) : 1;
+}
+
 static uint32_t prove_by_kind(struct proof *proof, const struct frame *frame, const struct node *node)
 {
     switch (node->kind) {
@@ -300,17 +310,17 @@ static uint32_t prove_by_kind(struct proof *proof, const struct frame *frame, co
     case NODE_CALL:
         return prove_call(proof, frame, node);
     case NODE_SIZEOF:
-        return node->is_unsettled && !proof->wants_device ? multiple_of_rival_sizes(proof->project, node) : 1;
+        return prove_size(proof, node);
     default:
         return unproven(node->type);
     }
 }
 
-/* A number that a kernel reads from memory or from a struct. */
-static bool is_loaded(const struct node *node)
+/* A number that a kernel reads from memory or from a struct, or that an unknown option gives it. */
+static bool is_input(const struct node *node)
 {
-    return node->kind == NODE_MEMBER || node->kind == NODE_INDEX || node->kind == NODE_SWIZZLE ||
-           node->op == OP_DEREFERENCE;
+    return (node->symbol && node->symbol->kind == SYMBOL_ENUMERATOR) || node->kind == NODE_MEMBER ||
+           node->kind == NODE_INDEX || node->kind == NODE_SWIZZLE || node->op == OP_DEREFERENCE;
 }
 
 bool proof_spends(struct proof *proof, unsigned steps)
@@ -334,14 +344,17 @@ uint32_t prove_expression(struct proof *proof, const struct frame *frame, const 
         return proof->wants_device && node->value ? 1 : multiple_of_constant(node->value);
     if (!node || !keeps_low_bits(node))
         return 1;
-    if (proof->trusts_inputs && is_loaded(node))
+    if (proof->trusts_inputs && is_input(node))
         return FULLY_ALIGNED;
     if (!proof_spends(proof, 1))
         return unproven(node->type);
     proof->depth++;
     uint32_t multiple = prove_by_kind(proof, frame, node);
     proof->depth--;
-    return multiple;
+    uint32_t guarded = node->unit->language == LANGUAGE_OPENCL && multiple < FULLY_ALIGNED
+                           ? guarded_multiple(proof->project, node)
+                           : 1;
+    return MAX(multiple, guarded);
 }
 
 /* The frame must be one of the flow analysis, not one that prove_result made. */

@@ -1,5 +1,6 @@
 #include "proofs/alignment/pointers.h"
 #include "proofs/alignment/describe.h"
+#include "proofs/alignment/guards.h"
 #include "proofs/alignment/variables.h"
 
 /* What a move is a multiple of. A kernel that adds a number from its host to a pointer to bytes, and then reads floats
@@ -42,12 +43,20 @@ static const void *field_cell(const struct symbol *field)
     return field && field->owner && !field->owner->is_union ? (const void *)field : &ANYWHERE;
 }
 
+static bool is_union(const struct node *node)
+{
+    return node && node->type && node->type->is_union;
+}
+
+/* The members of a union that is a variable share its cell. */
 static const void *cell_of(const struct node *lvalue)
 {
     lvalue = node_unparen(lvalue);
     if (lvalue->kind == NODE_NAME && lvalue->symbol)
         return lvalue->symbol;
-    return lvalue->kind == NODE_MEMBER ? field_cell(lvalue->symbol) : &ANYWHERE;
+    if (lvalue->kind != NODE_MEMBER || is_union(lvalue))
+        return &ANYWHERE;
+    return is_union(node_child(lvalue, 0)) ? cell_of(node_child(lvalue, 0)) : field_cell(lvalue->symbol);
 }
 
 static bool has_kind(const struct node *node, enum type_kind kind)
@@ -138,6 +147,8 @@ static void flow(struct pointers *pointers, const struct node *value, const void
 {
     if (!value || value->has_value || has_kind(value, TYPE_FLOAT) || has_kind(value, TYPE_VECTOR))
         return;
+    if (is_union(value) && node_unparen(value)->kind != NODE_NAME)
+        connect(pointers, &ANYWHERE, to, step);
     if (value->kind == NODE_NAME || value->kind == NODE_MEMBER || lvalue_pointer(value))
         flow_lvalue(pointers, value, to, step);
     else if (value->kind == NODE_BINARY || value->kind == NODE_ASSIGN)
@@ -162,7 +173,7 @@ static void connect_arguments(struct pointers *pointers, const struct node *call
 static void connect_unary(struct pointers *pointers, const struct node *node)
 {
     const struct node *operand = node_child(node, 0);
-    if (!has_kind(operand, TYPE_POINTER))
+    if (!has_kind(operand, TYPE_POINTER) && !is_union(operand))
         return;
     if (node_is_step(node))
         connect(pointers, cell_of(operand), cell_of(operand), moved(pointers, NO_MOVE, operand, NULL));
@@ -189,10 +200,12 @@ static void connect_statement(struct pointers *pointers, const struct node *node
         break;
     case NODE_ENTRY:
         flow(pointers, first,
-             has_kind(first, TYPE_ARRAY) && first->kind == NODE_LIST ? &ANYWHERE : field_cell(node->symbol), NO_MOVE);
+             (has_kind(first, TYPE_ARRAY) && first->kind == NODE_LIST) || is_union(first) ? &ANYWHERE
+                                                                                          : field_cell(node->symbol),
+             NO_MOVE);
         break;
     case NODE_ASSIGN:
-        if (has_kind(first, TYPE_POINTER) || cell_of(first) != &ANYWHERE)
+        if (has_kind(first, TYPE_POINTER) || is_union(first) || cell_of(first) != &ANYWHERE)
             flow(pointers, node, cell_of(first), NO_MOVE);
         break;
     case NODE_RETURN:
@@ -275,6 +288,8 @@ static void add_reach(struct pointers *pointers, struct access *access, struct r
     }
     *reach = start;
     reach->index = index_alignment(access, start.base, distance);
+    if (reach->index < access->need && is_under_address_test(pointers->project, access->node))
+        reach->index = FULLY_ALIGNED;
 }
 
 void pointers_spread(struct pointers *pointers, const void *cell, struct reach start)

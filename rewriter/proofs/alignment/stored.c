@@ -114,7 +114,7 @@ static uint32_t declared_multiple(const struct settings *settings, const struct 
 {
     uint32_t most = 1;
     FOR_EACH (const struct parameter_setting *, setting, settings->alignments)
-        if (setting->parameter && parameter_setting_names(setting, scalar->kernel->name, scalar->name))
+        if (setting->names_parameter && parameter_setting_names(setting, scalar->kernel->name, scalar->name))
             most = MAX(most, setting->alignment);
     return most;
 }

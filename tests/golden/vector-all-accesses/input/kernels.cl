@@ -1,0 +1,56 @@
+#define WIDE_ALIGNED __attribute__((aligned(16)))
+
+typedef struct {
+    half scale;
+    uchar bits[16];
+} block;
+
+typedef union {
+    __global float *one;
+    __global float4 *four;
+} either;
+
+/* The host says nothing of these offsets and pitches. */
+__kernel void rows(__global char *table, ulong start, ulong pitch, __global float *totals)
+{
+    __global float *row = (__global float *)(table + start + get_global_id(0) * pitch);
+    totals[get_global_id(0)] = row[0] + ((__global float4 *)row)[1].y + dot(*(__global float4 *)row, 1);
+}
+
+__kernel void through_union(__global float *a, uint a_start, __global float *b)
+{
+    either first, second;
+    first.one = a + a_start;
+    second.one = b;
+    second.four[0] = first.four[0];
+}
+
+__kernel void fields(__global const block *blocks, __global uint4 *out, __global const uchar *pixels)
+{
+    out[0] = *(__global const uint4 *)blocks[get_global_id(0)].bits;
+    out[1].x = *(__global const uint *)(pixels + 3 * get_global_id(0));
+}
+
+__kernel void arrays(__global float4 *out, __local float *given, int at)
+{
+    __local float tile[64], ready[64] WIDE_ALIGNED;
+    float own[8] = {0};
+    out[0] = *(__local float4 *)(tile + 4 * at);
+    out[1] = *(__local float4 *)(ready + 4 * at);
+    out[2] = *(__local float4 *)(ready + at);
+    out[3] = *(__local float4 *)given;
+    out[4] = ((float4 *)own)[1];
+    out[5] = *(volatile __local float4 *)(ready + at);
+}
+
+/* All of these stay. */
+__kernel void proven(__global float *data, int pitch, int at, __global float *promised)
+{
+    *(__global float4 *)(data + 4 * get_global_id(0) + pitch) = 1;
+    *(__global float4 *)(promised + at) = 2;
+    if (at % 4 == 0)
+        *(__global float4 *)(data + at) = 3;
+    if (((size_t)(data + at) & 15) == 0)
+        *(__global float4 *)(data + at) = 4;
+    *(__global float4 *)(data + at) = 5; /* clmigrate: ignore vector-access */
+}

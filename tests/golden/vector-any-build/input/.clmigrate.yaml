@@ -1,0 +1,2 @@
+offsets:
+  - {kernel: ".*"}
