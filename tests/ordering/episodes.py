@@ -15,8 +15,8 @@ static cl_context context;
 static cl_device_id device;
 static cl_command_queue first, second, loose, optional;
 static cl_kernel kernel;
-static int option, copy[COUNT];
-static const size_t items = COUNT;
+int option, copy[COUNT];
+const size_t items = COUNT;
 pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static inline void settle(void)
@@ -43,7 +43,7 @@ int main(int argc, char **argv)
 %s
     kernel = clCreateKernel(build_text(context, "kernel void bump(global int *c) { c[get_global_id(0)]++; }", ""), "bump", NULL);
 %s
-    return copy[0] * (int)items < 0;
+    return 0;
 }
 """
 

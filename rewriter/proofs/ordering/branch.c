@@ -3,8 +3,8 @@
 
 #include "facts/control/control.h"
 #include "facts/status/status.h"
-#include "proofs/ordering/conduct.h"
 #include "facts/writes/writes.h"
+#include "proofs/ordering/conduct.h"
 
 struct premise {
     struct moment condition;
@@ -45,7 +45,9 @@ static enum feasibility decide(struct project *project, struct moment condition,
         return PATH_FAILING;
     /* A checking function is given the status. */
     *outcome = test.holds_if_equal;
-    return subject.activation != condition.activation && test.constant == 0 && node_is_status(project, subject.node) ? PATH_FAILING : PATH_POSSIBLE;
+    return subject.activation != condition.activation && test.constant == 0 && node_is_status(project, subject.node)
+               ? PATH_FAILING
+               : PATH_POSSIBLE;
 }
 
 static void add_guard(struct project *project, GPtrArray *guards, struct premise guard)
@@ -55,12 +57,12 @@ static void add_guard(struct project *project, GPtrArray *guards, struct premise
     if (node->kind == NODE_UNARY && node->op == OP_NOT) {
         add_guard(project, guards,
                   (struct premise){moment_beside(guard.condition, node->children[0]), !guard.outcome,
-                                 .is_switch = guard.is_switch});
+                                   .is_switch = guard.is_switch});
     } else if (node->kind == NODE_BINARY && node->op == (guard.outcome ? OP_AND : OP_OR)) {
         for (unsigned i = 0; i < 2; i++)
             add_guard(project, guards,
                       (struct premise){moment_beside(guard.condition, node->children[i]), guard.outcome,
-                                     .is_switch = guard.is_switch});
+                                       .is_switch = guard.is_switch});
     } else if (!node->has_value && !outcome_on_success(project, node, &ignored)) {
         struct premise *copy = g_memdup2(&guard, sizeof guard);
         copy->variables = variables_of(project, guard.condition);
@@ -104,7 +106,7 @@ GPtrArray *guards_of(struct project *project, struct moment start, bool is_pendi
                 position > condition)
                 add_guard(project, guards,
                           (struct premise){moment_beside(at, whole->children[condition]), position == condition + 1,
-                                         .is_switch = whole->kind == NODE_SWITCH});
+                                           .is_switch = whole->kind == NODE_SWITCH});
             else if (whole->kind == NODE_BLOCK)
                 add_early_exits(project, guards, moment_beside(at, part));
         }
@@ -114,8 +116,8 @@ GPtrArray *guards_of(struct project *project, struct moment start, bool is_pendi
         add_guard(project, guards, (struct premise){.condition = moment_beside(start, node_bare(blocking))});
     bool outcome;
     FOR_EACH (struct premise *, guard, guards)
-        if (!guard->is_switch && guard->condition.node->type && decide(project, guard->condition, &outcome) != PATH_POSSIBLE &&
-            outcome != guard->outcome) {
+        if (!guard->is_switch && guard->condition.node->type &&
+            decide(project, guard->condition, &outcome) != PATH_POSSIBLE && outcome != guard->outcome) {
             g_ptr_array_unref(guards);
             return NULL;
         }
@@ -243,11 +245,45 @@ static struct ruling rule_on(struct project *project, struct moment condition, b
     return (struct ruling){is_doubtful ? PATH_DOUBTFUL : PATH_POSSIBLE, conduct || skips_commands(project, choice)};
 }
 
+enum standing { STANDING_NONE, STANDING_OPEN, STANDING_FAILS, STANDING_HOLDS, STANDING_IDLE };
+
+static bool names_parameter(const struct node *condition)
+{
+    FOR_EACH_NODE (node, condition)
+        if (node->kind == NODE_NAME && node->symbol && node->symbol->kind == SYMBOL_PARAMETER)
+            return true;
+    return false;
+}
+
+/* Most conditions test a status, or choose between things that no walk sees, in whatever chain of calls. */
+static enum standing standing_of(struct project *project, const struct node *condition)
+{
+    static const char question;
+    void **slot = project_memo(project, (struct memo_key){&question, condition, NULL, 0});
+    if (*slot)
+        return GPOINTER_TO_INT(*slot);
+    bool outcome = false, ignored = false;
+    const struct node *choice = choice_of(condition, &ignored);
+    const struct symbol *subject = node_variable(test_of(condition).subject);
+    bool is_fixed = subject && subject->kind != SYMBOL_GLOBAL && variable_is_fixed(project, condition->unit, subject);
+    enum standing standing = STANDING_OPEN;
+    if (!is_fixed && !names_parameter(condition) && outcome_on_success(project, condition, &outcome))
+        standing = outcome ? STANDING_HOLDS : STANDING_FAILS;
+    else if (!is_fixed && !outcome_on_success(project, condition, &outcome) &&
+             (!choice || (!conduct_of(project, choice) && !skips_commands(project, choice))))
+        standing = STANDING_IDLE;
+    *slot = GINT_TO_POINTER(standing);
+    return standing;
+}
+
 enum feasibility judge_branch(struct project *project, const GPtrArray *guards, struct moment condition, bool outcome)
 {
     static const char question;
     if (!condition.node->type || condition.node->has_value)
         return PATH_POSSIBLE;
+    enum standing standing = standing_of(project, condition.node);
+    if (standing != STANDING_OPEN)
+        return standing == STANDING_IDLE || outcome == (standing == STANDING_HOLDS) ? PATH_POSSIBLE : PATH_FAILING;
     struct ruling **ruling = (struct ruling **)project_memo(
         project, (struct memo_key){&question, condition.activation, condition.node, outcome});
     if (!*ruling) {

@@ -1,10 +1,10 @@
 /* One pass over a program's code takes stock of its queues. The questions follow it. */
 #include "proofs/ordering/queues.h"
 
+#include "facts/coverage/coverage.h"
 #include "facts/link/link.h"
 #include "facts/values/flags.h"
 #include "facts/values/values.h"
-#include "facts/coverage/coverage.h"
 
 #include <string.h>
 
@@ -79,13 +79,16 @@ static bool brings_queue(struct project *project, const struct node *node)
         return false;
     if (node->kind == NODE_VARIABLE && node_is(node->parent, NODE_FUNCTION))
         return has_unseen_callers(project, node->parent) &&
-               (type_is_queue(node->type) ? object_of_values(project, flow_values(project, NULL, node))->may_be_unknown
-                                          : true);
+               (!type_is_queue(node->type) ||
+                object_of_values(project, flow_values(project, NULL, node))->may_be_unknown);
     if (node->kind == NODE_CALL || node->kind == NODE_CAST)
         return is_foreign_call(project, node_bare(node));
-    bool is_named = (node->kind == NODE_NAME || node->kind == NODE_MEMBER) && type_is_handle(node->type, "_cl_command_queue");
-    bool is_shared = is_named && node->symbol && node->symbol->kind != SYMBOL_PARAMETER;
-    return is_shared && !values_have(flow_values(project, NULL, node), VALUE_QUEUE);
+    bool is_named =
+        (node->kind == NODE_NAME || node->kind == NODE_MEMBER) && type_is_handle(node->type, "_cl_command_queue");
+    bool may_be_filled = is_named && node->symbol && node->symbol->kind != SYMBOL_PARAMETER;
+    if (may_be_filled && node->symbol->kind == SYMBOL_LOCAL)
+        may_be_filled = node_address_of(node_user(node)) && is_foreign_call(project, node_user(node_user(node)));
+    return may_be_filled && !values_have(flow_values(project, NULL, node), VALUE_QUEUE);
 }
 
 static void note_node(struct project *project, struct queue_stock *stock, const struct node *node)
@@ -115,7 +118,9 @@ static const struct queue_stock *program_stock(struct project *project, const st
         FOR_EACH (struct node *, root, unit->roots)
             FOR_EACH_NODE (node, root)
                 note_node(project, stock, node);
-    stock->is_foreign |= (!stock->shared && !stock->has_pairs) || unseen_mentions(project, "clCreateCommandQueue") || unseen_mentions(project, "clCreateCommandQueueWithProperties") || unseen_mentions(project, "CommandQueue");
+    stock->is_foreign |= (!stock->shared && !stock->has_pairs) || unseen_mentions(project, "clCreateCommandQueue") ||
+                         unseen_mentions(project, "clCreateCommandQueueWithProperties") ||
+                         unseen_mentions(project, "CommandQueue");
     return stock;
 }
 
@@ -143,7 +148,8 @@ struct object *default_queue(struct project *project, const struct unit *unit)
     const struct program *program = unit->programs->len ? unit->programs->pdata[0] : NULL;
     void **slot = project_memo(project, (struct memo_key){&question, program, NULL, 0});
     if (!*slot) {
-        struct object *queue = *slot = object_of_values(project, program ? program_stock(project, program)->defaults : NULL);
+        struct object *queue = *slot =
+            object_of_values(project, program ? program_stock(project, program)->defaults : NULL);
         queue->location = ARENA_NEW(project->arena, struct location);
     }
     return *slot;
@@ -216,7 +222,8 @@ const struct node *queue_on_other_device(struct project *project, const GPtrArra
     const struct location *first = NULL;
     FOR_EACH (struct value *, queue, queues) {
         bool has_choice = false;
-        FOR_EACH (struct value *, context, queue->kind == VALUE_QUEUE ? flow_made_from(project, queue, ROLE_CONTEXT) : NULL)
+        FOR_EACH (struct value *, context,
+                  queue->kind == VALUE_QUEUE ? flow_made_from(project, queue, ROLE_CONTEXT) : NULL)
             has_choice |= context->kind == VALUE_CONTEXT && has_several_devices(project, context);
         if (!has_choice || !node_function(queue->origin) || !call_argument(queue->origin, ROLE_DEVICES))
             continue;
