@@ -28,7 +28,7 @@ GPtrArray *find_replacements(struct kernel_survey *survey)
     for (unsigned i = 0; i < survey->literals->len; i++) {
         const struct literal *literal = survey->literals->pdata[i];
         const struct literal *next = i + 1 < survey->literals->len ? survey->literals->pdata[i + 1] : NULL;
-        if (!is_replaced(literal))
+        if (!literal || !is_replaced(literal))
             continue;
         const struct token *comma = token_from(literal->extent.source, literal->extent.end);
         bool has_value = next && next->bracket == literal->bracket && token_is(comma, ",") &&

@@ -225,7 +225,7 @@ static bool meet_with(struct solver *solver, struct demand demand, const struct 
     if (other != test.end && other->kind == TOKEN_WORD && token_is_any(sign, "== != < <= > >="))
         return switch_named(solver, name) ||
                try_value(solver, name, value_beside(solver->arena, sign, demand.holds), false);
-    for (const struct token *token = test.first; token != test.end; token = token_next(token))
+    for (const struct token *token = test.first; token && token != test.end; token = token_next(token))
         if (token->kind == TOKEN_NUMBER && try_near(solver, name, g_ascii_strtoll(span_text(token->span), NULL, 0)))
             return true;
     return try_near(solver, name, 1);
@@ -235,7 +235,7 @@ static bool meet_test(struct solver *solver, struct demand demand)
 {
     g_array_append_val(solver->demands, demand);
     struct clause test = demand.test;
-    for (const struct token *token = test.first; token != test.end; token = token_next(token)) {
+    for (const struct token *token = test.first; token && token != test.end; token = token_next(token)) {
         if (token->kind != TOKEN_WORD || token_is(token, "defined"))
             continue;
         if (token_next(token) != test.end && token_is(token_next(token), "("))
@@ -254,7 +254,7 @@ static bool meet_test(struct solver *solver, struct demand demand)
 static const struct token *outer_sign(struct clause test, const char *sign)
 {
     int depth = 0;
-    for (const struct token *token = test.first; token != test.end; token = token_next(token)) {
+    for (const struct token *token = test.first; token && token != test.end; token = token_next(token)) {
         depth += token_is(token, "(") - token_is(token, ")");
         if (depth == 0 && token_is(token, sign))
             return token;

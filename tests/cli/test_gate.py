@@ -63,6 +63,13 @@ class OtherHosts(GateTest):
                            "other/bench.c": '#include "../app.h"\nvoid f(cl_mem m) { clSetKernelArg(current, 0, 8, &m); }\n'},
                           r"bench\.c may launch")
 
+    def test_an_excluded_kernel_that_calls_it(self):
+        caller = '#include "../scale.cl"\nkernel void twice(global int *a) { scale(a); scale(a); }\n'
+        self.assert_stops({**EXCLUDE, "other/twice.cl": caller}, r"twice\.cl may launch")
+
+    def test_a_template_of_a_host(self):
+        self.assert_stops({"bench.c.in": LAUNCHER}, r"bench\.c\.in may launch")
+
     def test_prose_and_unrelated_files_stop_nothing(self):
         self.assert_passes({**EXCLUDE, "README.md": f"```python\n{PYTHON}```\n", "NOTES": PYTHON,
                             "plot.py": "axes.scale(2)\nlabel = 'scale'\n",

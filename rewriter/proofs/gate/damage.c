@@ -69,9 +69,9 @@ static const GPtrArray *damaged_files(struct project *project)
     list_merge(faults, conflicted_files(project));
     FOR_EACH (const struct input_fault *, fault, faults)
         if (fault->at.source && !fault->at.source->embedding && file_kind(fault->at.source->path) != FILE_OTHER)
-            g_ptr_array_add(*memo, obstacle_new(project->arena, "kept-input", fault->at,
-                                                "repair that file and run again", "%s cannot be used: %s",
-                                                fault->at.source->name, fault->cause));
+            g_ptr_array_add(*memo,
+                            obstacle_new(project->arena, "kept-input", fault->at, "repair that file and run again",
+                                         "%s cannot be used: %s", fault->at.source->name, fault->cause));
     return *memo;
 }
 
@@ -116,8 +116,8 @@ void stop_for_damage(struct stops *stops)
     struct project *project = stops->project;
     FOR_EACH (struct obstacle *, file, damaged_files(project)) {
         const char *path = file->at.source->path;
-        bool sets = file_kind(path) != FILE_KERNEL &&
-                    possibly(file_holds(project, file, "SetKernelArg|setArg|KernelFunctor"));
+        bool sets =
+            file_kind(path) != FILE_KERNEL && possibly(file_holds(project, file, "SetKernelArg|setArg|KernelFunctor"));
         bool creates = sets && surely(file_holds(project, file, "CreateKernel\\b|\\bKernel\\s*\\w*\\s*\\("));
         FOR_EACH (const struct kernel *, kernel, project->kernels) {
             g_autofree char *name = g_regex_escape_string(kernel->name, -1);

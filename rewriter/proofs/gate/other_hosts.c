@@ -13,16 +13,18 @@
 #include <string.h>
 
 static const char *const LANGUAGES[] = {
-    "py",  "pyx", "ipynb", "rs",  "java", "kt",  "scala", "clj",  "groovy", "cs", "fs",  "vb",  "go",
-    "js",  "mjs", "ts",    "jl",  "lua",  "rb",  "pl",    "r",    "hs",     "ml", "d",   "nim", "zig",
-    "pas", "f90", "f",     "adb", "erl",  "ex",  "php",   "dart", "lisp",   "cr", "rkt", "tcl", "swift",
-    "pyw", "exs", "f03",   "f95", "pm",   "cjs", "odin",  "scm",  "fsx",    "pp", "lhs", NULL};
+    "py",  "pyx", "ipynb", "rs",   "java", "kt",   "scala", "clj", "groovy", "cs",  "fs",    "vb",  "go",  "js",
+    "mjs", "ts",  "jl",    "lua",  "rb",   "pl",   "r",     "hs",  "ml",     "d",   "nim",   "zig", "pas", "f90",
+    "f",   "adb", "erl",   "ex",   "php",  "dart", "lisp",  "cr",  "rkt",    "tcl", "swift", "pyw", "exs", "f03",
+    "f95", "pm",  "cjs",   "odin", "scm",  "fsx",  "pp",    "lhs", "cppm",   "ixx", "ino",   NULL};
 
 /* A script that only embeds kernels mentions OpenCL too, but it imports no binding and launches nothing. */
 static const char LAUNCHING[] =
     "(?i)pyopencl|jocl|cloo\\b|^[ \\t]*(?:import|from|using|use|require|library)\\b.*(?:opencl|\\bocl\\b)"
     "|require\\(.*opencl|create_?kernel|set_?(?:kernel_?)?arg(?:s|ument)?\\b|setkernelarg|cl::(?:kernel|make_kernel)"
     "|\\.\\w+\\(\\s*(?:self\\.)?queue,";
+
+static const char SCRIPT[] = "\\A#!.*(?:python|ruby|perl|node|julia|lua|Rscript)";
 
 struct lookout {
     struct stops *stops;
@@ -49,6 +51,10 @@ static GPtrArray *one_search(struct arena *arena, const char *pattern)
 
 static bool is_other_language(const char *path)
 {
+    if (g_str_has_suffix(path, ".in")) {
+        g_autofree char *made = g_strndup(path, strlen(path) - strlen(".in"));
+        return file_kind(made) == FILE_C || file_kind(made) == FILE_CXX || is_other_language(made);
+    }
     const char *dot = strrchr(path_base_name(path), '.');
     g_autofree char *ending = g_ascii_strdown(dot ? dot + 1 : "", -1);
     return file_kind(path) == FILE_DIALECT || g_strv_contains(LANGUAGES, ending);
@@ -59,7 +65,7 @@ static bool is_c_family(const char *path)
     return file_kind(path) != FILE_OTHER && file_kind(path) != FILE_KERNEL;
 }
 
-/* A script need not have an ending. */
+/* A script need not have an ending. What has none and cannot be read is data, unless it may be a linked folder. */
 static void gather_paths(struct lookout *lookout, GPtrArray *unread)
 {
     struct project *project = lookout->stops->project;
@@ -73,10 +79,12 @@ static void gather_paths(struct lookout *lookout, GPtrArray *unread)
         if (is_host || !strchr(path_base_name(file->path), '.'))
             g_ptr_array_add(is_host ? lookout->paths : bare, (char *)file->path);
     }
-    FOR_EACH (const struct source *, script,
-              scan_sift(project, bare, one_search(project->arena, "\\A#!.*(?:python|ruby|perl|node|julia|lua|Rscript)"),
-                        unread))
+    g_autoptr(GPtrArray) closed = g_ptr_array_new();
+    FOR_EACH (const struct source *, script, scan_sift(project, bare, one_search(project->arena, SCRIPT), closed))
         g_ptr_array_add(lookout->paths, (char *)script->path);
+    FOR_EACH (char *, path, unread ? closed : NULL)
+        if (g_hash_table_lookup(lookout->causes, path) == outside_reason(OUTSIDE_LINKED))
+            g_ptr_array_add(unread, path);
 }
 
 static bool is_in_comment(struct span at)
@@ -260,6 +268,28 @@ static void search_borrower(struct lookout *lookout, struct source *host)
     }
 }
 
+/* A kernel file outside the project may include one of the project's, and call its kernels. */
+static void search_kernel_files(struct lookout *lookout)
+{
+    struct project *project = lookout->stops->project;
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    FOR_EACH (const struct outside_file *, file, inventory_outside(project->inventory))
+        if (file_kind(file->path) == FILE_KERNEL)
+            g_ptr_array_add(paths, (char *)file->path);
+    FOR_EACH (struct source *, file, scan_sift(project, paths, one_search(project->arena, "#[ \\t]*include"), NULL)) {
+        FOR_EACH (const struct directive *, inclusion, source_inclusions(file)) {
+            const char *path = scan_find_include(project, file->path, inclusion->name);
+            FOR_EACH (const struct kernel *, kernel, path ? project->kernels : NULL) {
+                bool is_included =
+                    g_strcmp0(embedding_locate((struct span){kernel->text->source, 0, 0}).source->path, path) == 0;
+                const struct token *call = is_included ? word_from(file, 0, kernel->name) : NULL;
+                if (call)
+                    stop_for_host(lookout, kernel, call->span);
+            }
+        }
+    }
+}
+
 static void stop_for_unread(struct lookout *lookout, const char *path)
 {
     struct arena *arena = lookout->stops->arena;
@@ -295,6 +325,7 @@ void stop_for_other_hosts(struct stops *stops)
     struct lookout lookout = lookout_new(stops, unread);
     FOR_EACH (const char *, path, unread)
         stop_for_unread(&lookout, path);
+    search_kernel_files(&lookout);
     if (lookout.launchers->len == 0)
         return;
     lookout.spellings =

@@ -29,7 +29,7 @@ static bool twin_can_answer(struct project *project, const struct unit *unit, co
     while (open && !token_is_any(open, "( ;"))
         open = token_next(open);
     const struct token *close = token_partner(open);
-    if (!close || name->kind != TOKEN_WORD || !span_has_word(span_join(name->span, close->span), COUNT))
+    if (!name || !close || name->kind != TOKEN_WORD || !span_has_word(span_join(name->span, close->span), COUNT))
         return false;
     FOR_EACH (const struct program *, program, unit->programs)
         if (list_has(kernel->text->programs, program) && !is_set_in(project, program, kernel))
