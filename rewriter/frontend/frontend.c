@@ -116,7 +116,7 @@ static bool defines_main(const struct unit *unit)
 
 /* An unused function of a header does nothing, but its text needs edits, and in a library it is an export. So one
  * program and one other unit of each folder hold it. */
-static bool needs_spares(void *context, const struct unit *unit, const GArray *spares)
+static void choose_spares(void *context, const struct unit *unit, const GArray *spares, GHashTable *needed)
 {
     struct batch *batch = context;
     const char *group =
@@ -126,15 +126,14 @@ static bool needs_spares(void *context, const struct unit *unit, const GArray *s
         g_hash_table_insert(batch->holders, (char *)group, held = span_table(batch->scratch));
     FOR_EACH (struct node *, root, unit->roots)
         g_hash_table_add(held, &root->expansion);
-    bool is_needed = false;
     for (unsigned i = 0; i < spares->len; i++) {
         if (g_hash_table_contains(held, &g_array_index(spares, struct span, i)))
             continue;
         struct span *span = ARENA_NEW(batch->scratch, struct span);
         *span = g_array_index(spares, struct span, i);
-        is_needed = g_hash_table_add(held, span);
+        g_hash_table_add(held, span);
+        g_hash_table_add(needed, span);
     }
-    return is_needed;
 }
 
 static struct unit *empty_unit(struct project *project, const struct job *job, const char *failure)
@@ -154,7 +153,7 @@ static struct unit *unit_from(struct batch *batch, struct task *task)
         return empty_unit(project, &task->job, task->failure);
     batch->task = task;
     struct unit *unit = empty_unit(project, &task->job, NULL);
-    if (image && image_read(project->arena, image, unit, (struct image_reader){find_source, needs_spares, batch}))
+    if (image && image_read(project->arena, image, unit, (struct image_reader){find_source, choose_spares, batch}))
         return unit;
     return empty_unit(project, &task->job, "it or one of its headers changed while it was being read");
 }

@@ -6,6 +6,7 @@
 #include "frontend/image.h"
 
 #include "frontend/limits.h"
+#include "frontend/pruning.h"
 
 #include <string.h>
 #include <xxhash.h>
@@ -21,6 +22,8 @@ struct codec {
     const uint8_t *next, *end;
     bool is_damaged;
     struct arena *arena, *scratch;
+    struct arena *node_arena; /* one of those */
+    GPtrArray *part;          /* the roots that were last read */
     struct unit *unit;
     struct table names, types, symbols, lists;
     uint32_t last_offset;
@@ -254,10 +257,10 @@ static void pass_node(struct codec *codec, struct node *node, unsigned depth)
     pass_node_fields(codec, node);
     codec->is_damaged |= depth > 2 * NESTING_LIMIT;
     if (!codec->output && node->count && !codec->is_damaged)
-        node->children = ARENA_ARRAY(codec->arena, struct node *, node->count);
+        node->children = ARENA_ARRAY(codec->node_arena, struct node *, node->count);
     for (unsigned i = 0; i < node->count && !codec->is_damaged; i++) {
         if (!codec->output)
-            node->children[i] = ARENA_NEW(codec->arena, struct node);
+            node->children[i] = ARENA_NEW(codec->node_arena, struct node);
         node->children[i]->parent = node;
         pass_node(codec, node->children[i], depth + 1);
     }
@@ -329,7 +332,8 @@ static void pass_roots(struct codec *codec, bool of_spares)
         if (!pass_number(codec, codec->output && is_spare(codec, *root) == of_spares))
             continue;
         if (!codec->output)
-            *root = ARENA_NEW(codec->arena, struct node);
+            *root = ARENA_NEW(codec->node_arena, struct node);
+        g_ptr_array_add(codec->part, *root);
         pass_node(codec, *root, 0);
         codec->is_damaged |= !((struct node *)*root)->symbol;
     }
@@ -357,6 +361,7 @@ static void copy_present(GPtrArray *list, const GPtrArray *with_gaps)
 
 static void pass_part(struct codec *codec, bool of_spares)
 {
+    codec->part = arena_list(codec->scratch);
     pass_roots(codec, of_spares);
     pass_waiting_fields(codec);
     pass_symbols(codec, of_spares || !codec->spares);
@@ -379,16 +384,22 @@ static void pass_spares(struct codec *codec)
     const struct image_reader *reader = &codec->reader;
     if (!spans->len || codec->is_damaged)
         return;
-    if (!reader->needs_spares || reader->needs_spares(reader->context, codec->unit, spans)) {
+    if (!reader->choose_spares) {
         pass_part(codec, true);
         return;
     }
-    codec->next = MAX(codec->next, codec->end - 1);
-    struct span *omitted = ARENA_ARRAY(codec->arena, struct span, spans->len);
-    for (unsigned i = 0; i < spans->len; i++) {
-        omitted[i] = g_array_index(spans, struct span, i);
-        g_ptr_array_add(codec->unit->omitted, &omitted[i]);
+    GHashTable *needed = span_table(codec->scratch);
+    reader->choose_spares(reader->context, codec->unit, spans, needed);
+    if (g_hash_table_size(needed)) {
+        codec->node_arena = codec->scratch;
+        pass_part(codec, true);
+        if (!codec->is_damaged)
+            prune_spares(codec->arena, codec->unit, codec->part, needed);
+        return;
     }
+    codec->next = MAX(codec->next, codec->end - 1);
+    for (unsigned i = 0; i < spans->len; i++)
+        unit_omit(codec->arena, codec->unit, g_array_index(spans, struct span, i));
 }
 
 static void pass_unit(struct codec *codec)
@@ -398,6 +409,7 @@ static void pass_unit(struct codec *codec)
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         *tables[i] = (struct table){arena_list(scratch), arena_table(scratch), 0};
     struct unit *unit = codec->unit;
+    codec->node_arena = codec->arena;
     codec->listed = arena_table(scratch);
     codec->roots = codec->output ? unit->roots : arena_list(scratch);
     codec->all_symbols = codec->output ? unit->symbols : arena_list(scratch);

@@ -9,8 +9,9 @@ GBytes *image_write(struct unit *unit, GHashTable *spares);
 
 struct image_reader {
     struct source *(*find)(void *context, const char *path); /* the source that a path means, or NULL */
-    /* Given the unit without them, and the struct span of each. If this is NULL, they are read. */
-    bool (*needs_spares)(void *context, const struct unit *unit, const GArray *spares);
+    /* Given the unit without them and the struct span of each, adds those to the span table that the unit is to hold.
+     * If this is NULL, it holds all. */
+    void (*choose_spares)(void *context, const struct unit *unit, const GArray *spares, GHashTable *needed);
     void *context;
 };
 

@@ -23,9 +23,11 @@ class Scale(TreeTest):
     def test_one_unit_holds_a_header_s_unused_functions(self):
         header = UNUSED + "static inline int used(void) { return unused_77(1); }\n"
         self.write({"large.h": header, **{name: '#include "large.h"\nint f(void) { return used(); }\n' for name in ("a.c", "b.c")}})
+        self.write({"own.h": "static inline int idle(void) { return unused_99(1); }\n", "b.c": self.read("b.c") + '#include "own.h"\n'})
         both = self.tree_of("a.c", "b.c")
         self.assertEqual(both.count("function unused_77"), 2)
         self.assertEqual(both.count("function unused_88"), 1)
+        self.assertEqual((both.count("function idle"), both.count("function unused_99")), (1, 2))
 
     def test_a_site_in_such_a_function_is_still_counted(self):
         header = HOST[:HOST.index("int main")].replace("static void", "static inline void") + UNUSED
