@@ -10,6 +10,7 @@ struct proof {
     bool wants_size;                /* a region stands for its size for now, not for its origin */
     bool trusts_inputs;             /* see multiple_assumed */
     bool wants_device;              /* only 0 and the device's base alignment count; see is_device_aligned */
+    bool is_hopeful;                /* some assumption is yet to be confirmed */
     unsigned steps, depth;          /* a proof that grows too long or deep gives up */
 };
 

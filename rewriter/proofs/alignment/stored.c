@@ -225,7 +225,9 @@ static uint32_t prove_at_any_time(struct proof *proof, const struct frame *frame
     if (open)
         return open->multiple;
     struct assumption assumed = {reference->symbol, frame, proof->wants_size, FULLY_ALIGNED, proof->assumptions};
+    const bool was_hopeful = proof->is_hopeful;
     proof->assumptions = &assumed;
+    proof->is_hopeful = true;
     while (assumed.multiple > 1) {
         uint32_t found = prove_start(proof, frame, reference);
         FOR_EACH (const struct write *, write, writes)
@@ -237,7 +239,26 @@ static uint32_t prove_at_any_time(struct proof *proof, const struct frame *frame
         assumed.multiple = found;
     }
     proof->assumptions = assumed.outer;
+    proof->is_hopeful = was_hopeful;
     return assumed.multiple;
+}
+
+/* An answer that rests on no frame and no assumption is a question of its own, and is kept. */
+static uint32_t recall_at_any_time(struct proof *proof, const struct frame *frame, const struct node *reference,
+                                   const GPtrArray *writes)
+{
+    static const char QUESTION;
+    if (frame || proof->is_hopeful)
+        return prove_at_any_time(proof, frame, reference, writes);
+    const int64_t kind = proof->wants_size + 2 * proof->trusts_inputs + 4 * proof->wants_device;
+    void **memo = project_memo(
+        proof->project, (struct memo_key){&QUESTION, reference->symbol, branch_around(reference->expansion), kind});
+    struct proof own = *proof;
+    own.assumptions = NULL;
+    own.steps = own.depth = 0;
+    if (!*memo)
+        *memo = GUINT_TO_POINTER(prove_at_any_time(&own, NULL, reference, writes));
+    return GPOINTER_TO_UINT(*memo);
 }
 
 /* The test of `if (x % n) x = ...;`, after which x is a multiple of n unless it is assigned. */
@@ -298,7 +319,7 @@ uint32_t prove_stored(struct proof *proof, const struct frame *frame, const stru
     const struct writes *writes = writes_of(proof->project, reference->unit, variable);
     if (!frame || variable->kind >= SYMBOL_GLOBAL || frame->function != node_function(variable->definition))
         frame = NULL;
-    uint32_t always = surely(writes->is_complete) ? prove_at_any_time(proof, frame, reference, writes->all)
+    uint32_t always = surely(writes->is_complete) ? recall_at_any_time(proof, frame, reference, writes->all)
                                                   : unproven(reference->type);
     bool is_whole = variable->type->kind == TYPE_INTEGER || variable->type->kind == TYPE_POINTER;
     uint32_t latest =
