@@ -1,4 +1,5 @@
 #include "proofs/alignment/varying.h"
+#include "edit/embedding_map.h"
 #include "proofs/alignment/aliases.h"
 #include "proofs/alignment/describe.h"
 
@@ -98,6 +99,7 @@ static void mark_aliases(struct spellings *spellings, GHashTable *words, const G
     }
 }
 
+/* The value of a piece of text that the host supplies is only a guess. */
 static void mark_options(struct project *project, const struct unit *unit, GHashTable *words)
 {
     FOR_EACH (const char *, flag, unit->flags) {
@@ -105,7 +107,8 @@ static void mark_options(struct project *project, const struct unit *unit, GHash
             continue;
         const char *name = g_intern_string(arena_copy(project->arena, flag + 2, strcspn(flag + 2, "=(")));
         bool is_open =
-            g_hash_table_contains(host_choices(project)->formatted, name) && !is_configured(project->settings, name);
+            (g_str_has_prefix(name, MASK_PREFIX) || g_hash_table_contains(host_choices(project)->formatted, name)) &&
+            !is_configured(project->settings, name);
         mark(words, name, is_open ? IS_UNKNOWN : MAY_CHANGE | MAY_BE_RECORD);
     }
     FOR_EACH (const struct node *, root, unit->roots)
