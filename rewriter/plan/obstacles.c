@@ -92,6 +92,7 @@ static void hear_public_function(struct hearing *hearing, const struct escape *e
     bool gives_handle = leads_to_handle(function->symbol->type->element);
     FOR_EACH (const struct type *, parameter, function->symbol->type->arguments)
         gives_handle |= parameter->element && !parameter->element->is_const && type_is_memory(parameter->element);
+    gives_handle &= escape->kind == ESCAPE_PUBLIC;
     bool is_public = unit_is_in_library(function->unit) || flow_callers(hearing->project, escape->at.frame)->len;
     struct obstacle *why = obstacle_new(hearing->project->arena, "kept-public", node_place(function),
                                         "make the function static, or migrate it together with its callers",
@@ -117,6 +118,7 @@ static void hear_escape(struct hearing *hearing, const struct escape *escape)
         hear_foreign_call(hearing, escape);
         break;
     case ESCAPE_PUBLIC:
+    case ESCAPE_OPAQUE:
         hear_public_function(hearing, escape);
         break;
     case ESCAPE_UNSEEN:
@@ -227,7 +229,7 @@ static void hear_site(struct hearing *hearing)
     FOR_EACH (const struct value *, slice, site->values)
         FOR_EACH (struct escape *, escape, flow_escapes(project, slice))
             if (g_hash_table_add(heard, escape) &&
-                (escape->kind == ESCAPE_PUBLIC || !is_dead(project, escape->at.node)))
+                (escape->at.node->kind == NODE_FUNCTION || !is_dead(project, escape->at.node)))
                 hear_escape(hearing, escape);
     if (!site->is_view)
         object_to(hearing, FORM_KEPT, recovers_from_failure(project, site), NOWHERE);

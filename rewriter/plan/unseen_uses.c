@@ -1,5 +1,6 @@
 /* What code that no syntax tree shows may do with a slice or a kernel. Its tokens can stop a form; only a call of the
  * API by its exact name is harmless, as twins are chosen by token too. */
+#include "facts/coverage/coverage.h"
 #include "facts/flow/builder.h"
 #include "facts/link/link.h"
 #include "model/directive.h"
@@ -123,7 +124,7 @@ static struct obstacle *describe(struct project *project, const struct node *men
 {
     const struct node *unseen = mention->kind == NODE_UNSEEN ? mention : mention->parent;
     const struct diagnostic *error = first_error(unseen->unit, unseen->spelling.source);
-    bool is_lost = error && !unit_skips(unseen->unit, mention->expansion);
+    bool is_lost = error && unseen->text == CAUSE_ERROR;
     return obstacle_new(project->arena, "kept-unparsed", is_lost ? error->at : mention->expansion,
                         is_lost ? advice_for(error) : branch_advice(project->arena, unseen->unit, mention->expansion),
                         "%s %s%s%s", unseen->text, predicate, is_lost ? ": " : "", is_lost ? error->message : "");
@@ -143,7 +144,13 @@ void hear_unseen_use(struct hearing *hearing, const struct escape *escape)
     object_to(hearing, taker ? FORM_KEPT : FORM_GUARDED, describe(project, mention, predicate), escape->at);
 }
 
-/* Kernel -> a name in unseen code that may set its arguments in a way that gets no twin. */
+static bool may_reach_setter(const struct escape *escape)
+{
+    return escape->kind == ESCAPE_OPAQUE || escape->kind == ESCAPE_SYNTAX ||
+           (escape->kind == ESCAPE_UNSEEN && !is_harmless(escape->at.node));
+}
+
+/* Kernel -> an escape to code that may set its arguments in a way that gets no twin. */
 static GHashTable *kernels_in_doubt(struct project *project)
 {
     static const char question;
@@ -155,11 +162,8 @@ static GHashTable *kernels_in_doubt(struct project *project)
         FOR_EACH (const struct value *, value,
                   call_kind(call) == CALL_CREATE_KERNEL ? flow_values(project, NULL, call) : NULL)
             FOR_EACH (const struct escape *, escape, value->kind == VALUE_KERNEL ? flow_escapes(project, value) : NULL)
-                FOR_EACH (struct kernel *, kernel,
-                          escape->kind == ESCAPE_UNSEEN && !is_harmless(escape->at.node)
-                              ? kernels_made_as(project, value)
-                              : NULL)
-                    g_hash_table_insert(*slot, kernel, escape->at.node);
+                FOR_EACH (struct kernel *, kernel, may_reach_setter(escape) ? kernels_made_as(project, value) : NULL)
+                    g_hash_table_insert(*slot, kernel, (void *)escape);
     return *slot;
 }
 
@@ -168,12 +172,16 @@ void hear_unseen_setters(struct hearing *hearing)
 {
     struct project *project = hearing->project;
     FOR_EACH (const struct kernel_parameter *, parameter, hearing->group->parameters) {
-        const struct node *mention = g_hash_table_lookup(kernels_in_doubt(project), parameter->kernel);
-        if (mention) {
-            const char *predicate =
-                arena_printf(project->arena, "may set the arguments of `%s`", parameter->kernel->name);
-            object_to(hearing, FORM_GUARDED, describe(project, mention, predicate), (struct occurrence){0});
-            return;
-        }
+        const struct escape *escape = g_hash_table_lookup(kernels_in_doubt(project), parameter->kernel);
+        if (!escape)
+            continue;
+        const char *predicate = arena_printf(project->arena, "may set the arguments of `%s`", parameter->kernel->name);
+        object_to(hearing, FORM_GUARDED,
+                  escape->kind == ESCAPE_UNSEEN
+                      ? describe(project, escape->at.node, predicate)
+                      : obstacle_new(project->arena, "kept-public", node_place(escape->at.node), NULL,
+                                     "code that is not seen %s", predicate),
+                  (struct occurrence){0});
+        return;
     }
 }

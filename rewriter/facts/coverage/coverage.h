@@ -1,16 +1,20 @@
 /* What the parse of a host does not show, and its place in the model.
  *
- * A tree is one build of a file. These two steps make it stand for all builds, so that no analysis has to search tokens:
+ * A tree is one build of a file. These two steps make it stand for all builds, so that no analysis has to search
+ * tokens:
  * - A branch that holds OpenCL work and can be parsed here gets a parse of its own. The functions that come out
  *   differently join their unit as copies, and a call goes to every copy.
- * - An inactive branch, a macro that another build defines differently, and text that a parse error deleted each become a
- *   NODE_UNSEEN, which may read and write whatever it names.
+ * - An inactive branch, a macro that another build defines differently, and text that a parse error deleted each become
+ * a NODE_UNSEEN, which may read and write whatever it names.
  * - A constant that another build defines differently loses its value, and `is_unsettled` says why.
  * That active code under an #if may be absent is known to facts/control. */
 #ifndef FACTS_COVERAGE_COVERAGE_H
 #define FACTS_COVERAGE_COVERAGE_H
 
 #include "model/project.h"
+
+/* The `text` of a NODE_UNSEEN that stands for what a parse error deleted. */
+extern const char CAUSE_ERROR[];
 
 /* Before the link, for units that have not been through it. */
 void parse_other_builds(struct project *project);

@@ -1,8 +1,11 @@
 #include "facts/coverage/gaps.h"
 
+#include "facts/coverage/coverage.h"
 #include "facts/link/link.h"
 
 enum { NESTED_USES = 2000 };
+
+const char CAUSE_ERROR[] = "a statement that does not parse";
 
 struct finder {
     struct project *project;
@@ -248,7 +251,7 @@ static void add_lost_words(struct finder *finder, struct node *function, struct 
     FOR_EACH_TOKEN_IN (token, text)
         if (is_lost(finder, token, starts))
             add_expanded(finder, (struct gap_word){token, token, NULL});
-    close_gap(finder, (struct gap){function, text, "a statement that does not parse", NULL, true});
+    close_gap(finder, (struct gap){function, text, CAUSE_ERROR, NULL, true});
 }
 
 /* A function whose head does not parse is gone with its body. */

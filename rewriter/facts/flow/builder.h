@@ -86,6 +86,12 @@ bool settle_lost_accesses(struct flow *flow); /* whether some access had found n
 
 struct cell *make_object(struct flow *flow, enum value_kind kind, struct occurrence call);
 
+struct exit {
+    struct escape escape;
+    struct cell *cell;
+    const struct type *type;
+};
+
 /* What is in the cell, behind it, or in the fields of the type leaves the analysed code. */
 void add_exit(struct flow *flow, struct escape escape, struct cell *cell, const struct type *type);
 void open_entry_points(struct flow *flow);

@@ -1,104 +1,6 @@
-/* Where values enter and leave the analysed code. */
+/* Finds the exits by which a value leaves the analysed code. */
 #include "facts/flow/builder.h"
 #include "facts/link/link.h"
-#include "model/path.h"
-#include "model/token.h"
-
-#include <string.h>
-
-struct exit {
-    struct escape escape;
-    struct cell *cell;
-    const struct type *type;
-};
-
-void add_exit(struct flow *flow, struct escape escape, struct cell *cell, const struct type *type)
-{
-    if (!cell && !type)
-        return;
-    struct exit *exit = ARENA_NEW(flow->arena, struct exit);
-    *exit = (struct exit){escape, cell, type};
-    g_ptr_array_add(flow->exits, exit);
-}
-
-static bool is_only_in_libraries(const struct unit *unit)
-{
-    FOR_EACH (const struct program *, program, unit->programs)
-        if (program->main)
-            return false;
-    return true;
-}
-
-static void open_parameter(struct flow *flow, struct frame_state *state, struct node *parameter, struct escape *exit,
-                           bool is_dead)
-{
-    const struct type *type = parameter->symbol ? parameter->symbol->type : NULL;
-    bool is_result =
-        type && type->element && !handle_kinds(type) && !type->element->is_const && type_is_memory(type->element);
-    if (!type || (is_dead && !is_result))
-        return;
-    struct cell *given = flow->unknown;
-    if (is_result) {
-        given = cell_holding(flow, VALUE_UNKNOWN, (struct occurrence){parameter, &state->frame}, NULL);
-        cell_object(given)->exit = exit;
-    }
-    add_copy(flow, given, symbol_cell(flow, &state->frame, parameter->unit, parameter->symbol), exit->at);
-}
-
-/* Unseen code may call what no seen code calls. What looks dead is given nothing, so that it spoils no field, but a
- * handle that it returns has escaped all the same: a closed library may be linked against it. */
-static void open_entry_point(struct flow *flow, struct frame_state *state)
-{
-    struct node *function = state->frame.function;
-    const struct symbol *symbol = function->symbol;
-    bool is_dead = function_is_dead(flow, function);
-    bool is_exported = symbol->key && function->expansion.source == function->unit->source;
-    bool is_library = is_only_in_libraries(function->unit);
-    struct escape *exit = ARENA_NEW(flow->arena, struct escape);
-    *exit = (struct escape){ESCAPE_PUBLIC, {function, &state->frame}, NULL};
-    bool is_public = !symbol->is_instance && (is_library ? !is_dead : is_exported && !symbol->is_method);
-    if (is_public)
-        add_exit(flow, *exit, state->result, is_library && !symbol->is_method ? symbol->type : NULL);
-    /* An unused constructor or operator of a program is not called from outside. */
-    if (!is_library && (symbol->is_constructor || strcmp(symbol->name, "operator=") == 0) && !symbol->is_instance)
-        return;
-    for (unsigned i = 0; i < function_parameter_count(function); i++)
-        open_parameter(flow, state, function->children[i], exit, is_dead);
-    if (!is_dead) {
-        add_copy(flow, flow->unknown, state->extra_arguments, exit->at);
-        add_copy(flow, flow->unknown, state->self, exit->at);
-    }
-}
-
-/* A library's own code and its tests may call a function that its users call too. A declaration under `include` is a
- * sign of that, which only ever adds an escape. */
-static bool is_published(struct flow *flow, const struct node *function)
-{
-    const struct symbol *symbol = function->symbol;
-    if (!symbol->key || symbol->is_method || !type_is_memory(symbol->type->element))
-        return false;
-    FOR_EACH (struct source *, header, function->unit->sources)
-        if (header != function->expansion.source && path_is_within(flow->project->settings->root, header->path) &&
-            strstr(header->path + strlen(flow->project->settings->root), "/include/") &&
-            span_has_word((struct span){header, 0, header->size}, symbol->name))
-            return true;
-    return false;
-}
-
-void open_entry_points(struct flow *flow)
-{
-    for (unsigned i = 0, count = flow->frames->len; i < count; i++) {
-        struct frame_state *state = flow->frames->pdata[i];
-        struct occurrence at = {state->frame.function, &state->frame};
-        bool gives = at.node && type_carries(at.node->symbol->type->element);
-        FOR_EACH (struct node *, unseen, gives ? link_unseen_callers(flow->project, at.node) : NULL)
-            add_exit(flow, (struct escape){ESCAPE_UNSEEN, {unseen, NULL}, NULL}, state->result, NULL);
-        if (at.node && state->callers->len == 0)
-            open_entry_point(flow, state);
-        else if (at.node && is_published(flow, at.node))
-            add_exit(flow, (struct escape){ESCAPE_PUBLIC, at, NULL}, state->result, NULL);
-    }
-}
 
 static void collect_held(const struct cell *cell, GHashTable *seen, GPtrArray *values)
 {
@@ -156,6 +58,7 @@ static bool is_handle(const struct value *value)
 
 static void join_cell(struct flow *flow, struct cell *first, const void *outer, unsigned exit)
 {
+    first = cell_everywhere(first);
     if (!first || !first->values || !join_way(flow, first, outer, exit))
         return;
     g_autoptr(GPtrArray) cells = g_ptr_array_new();

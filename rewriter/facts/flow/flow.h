@@ -78,7 +78,14 @@ GPtrArray *flow_holders_of_any(struct project *project, const GPtrArray *values)
 void flow_chain(struct project *project, const struct value *value, struct occurrence to, GPtrArray *chain);
 
 /* Where values leave the analysed code. */
-enum escape_kind { ESCAPE_CALL, ESCAPE_SYNTAX, ESCAPE_PUBLIC, ESCAPE_GLOBAL, ESCAPE_UNSEEN };
+enum escape_kind {
+    ESCAPE_CALL,
+    ESCAPE_SYNTAX,
+    ESCAPE_PUBLIC,
+    ESCAPE_GLOBAL,
+    ESCAPE_UNSEEN,
+    ESCAPE_OPAQUE, /* a public function's record holds it, in a field that the function's header does not show */
+};
 
 struct escape {
     enum escape_kind kind;

@@ -236,6 +236,13 @@ static struct cell *model_c_library(struct flow *flow, struct occurrence call, e
     return type_carries(call.node->type) ? argument_value(flow, call, 0) : NULL;
 }
 
+static bool points_at_data(const struct type *type)
+{
+    const struct type *element = type_referent(type)->element;
+    return element &&
+           (element->kind == TYPE_FLOAT || (element->kind == TYPE_INTEGER && element->size < (int64_t)sizeof(void *)));
+}
+
 static void lend_argument(struct flow *flow, struct occurrence call, unsigned index, bool has_callback)
 {
     struct occurrence argument = beside(call, call_argument_at(call.node, index));
@@ -246,8 +253,9 @@ static void lend_argument(struct flow *flow, struct occurrence call, unsigned in
     const struct type *lent = parameter ? parameter : argument.node->type;
     /* A `void *` that comes with a callback is only handed back to it; any other may be cast to what it is. */
     bool is_untyped = lent->kind == TYPE_POINTER && lent->element && lent->element->kind == TYPE_VOID;
-    add_exit(flow, (struct escape){ESCAPE_CALL, argument, call.node}, given,
-             is_untyped && !has_callback ? node_bare(argument.node)->type : lent);
+    if (!points_at_data(node_bare(argument.node)->type))
+        add_exit(flow, (struct escape){ESCAPE_CALL, argument, call.node}, given,
+                 is_untyped && !has_callback ? node_bare(argument.node)->type : lent);
     if ((lent->kind == TYPE_POINTER || lent->kind == TYPE_REFERENCE || lent->kind == TYPE_ARRAY) && lent->element &&
         !lent->element->is_const && !handle_kinds(lent))
         add_store(flow, flow->unknown, given, call);

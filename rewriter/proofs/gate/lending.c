@@ -45,7 +45,7 @@ static const struct escape *lent_out(struct project *project, const struct value
     FOR_EACH (const struct escape *, escape, flow_escapes(project, kernel))
         if (escape->kind == ESCAPE_CALL
                 ? !is_opencl_api(escape->call)
-                : escape->kind != ESCAPE_SYNTAX && escape->kind != ESCAPE_UNSEEN && is_named(project, kernel))
+                : (escape->kind == ESCAPE_PUBLIC || escape->kind == ESCAPE_GLOBAL) && is_named(project, kernel))
             return escape;
     FOR_EACH (const struct value *, program, flow_made_from(project, kernel, ROLE_PROGRAM))
         FOR_EACH (const struct escape *, escape, program->kind == VALUE_PROGRAM ? flow_escapes(project, program) : NULL)

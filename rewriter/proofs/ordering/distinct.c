@@ -259,7 +259,6 @@ static void judge_family(struct kinship *family, const struct unit *unit)
     bool may_overtake = false;
     FOR_EACH (struct command *, user, family->map ? family->users : NULL)
         may_overtake |= user->order == ORDER_OUT_OF_ORDER;
-    look_for_threads(family);
     if (family->has_queues || may_overtake)
         follow_each(family, false, follow_use);
     const struct node *creation =
@@ -269,6 +268,9 @@ static void judge_family(struct kinship *family, const struct unit *unit)
         family->reason = "several devices may use parts of its parent at once, and one of them is written";
         family->steps[2] = (struct step){node_place(creation), "the queues are made for different devices here"};
     }
+    /* Each thread may have a device and a parent of its own, so threads are only a doubt. */
+    if (!family->reason)
+        look_for_threads(family);
     look_for_callers(family);
     follow_each(family, true, follow_mapped_slice);
 }
