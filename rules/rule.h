@@ -11,12 +11,11 @@
 /* One run of all the rules over one plan. */
 struct pass {
     struct project *project;
-    struct plan *plan;
+    const struct plan *plan;
     struct arena *arena;
     const struct rule *rule; /* the one that is running */
     GPtrArray *findings;
-    GHashTable *names;  /* the new names that have been given out; see name_fresh */
-    GHashTable *shared; /* for rules that work together; keyed by the address of something of their own */
+    GHashTable *names; /* the new names that have been given out; see name_fresh */
 };
 
 extern const struct rule *const all_rules[]; /* ends with NULL */

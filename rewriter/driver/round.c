@@ -89,8 +89,7 @@ static void withhold_declined(struct round *round)
 void run_rules(struct round *round)
 {
     struct arena *arena = round->project->arena;
-    struct pass pass = {round->project,          round->plan,       arena, NULL, arena_list(arena),
-                        arena_text_table(arena), arena_table(arena)};
+    struct pass pass = {round->project, round->plan, arena, NULL, arena_list(arena), arena_text_table(arena)};
     for (const struct rule *const *rule = all_rules; *rule && !plan_is_refused(round->plan); rule++)
         if ((pass.rule = *rule)->apply)
             pass.rule->apply(&pass);

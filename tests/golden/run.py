@@ -87,12 +87,30 @@ class Case:
             self.compile_kernels()
             self.compile_hosts()
 
+    def check_low_budget(self):
+        """Analyses that give up at once may keep more or guard more, but what built and ran before still does."""
+        original = snapshot(self.tree)
+        require(self.clmigrate("--budget=1").returncode != 2 or not self.settings.get("compile", True), "exit 2")
+        if not self.settings.get("compile", True) or snapshot(self.tree) == original:
+            return
+        self.compile_kernels()
+        failed = self.failed_runs()
+        for name, text in original.items() if failed else []:
+            (self.tree / name).write_bytes(text)
+        broken = failed and failed - self.failed_runs()
+        require(not broken, f"broken by a low budget, with the arguments {broken}")
+
+    def failed_runs(self):
+        self.build_hosts()
+        return {arguments for arguments in self.settings.get("run", [])
+                if self.run([self.scratch / "program", *arguments.split()], env=self.settings.get("env")).returncode}
+
     def compile_kernels(self):
         for kernel in sorted(self.tree.rglob("*.cl")):
             self.succeed(["clang-19", "-x", "cl", "-target", "spir64", "-cl-std=CL1.2", "-fsyntax-only", "-Werror", "-I.",
                           *self.settings.get("kernel_flags", []), kernel])
 
-    def compile_hosts(self):
+    def build_hosts(self):
         sources = sorted(path for path in self.tree.rglob("*") if path.suffix in (".c", ".cpp", ".cc", ".cxx"))
         runs = self.settings.get("run", [])
         objects = [self.scratch / f"{index}.o" for index in range(len(sources))]
@@ -101,7 +119,10 @@ class Case:
             self.succeed([*compiler, *WARNINGS, "-I.", *self.settings.get("cflags", []), "-c", source, "-o", output])
         if runs:
             self.succeed(["c++", *objects, "-o", self.scratch / "program", *self.settings.get("libraries", []), "-lOpenCL", "-pthread"])
-        for arguments in runs:
+
+    def compile_hosts(self):
+        self.build_hosts()
+        for arguments in self.settings.get("run", []):
             self.succeed([self.scratch / "program", *arguments.split()], env=self.settings.get("env"))
 
 
@@ -119,6 +140,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clmigrate", type=Path)
     parser.add_argument("--update", action="store_true", help="write the expected files from what the tool does now")
+    parser.add_argument("--low-budget", action="store_true", help="check only that --budget=1 breaks no program")
     parser.add_argument("names", nargs="*", help="cases, or patterns such as 'view-*' (default: all)")
     options = parser.parse_intermixed_args()
     names = sorted({path.parent.name for name in options.names or ["*"] for path in HERE.glob(f"{name}/input")})
@@ -126,7 +148,11 @@ def main():
     def passes(name):
         with tempfile.TemporaryDirectory() as scratch:
             try:
-                Case(name, options.clmigrate.absolute(), Path(scratch).resolve()).check(options.update)
+                case = Case(name, options.clmigrate.absolute(), Path(scratch).resolve())
+                if options.low_budget:
+                    case.check_low_budget()
+                else:
+                    case.check(options.update)
             except Failure as failure:
                 print(f"FAIL {name}: {failure}", flush=True)
                 return False
