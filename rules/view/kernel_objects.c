@@ -26,8 +26,7 @@ static bool claim(const struct kernel_makers *makers, const struct token *open)
         return false;
     struct span name = arguments && arguments->len > 1 ? g_array_index(arguments, struct span, 1) : (struct span){0};
     const struct token *first = token_from(name.source, name.begin);
-    bool is_literal =
-        first && first->kind == TOKEN_STRING && span_equal(first->span, name) && name.source->bytes[name.begin] == '"';
+    bool is_literal = first && first->kind == TOKEN_STRING && span_equal(first->span, name) && *span_text(name) == '"';
     return !is_literal || g_hash_table_contains(makers->names, span_text(name));
 }
 
@@ -35,7 +34,7 @@ static bool claim(const struct kernel_makers *makers, const struct token *open)
 static void serve_constructor(const struct kernel_makers *makers, const struct token *open)
 {
     const struct token *before = token_previous(open), *close = token_partner(open);
-    if (!close || !claim(makers, open))
+    if (!open || !close || !claim(makers, open))
         return;
     struct span type = token_is(before, "Kernel") && token_is(open, "(") ? qualified_name(before) : (struct span){0};
     if (type.source && type.begin < before->span.begin &&

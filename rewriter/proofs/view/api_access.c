@@ -66,7 +66,7 @@ static const struct node *table_of(const struct node *call)
 {
     const struct node *member = node_bare(node_child(call, 0));
     const struct node *table = node_is(member, NODE_MEMBER) ? node_bare(node_child(member, 0)) : NULL;
-    bool is_global = node_variable(table) && table->symbol->kind == SYMBOL_GLOBAL && table->symbol->key;
+    bool is_global = table && node_variable(table) && table->symbol->kind == SYMBOL_GLOBAL && table->symbol->key;
     return is_global && member->symbol && member->symbol->at.source != call->unit->source ? table : NULL;
 }
 
