@@ -90,8 +90,6 @@ static void add(struct work *work, const struct outline *outline, bool is_body, 
     }
     addition.is_shared = parameter_is_shared(addition.offset->parameter);
     addition.code = wrapped(work->pass, &addition, is_body, addition.code);
-    if (addition.is_shared)
-        define_sharing_macros(addition.finding, bracket->span.source);
     addition.is_in_all_variants = is_in_all_variants(work->pass, addition.offset, addition.parameter);
     if (!absorb(work->pass, target, &addition))
         g_ptr_array_add(target->additions,
@@ -113,7 +111,10 @@ static void add_definition(struct work *work, struct finding *finding, const str
     const char *raw = arena_printf(pass->arena, "%s_raw", stem);
     if (parameter_is_shared(offset->parameter)) {
         raw = arena_printf(pass->arena, SHARED_EITHER "(%s, %s)", raw, span_text(name));
-        define_sharing_macros(finding, name.source);
+        struct source *header = sharing_header(pass->project, outline);
+        struct source *const users[] = {name.source, outline->close->span.source, outline->body->span.source};
+        for (size_t i = 0; i < G_N_ELEMENTS(users); i++)
+            define_sharing_macros(finding, header ? header : users[i]);
     }
     bool is_renamed = false;
     FOR_EACH (const struct edit *, edit, finding->edits)
@@ -135,6 +136,8 @@ static void add_uses(struct work *work, struct finding *finding)
         bool is_prototype = use_is_prototype(use);
         if (is_prototype && !parameter_is_shared(parameter))
             rename_in_prototype(finding, use, parameter->index, pair_stem(work->pass, parameter));
+        if (parameter_is_shared(parameter))
+            define_sharing_macros(finding, use->close->span.source);
         const char *code = is_prototype ? offset_declaration(work->pass, parameter) : "0";
         add(work, use, false, (struct addition){code, parameter->at, finding->offset, finding, false, false});
     }

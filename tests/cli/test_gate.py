@@ -211,6 +211,7 @@ class SharedText(GateTest):
                               "#define SCALE(NAME, T) KERNEL(NAME)(ARGUMENTS(T)) \\\n{ \\\n    data[0] *= 2; \\\n}\n",
             "scale.cl": "SCALE(scale, int)\n",
             "scale.cu": '#define __CUDACC__\n#include "portable.h"\n#include "define_scale.h"\n#include "scale.cl"\n'}, "scale.cu")
+        self.assertEqual([name for name, text in self.snapshot().items() if b"#define CLM_ALSO" in text], ["portable.h"])
 
 
 class Copies(GateTest):
