@@ -44,8 +44,8 @@ bool sequel_can_take_event(const struct node *unmap)
     const struct node *event = call_argument(unmap, ROLE_EVENT);
     if (!event || !expression_is_written(unmap) || !span_contains(unmap->spelling, unmap->name))
         return false;
-    return event->kind == NODE_DEFAULT ||
-           (expression_is_written(event) && (node_is_null(event) || !node_has_effects(event) || node_address_of(event)));
+    return event->kind == NODE_DEFAULT || (expression_is_written(event) &&
+                                           (node_is_null(event) || !node_has_effects(event) || node_address_of(event)));
 }
 
 static bool steps_something(const struct node *expression)

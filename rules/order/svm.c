@@ -61,7 +61,8 @@ struct naming spell_queue(struct project *project, const struct object *queue, s
 }
 
 /* NULL if it fails the insertion test. A queue that may not have been made is tested first. */
-static const char *finish_text(struct pass *pass, const struct hazard *hazard, struct insertion insertion, struct doubt *doubt)
+static const char *finish_text(struct pass *pass, const struct hazard *hazard, struct insertion insertion,
+                               struct doubt *doubt)
 {
     struct naming naming = spell_queue(pass->project, hazard->queue, insertion.at);
     struct queue_text queue = queue_of_spelling(pass->arena, naming);
@@ -77,24 +78,36 @@ static const char *finish_text(struct pass *pass, const struct hazard *hazard, s
         *doubt = is_safe.doubt;
         return NULL;
     }
-    const char *text = checked_like_neighbours(pass->arena, insertion.at.node, queue_call(pass->arena, queue, "clFinish", "finish", ""));
-    return insertion.tests_name ? arena_printf(pass->arena, "if (%s)\n%s%s", queue.text, layout_unit(insertion.at.node->expansion.source), text) : text;
+    const char *text = checked_like_neighbours(pass->arena, insertion.at.node,
+                                               queue_call(pass->arena, queue, "clFinish", "finish", ""));
+    return insertion.tests_name ? arena_printf(pass->arena, "if (%s)\n%s%s", queue.text,
+                                               layout_unit(insertion.at.node->expansion.source), text)
+                                : text;
 }
 
 /* The wait goes as near the free as the queue can be named, and before the queue is released. */
 bool finish_before_free(struct pass *pass, struct finding *finding, const struct hazard *hazard)
 {
-    struct insertion insertion = {.is_before = true, .owner = hazard->release.node ? hazard->release : hazard->effect,
-        .function = "clFinish", .like = hazard->effect.node, .object = hazard->queue,
-        .stall = STALLS_HOST, .awaited = hazard->cause, .awaits_queue = true};
+    struct insertion insertion = {.is_before = true,
+                                  .owner = hazard->release.node ? hazard->release : hazard->effect,
+                                  .function = "clFinish",
+                                  .like = hazard->effect.node,
+                                  .object = hazard->queue,
+                                  .stall = STALLS_HOST,
+                                  .awaited = hazard->cause,
+                                  .awaits_queue = true};
     struct doubt doubt = {0};
-    for (struct moment at = insertion.owner; !hazard->has_queue_moved && at.node && !call_is_destruction(at.node); at = moment_of_call(at)) {
+    for (struct moment at = insertion.owner; !hazard->has_queue_moved && at.node && !call_is_destruction(at.node);
+         at = moment_of_call(at)) {
         const struct node *cause = moment_seen_from(hazard->cause, at.activation).node;
         struct statement statement = start_of_frees(statement_of(at.node));
         insertion.at = moment_beside(at, statement.first);
-        const char *text = statement.span.source && !statement_holds(statement, cause) ? finish_text(pass, hazard, insertion, &doubt) : NULL;
+        const char *text = statement.span.source && !statement_holds(statement, cause)
+                               ? finish_text(pass, hazard, insertion, &doubt)
+                               : NULL;
         FOR_EACH (struct edit *, edit, text ? finding->edits : NULL)
-            if (strstr(edit->text, strrchr(text, '\n') ? strrchr(text, '\n') + 1 : text) && span_position(edit->span).line == span_position(statement.span).line)
+            if (strstr(edit->text, strrchr(text, '\n') ? strrchr(text, '\n') + 1 : text) &&
+                span_position(edit->span).line == span_position(statement.span).line)
                 return true;
         if (text) {
             statement_insert_before(finding, statement, text);

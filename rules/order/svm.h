@@ -2,8 +2,8 @@
 #ifndef RULES_ORDER_SVM_H
 #define RULES_ORDER_SVM_H
 
-#include "proofs/ordering/hazard.h"
 #include "proofs/insertion/naming.h"
+#include "proofs/ordering/hazard.h"
 #include "rule.h"
 
 /* The calls of clSVMAlloc (struct node), once for each place where one is written. */

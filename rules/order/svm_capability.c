@@ -1,7 +1,7 @@
 /* A program that allocates SVM and never names the query. Names are found by token, so wrappers and macros count. */
+#include "facts/link/link.h"
 #include "order/svm.h"
 #include "proofs/insertion/availability.h"
-#include "facts/link/link.h"
 
 static void apply(struct pass *pass)
 {

@@ -1,8 +1,8 @@
 /* An allocation with a flag whose capability the program never names. */
+#include "facts/link/link.h"
 #include "facts/values/flags.h"
 #include "order/svm.h"
 #include "proofs/insertion/availability.h"
-#include "facts/link/link.h"
 
 static const struct {
     uint64_t bit;

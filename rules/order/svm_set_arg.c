@@ -15,8 +15,9 @@ static const char *pointer_text(struct arena *arena, const struct node *value, e
     const struct node *pointer = mistake == MISTAKE_BY_ADDRESS ? node_address_of(value) : value;
     if (pointer)
         return expression_is_written(pointer) ? layout_copy(pointer->spelling) : NULL;
-    return value && expression_is_written(value) ? arena_printf(arena, "*(void *const *)(%s)", layout_copy(value->spelling))
-                                          : NULL;
+    return value && expression_is_written(value)
+               ? arena_printf(arena, "*(void *const *)(%s)", layout_copy(value->spelling))
+               : NULL;
 }
 
 static void fix_in_place(struct finding *finding, const struct node *call, const char *pointer)
@@ -49,14 +50,14 @@ static void replace_use(struct finding *finding, const struct node *use, const s
                         const struct node *index, const char *pointer)
 {
     struct statement statement = statement_of(use);
-    if (!expression_is_written(kernel) || !expression_is_written(index) || !type_is_handle(kernel->type, "_cl_kernel") ||
-        !statement.span.source)
+    if (!expression_is_written(kernel) || !expression_is_written(index) ||
+        !type_is_handle(kernel->type, "_cl_kernel") || !statement.span.source)
         return;
     const char *text = arena_printf(finding->arena, "clSetKernelArgSVMPointer(%s, %s, %s)",
                                     layout_copy(kernel->spelling), layout_copy(index->spelling), pointer);
     const char *checked = checked_like_neighbours(finding->arena, use, text);
-    bool is_alone = statement.first == use ||
-                    (!expression_is_written(use) && statement.first == statement.last && only_makes(statement.first, use));
+    bool is_alone = statement.first == use || (!expression_is_written(use) && statement.first == statement.last &&
+                                               only_makes(statement.first, use));
     if (expression_is_written(use) && use->type->kind == TYPE_INTEGER)
         span_replace_keeping_comments(finding, use->spelling, text);
     else if (is_alone && !g_str_has_prefix(checked, text))
@@ -97,9 +98,11 @@ static void fix(struct finding *finding, const struct node *call, enum form_of_m
 }
 
 /* Returns whether it may be fixed. */
-static bool weigh_mistake(struct pass *pass, struct finding *finding, const struct node *call, enum form_of_mistake mistake)
+static bool weigh_mistake(struct pass *pass, struct finding *finding, const struct node *call,
+                          enum form_of_mistake mistake)
 {
-    struct answer is_safe = insertion_is_safe(pass->project, &(struct insertion){.function = "clSetKernelArgSVMPointer", .like = call});
+    struct answer is_safe =
+        insertion_is_safe(pass->project, &(struct insertion){.function = "clSetKernelArgSVMPointer", .like = call});
     chain_refusal(finding, is_safe.doubt);
     if (mistake == MISTAKE_SUSPECTED)
         finding->level = LEVEL_NOTE;

@@ -162,12 +162,11 @@ struct moment moment_argument(const struct activation *activation, const struct 
         return (struct moment){activation->caller, call->parent};
     if (!parameter && node_is(call, NODE_DELETE))
         return (struct moment){activation->caller, call->children[0]};
-    if (!parameter)
-        return (struct moment){activation->caller,
-                               node_is(call, NODE_CALL) && call_has_receiver(call) &&
-                                       call->symbol->name == activation->frame->function->symbol->name
-                                   ? call_argument_at(call, 0)
-                                   : NULL};
+    if (!parameter) {
+        bool is_method_call = node_is(call, NODE_CALL) && call->symbol && call_has_receiver(call) &&
+                              call->symbol->name == activation->frame->function->symbol->name;
+        return (struct moment){activation->caller, is_method_call ? call_argument_at(call, 0) : NULL};
+    }
     bool is_own = node_function(parameter->definition) == activation->frame->function;
     return (struct moment){activation->caller, is_own ? call_argument_for(call, parameter->definition) : NULL};
 }

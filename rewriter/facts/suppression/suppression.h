@@ -12,8 +12,6 @@
 /* Whether a word of --select, --ignore or a comment means a rule: "kept" means "kept-image", and "all" every rule. */
 bool selector_matches(const char *selector, const char *rule);
 
-bool rule_is_deselected(const struct settings *settings, const char *rule); /* by --select or --ignore */
-
 #define COMMENT_MARKER "clmigrate:"
 
 /* What a comment asks for. */

@@ -12,8 +12,7 @@ static bool mentions(const struct source *source, const char *name)
 
 static bool spells(struct source *source, const char *name)
 {
-    return mentions(source, name) &&
-           span_has_word((struct span){source, 0, source->size}, name);
+    return mentions(source, name) && span_has_word((struct span){source, 0, source->size}, name);
 }
 
 bool program_spells(struct project *project, const struct unit *unit, const char *name)
@@ -32,7 +31,8 @@ static bool defines(const struct unit *unit, const char *name)
         if (source_macros_named(source, name))
             return true;
     FOR_EACH (struct symbol *, symbol, unit->symbols)
-        if (!symbol->is_system && (symbol->kind == SYMBOL_GLOBAL || symbol->kind == SYMBOL_FUNCTION) && strcmp(symbol->qualified, name) == 0)
+        if (!symbol->is_system && (symbol->kind == SYMBOL_GLOBAL || symbol->kind == SYMBOL_FUNCTION) &&
+            strcmp(symbol->qualified, name) == 0)
             return true;
     return false;
 }
@@ -47,9 +47,11 @@ static struct source *loader_without(struct project *project, const struct node 
             if (!g_hash_table_add(seen, source) || mentions(source, function) || !mentions(source, model))
                 continue;
             FOR_EACH_TOKEN_IN (token, ((struct span){source, 0, source->size})) {
-                bool is_named = memmem(source->bytes + token->span.begin, token->span.end - token->span.begin, model, strlen(model));
+                bool is_named = memmem(source->bytes + token->span.begin, token->span.end - token->span.begin, model,
+                                       strlen(model));
                 bool is_call = token_is(token, model) && token_is(token_next(token), "(");
-                if (is_named && !is_call && (token->kind == TOKEN_WORD || token->span.end - token->span.begin == strlen(model) + 2))
+                if (is_named && !is_call &&
+                    (token->kind == TOKEN_WORD || token->span.end - token->span.begin == strlen(model) + 2))
                     return source;
             }
         }
@@ -68,10 +70,13 @@ struct answer function_is_available(struct project *project, const char *functio
         return answer_of(true);
     const struct node *callee = node_bare(like->children[0]);
     bool is_vendored = !like->symbol && callee->symbol && callee->symbol->is_system;
-    bool is_listed = (is_declared || is_vendored || defines(like->unit, function)) && !loader_without(project, like, function) &&
+    bool is_listed = (is_declared || is_vendored || defines(like->unit, function)) &&
+                     !loader_without(project, like, function) &&
                      (!is_own || spells(((struct node *)stubs->pdata[0])->expansion.source, function));
     return is_listed ? answer_of(true)
-                     : answer_unknown(node_place(like), arena_printf(project->arena, "the program loads OpenCL by itself, and not %s", function));
+                     : answer_unknown(
+                           node_place(like),
+                           arena_printf(project->arena, "the program loads OpenCL by itself, and not %s", function));
 }
 
 static bool is_version_macro(const char *name, size_t size)
@@ -135,8 +140,8 @@ bool targets_opencl_1_1(struct project *project, const struct unit *unit)
     void **slot = project_memo(project, (struct memo_key){&question, unit, NULL, 0});
     if (!*slot) {
         int64_t version = declared_version(unit);
-        *slot = GINT_TO_POINTER(1 + (has_old_header(project, unit) || (version ? version < 120 : uses_only_old_calls(project, unit))));
+        *slot = GINT_TO_POINTER(
+            1 + (has_old_header(project, unit) || (version ? version < 120 : uses_only_old_calls(project, unit))));
     }
     return *slot == GINT_TO_POINTER(2);
 }
-

@@ -16,7 +16,7 @@ struct insertion {
     bool is_before;
     struct moment owner; /* the later call or access that it is there for */
 
-    const char *function; /* of the C API */
+    const char *function;    /* of the C API */
     const struct node *like; /* a known call in the same unit, which shows how the API is reached */
 
     /* A queue or an SVM pointer. The name may be made up, as by naming.h, and need not be a part of the tree. */

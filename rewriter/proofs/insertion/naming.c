@@ -48,7 +48,8 @@ static struct speller speller_at(struct project *project, struct moment at)
     return (struct speller){project, at, variables_in_scope(project->arena, at.node)};
 }
 
-static struct node *make_node(const struct speller *speller, struct node node, const struct node *first, const struct node *second)
+static struct node *make_node(const struct speller *speller, struct node node, const struct node *first,
+                              const struct node *second)
 {
     struct node *made = ARENA_NEW(speller->project->arena, struct node);
     *made = node;
@@ -64,8 +65,10 @@ static struct node *make_node(const struct speller *speller, struct node node, c
 
 static struct naming spell_variable(const struct speller *speller, struct symbol *variable)
 {
-    return (struct naming){variable->kind == SYMBOL_GLOBAL && !node_function(variable->definition) ? variable->qualified : variable->name, type_referent(variable->type),
-                           make_node(speller, (struct node){NODE_NAME, .type = variable->type, .symbol = variable}, NULL, NULL)};
+    return (struct naming){
+        variable->kind == SYMBOL_GLOBAL && !node_function(variable->definition) ? variable->qualified : variable->name,
+        type_referent(variable->type),
+        make_node(speller, (struct node){NODE_NAME, .type = variable->type, .symbol = variable}, NULL, NULL)};
 }
 
 static struct naming spell_this(const struct speller *speller)
@@ -110,8 +113,9 @@ static struct naming spell_field(const struct speller *speller, struct naming wh
     if (!whole.text)
         return whole;
     const char *selector = !*whole.text ? "" : is_pointer_like(whole.type) ? "->" : ".";
-    return (struct naming){arena_printf(speller->project->arena, "%s%s%s", whole.text, selector, field->name), type_referent(field->type),
-                           make_node(speller, (struct node){NODE_MEMBER, .type = field->type, .symbol = field}, whole.node, NULL)};
+    return (struct naming){
+        arena_printf(speller->project->arena, "%s%s%s", whole.text, selector, field->name), type_referent(field->type),
+        make_node(speller, (struct node){NODE_MEMBER, .type = field->type, .symbol = field}, whole.node, NULL)};
 }
 
 static const struct type *element_type(const struct type *type)
@@ -139,19 +143,25 @@ static struct naming spell_location(const struct speller *speller, const struct 
     if (location->kind == LOCATION_VARIABLE && location->symbol && !location->activation)
         return spell_global(speller, location->symbol);
     if (location->kind == LOCATION_FIELD && is_own_object(speller, location->parent))
-        return is_hidden(speller, location->symbol) ? (struct naming){0} : spell_field(speller, spell_this(speller), location->symbol);
+        return is_hidden(speller, location->symbol) ? (struct naming){0}
+                                                    : spell_field(speller, spell_this(speller), location->symbol);
     if (location->kind == LOCATION_FIELD)
         return spell_field(speller, spell_location(speller, location->parent), location->symbol);
     if (location->kind != LOCATION_ELEMENT)
         return (struct naming){0};
     struct naming array = spell_location(speller, location->parent);
-    struct naming index = location->index ? spell_location(speller, location->index)
-        : (struct naming){arena_printf(arena, "%" PRId64, location->number), NULL,
-                          make_node(speller, (struct node){NODE_NUMBER, .has_value = true, .value = location->number}, NULL, NULL)};
+    struct naming index =
+        location->index
+            ? spell_location(speller, location->index)
+            : (struct naming){arena_printf(arena, "%" PRId64, location->number), NULL,
+                              make_node(speller,
+                                        (struct node){NODE_NUMBER, .has_value = true, .value = location->number}, NULL,
+                                        NULL)};
     if (!array.text || !index.text || !element_type(array.type))
         return (struct naming){0};
     struct node element = {NODE_INDEX, .type = (struct type *)element_type(array.type)};
-    return (struct naming){arena_printf(arena, "%s[%s]", array.text, index.text), element.type, make_node(speller, element, array.node, index.node)};
+    return (struct naming){arena_printf(arena, "%s[%s]", array.text, index.text), element.type,
+                           make_node(speller, element, array.node, index.node)};
 }
 
 struct naming spell_object(struct project *project, const struct object *object, struct moment at)
@@ -198,7 +208,8 @@ static bool is_settled(struct project *project, const struct node *name)
 {
     const struct writes *writes = writes_of(project, name->unit, name->symbol);
     FOR_EACH (struct write *, write, writes->all)
-        if (write->mention->kind != NODE_ENTRY && (node_function(write->at) != node_function(name) || node_is_in_loop(write->at) ||
+        if (write->mention->kind != NODE_ENTRY &&
+            (node_function(write->at) != node_function(name) || node_is_in_loop(write->at) ||
              write->mention->expansion.begin > name->expansion.begin))
             return false;
     return surely(writes->is_complete);
@@ -256,4 +267,3 @@ const char *spell_integer(struct project *project, struct moment expression, str
     struct speller speller = speller_at(project, at);
     return spell_sum(&speller, expression);
 }
-

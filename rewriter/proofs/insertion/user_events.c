@@ -199,8 +199,25 @@ static struct answer no_signal_follows(struct project *project, const struct nod
     return answer_and(asked.is_clear, is_complete);
 }
 
+/* A call that hands the driver a function which may lead to a node; or NULL. */
+static const struct node *callback_around(struct project *project, const struct node *node)
+{
+    g_autoptr(GPtrArray) nodes = g_ptr_array_new();
+    g_ptr_array_add(nodes, (void *)node);
+    g_autoptr(GList) calls = g_hash_table_get_keys(calls_leading_to(project, nodes));
+    const struct node *first = NULL;
+    for (const GList *call = calls; call; call = call->next)
+        if (call->data != node && call_takes_callback(call->data) &&
+            (!first || span_compare(node_place(call->data), node_place(first)) < 0))
+            first = call->data;
+    return first;
+}
+
 struct answer wait_ends(struct project *project, const struct insertion *insertion)
 {
+    const struct node *callback = insertion->stall == STALLS_HOST ? callback_around(project, insertion->at.node) : NULL;
+    if (callback)
+        return answer_unknown(node_place(callback), "a wait could last for ever in a callback of the driver");
     const struct command *awaited = call_known(insertion->awaited.node)
                                         ? command_at(project, insertion->awaited)
                                         : &(struct command){.queue = (struct object *)insertion->object};

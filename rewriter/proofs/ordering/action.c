@@ -223,6 +223,15 @@ static struct action call_action(struct project *project, const struct node *cal
     return (struct action){.kind = is_foreign ? ACTION_FOREIGN : is_locking(call) ? ACTION_LOCK : ACTION_NONE};
 }
 
+bool call_takes_callback(const struct node *call)
+{
+    static const char *const NAMES[] = {"clSetEventCallback", "cl::Event::setCallback", "clEnqueueNativeKernel",
+                                        "cl::CommandQueue::enqueueNativeKernel", NULL};
+    return node_is(call, NODE_CALL) &&
+           (call_kind(call) == CALL_ON_DESTROY || call_kind(call) == CALL_SVM_ENQUEUE_FREE ||
+            g_strv_contains(NAMES, name_of(call)));
+}
+
 bool call_sets_event(const struct node *call)
 {
     return strcmp(name_of(call), "clSetUserEventStatus") == 0 || strcmp(name_of(call), "cl::UserEvent::setStatus") == 0;

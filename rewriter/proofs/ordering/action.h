@@ -11,7 +11,7 @@ enum action_kind {
     ACTION_POLL,    /* a query of an event's status; the operand is the event */
     ACTION_SIGNAL,  /* a user event is set */
     ACTION_LOCK,    /* a lock is taken or given up */
-    ACTION_UNSEEN, /* code that no parse shows */
+    ACTION_UNSEEN,  /* code that no parse shows */
     ACTION_CALL,    /* of a function of the project */
     ACTION_ACCESS,  /* the host touches memory that may be mapped, SVM or behind a buffer; the operand is the pointer */
     ACTION_ASSIGN,  /* the operand gets a new value */
@@ -32,6 +32,7 @@ bool may_be_mapped(struct project *project, const struct node *pointer); /* or S
 
 /* Whether a call is of OpenCL and enqueues something, though the table of known calls has no row for it. */
 bool call_is_rare_command(const struct node *call);
-bool call_sets_event(const struct node *call); /* a user event's status */
+bool call_sets_event(const struct node *call);     /* a user event's status */
+bool call_takes_callback(const struct node *call); /* which the driver runs once some command has ended */
 
 #endif

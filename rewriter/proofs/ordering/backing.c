@@ -19,7 +19,8 @@ static const struct node *named_base(const struct node *address)
         else if (address && call_passes_on(address))
             address = call_passes_on(address);
         else
-            return (node_variable(address) || node_is(address, NODE_MEMBER)) && address->symbol ? address : NULL;
+            return address && (node_variable(address) || node_is(address, NODE_MEMBER)) && address->symbol ? address
+                                                                                                           : NULL;
     }
 }
 

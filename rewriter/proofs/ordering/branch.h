@@ -11,11 +11,13 @@
 enum feasibility {
     PATH_IMPOSSIBLE,
     PATH_FAILING, /* only after an OpenCL call has failed */
-    PATH_DOUBTFUL, PATH_POSSIBLE };
+    PATH_DOUBTFUL,
+    PATH_POSSIBLE
+};
 
 /* The conditions (opaque) that a moment lies under, in its own function and its callers. NULL if one of them
- * cannot hold there, as when a caller passes the constant that rules the moment out. With `is_pending` they include that
- * the command there did not block. The caller frees the list. */
+ * cannot hold there, as when a caller passes the constant that rules the moment out. With `is_pending` they include
+ * that the command there did not block. The caller frees the list. */
 GPtrArray *guards_of(struct project *project, struct moment start, bool is_pending);
 
 /* Whether a condition, without its ! && and ||, can have an outcome. */

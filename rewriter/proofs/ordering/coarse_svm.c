@@ -9,7 +9,7 @@ enum { PHASE_MAPPED = 1, PHASE_POINTER_MOVED = 2, PHASE_FIRST_ALIAS = 4, MAX_ALI
 struct coarse {
     struct walk walk;
     struct inquiry *inquiry;
-    GPtrArray *aliases; /* struct location: variables that are given it, and may at other times hold other memory */
+    GPtrArray *aliases;  /* struct location: variables that are given it, and may at other times hold other memory */
     GPtrArray *pointers; /* struct object: the allocation, in each place that it is kept */
     bool is_mapped_somewhere;
     GPtrArray *outside; /* struct hazard */
@@ -54,7 +54,8 @@ static void note_alias(struct coarse *coarse, struct moment at, const struct act
 }
 
 /* An access under a condition may be meant for the times when the variable holds the other memory. */
-static bool is_through_alias(const struct coarse *coarse, struct moment at, const struct object *pointer, const struct path *path)
+static bool is_through_alias(const struct coarse *coarse, struct moment at, const struct object *pointer,
+                             const struct path *path)
 {
     unsigned index;
     if (!g_ptr_array_find(coarse->aliases, pointer->location, &index) || !(path->phase & PHASE_FIRST_ALIAS << index))
@@ -76,7 +77,8 @@ static void judge_access(struct coarse *coarse, struct moment at, const struct a
                                                       pointer->values->len == 1 && !pointer->may_be_unknown);
     if (path->phase & PHASE_MAPPED && relation >= RELATION_MAYBE)
         list_add_once(coarse->inside, at.node);
-    else if (is_surely_it ? !(path->is_doubtful && coarse->is_mapped_somewhere) : is_through_alias(coarse, at, pointer, path)) {
+    else if (is_surely_it ? !(path->is_doubtful && coarse->is_mapped_somewhere)
+                          : is_through_alias(coarse, at, pointer, path)) {
         struct hazard *hazard = add_hazard(coarse->inquiry, HAZARD_OUTSIDE_MAP, coarse->walk.start, at);
         hazard->is_certain = !path->is_obscure;
         hazard->is_sometimes_safe = !is_surely_it;
@@ -99,8 +101,10 @@ static bool surely_unmaps(const struct coarse *coarse, const struct command *com
 {
     struct project *project = coarse->walk.project;
     const struct value *buffer = command->kind == CALL_UNMAP ? object_only_value(project, command->memory) : NULL;
-    const struct object *pointer = buffer && buffer->kind == VALUE_BUFFER ? object_of_values(project, flow_made_from(project, buffer, ROLE_POINTER))
-                                   : command->kind == CALL_SVM_UNMAP      ? command->pointer : NULL;
+    const struct object *pointer = buffer && buffer->kind == VALUE_BUFFER
+                                       ? object_of_values(project, flow_made_from(project, buffer, ROLE_POINTER))
+                                   : command->kind == CALL_SVM_UNMAP ? command->pointer
+                                                                     : NULL;
     return relate_to_allocation(coarse, pointer, path) == RELATION_SAME;
 }
 
@@ -149,9 +153,14 @@ static void follow_allocation(struct inquiry *inquiry, struct moment start)
     g_autoptr(GPtrArray) outside = g_ptr_array_new();
     g_autoptr(GPtrArray) inside = g_ptr_array_new();
     g_autoptr(GPtrArray) aliases = g_ptr_array_new();
-    struct coarse coarse = {{project, start, .ignores = CONDUCT_LOCKS, .visit = visit_coarse}, inquiry, aliases,
-                            objects_of_result(project, start), .outside = outside, .inside = inside};
-    if (!is_coarse_grained(project, coarse.pointers->pdata[0]) || find_maps(project, &coarse, CALL_SVM_MAP) || find_maps(project, &coarse, CALL_MAP))
+    struct coarse coarse = {{project, start, .ignores = CONDUCT_LOCKS, .visit = visit_coarse},
+                            inquiry,
+                            aliases,
+                            objects_of_result(project, start),
+                            .outside = outside,
+                            .inside = inside};
+    if (!is_coarse_grained(project, coarse.pointers->pdata[0]) || find_maps(project, &coarse, CALL_SVM_MAP) ||
+        find_maps(project, &coarse, CALL_MAP))
         return;
     inquiry_walk(inquiry, &coarse.walk);
     FOR_EACH (struct hazard *, hazard, outside)

@@ -14,7 +14,8 @@ const GPtrArray *moments_of_kind(struct project *project, enum call_kind kind)
         return *slot;
     *slot = arena_list(project->arena);
     FOR_EACH (struct node *, call, link_known_calls(project)) {
-        FOR_EACH (struct frame *, frame, call_kind(call) == kind && node_function(call) ? flow_frames(project, call) : NULL) {
+        FOR_EACH (struct frame *, frame,
+                  call_kind(call) == kind && node_function(call) ? flow_frames(project, call) : NULL) {
             struct moment *at = ARENA_NEW(project->arena, struct moment);
             *at = (struct moment){activation_of(project, frame), call};
             g_ptr_array_add(*slot, at);
@@ -60,7 +61,9 @@ static void read_known(struct project *project, struct command *command, const s
     bool always_blocks = strcmp(known->name, "cl::copy") == 0 || strcmp(known->name, "cl::mapSVM") == 0;
     command->kind = known->kind;
     command->queue = object_at(project, moment_beside(at, known_argument(known, at.node, ROLE_QUEUE)));
-    if (!command->queue && call_is_binding(at.node) && !call_has_receiver(at.node) && !at.node->symbol->is_constructor && known->kind != CALL_WAIT && known->kind != CALL_SET_ARGUMENT && known->kind != CALL_CREATE_SLICE)
+    if (!command->queue && call_is_binding(at.node) && !call_has_receiver(at.node) &&
+        !at.node->symbol->is_constructor && known->kind != CALL_WAIT && known->kind != CALL_SET_ARGUMENT &&
+        known->kind != CALL_CREATE_SLICE)
         command->queue = default_queue(project, command->at.node->unit);
     command->memory = object_at(project, moment_beside(at, known_argument(known, at.node, ROLE_MEMORY)));
     command->pointer = object_pointed_into(project, moment_beside(at, known_argument(known, at.node, ROLE_POINTER)));

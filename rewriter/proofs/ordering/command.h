@@ -12,8 +12,8 @@ struct command {
     struct object *memory, *pointer; /* its ROLE_MEMORY and ROLE_POINTER, or NULL */
     struct node *event, *waits;      /* NULL unless given */
     bool is_opaque;                  /* unseen code, which may wait or unmap */
-    bool blocks;    /* the host waits until it is complete */
-    bool may_block; /* also if that is decided at run time */
+    bool blocks;                     /* the host waits until it is complete */
+    bool may_block;                  /* also if that is decided at run time */
 };
 
 /* The known calls of one kind (struct moment): in source order, once for each frame. */

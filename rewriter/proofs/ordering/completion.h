@@ -49,6 +49,7 @@ bool is_on_other_queue(const struct completion *completion, const struct command
                        bool is_same_memory);
 
 /* Follows it in its own chain of calls alone. */
-G_GNUC_WARN_UNUSED_RESULT struct answer follow_once(struct project *project, struct completion *completion, const struct object *memory);
+G_GNUC_WARN_UNUSED_RESULT struct answer follow_once(struct project *project, struct completion *completion,
+                                                    const struct object *memory);
 
 #endif

@@ -28,7 +28,9 @@ static unsigned conduct_of_action(struct project *project, const struct node *no
     case ACTION_SIGNAL:
         return CONDUCT_COMMANDS | CONDUCT_ORDERS;
     case ACTION_UNSEEN:
-        return node->value & UNSEEN_CALLS_OPENCL ? CONDUCT_COMMANDS | CONDUCT_ORDERS | CONDUCT_SETS : stores_unseen(node) ? CONDUCT_STORES : 0;
+        return node->value & UNSEEN_CALLS_OPENCL ? CONDUCT_COMMANDS | CONDUCT_ORDERS | CONDUCT_SETS
+               : stores_unseen(node)             ? CONDUCT_STORES
+                                                 : 0;
     case ACTION_LOCK:
         return CONDUCT_LOCKS;
     case ACTION_ACCESS:
@@ -62,11 +64,12 @@ static void read_code(struct project *project, const struct node *code, GPtrArra
         struct action action = action_of(project, node);
         own->conduct |= conduct_of_action(project, node, action);
         FOR_EACH (struct frame *, callee,
-                  node->kind != NODE_CALL        ? destructors_run_by(project, node)
+                  node->kind != NODE_CALL      ? destructors_run_by(project, node)
                   : action.kind == ACTION_CALL ? flow_callees(project, NULL, node)
-                                                 : NULL)
+                                               : NULL)
             g_ptr_array_add(own->callees, behaviour_of(project, callee->function, fresh));
-        bool is_named = node_is(node->parent, NODE_UNSEEN) && !node->is_parsed_elsewhere && node->symbol->kind == SYMBOL_FUNCTION;
+        bool is_named =
+            node_is(node->parent, NODE_UNSEEN) && !node->is_parsed_elsewhere && node->symbol->kind == SYMBOL_FUNCTION;
         FOR_EACH (struct node *, callee, is_named ? link_callees(project, node) : NULL)
             g_ptr_array_add(own->callees, behaviour_of(project, callee, fresh));
     }

@@ -193,29 +193,36 @@ static void follow_each(struct kinship *family, bool only_maps, void (*ask)(stru
     }
 }
 
+static void consider_user(struct kinship *family, const struct unit *unit, struct moment at)
+{
+    struct project *project = family->inquiry.project;
+    if (!lists_meet(at.node->unit->programs, unit->programs) ||
+        surely_not(function_is_reachable(project, node_function(at.node))))
+        return;
+    bool writes;
+    struct command *command = command_at(project, at);
+    if (!command->queue || !touches(family, command, &writes))
+        return;
+    g_ptr_array_add(family->users, command);
+    list_merge(family->queues, command->queue->values);
+    family->writer = family->writer || !writes ? family->writer : command;
+    family->map = command->kind == CALL_MAP && is_on_slice(family, command) ? command : family->map;
+    const struct object *queue = ((struct command *)family->users->pdata[0])->queue;
+    family->has_queues |=
+        !object_only_value(project, queue) || relate(project, queue, command->queue, true) != RELATION_SAME;
+}
+
 static void gather_users(struct kinship *family, const struct unit *unit)
 {
     struct project *project = family->inquiry.project;
-    const struct object *queue = NULL;
-    for (enum call_kind kind = CALL_LAUNCH; kind <= CALL_UNMAP; kind++) {
-        FOR_EACH (struct moment *, at, moments_of_kind(project, kind)) {
-            bool writes;
-            struct command *command = lists_meet(at->node->unit->programs, unit->programs) &&
-                                              possibly(function_is_reachable(project, node_function(at->node)))
-                                          ? command_at(project, *at)
-                                          : NULL;
-            if (!command || !command->queue || !touches(family, command, &writes))
-                continue;
-            g_ptr_array_add(family->users, command);
-            list_merge(family->queues, command->queue->values);
-            family->writer = family->writer || !writes ? family->writer : command;
-            family->map = kind == CALL_MAP && is_on_slice(family, command) ? command : family->map;
-            queue = queue ? queue : command->queue;
-            family->has_queues |=
-                !object_only_value(project, queue) || relate(project, queue, command->queue, true) != RELATION_SAME;
-        }
-    }
-    family->has_queues &= !has_one_queue(project, unit);
+    for (enum call_kind kind = CALL_LAUNCH; kind <= CALL_UNMAP; kind++)
+        FOR_EACH (struct moment *, at, moments_of_kind(project, kind))
+            consider_user(family, unit, *at);
+    FOR_EACH (struct site *, site, project->sites)
+        FOR_EACH (struct use *, use, site->uses)
+            if (!use->known && use->frame && use->frame->function)
+                consider_user(family, unit, (struct moment){activation_of(project, use->frame), use->call});
+    family->has_queues = family->has_queues && !has_one_queue(project, unit);
 }
 
 /* Threads run side by side, whatever each waits for. One queue still orders their commands, but not their maps. */

@@ -8,10 +8,10 @@
 #include "facts/flow/sites.h"
 
 enum concurrency {
-    CONCURRENCY_NONE,    /* proven: any form will do */
+    CONCURRENCY_NONE,     /* proven: any form will do */
     CONCURRENCY_POSSIBLE, /* threads, queues of one device, a map beside a use, or unknown: keep real sub-buffers
                             wherever the driver gives them */
-    CONCURRENCY_DEVICES, /* each device has a copy of the parent, so a view would lose writes */
+    CONCURRENCY_DEVICES,  /* each device has a copy of the parent, so a view would lose writes */
 };
 
 /* Unless it is none, `*why` receives the reason, with a chain of its own. */

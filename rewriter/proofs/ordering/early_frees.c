@@ -60,9 +60,11 @@ static const GPtrArray *freed_allocations(struct project *project)
     return *slot;
 }
 
-static struct pending_work work_of(struct inquiry *inquiry, const struct command *command, const struct object *allocation)
+static struct pending_work work_of(struct inquiry *inquiry, const struct command *command,
+                                   const struct object *allocation)
 {
-    return (struct pending_work){{.first = command, .trusts_unknown_queues = true, .on_command = judge_free}, inquiry, allocation, {0}};
+    return (struct pending_work){
+        {.first = command, .trusts_unknown_queues = true, .on_command = judge_free}, inquiry, allocation, {0}};
 }
 
 /* The buffers that are made over an allocation with CL_MEM_USE_HOST_PTR; NULL if there is none. */
@@ -111,7 +113,8 @@ static void follow_work(struct inquiry *inquiry, struct moment start)
     }
 }
 
-struct answer frees_after_unmap(struct project *project, struct moment at, const struct object *queue, const struct object *allocation, GPtrArray *frees)
+struct answer frees_after_unmap(struct project *project, struct moment at, const struct object *queue,
+                                const struct object *allocation, GPtrArray *frees)
 {
     struct command *unmap = ARENA_NEW(project->arena, struct command);
     *unmap = (struct command){.at = at, .kind = CALL_SVM_UNMAP, .queue = (struct object *)queue};
@@ -124,7 +127,8 @@ void find_early_frees(struct project *project, GPtrArray *hazards)
 {
     FOR_EACH (struct node *, call, freed_allocations(project)->len ? link_known_calls(project) : NULL) {
         enum call_kind kind = call_kind(call);
-        if ((kind >= CALL_LAUNCH && kind <= CALL_UNMAP) || kind == CALL_SVM_MAP || kind == CALL_SVM_UNMAP || kind == CALL_SVM_TRANSFER)
+        if ((kind >= CALL_LAUNCH && kind <= CALL_UNMAP) || kind == CALL_SVM_MAP || kind == CALL_SVM_UNMAP ||
+            kind == CALL_SVM_TRANSFER)
             inquire_for_hazards(project, call, follow_work, hazards);
     }
 }

@@ -43,7 +43,8 @@ static bool ask_callers(struct inquiry *inquiry, struct moment start, const GPtr
     FOR_EACH (struct occurrence *, caller, callers) {
         if (inquiry->is_settled)
             break;
-        if (!inquiry->is_thorough && caller->frame->function && !function_shares_build(caller->frame->function, start.node))
+        if (!inquiry->is_thorough && caller->frame->function &&
+            !function_shares_build(caller->frame->function, start.node))
             continue;
         if (inquiry->steps_left <= STEPS_PER_CHAIN) {
             stop_at(inquiry, caller->node, "there are too many chains of calls to follow");
@@ -85,7 +86,8 @@ struct answer inquire(struct inquiry *inquiry, const struct node *node)
 {
     struct project *project = inquiry->project;
     inquiry->is_complete = answer_of(true);
-    FOR_EACH (struct frame *, frame, node_function(node) && node_is_evaluated(node) ? flow_frames(project, node) : NULL) {
+    FOR_EACH (struct frame *, frame,
+              node_function(node) && node_is_evaluated(node) ? flow_frames(project, node) : NULL) {
         inquiry->steps_left = settings_budget(project->settings, USUAL_STEPS);
         if (!inquiry->is_settled)
             ask(inquiry, (struct moment){activation_of(project, frame), (struct node *)node});

@@ -34,7 +34,8 @@ static bool judge_early_access(struct completion *completion, struct moment at, 
         !mapping_is_behind(project, mapping, moment_beside(at, action->operand), path->phase & PHASE_POINTER_MOVED))
         return true;
     if (!path->is_doubtful)
-        add_hazard(((struct pending_map *)completion)->inquiry, HAZARD_MAP_PENDING, mapping->map->at, at)->is_certain = !path->is_obscure && !mapping->map->may_block;
+        add_hazard(((struct pending_map *)completion)->inquiry, HAZARD_MAP_PENDING, mapping->map->at, at)->is_certain =
+            !path->is_obscure && !mapping->map->may_block;
     return false;
 }
 
@@ -45,10 +46,14 @@ static void follow_pending_map(struct inquiry *inquiry, struct moment start)
     if (map->blocks || !map->queue || (map->kind == CALL_SVM_MAP && !is_coarse_grained(project, map->pointer)))
         return;
     /* A wrapper's callers may say whether it blocks. */
-    const struct symbol *flag = node_variable(moment_origin(project, moment_beside(start, call_argument(start.node, ROLE_BLOCKING))).node);
+    const struct symbol *flag =
+        node_variable(moment_origin(project, moment_beside(start, call_argument(start.node, ROLE_BLOCKING))).node);
     inquiry->needs_callers = flag && flag->kind == SYMBOL_PARAMETER;
     struct pending_map pending = {
-        .completion = {.first = map, .trusts_unknown_queues = true, .on_command = note_remap, .on_host = judge_early_access},
+        .completion = {.first = map,
+                       .trusts_unknown_queues = true,
+                       .on_command = note_remap,
+                       .on_host = judge_early_access},
         .inquiry = inquiry,
         .mapping = mapping_of(project, map),
     };
@@ -112,7 +117,8 @@ static void follow_unmapped(struct inquiry *inquiry, struct moment start)
     const struct object *pointer = command_at(inquiry->project, start)->pointer;
     if (!pointer || !values_have(pointer->values, VALUE_MAPPING))
         return;
-    struct unmapped_time after = {{.start = start, .ignores = CONDUCT_LOCKS, .watched = {pointer->location}, .visit = visit_unmapped}, inquiry};
+    struct unmapped_time after = {
+        {.start = start, .ignores = CONDUCT_LOCKS, .watched = {pointer->location}, .visit = visit_unmapped}, inquiry};
     const struct location *holder = pointer->location;
     bool is_local = holder->kind == LOCATION_VARIABLE && holder->symbol && holder->symbol->kind == SYMBOL_LOCAL;
     if (is_local && dies_with_function(inquiry->project, pointer, holder->activation->frame->function))

@@ -27,7 +27,8 @@ bool mapping_is_behind(struct project *project, const struct mapping *mapping, s
     return false;
 }
 
-bool mapping_may_end(struct project *project, const struct mapping *mapping, const struct command *unmap, bool has_moved)
+bool mapping_may_end(struct project *project, const struct mapping *mapping, const struct command *unmap,
+                     bool has_moved)
 {
     if (!command_is_unmap(unmap) || (unmap->kind == CALL_SVM_UNMAP) != (mapping->map->kind == CALL_SVM_MAP))
         return false;

@@ -17,7 +17,8 @@ struct mapping mapping_of(struct project *project, const struct command *map);
 
 /* `has_moved` is as for `relate`: of the pointer here, and of the memory below. */
 bool mapping_is_behind(struct project *project, const struct mapping *mapping, struct moment pointer, bool has_moved);
-bool mapping_may_end(struct project *project, const struct mapping *mapping, const struct command *unmap, bool has_moved);
+bool mapping_may_end(struct project *project, const struct mapping *mapping, const struct command *unmap,
+                     bool has_moved);
 
 enum unmapping { UNMAPPED_NOWHERE, UNMAPPED_IN_SIGHT, UNMAPPED_UNSEEN };
 

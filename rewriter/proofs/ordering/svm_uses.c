@@ -3,8 +3,8 @@
 #include "facts/flow/sites.h"
 #include "facts/link/link.h"
 #include "facts/places/location.h"
-#include "model/token.h"
 #include "facts/values/values.h"
+#include "model/token.h"
 
 #include <string.h>
 

@@ -47,7 +47,8 @@ static bool is_read_only(struct project *project, const struct object *memory)
     return !memory->may_be_unknown;
 }
 
-static enum write_risk kernels_writing(struct project *project, const struct frame *frame, const struct node *handle, int index)
+static enum write_risk kernels_writing(struct project *project, const struct frame *frame, const struct node *handle,
+                                       int index)
 {
     static const char question, of_parameter;
     void **slot = project_memo(project, (struct memo_key){&question, frame, handle, index});
@@ -57,7 +58,9 @@ static enum write_risk kernels_writing(struct project *project, const struct fra
     FOR_EACH (struct kernel *, kernel, kernels_of(project, frame, handle)) {
         void **known = project_memo(project, (struct memo_key){&of_parameter, kernel, NULL, index});
         if (!*known)
-            *known = GINT_TO_POINTER(1 + (index < (int)kernel->parameters->len ? parameter_writing(kernel->parameters->pdata[index]) : WRITES_MAYBE));
+            *known = GINT_TO_POINTER(1 + (index < (int)kernel->parameters->len
+                                              ? parameter_writing(kernel->parameters->pdata[index])
+                                              : WRITES_MAYBE));
         least = MIN(least, (enum write_risk)(GPOINTER_TO_INT(*known) - 1));
         most = MAX(most, (enum write_risk)(GPOINTER_TO_INT(*known) - 1));
     }
@@ -65,13 +68,16 @@ static enum write_risk kernels_writing(struct project *project, const struct fra
     return GPOINTER_TO_INT(*slot) - 1;
 }
 
-static enum write_risk kernel_writing(struct project *project, const struct command *launch, int index, const struct object *given)
+static enum write_risk kernel_writing(struct project *project, const struct command *launch, int index,
+                                      const struct object *given)
 {
     return is_read_only(project, given) ? WRITES_NOT
-        : kernels_writing(project, launch->at.activation->frame, call_argument(launch->at.node, ROLE_KERNEL), index);
+                                        : kernels_writing(project, launch->at.activation->frame,
+                                                          call_argument(launch->at.node, ROLE_KERNEL), index);
 }
 
-static struct usage launch_usage(struct project *project, const struct command *launch, const struct object *memory, bool has_moved)
+static struct usage launch_usage(struct project *project, const struct command *launch, const struct object *memory,
+                                 bool has_moved)
 {
     struct usage usage = {0};
     enum relation relations[ANY_INDEX + 1] = {0};
@@ -137,7 +143,9 @@ struct usage usage_of(struct project *project, const struct command *command, co
     bool has_arguments = kind == CALL_FUNCTOR || kind == CALL_NONE;
     if (!memory || !(is_transfer || has_arguments || kind == CALL_LAUNCH))
         return (struct usage){0};
-    return (is_transfer ? transfer_usage : has_arguments ? arguments_usage : launch_usage)(project, command, memory, has_moved);
+    return (is_transfer     ? transfer_usage
+            : has_arguments ? arguments_usage
+                            : launch_usage)(project, command, memory, has_moved);
 }
 
 /* The program's one queue; NULL if it has several. */
@@ -176,5 +184,6 @@ const struct object *queue_of_memory(struct project *project, const struct unit 
 {
     const struct object *queue = only_queue(project, unit);
     queue = queue ? queue : queue_of_users(project, memory);
-    return queue && object_only_value(project, queue) && order_of_queue(project, unit, queue) == ORDER_IN_ORDER ? queue : NULL;
+    return queue && object_only_value(project, queue) && order_of_queue(project, unit, queue) == ORDER_IN_ORDER ? queue
+                                                                                                                : NULL;
 }

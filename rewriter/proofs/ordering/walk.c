@@ -127,6 +127,7 @@ static bool enter_callees(struct walker *walker, struct station *station)
         const struct control *control = chart_of(walk->project, inside.activation)->control;
         inside.point = walk->is_backward ? control->exit : control->entry;
         inside.path.is_doubtful |= frames->len > 1;
+        inside.path.is_obscure |= call_takes_callback(call.node);
         queue_station(walker, inside);
     }
     walk->has_stepped_over |= goes_on;
