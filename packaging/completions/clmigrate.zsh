@@ -47,6 +47,7 @@ _arguments -S \
     '--tracked[keep to the files that git tracks]' \
     '--form=[the form of migrated host code]:form:(auto direct view guarded)' \
     '--barriers=[when to put a barrier after an unmap]:when:(always needed never)' \
+    '--statistics[count the findings of each rule]' \
     '--budget=[scale what an analysis may spend]:percent:' \
     '--vectors=[how to rewrite vector accesses]:style:(fast vload)' \
     '--accesses=[which vector accesses to check]:which:(offsets all)' \

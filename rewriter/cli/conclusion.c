@@ -28,7 +28,9 @@ static void add_report(GString *text, const struct options *options, const struc
                                                                          [FORMAT_MARKDOWN] = report_markdown};
     bool has_colour = options_want_colour(options, action == ACTION_DIFF ? stderr : stdout);
     if (options->format == FORMAT_TEXT)
-        report_text(text, outcome, (struct text_style){has_colour, options->is_quiet, action == ACTION_CHECK});
+        report_text(text, outcome,
+                    (struct text_style){has_colour, options->is_quiet, action == ACTION_CHECK,
+                                        options->settings->verbose, options->counts_rules});
     else
         formats[options->format](text, outcome);
 }

@@ -40,7 +40,8 @@ enum { MOST_JOBS = 1024, MOST_BUDGET = 10000 };
     X(NO_CACHE, "no-cache", 0, NULL, "neither read nor write the cache")                                 \
     X(COLOR, "color", 0, "WHEN", "auto, always or never")                                                \
     X(QUIET, "quiet", 'q', NULL, "print one line for each finding and nothing else")                     \
-    X(VERBOSE, "verbose", 'v', NULL, "say which flags and kernels were found, and why")                  \
+    X(STATISTICS, "statistics", 0, NULL, "count the findings of each rule")                              \
+    X(VERBOSE, "verbose", 'v', NULL, "list every finding; say which flags and kernels were found")       \
     X(HELP, "help", 'h', NULL, "print this help")                                                        \
     X(VERSION, "version", 0, NULL, "print the version")
 
@@ -183,6 +184,9 @@ static void apply_to_options(struct reader *reader, const struct given_option *g
         break;
     case OPTION_COLOR:
         options->colour = choose(reader, given, colour_words);
+        break;
+    case OPTION_STATISTICS:
+        options->counts_rules = true;
         break;
     case OPTION_QUIET:
         options->is_quiet = true;

@@ -18,7 +18,7 @@ struct options {
     enum run_action action;
     enum format format;
     enum colour_choice colour;
-    bool is_quiet, ignores_baseline;
+    bool is_quiet, counts_rules, ignores_baseline;
     const char *configuration; /* the path that --config gave */
     GPtrArray *only;           /* struct chosen_line */
     GString *wording; /* the options but for the action, the configuration and the baseline, as they were given */

@@ -3,6 +3,7 @@
 #include "facts/link/link.h"
 #include "facts/values/values.h"
 #include "plan/state.h"
+#include "proofs/alignment/alignment.h"
 #include "proofs/offsets/pairing.h"
 
 static const struct node *several_devices(struct project *project, const struct value *context)
@@ -105,9 +106,13 @@ static bool slice_gains(const struct plan *plan, const struct group *group, cons
 
 bool guarded_form_gains(const struct plan *plan, const struct group *group)
 {
-    FOR_EACH (const struct site *, site, group->sites)
-        FOR_EACH (const struct value *, slice, site->values)
+    FOR_EACH (const struct site *, site, group->sites) {
+        /* It saves no time, so an origin that no driver refuses gains nothing. */
+        bool is_needless =
+            plan->project->settings->form != CHOOSE_GUARDED && surely(origin_suits_driver(plan->project, site));
+        FOR_EACH (const struct value *, slice, is_needless ? NULL : site->values)
             if (slice_gains(plan, group, site, slice))
                 return true;
+    }
     return false;
 }

@@ -120,6 +120,15 @@ static const char *foreign_taker(struct project *project, const struct node *men
     return NULL;
 }
 
+/* A `void *` that holds a handle in this build holds another backend's memory in that backend's branch. */
+static bool is_surely_handle(const struct node *mention)
+{
+    const struct type *type = mention->type;
+    while (type->element && !type_is_memory(type))
+        type = type->element;
+    return type->kind != TYPE_VOID && type->kind != TYPE_INTEGER;
+}
+
 static struct obstacle *describe(struct project *project, const struct node *mention, const char *predicate)
 {
     const struct node *unseen = mention->kind == NODE_UNSEEN ? mention : mention->parent;
@@ -136,7 +145,8 @@ void hear_unseen_use(struct hearing *hearing, const struct escape *escape)
     const struct node *mention = escape->at.node;
     if (is_harmless(mention))
         return;
-    const char *taker = mention->kind == NODE_NAME ? foreign_taker(project, mention) : NULL;
+    const char *taker =
+        mention->kind == NODE_NAME && is_surely_handle(mention) ? foreign_taker(project, mention) : NULL;
     const char *predicate = !mention->symbol ? "calls a function that returns it"
                             : taker
                                 ? arena_printf(project->arena, "may give `%s` to `%s`", mention->symbol->name, taker)

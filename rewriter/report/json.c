@@ -31,8 +31,10 @@ static json_t *describe_message(const struct outcome *outcome, const struct mess
 static json_t *describe_group(const struct outcome *outcome, const struct group *group)
 {
     json_t *sites = json_array(), *parameters = json_array();
+    static const char *const risks[] = {[ORIGIN_ZERO] = "zero", [ORIGIN_ALIGNED] = "aligned", [ORIGIN_ANY] = "any"};
     FOR_EACH (const struct site *, site, group->sites)
-        json_array_append_new(sites, add_place(json_object(), outcome, outcome_place(outcome, site->at)));
+        json_array_append_new(sites, add_place(json_pack("{ss}", "origin", risks[origin_risk(outcome, site)]), outcome,
+                                               outcome_place(outcome, site->at)));
     FOR_EACH (const struct kernel_parameter *, parameter, group->parameters)
         json_array_append_new(parameters, json_pack("{so so}", "kernel", json_text(parameter->kernel->name),
                                                     "parameter", json_text(parameter->name)));

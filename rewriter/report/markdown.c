@@ -1,19 +1,21 @@
-/* A summary for the reviewer of a pull request: what needs a decision, then the kernels' signatures, then each group
- * with its share of the patch. Whatever comes from the user's files is escaped or fenced, so it stays text. */
+/* A summary for the reviewer of a pull request. What needs a decision comes first, then the kernels' signatures, and
+ * last the edits that follow from those, which are folded and are the first to be cut. Whatever comes from the user's
+ * files is escaped or fenced, so it stays text. */
 #include "edit/diff.h"
 #include "facts/suppression/suppression.h"
-#include "report/report.h"
+#include "report/entries.h"
 #include "report/signature.h"
 
 #include <string.h>
 
-/* GitHub drops a job summary of more than 1 MiB. */
-enum { LARGEST_DIFF = 60000, LARGEST_SUMMARY = 900000 };
+/* GitHub drops a job summary of more than 1 MiB. What comes before the signatures leaves room for them. */
+enum { LARGEST_DIFF = 60000, LARGEST_OPENING = 400000, LARGEST_SUMMARY = 950000 };
 
 struct review {
     GString *out;
     const struct outcome *outcome;
-    GHashTable *shown; /* the edits that a group's diff holds */
+    const GPtrArray *entries;
+    size_t room; /* the length past which things are left out */
 };
 
 static size_t longest_backtick_run(const char *text)
@@ -56,12 +58,13 @@ static void append_place(const struct review *review, struct span at)
                                   : "clmigrate");
 }
 
+static bool has_room(const struct review *review, size_t more)
+{
+    return review->out->len + more < review->room;
+}
+
 static void append_diff(const struct review *review, const GString *diff)
 {
-    if (diff->len > LARGEST_DIFF || review->out->len + diff->len > LARGEST_SUMMARY) {
-        g_string_append(review->out, "\nThis diff is too long to show here; it is in the patch.\n");
-        return;
-    }
     g_autofree char *fence = g_strnfill(MAX(longest_backtick_run(diff->str) + 1, 3), '`');
     g_string_append_printf(review->out, "\n%sdiff\n", fence);
     g_auto(GStrv) lines = g_strsplit(diff->str, "\n", -1);
@@ -74,10 +77,22 @@ static void append_diff(const struct review *review, const GString *diff)
     g_string_append_printf(review->out, "%s\n", fence);
 }
 
-static void append_message(const struct review *review, const struct message *message)
+static void append_places(const struct review *review, const struct entry *entry)
 {
+    append_place(review, entry->message->at);
+    FOR_EACH (const struct message *, repeat, entry->repeats) {
+        g_string_append(review->out, has_room(review, 0) ? ", " : ", ...");
+        if (!has_room(review, 0))
+            break;
+        append_place(review, repeat->at);
+    }
+}
+
+static void append_entry(const struct review *review, const struct entry *entry)
+{
+    const struct message *message = entry->message;
     g_string_append(review->out, "- ");
-    append_place(review, message->at);
+    append_places(review, entry);
     g_string_append_c(review->out, ' ');
     append_prose(review, message->finding->message);
     g_string_append_printf(review->out, " (`%s`)\n", message->finding->rule->name);
@@ -99,21 +114,21 @@ static const char *section_of(const struct message *message)
 {
     if (message->is_fixed)
         return NULL;
-    if (message->finding->level == LEVEL_NOTE)
-        return "Notes";
-    return selector_matches("kept", message->finding->rule->name) ? "Kept sites" : "Other findings";
+    if (selector_matches("kept", message->finding->rule->name))
+        return "Kept sites";
+    return message->finding->level == LEVEL_NOTE ? "Notes" : "Other findings";
 }
 
 static void append_section(const struct review *review, const char *title)
 {
     unsigned count = 0, left_out = 0;
-    FOR_EACH (const struct message *, message, review->outcome->messages) {
-        if (g_strcmp0(section_of(message), title) != 0)
+    FOR_EACH (const struct entry *, entry, review->entries) {
+        if (g_strcmp0(section_of(entry->message), title) != 0)
             continue;
         if (!count++)
             g_string_append_printf(review->out, "\n### %s\n\n", title);
-        if (review->out->len < LARGEST_SUMMARY)
-            append_message(review, message);
+        if (has_room(review, 0))
+            append_entry(review, entry);
         else
             left_out++;
     }
@@ -121,105 +136,182 @@ static void append_section(const struct review *review, const char *title)
         g_string_append_printf(review->out, "- and %u more\n", left_out);
 }
 
+/* One line for each form and risk, the origins that may be refused first. */
+static void append_sites(const struct review *review)
+{
+    const struct outcome *outcome = review->outcome;
+    const char *heading = "\n### Sites\n\n";
+    for (int risk = ORIGIN_ANY; risk >= ORIGIN_ZERO; risk--) {
+        for (int form = FORM_KEPT; form >= FORM_DIRECT; form--) {
+            unsigned count = 0;
+            FOR_EACH (const struct group *, group, outcome->migration->plan->groups) {
+                FOR_EACH (const struct site *, site,
+                          (int)group->form == form && !group->is_suppressed ? group->sites : NULL) {
+                    if (site->is_view || (int)origin_risk(outcome, site) != risk || !has_room(review, 0))
+                        continue;
+                    if (count++)
+                        g_string_append(review->out, ", ");
+                    else
+                        g_string_append_printf(review->out, "%s- **%s**, and the origin %s: ", heading,
+                                               group_form_name(group), origin_risk_text(risk));
+                    append_place(review, outcome_place(outcome, site->at));
+                    heading = "";
+                }
+            }
+            g_string_append(review->out, count ? "\n" : "");
+        }
+    }
+}
+
+static const struct group *owner_of(const struct edit *edit)
+{
+    return edit->finding ? edit->finding->group : NULL;
+}
+
+/* Of a group's own edits in a file; with no group, of those that belong to none. */
+static void add_diff(const struct review *review, const struct file_change *change, const struct group *group,
+                     GString *diff)
+{
+    g_autoptr(GPtrArray) edits = g_ptr_array_new();
+    FOR_EACH (struct edit *, edit, change->before->is_new ? NULL : change->edits)
+        if (owner_of(edit) == group)
+            g_ptr_array_add(edits, edit);
+    if (edits->len)
+        diff_append(diff, outcome_path(review->outcome, change->before), change->before, edits);
+}
+
+/* Its sites, and the library calls and types that its handles reach. */
+static void append_group(const struct review *review, const struct group *group)
+{
+    static const char *const titles[] = {"Direct", "View", "Guarded", "Kept"};
+    g_autoptr(GString) diff = g_string_new("");
+    FOR_EACH (const struct file_change *, change, review->outcome->migration->changes)
+        add_diff(review, change, group, diff);
+    if (!diff->len || !has_room(review, 0))
+        return;
+    g_string_append_printf(review->out, "\n### %s form:", titles[group->form]);
+    FOR_EACH (const struct site *, site, group->sites) {
+        g_string_append_c(review->out, ' ');
+        append_place(review, outcome_place(review->outcome, site->at));
+    }
+    g_string_append_c(review->out, '\n');
+    const struct obstacle *why = group->form == FORM_GUARDED ? group->doubts->pdata[0] : group->not_direct;
+    if (why && why->reason) {
+        g_string_append_printf(review->out, "\nNot %s, because ", group->form == FORM_GUARDED ? "a view" : "direct");
+        append_prose(review, why->reason);
+        g_string_append(review->out, ".\n");
+    }
+    if (diff->len <= LARGEST_DIFF)
+        append_diff(review, diff);
+    else
+        g_string_append(review->out, "\nThis diff is too long to show here; it is in the patch.\n");
+}
+
+static void append_new_files(const struct review *review)
+{
+    unsigned count = 0;
+    FOR_EACH (const struct file_change *, change, review->outcome->migration->changes) {
+        if (!change->before->is_new || !has_room(review, 0))
+            continue;
+        g_string_append(review->out, count++ ? ", " : "\n### Generated files\n\n");
+        append_code(review, outcome_path(review->outcome, change->before));
+    }
+    g_string_append(review->out, count ? "\n" : "");
+}
+
+static void open_fold(const struct review *review, const char *summary)
+{
+    g_string_append_printf(review->out, "\n<details><summary>%s</summary>\n", summary);
+}
+
+/* A line for each file, with the parameters that get offsets. */
+static void append_new_offsets(const struct review *review, const GPtrArray *kernels)
+{
+    const struct outcome *outcome = review->outcome;
+    const struct source *file = NULL;
+    FOR_EACH (const struct kernel *, kernel, kernels) {
+        const struct source *here = outcome_place(outcome, kernel->at).source;
+        g_autoptr(GString) names = g_string_new("");
+        FOR_EACH (const struct kernel_parameter *, parameter, kernel->parameters)
+            if (plan_offset(outcome->migration->plan, parameter) &&
+                plan_offset(outcome->migration->plan, parameter)->is_new)
+                g_string_append_printf(names, "%s%s", names->len ? ", " : "", parameter->name);
+        if (!has_room(review, 0))
+            break;
+        g_string_append(review->out, here == file ? ", " : "\n- ");
+        if (here != file) {
+            append_code(review, outcome_path(outcome, file = here));
+            g_string_append(review->out, ": ");
+        }
+        append_code(review, arena_printf(outcome->arena, "%s(%s)", kernel->name, names->str));
+    }
+    g_string_append_c(review->out, '\n');
+}
+
 static void append_kernels(const struct review *review)
 {
     const struct outcome *outcome = review->outcome;
+    const GPtrArray *kernels = outcome_kernels(outcome);
+    if (!kernels->len)
+        return;
+    g_string_append(review->out, "\n### Kernel signatures\n\nThese parameters get an offset at the end of the list.\n");
+    append_new_offsets(review, kernels);
     g_autoptr(GString) diff = g_string_new("");
-    FOR_EACH (const struct kernel *, kernel, outcome_kernels(outcome)) {
+    unsigned count = 0;
+    for (; count < kernels->len && has_room(review, diff->len); count++) {
+        const struct kernel *kernel = kernels->pdata[count];
         struct signatures signatures = kernel_signatures(outcome, kernel);
         struct span at = outcome_place(outcome, kernel->at);
         g_string_append_printf(diff, "@@ %s:%u @@\n-%s\n+%s\n",
                                printable(outcome->arena, outcome_path(outcome, at.source)), span_position(at).line,
                                signatures.before, signatures.after);
     }
-    if (!diff->len)
-        return;
-    g_string_append(review->out, "\n### Kernel signatures\n");
+    open_fold(review, count == kernels->len ? "Before and after" : "Before and after, as far as there is room");
     append_diff(review, diff);
-}
-
-static bool serves_group(const struct outcome *outcome, const struct finding *finding, const struct group *group)
-{
-    if (finding->group || finding->offset)
-        return finding->group ? finding->group == group : list_has(finding->offset->groups, group);
-    FOR_EACH (const struct kernel_parameter *, parameter, finding->binding ? finding->binding->parameters : NULL) {
-        const struct offset *offset = plan_offset(outcome->migration->plan, parameter);
-        if (offset && list_has(offset->groups, group))
-            return true;
-    }
-    return false;
-}
-
-/* The diff of a group's edits that no earlier group has shown; with no group, of all that are left. */
-static GString *take_diff(const struct review *review, const struct group *group)
-{
-    GString *diff = g_string_new("");
-    FOR_EACH (const struct file_change *, change, review->outcome->migration->changes) {
-        g_autoptr(GPtrArray) edits = g_ptr_array_new();
-        FOR_EACH (struct edit *, edit, change->before->is_new ? NULL : change->edits)
-            if ((!group || (edit->finding && serves_group(review->outcome, edit->finding, group))) &&
-                g_hash_table_add(review->shown, edit))
-                g_ptr_array_add(edits, edit);
-        if (edits->len)
-            diff_append(diff, outcome_path(review->outcome, change->before), change->before, edits);
-    }
-    return diff;
-}
-
-static void append_group(const struct review *review, const struct group *group)
-{
-    g_autoptr(GString) diff = take_diff(review, group);
-    if (group->is_migrated && !diff->len)
-        return;
-    g_string_append_printf(review->out, "\n### %s form:",
-                           group->form == FORM_DIRECT ? "Direct"
-                           : group->form == FORM_VIEW ? "View"
-                                                      : "Guarded");
-    FOR_EACH (const struct site *, site, group->sites) {
-        g_string_append_c(review->out, ' ');
-        append_place(review, outcome_place(review->outcome, site->at));
-    }
-    g_string_append_c(review->out, '\n');
-    if (group->form == FORM_VIEW && group->not_direct && group->not_direct->reason) {
-        g_string_append(review->out, "\nNot direct, because ");
-        append_prose(review, group->not_direct->reason);
-        g_string_append(review->out, ".\n");
-    }
-    if (diff->len)
-        append_diff(review, diff);
+    g_string_append(review->out, "\n</details>\n");
 }
 
 static void append_other_changes(const struct review *review)
 {
-    g_autoptr(GString) diff = take_diff(review, NULL);
-    if (diff->len) {
-        g_string_append(review->out, "\n### Other changes\n");
-        append_diff(review, diff);
-    }
-    unsigned count = 0;
+    g_autoptr(GString) shown = g_string_new("");
+    unsigned left_out = 0;
     FOR_EACH (const struct file_change *, change, review->outcome->migration->changes) {
-        if (!change->before->is_new)
-            continue;
-        g_string_append(review->out, count++ ? "- " : "\n### Generated files\n\n- ");
-        append_code(review, outcome_path(review->outcome, change->before));
-        g_string_append_c(review->out, '\n');
+        size_t before = shown->len;
+        add_diff(review, change, NULL, shown);
+        if (shown->len > before && (shown->len - before > LARGEST_DIFF || !has_room(review, shown->len))) {
+            g_string_truncate(shown, before);
+            left_out++;
+        }
     }
+    if (shown->len || left_out)
+        g_string_append(review->out, "\n### Other changes\n");
+    if (shown->len) {
+        open_fold(review, "Offsets, twins, vector accesses and barriers");
+        append_diff(review, shown);
+        g_string_append(review->out, "\n</details>\n");
+    }
+    if (left_out)
+        g_string_append_printf(review->out,
+                               "\nThe changes to %u more %s are too long to show here; they are in the patch.\n",
+                               left_out, left_out == 1 ? "file" : "files");
 }
 
 void report_markdown(GString *out, const struct outcome *outcome)
 {
-    const struct review review = {out, outcome, arena_table(outcome->arena)};
+    struct review review = {out, outcome, outcome_entries(outcome, true), out->len + LARGEST_OPENING};
     g_string_append_printf(out, "## clmigrate\n\n%s.\n", outcome_summary(outcome));
     if (outcome->migration->changes->len && !outcome->is_written)
         g_string_append(
             out,
             "\nTo make the changes, run `clmigrate` or apply the whole patch. Part of a group breaks the program.\n");
+    append_sites(&review);
     append_section(&review, "Kept sites");
     append_section(&review, "Other findings");
-    append_kernels(&review);
+    append_new_files(&review);
     FOR_EACH (const struct group *, group, outcome->migration->plan->groups)
-        if (group->form != FORM_KEPT)
-            append_group(&review, group);
-    append_other_changes(&review);
+        append_group(&review, group);
+    review.room += LARGEST_SUMMARY - LARGEST_OPENING;
+    append_kernels(&review);
     append_section(&review, "Notes");
+    append_other_changes(&review);
 }

@@ -6,6 +6,8 @@
 #include "facts/suppression/suppression.h"
 #include "model/file_name.h"
 #include "model/path.h"
+#include "proofs/alignment/alignment.h"
+#include "proofs/alignment/multiple.h"
 
 #include <string.h>
 
@@ -149,9 +151,31 @@ GPtrArray *outcome_kernels(const struct outcome *outcome)
 {
     GPtrArray *kernels = arena_list(outcome->arena);
     FOR_EACH (const struct offset *, offset, outcome->migration->plan->offsets)
-        if (offset->is_new)
-            list_add_once(kernels, offset->parameter->kernel);
+        if (offset->is_new && (!kernels->len || kernels->pdata[kernels->len - 1] != offset->parameter->kernel))
+            g_ptr_array_add(kernels, offset->parameter->kernel);
     return kernels;
+}
+
+enum origin_risk origin_risk(const struct outcome *outcome, const struct site *site)
+{
+    struct project *project = outcome->migration->project;
+    if (!site->calls->len || !surely(origin_suits_driver(project, site)))
+        return ORIGIN_ANY;
+    return origin_alignment(project, site) == FULLY_ALIGNED ? ORIGIN_ZERO : ORIGIN_ALIGNED;
+}
+
+const char *origin_risk_text(enum origin_risk risk)
+{
+    static const char *const texts[] = {"is 0", "is proven aligned", "may be refused"};
+    return texts[risk];
+}
+
+const struct site *site_of_finding(const struct finding *finding)
+{
+    FOR_EACH (const struct site *, site, finding->group ? finding->group->sites : NULL)
+        if (site->at.source == finding->at.source && site->at.begin == finding->at.begin)
+            return site;
+    return NULL;
 }
 
 const char *level_name(enum level level)

@@ -36,6 +36,12 @@ const char *outcome_summary(const struct outcome *outcome); /* "2 sites migrated
 /* The kernels that get new offsets (struct kernel), in the plan's order. */
 GPtrArray *outcome_kernels(const struct outcome *outcome);
 
+/* Whether a driver can refuse a site's origin. */
+enum origin_risk { ORIGIN_ZERO, ORIGIN_ALIGNED, ORIGIN_ANY };
+enum origin_risk origin_risk(const struct outcome *outcome, const struct site *site);
+const char *origin_risk_text(enum origin_risk risk);               /* a predicate: "may be refused" */
+const struct site *site_of_finding(const struct finding *finding); /* that it is placed at, or NULL */
+
 const char *level_name(enum level level);
 const char *group_form_name(const struct group *group); /* direct, view, kept or suppressed */
 
@@ -43,6 +49,8 @@ struct text_style {
     bool has_colour;
     bool is_quiet;    /* a line for each finding, and nothing else */
     bool shows_fixed; /* also the findings that the changes deal with */
+    bool lists_all;   /* every message by itself, and not by cause */
+    bool counts_rules;
 };
 
 void report_text(GString *out, const struct outcome *outcome, struct text_style style);

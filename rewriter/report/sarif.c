@@ -45,7 +45,8 @@ static json_t *related_locations(const struct outcome *outcome, const GPtrArray 
     return related;
 }
 
-static json_t *describe_result(const struct outcome *outcome, const struct message *message, unsigned rule_index)
+static json_t *describe_result(const struct outcome *outcome, const struct message *message, unsigned rule_index,
+                               GHashTable *seen)
 {
     const struct finding *finding = message->finding;
     struct arena *arena = outcome->arena;
@@ -54,23 +55,29 @@ static json_t *describe_result(const struct outcome *outcome, const struct messa
     const char *identity = baseline_fingerprint(arena, outcome->settings, finding->rule->name, finding->at);
     const char *fingerprint =
         arena_printf(arena, "%016llx", (unsigned long long)XXH3_64bits(identity, strlen(identity)));
-    return json_pack("{ss si ss so s[o] so s{ss} s{sb}}", "ruleId", finding->rule->name, "ruleIndex", rule_index,
+    /* GitHub reads only this one, and takes results that share it for one. */
+    unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(seen, fingerprint)) + 1;
+    g_hash_table_insert(seen, (void *)fingerprint, GUINT_TO_POINTER(count));
+    const char *line_hash = arena_printf(arena, "%s:%u", fingerprint, count);
+    return json_pack("{ss si ss so s[o] so s{ss ss} s{sb}}", "ruleId", finding->rule->name, "ruleIndex", rule_index,
                      "level", level_name(finding->level), "message", message_object(text), "locations",
                      location(outcome, message->at), "relatedLocations", related_locations(outcome, message->chain),
-                     "partialFingerprints", "clmigrate/v1", fingerprint, "properties", "fixable", message->is_fixed);
+                     "partialFingerprints", "clmigrate/v1", fingerprint, "primaryLocationLineHash", line_hash,
+                     "properties", "fixable", message->is_fixed);
 }
 
 static json_t *describe_rule(const struct rule *rule)
 {
     const char *explanation = rule->explanation ? rule->explanation : rule->summary;
-    return json_pack("{ss s{ss} s{ss ss} s{ss}}", "id", rule->name, "shortDescription", "text", rule->summary, "help",
-                     "text", explanation, "markdown", explanation, "defaultConfiguration", "level",
-                     level_name(rule->level));
+    return json_pack("{ss s{ss} s{ss} s{ss ss} s{ss}}", "id", rule->name, "shortDescription", "text", rule->summary,
+                     "fullDescription", "text", rule->summary, "help", "text", explanation, "markdown", explanation,
+                     "defaultConfiguration", "level", level_name(rule->level));
 }
 
 void report_sarif(GString *out, const struct outcome *outcome)
 {
     g_autoptr(GPtrArray) used = g_ptr_array_new();
+    GHashTable *seen = arena_text_table(outcome->arena);
     json_t *rules = json_array(), *results = json_array();
     FOR_EACH (const struct message *, message, outcome->messages) {
         if (message->is_fixed && outcome->is_written)
@@ -79,7 +86,7 @@ void report_sarif(GString *out, const struct outcome *outcome)
             json_array_append_new(rules, describe_rule(message->finding->rule));
         unsigned index = 0;
         g_ptr_array_find(used, message->finding->rule, &index);
-        json_array_append_new(results, describe_result(outcome, message, index));
+        json_array_append_new(results, describe_result(outcome, message, index, seen));
     }
     json_append(out, json_pack("{ss ss s[{s{s{ss ss so}} ss so}]}", "$schema",
                                "https://json.schemastore.org/sarif-2.1.0.json", "version", "2.1.0", "runs", "tool",

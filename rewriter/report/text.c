@@ -6,11 +6,11 @@
  *     host.c:20:5: note: a link in the chain of reasons
  *       help: what to do
  */
-#include "report/report.h"
+#include "report/entries.h"
 
 #include <string.h>
 
-enum { WIDEST_EXCERPT = 160, LEAD_IN = 40 };
+enum { WIDEST_EXCERPT = 160, LEAD_IN = 40, PLACES_SHOWN = 6 };
 
 #define BOLD "1"
 #define GREEN "1;32"
@@ -19,6 +19,7 @@ enum { WIDEST_EXCERPT = 160, LEAD_IN = 40 };
 struct printer {
     GString *out;
     struct arena *arena;
+    const struct outcome *outcome;
     struct text_style style;
 };
 
@@ -79,8 +80,46 @@ static void print_excerpt(const struct printer *printer, struct span at)
     g_string_append_c(printer->out, '\n');
 }
 
-static void print_message(const struct printer *printer, const struct message *message)
+static void print_line(const struct printer *printer, const char *label, const char *text)
 {
+    paint(printer, CYAN, arena_printf(printer->arena, "  %s: ", label));
+    g_string_append_printf(printer->out, "%s\n", printable(printer->arena, text));
+}
+
+static void print_repeats(const struct printer *printer, const GPtrArray *repeats)
+{
+    g_autoptr(GString) places = g_string_new("");
+    for (unsigned i = 0; i < MIN(repeats->len, PLACES_SHOWN); i++) {
+        struct span at = ((struct message *)repeats->pdata[i])->at;
+        g_string_append_printf(places, "%s%s:%u", i ? ", " : "", at.source ? at.source->name : "",
+                               span_position(at).line);
+    }
+    if (repeats->len > PLACES_SHOWN)
+        g_string_append_printf(places, " and %u more, which --verbose lists", repeats->len - PLACES_SHOWN);
+    print_line(printer, "likewise", places->str);
+}
+
+/* The worst origin of an entry's sites, and how many have it; nothing if it is not about sites. */
+static void print_risk(const struct printer *printer, const struct entry *entry)
+{
+    unsigned counts[ORIGIN_ANY + 1] = {0}, total = 0;
+    for (unsigned i = 0; i <= entry->repeats->len; i++) {
+        const struct message *message = i ? entry->repeats->pdata[i - 1] : entry->message;
+        const struct site *site = site_of_finding(message->finding);
+        counts[site ? origin_risk(printer->outcome, site) : 0] += site != NULL;
+        total += site != NULL;
+    }
+    enum origin_risk worst = counts[ORIGIN_ANY] ? ORIGIN_ANY : counts[ORIGIN_ALIGNED] ? ORIGIN_ALIGNED : ORIGIN_ZERO;
+    if (total)
+        print_line(printer, "origin",
+                   counts[worst] == total ? origin_risk_text(worst)
+                                          : arena_printf(printer->arena, "%s at %u of these %u sites",
+                                                         origin_risk_text(worst), counts[worst], total));
+}
+
+static void print_entry(const struct printer *printer, const struct entry *entry)
+{
+    const struct message *message = entry->message;
     const struct finding *finding = message->finding;
     print_heading(printer, message->at, finding->level, finding->message);
     g_string_append_printf(printer->out, " [%s]\n", finding->rule->name);
@@ -91,20 +130,28 @@ static void print_message(const struct printer *printer, const struct message *m
         print_heading(printer, step->at, LEVEL_NOTE, step->text);
         g_string_append_c(printer->out, '\n');
     }
-    if (finding->advice) {
-        paint(printer, CYAN, "  help: ");
-        g_string_append_printf(printer->out, "%s\n", printable(printer->arena, finding->advice));
-    }
+    if (entry->repeats->len)
+        print_repeats(printer, entry->repeats);
+    print_risk(printer, entry);
+    if (entry->mechanics->len)
+        print_line(printer, "with",
+                   arena_printf(printer->arena, "%s; --verbose lists them",
+                                count_by_rule(printer->arena, entry->mechanics, ", ")));
+    if (finding->advice)
+        print_line(printer, "help", finding->advice);
 }
 
 void report_text(GString *out, const struct outcome *outcome, struct text_style style)
 {
-    const struct printer printer = {out, outcome->arena, style};
-    FOR_EACH (const struct message *, message, outcome->messages) {
+    const struct printer printer = {out, outcome->arena, outcome, style};
+    FOR_EACH (const struct entry *, entry, outcome_entries(outcome, !style.lists_all && !style.is_quiet)) {
+        const struct message *message = entry->message;
         bool is_finding = message->finding->level != LEVEL_NOTE;
         if ((style.shows_fixed || !message->is_fixed) && (is_finding || !style.is_quiet))
-            print_message(&printer, message);
+            print_entry(&printer, entry);
     }
+    if (style.counts_rules && outcome->messages->len)
+        g_string_append_printf(out, "%s\n", count_by_rule(outcome->arena, outcome->messages, "\n"));
     if (style.is_quiet)
         return;
     FOR_EACH (const struct file_change *, change, outcome->is_written ? outcome->migration->changes : NULL)

@@ -1,5 +1,7 @@
 #include "kept/blockers.h"
 
+#include "proofs/alignment/alignment.h"
+
 enum { MOST_SHOWN = 8 };
 
 static bool is_own(const struct obstacle *obstacle, const struct site *site)
@@ -40,6 +42,8 @@ struct finding *report_blockers(struct pass *pass, struct group *group, const st
     struct finding *finding = report(pass, site->at, "%s%s: %s", opening,
                                      is_shared ? ", as another that shares its uses is" : "", first->reason);
     finding->group = group;
+    if (site->calls->len && surely(origin_suits_driver(pass->project, site)))
+        finding->level = LEVEL_NOTE;
     finding->advice = first->advice;
     if (is_shared)
         chain_add(pass->arena, finding->chain, first->site->at, "this is the other");

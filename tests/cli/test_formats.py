@@ -60,6 +60,8 @@ class Reports(TreeTest):
         result, = run["results"]
         self.assertEqual((log["version"], run["columnKind"], result["level"]), ("2.1.0", "unicodeCodePoints", "warning"))
         self.assertEqual(run["tool"]["driver"]["rules"][result["ruleIndex"]]["id"], result["ruleId"])
+        self.assertIn("fullDescription", run["tool"]["driver"]["rules"][0])
+        self.assertRegex(result["partialFingerprints"]["primaryLocationLineHash"], r"^\w{16}:1$")
         place = result["locations"][0]["physicalLocation"]
         self.assertEqual(place["artifactLocation"]["uri"], "a%20b/host.c")
         self.assertEqual(place["region"], {"startLine": SITE_LINE, "startColumn": 24, "endLine": SITE_LINE, "endColumn": 41})
@@ -74,9 +76,32 @@ class Reports(TreeTest):
     def test_markdown(self):
         self.write({**MIXED, "a/grow.cl": MIXED["a/grow.cl"].replace("Doubles", "\n```\n<img src=x>")})
         review = self.clmigrate("--check", "--format=markdown", ".", status=1).stdout
-        self.assertEqual(re.findall(r"^### (\w+ \w+)", review, re.M)[:3], ["Kept sites", "Kernel signatures", "Direct form"])
+        self.assertEqual(re.findall(r"^### ([\w ]+)", review, re.M), ["Sites", "Kept sites", "Direct form", "Kernel signatures", "Other changes"])
+        self.assertIn(f"- **kept**, and the origin may be refused: `z/host.c:{SITE_LINE}`\n", review)
         self.assertIn("-grow(__global int *data)\n+grow(__global int *data_raw, const ulong data_offset)\n", review)
-        self.assertRegex(review, r"(?s)\n````diff\n.*<img src=x>.*\n-    cl_mem tile = clCreateSubBuffer.*\n````\n")
+        self.assertRegex(review, r"(?s)\n-    cl_mem tile = clCreateSubBuffer.*\n````diff\n.*<img src=x>.*\n````\n")
+
+    def test_markdown_fits_with_a_thousand_kernels(self):
+        parameters = ", ".join(f"__global float *a_rather_long_name_{number}" for number in range(8))
+        self.write({**PROGRAM, ".clmigrate.yaml": "offsets:\n  - kernel: step.*\n",
+                    "steps.cl": "".join(f"__kernel void step{number}({parameters}) {{}}\n" for number in range(1000))})
+        review = self.clmigrate("--check", "--format=markdown", ".", status=1).bytes
+        self.assertLess(len(review), 1 << 20)
+        self.assertIn(b"`step999(a_rather_long_name_0, ", review)
+
+    def test_text_is_by_cause(self):
+        self.write({**second_program("a"), **{f"{folder}/{name}": text for folder in "yz" for name, text in KEPT_PROGRAM.items()}})
+        folded, listed = (self.clmigrate("--check", "--statistics", *more, ".", status=1).stdout for more in ([], ["--verbose"]))
+        self.assertEqual([text.count(": warning: ") for text in (folded, listed)], [2, 4])
+        self.assertIn("  with: 1 kernel-offset;", folded)
+        self.assertIn(f"  likewise: z/host.c:{SITE_LINE}\n  origin: may be refused\n", folded)
+        self.assertIn("\n2 kept-constant\n1 kernel-offset\n1 sub-buffer-direct\n", folded)
+
+    def test_a_kept_site_that_cannot_fail_is_a_note(self):
+        host, count = re.subn(r"(cl_buffer_region \w+ = \{)[^,]*", r"\g<1>0", KEPT_PROGRAM["host.c"])
+        self.write({**KEPT_PROGRAM, "host.c": host})
+        self.assertEqual(count, 1)
+        self.assertRegex(self.clmigrate("--check", ".").stdout, r"(?s)note: this sub-buffer is kept.*origin: is 0\n")
 
 
 class Action(TreeTest):

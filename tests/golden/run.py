@@ -69,7 +69,7 @@ class Case:
 
     def check(self, update):
         before = snapshot(self.tree)
-        patch, findings = self.clmigrate("--diff").stdout, self.clmigrate("--check")
+        patch, findings = self.clmigrate("--diff").stdout, self.clmigrate("--check", "--verbose")
         require(snapshot(self.tree) == before, "--diff or --check wrote to the tree")
         self.expect("expected.diff", without_support_code(patch), update)
         self.expect("expected.txt", findings.stdout + b"exit %d\n" % findings.returncode, update)

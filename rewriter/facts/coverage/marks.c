@@ -95,6 +95,15 @@ static bool add_locals(struct marker *marker, struct node *unseen, GPtrArray *me
     return mentions->len > before;
 }
 
+static bool defines_method(struct span text, const char *class)
+{
+    for (const struct token *name = word_from(text.source, text.begin, class); name && name->span.begin < text.end;
+         name = word_from(text.source, name->span.end, class))
+        if (token_is_any(token_next(name), ":: <"))
+            return true;
+    return false;
+}
+
 static bool may_mean(const struct marker *marker, const struct token *word, const struct symbol *symbol)
 {
     if (symbol->kind != SYMBOL_FIELD && !symbol->is_method)
@@ -105,8 +114,13 @@ static bool may_mean(const struct marker *marker, const struct token *word, cons
     if (function)
         return function->owner &&
                (type_is_class(function->owner, symbol->owner->name) || strchr(function->owner->name, '('));
+    /* Outside the parsed functions, a method stands in its class or has the class's name before it. */
+    const char *colon = strrchr(symbol->owner->name, ':');
+    const struct branch *branch = branch_around(word->span);
     return marker->unit->language == LANGUAGE_CXX && !token_is(token_next(word), ";") &&
-           list_has(marker->unit->sources, symbol->at.source);
+           (symbol->at.source == word->span.source ||
+            defines_method(branch ? branch->code : (struct span){word->span.source, 0, word->span.begin},
+                           colon ? colon + 1 : symbol->owner->name));
 }
 
 static void add_named(struct marker *marker, struct node *unseen, GPtrArray *mentions, const struct gap_word *word)

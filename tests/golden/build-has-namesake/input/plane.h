@@ -1,0 +1,5 @@
+#include "fixture.h"
+
+struct Plane {
+    cl_mem buffer;
+};
