@@ -5,6 +5,15 @@
 #include "driver/driver.h"
 #include "plan/revise.h"
 
+/* What one run's analyses share. */
+struct run {
+    struct arena *arena;
+    const struct settings *settings;
+    struct inventory *inventory;
+    struct frontend *frontend;
+    GPtrArray *loose_ends; /* names of functions */
+};
+
 /* One plan's edits, made and checked. */
 struct round {
     struct project *project;
@@ -15,6 +24,16 @@ struct round {
     struct project *result; /* NULL if there are no changes */
     bool has_failed;        /* something was declined since the rules last ran */
 };
+
+struct project *analyse_files(struct run *run, struct arena *arena, struct overlay *overlay);
+
+struct round *new_round(struct project *project);
+
+/* Fills the migration's changes. Gives the last round, which has nothing left to do. */
+struct round *run_rounds(struct run *run, struct round *first, struct migration *migration);
+
+void add_late_fixes(struct migration *migration, const struct round *round);
+void take_account(struct migration *migration, const struct round *first, const struct round *last);
 
 void run_rules(struct round *round);
 void splice_findings(struct round *round);

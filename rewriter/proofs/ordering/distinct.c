@@ -18,6 +18,7 @@ struct kinship {
     GPtrArray *users;  /* struct command, one for each frame */
     GPtrArray *queues; /* struct value: theirs */
     const struct command *writer, *map;
+    bool is_spread;  /* the conflict is surely between queues */
     bool has_queues; /* they may be on several */
 
     const char *reason;
@@ -146,6 +147,11 @@ static enum response judge_concurrent(struct completion *completion, const struc
         return family->reason ? RESPONSE_STOP : RESPONSE_GO_ON;
     enum relation queues =
         relate_queues(completion->walk.project, first->queue, command->queue, path->has_moved[WATCH_QUEUE]);
+    /* A global may hold one index all along, but a local one counts through the queues. */
+    const struct location *queue = command->queue->location;
+    if (!family->reason)
+        family->is_spread =
+            queues == RELATION_DISTINCT || (queue && location_is_indexed(queue) && !location_has_outside_index(queue));
     if (family->has_queues && queues != RELATION_SAME && command->kind != CALL_UNMAP &&
         (is_on_other_queue(completion, command, path, true) || first->queue->location != command->queue->location))
         note_conflict(
@@ -269,7 +275,7 @@ static void judge_family(struct kinship *family, const struct unit *unit)
     if (family->has_queues || may_overtake)
         follow_each(family, false, follow_use);
     const struct node *creation =
-        family->reason && family->has_queues ? queue_on_other_device(family->inquiry.project, family->queues) : NULL;
+        family->reason && family->is_spread ? queue_on_other_device(family->inquiry.project, family->queues) : NULL;
     if (creation) {
         family->concurrency = CONCURRENCY_DEVICES;
         family->reason = "several devices may use parts of its parent at once, and one of them is written";
