@@ -5,7 +5,7 @@
 /* What the parser recovers from an error shows that a name is used, but not how. */
 static bool is_recovered(const struct node *node)
 {
-    if (node->kind != NODE_NAME || (node->type->kind != TYPE_POINTER && node->type->kind != TYPE_ARRAY))
+    if (node->kind != NODE_NAME || !node->type || (node->type->kind != TYPE_POINTER && node->type->kind != TYPE_ARRAY))
         return false;
     while (node->parent && (node->parent->kind >= NODE_NAME || node->parent->kind == NODE_UNKNOWN))
         node = node->parent;

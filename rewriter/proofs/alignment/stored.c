@@ -157,7 +157,7 @@ static uint32_t prove_set_by_host(struct proof *proof, const struct node *declar
 static uint32_t prove_passed(struct proof *proof, const struct frame *frame, const struct node *parameter)
 {
     const struct node *function = parameter ? parameter->parent : NULL;
-    if (!node_is(function, NODE_FUNCTION))
+    if (!function || function->kind != NODE_FUNCTION)
         return 1;
     if (frame && frame->call) {
         const struct node *argument = call_argument_for(frame->call, parameter);
