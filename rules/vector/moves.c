@@ -9,7 +9,7 @@
 /* Code for NVIDIA's compiler, which moves an unaligned vector lane by lane where others need not. */
 #define IF_NVIDIA "#ifdef __NV_CL_C_VERSION\n"
 
-enum { WORD = 4, WIDEST_MOVE = 16, MOST_PLAIN_LANES = 4, PIECES_IN_LINE = 3 };
+enum { WORD = 4, WIDEST_MOVE = 16, MOST_PLAIN_LANES = 4, PIECES_IN_LINE = 2 };
 
 /* One function being written. Its vector is `v`; in a load, that has the type of the carrier. */
 struct move_text {
@@ -107,15 +107,13 @@ static void add_pieces(const struct move_text *move, unsigned head)
     for (unsigned at = 0, number = 0, count; at < lanes; at += count, number++) {
         for (count = WORD; (WORD - head + at) % count || at + count > lanes;)
             count /= 2;
-        g_string_append_printf(pieces, "%s%s[%u]",
-                               !at                        ? ""
-                               : move->is_load            ? ", "
-                               : number == PIECES_IN_LINE ? "\n" TAB TAB TAB
-                                                          : " ",
-                               count == 1   ? "p"
-                               : count == 2 ? "pairs"
-                                            : "words",
-                               count == 1 ? at : (at - head % count) / count);
+        const char *type = count == WORD ? "clm_word" : "clm_pair";
+        g_string_append(pieces, !at ? "" : move->is_load ? ", " : number % PIECES_IN_LINE ? " " : "\n" TAB TAB TAB);
+        if (count == 1)
+            g_string_append_printf(pieces, "p[%u]", at);
+        else
+            g_string_append(pieces, at ? arena_printf(move->arena, "*(%s)(p + %u)", type, at)
+                                       : arena_printf(move->arena, "*(%s)p", type));
         if (!move->is_load)
             g_string_append_printf(pieces, " = v.s%.*s;", (int)count, DIGITS + at);
     }
@@ -136,12 +134,10 @@ static void add_bytes(const struct move_text *move)
         unsigned head;
     } CASES[] = {
         {"if (head == 0)", 0}, {"else if ((head & 1) == 0)", 2}, {"else if ((head & 2) == 0)", 1}, {"else", 3}};
-    const char *words = pointer_to(move, shape_with(move->shape, WORD)),
-               *pairs = pointer_to(move, shape_with(move->shape, 2));
+    add_line(move, 2, "typedef %sclm_word;", pointer_to(move, shape_with(move->shape, WORD)));
+    add_line(move, 2, "typedef %sclm_pair;", pointer_to(move, shape_with(move->shape, 2)));
     add_line(move, 2, "const size_t head = -(size_t)p & 3;");
     add_line(move, 2, "p += %u * i;", move->shape.lanes);
-    add_line(move, 2, "%swords = (%s)(p + head);", words, words);
-    add_line(move, 2, "%spairs = (%s)(p + (head & 1));", pairs, pairs);
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
         add_line(move, 2, "%s%s%s", i && !move->is_load ? "} " : "", CASES[i].test, move->is_load ? "" : " {");
         add_pieces(move, CASES[i].head);

@@ -114,7 +114,7 @@ static const char STORE[] =
     "#define " NAME "(v, i, p) ({ \\\n"
     TAB "%s(i, p, %s); \\\n"
     TAB "clm_v.value = (v); \\\n"
-    TAB "if (clm_is_aligned) clm_p[clm_i] = clm_v.whole; \\\n"
+    TAB "if (clm_is_aligned && (clm_size > 4 || clm_count != 2)) clm_p[clm_i] = clm_v.whole; \\\n"
     TAB "else clm_each_lane clm_start[clm_skew + clm_count * clm_i + clm_k] = clm_v.lanes[clm_k]; })\n"
     "#else\n"
     "#define " NAME "(v, i, p) (void)(%s(p)[i] = (v))\n"
