@@ -28,6 +28,9 @@ bool site_is_suppressed(struct project *project, const struct site *site);
 /* Such a finding is neither shown nor fixed. Asked only of findings that stand alone, and of kept sites. */
 bool finding_is_suppressed(struct project *project, const struct finding *finding);
 
+/* Whether --select or --ignore turns a rule off everywhere, so that what only it needs is not computed. */
+bool rule_is_deselected(const struct settings *settings, const char *rule);
+
 /* For an analysis that must know whether a rule will act at a place. */
 bool rule_is_suppressed(struct project *project, const char *rule, struct span at);
 
