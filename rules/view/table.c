@@ -33,7 +33,6 @@ struct table_row {
 
 /* What a row's kernels make of one index. */
 struct table_cell {
-    const struct kernel_parameter *buffer; /* in the first kernel that has one there */
     int slot;
     uint32_t alignment;
     bool is_ambiguous, is_mixed; /* the offsets differ; only some of them have a buffer there */
@@ -98,13 +97,10 @@ static struct table_cell read_cell(struct pass *pass, const struct table_row *ro
         int slot = offset ? offset->slot : 0;
         cell.is_ambiguous |= kernel != row->kernels->pdata[0] && slot != cell.slot;
         cell.is_mixed |= !buffer;
-        cell.buffer = cell.buffer ? cell.buffer : buffer;
         cell.slot = slot;
         if (offset)
             cell.alignment = MAX(cell.alignment, required_alignment(pass->project, buffer));
     }
-    FOR_EACH (const struct kernel *, kernel, cell.is_mixed ? row->kernels : NULL)
-        cell.is_ambiguous |= buffer_at(kernel, index) && is_reached_by_view(pass->plan, buffer_at(kernel, index));
     return cell;
 }
 
