@@ -27,6 +27,13 @@ def run(command, folder, seconds=300):
                           env={**os.environ, "XDG_CACHE_HOME": str(folder.parent / "cache")})
 
 
+def findings_of(command, folder):
+    done = run(command, folder)
+    if not done.stdout.startswith("{"):
+        raise Failure(f"clmigrate ends with {done.returncode} and no report:\n{done.stderr}")
+    return json.loads(done.stdout)["findings"]
+
+
 def ends_well(command, folder):
     try:
         return run(command, folder, 20).returncode == 0
@@ -47,7 +54,7 @@ def check_run(tool, folder, argument, reported, counts):
         counts["runs in which the original fails too"] += 1
         return
     counts["runs"] += 1
-    for finding in json.loads(run([tool, "run", "--format=json", "--", "./after", argument], folder).stdout)["findings"]:
+    for finding in findings_of([tool, "run", "--format=json", "--", "./after", argument], folder):
         if finding["rule"] == "unmap-unordered" and finding["related"]["line"] not in reported:
             raise Failure(f"the unmap on line {finding['related']['line']} is unordered, and not reported")
         if finding["rule"] == "call-refused":
@@ -62,9 +69,9 @@ def check(tool, seed, folder, counts):
         path.write_text(text)
     migrate = [tool, "--format=json", *(["--barriers=needed"] if seed % 2 else []),
                *(["--budget=1"] if seed % 7 == 6 else []), "tree"]
-    counts["fixes"] += sum(finding["fixed"] for finding in json.loads(run(migrate, folder).stdout)["findings"])
+    counts["fixes"] += sum(finding["fixed"] for finding in findings_of(migrate, folder))
     result = (tree / "main.c").read_text()
-    left = [finding for finding in json.loads(run(migrate, folder).stdout)["findings"]
+    left = [finding for finding in findings_of(migrate, folder)
             if finding["level"] != "note" or finding["rule"] == "unmap-unfollowed"]
     if (tree / "main.c").read_text() != result:
         raise Failure("a second run changes the result")
