@@ -245,7 +245,7 @@ def kinds_for(kernel):
     return kinds + [halves] * 3 * (kernel.scalar == "ushort" and has_elements)
 
 
-def generate(random, count, accesses, for_oclgrind, has_own_offsets):
+def generate(random, count, accesses, for_oclgrind, has_own_offsets, is_version_2):
     """Takes the types in a shuffled order, so that 50 kernels cover every element type and width."""
     types = random.sample([(scalar, width) for scalar in FORMATS for width in WIDTHS], len(FORMATS) * len(WIDTHS))
     kernels = []
@@ -258,6 +258,9 @@ def generate(random, count, accesses, for_oclgrind, has_own_offsets):
             # Oclgrind splits a store of some lanes into elements, and forgets a typedef's lower alignment as it does.
             kernel.width += kernel.width == 3
             kinds = [kind for kind in kinds if kind is not named_half]
+        if is_version_2:
+            # There PoCL 3.1 cannot build the original.
+            kinds = [kind for kind in kinds if kind is not halves]
         for slot, kind in enumerate(random.sample(kinds, accesses)):
             statement, reference = kind(kernel, slot * ITEMS, random)
             kernel.statements.append(statement)

@@ -72,14 +72,15 @@ def with_own_offsets(host):
 
 def write_program(folder, seed, options):
     random = Random(seed)
-    kernels = generate(random, options.kernels, ACCESSES, options.oclgrind, options.own_offsets)
+    is_version_2 = seed % 4 == 2 and not options.oclgrind
+    kernels = generate(random, options.kernels, ACCESSES, options.oclgrind, options.own_offsets, is_version_2)
     launches = []
     for kernel in kernels:
         skews = list(range(0, 16 + kernel.step, kernel.step))
         others = [0] + random.sample(skews[1:], len(skews) - 1)
         launches += [make_launch(kernel, (MARGIN // 2 + a, MARGIN // 2 + b), random) for a, b in zip(skews, others)]
     folder.mkdir(parents=True)
-    macros = ['#define OPTIONS "-cl-std=CL2.0"\n'] * (seed % 4 == 2 and not options.oclgrind)
+    macros = ['#define OPTIONS "-cl-std=CL2.0"\n'] * is_version_2
     host = Path(__file__).with_name("host.c").read_text()
     (folder / "host.c").write_text("".join(macros) + (with_own_offsets(host) if options.own_offsets else host))
     texts = ["#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n", *(kernel.text() for kernel in kernels)]
