@@ -6,6 +6,7 @@
 
 #include "edit/layout.h"
 #include "model/directive.h"
+#include "model/inactive_head.h"
 
 #include <string.h>
 
@@ -105,7 +106,8 @@ struct statement statement_of(const struct node *node)
 
     /* Braces around a body that an #if chooses would hold in one branch only. */
     const struct token *head = token_before(statement.span.source, statement.span.begin);
-    if ((statement_is_unbraced(statement) && head && head->in_directive) || follows_pragma(statement.span))
+    if ((statement_is_unbraced(statement) && head && head->in_directive) || follows_pragma(statement.span) ||
+        inactive_head_before(statement.first) == HEAD_OF_STATEMENT)
         return (struct statement){0};
 
     /* A macro that expands to several statements spills out of an unbraced body or a label. */

@@ -79,7 +79,8 @@ static bool is_harmless(const struct node *mention)
     const struct token *callee =
         mention->kind == NODE_NAME && mention->is_only_read ? token_callee(word, &(unsigned){0}) : NULL;
     const struct known_call *known = callee ? known_call_named(token_name(callee)) : NULL;
-    return known ? known->kind != CALL_CREATE_IMAGE : token_is_any(callee, "printf fprintf sizeof if");
+    return known ? known->kind != CALL_CREATE_IMAGE && known->kind != CALL_RECORD && known->kind != CALL_ON_DESTROY
+                 : token_is_any(callee, "printf fprintf sizeof if");
 }
 
 /* The functions and macros that the project defines, in any branch. */

@@ -4,7 +4,8 @@
  * left to right, and an assignment's value before its target. So the questions take nodes, of any kind. Branches that
  * a constant rules out are not reachable, a call that never returns ends its path, and inside `try` every call may
  * lead to the handlers. Of destructors, only those of the project's own that end a local's life have points. The graph
- * stands for every build: a path may go around the statements under an #if, or leave from a NODE_UNSEEN. */
+ * stands for every build: a path may go around the statements under an #if or under an inactive `if`, and enter or
+ * leave at a NODE_UNSEEN. */
 #ifndef FACTS_CONTROL_CONTROL_H
 #define FACTS_CONTROL_CONTROL_H
 

@@ -6,6 +6,7 @@
 #include "facts/control/destructors.h"
 #include "facts/link/link.h"
 #include "model/condition.h"
+#include "model/inactive_head.h"
 
 /* Where jumps go from the code that is being walked. */
 struct targets {
@@ -277,15 +278,40 @@ static void destroy_locals(struct builder *builder, struct node *leaver, unsigne
     }
 }
 
+/* The NODE_UNSEEN for a later branch starts where this one ends. */
+static bool lies_in(const struct node *statement, const struct branch *branch)
+{
+    return span_contains(branch->code, span_start(statement->expansion)) &&
+           statement->expansion.begin < branch->code.end;
+}
+
+/* Another build may leave out a statement under a head that only it has, or repeat all from `head` on. */
+static void evaluate_governed(struct builder *builder, struct node *statement, struct point *head)
+{
+    struct point *before = builder->at;
+    evaluate(builder, statement);
+    if (!head)
+        return;
+    go_on(builder, add_join(builder));
+    add_other_way(builder, before, builder->at);
+    add_other_way(builder, builder->at, head);
+    go_on(builder, add_join(builder));
+}
+
 /* Evaluates the statements from `index` on that lie in a branch, and gives the index after them. */
 static unsigned evaluate_run(struct builder *builder, struct node *block, unsigned index, const struct branch *within,
                              bool is_whole)
 {
-    while (index < block->count &&
-           (is_whole || span_contains(within->code, span_start(block->children[index]->expansion)))) {
+    struct point *open_head = NULL;
+    while (index < block->count && (is_whole || lies_in(block->children[index], within))) {
+        enum inactive_head kind = inactive_head_before(block->children[index]);
+        if (kind != HEAD_NONE)
+            go_on(builder, add_join(builder));
+        open_head = kind == HEAD_OF_BLOCK && !open_head ? builder->at : open_head;
         const struct branch *inner = branch_below(block->children[index], within);
         if (!inner) {
-            evaluate(builder, block->children[index++]);
+            evaluate_governed(builder, block->children[index++],
+                              open_head || kind == HEAD_NONE ? open_head : builder->at);
             continue;
         }
         struct point *before = add_join(builder);
@@ -297,10 +323,16 @@ static unsigned evaluate_run(struct builder *builder, struct node *block, unsign
     return index;
 }
 
+/* It may hold a case or a label of its own, and a call that throws. */
 static void evaluate_unseen(struct builder *builder, struct node *unseen)
 {
     complete(builder, unseen);
     struct point *point = builder->at;
+    bool has_case = span_has_word(unseen->spelling, "case") || span_has_word(unseen->spelling, "default");
+    if (builder->targets.dispatch && has_case)
+        add_other_way(builder, builder->targets.dispatch, point);
+    add_other_way(builder, builder->any_label, point);
+    add_other_way(builder, point, builder->targets.on_throw);
     add_other_way(builder, point, unseen->value & UNSEEN_RETURNS ? builder->control->exit : NULL);
     add_other_way(builder, point, unseen->value & UNSEEN_BREAKS ? builder->targets.on_break : NULL);
     add_other_way(builder, point, unseen->value & UNSEEN_BREAKS ? builder->targets.on_continue : NULL);

@@ -302,7 +302,7 @@ const GPtrArray *symbols_named(struct project *project, const struct unit *unit,
     return g_hash_table_lookup(*slot, name);
 }
 
-static bool takes_branch(const struct unit *unit, const struct branch *branch)
+bool takes_branch(const struct unit *unit, const struct branch *branch)
 {
     return list_has(unit->sources, branch->code.source) && !unit_skips(unit, branch->code);
 }

@@ -28,7 +28,12 @@ GPtrArray *gaps_of_errors(struct project *project, const struct unit *unit);
 /* The unit's functions, variables and fields of an interned name (struct symbol), but for locals; or NULL. */
 const GPtrArray *symbols_named(struct project *project, const struct unit *unit, const char *name);
 
-/* Whether a parse of the unit's file has taken a branch. */
+/* Whether this parse, or any parse of the unit's file, has taken a branch. */
+bool takes_branch(const struct unit *unit, const struct branch *branch);
 bool branch_is_parsed(const struct unit *unit, const struct branch *branch);
+
+/* Whether one parse has taken both, or their conditions ask for opposite flags, so that none needs to. */
+bool branches_are_parsed_together(struct project *project, const struct unit *unit, const struct branch *a,
+                                  const struct branch *b);
 
 #endif

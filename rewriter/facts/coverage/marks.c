@@ -12,6 +12,7 @@ struct marker {
     struct unit *unit;
     GHashTable *locals; /* of `function`: name -> NODE_VARIABLEs */
     const struct node *function;
+    GPtrArray *storing;  /* its active branches that may put a handle into a local */
     GHashTable *written; /* the tokens at which a copy of a function may write */
 };
 
@@ -54,6 +55,8 @@ static bool is_member_name(const struct token *token)
 static bool is_only_read(const struct token *word, const struct symbol *symbol)
 {
     static const char READERS[] = "printf fprintf sizeof if";
+    if (symbol->type->is_const && token_is_any(token_next(word), "= { ("))
+        return false; /* another build's declaration of it */
     if (symbol->type->is_const || token_is(token_previous(word), "sizeof") ||
         (symbol->type->kind == TYPE_POINTER && token_is(token_next(word), "->")))
         return true;
@@ -64,6 +67,21 @@ static bool is_only_read(const struct token *word, const struct symbol *symbol)
     if (known && position < strlen(known->roles))
         return !is_address || strchr("vrw", known->roles[position]);
     return !is_address && token_is_any(callee, READERS);
+}
+
+/* Each copy of a function has locals of its own, so what one branch stores meets another's uses only in a parse that
+ * takes both. */
+static bool is_parsed_with_stores(const struct marker *marker, const struct branch *branch)
+{
+    FOR_EACH (const struct branch *, storing, marker->storing)
+        if (!branches_are_parsed_together(marker->project, marker->unit, storing, branch))
+            return false;
+    return true;
+}
+
+static bool is_local(const struct symbol *symbol)
+{
+    return symbol && (symbol->kind == SYMBOL_LOCAL || symbol->kind == SYMBOL_PARAMETER);
 }
 
 static void add_mention(struct marker *marker, struct node *unseen, GPtrArray *mentions, const struct gap_word *word,
@@ -80,6 +98,8 @@ static void add_mention(struct marker *marker, struct node *unseen, GPtrArray *m
     mention->is_parsed_elsewhere = branch_is_parsed(marker->unit, word->branch);
     bool is_seen_reading = mention->is_parsed_elsewhere && word->token == word->written &&
                            !g_hash_table_contains(marker->written, &word->token->span);
+    if (mention->is_parsed_elsewhere && is_local(meant.symbol))
+        mention->is_parsed_elsewhere = is_parsed_with_stores(marker, word->branch);
     mention->is_only_read = is_seen_reading || is_only_read(word->token, meant.symbol);
     g_ptr_array_add(mentions, mention);
 }
@@ -123,6 +143,18 @@ static bool may_mean(const struct marker *marker, const struct token *word, cons
                            colon ? colon + 1 : symbol->owner->name));
 }
 
+/* A unit's own symbols hide the others' of that name, but for the fields of other records in its headers. */
+static bool is_hidden(const struct marker *marker, const GPtrArray *own, const struct outsider *outsider)
+{
+    const struct symbol *field = outsider->symbol;
+    if (field->kind != SYMBOL_FIELD || !list_has(marker->unit->sources, field->at.source))
+        return own != NULL;
+    FOR_EACH (const struct symbol *, symbol, own)
+        if (symbol->qualified == field->qualified)
+            return true;
+    return false;
+}
+
 static void add_named(struct marker *marker, struct node *unseen, GPtrArray *mentions, const struct gap_word *word)
 {
     const char *name = token_name(word->token);
@@ -132,8 +164,8 @@ static void add_named(struct marker *marker, struct node *unseen, GPtrArray *men
     FOR_EACH (struct symbol *, symbol, own)
         if (may_mean(marker, word->token, symbol))
             add_mention(marker, unseen, mentions, word, (struct outsider){symbol, unit_base(marker->unit)});
-    FOR_EACH (const struct outsider *, outsider, own ? NULL : g_hash_table_lookup(outsiders_of(marker->project), name))
-        if (may_mean(marker, word->token, outsider->symbol) &&
+    FOR_EACH (const struct outsider *, outsider, g_hash_table_lookup(outsiders_of(marker->project), name))
+        if (!is_hidden(marker, own, outsider) && may_mean(marker, word->token, outsider->symbol) &&
             (outsider->symbol->kind == SYMBOL_FUNCTION
                  ? token_is(token_next(word->token), "(") ||
                        lists_meet(outsider->unit->programs, marker->unit->programs)
@@ -211,15 +243,28 @@ struct node *unseen_new(struct project *project, struct unit *unit, struct span 
     return unseen;
 }
 
+static void note_store(struct marker *marker, const struct node *node)
+{
+    bool may_store = is_local(node->symbol) && !node_is(node->parent, NODE_UNSEEN) &&
+                     node->symbol->type->kind != TYPE_INTEGER && node->symbol->type->kind != TYPE_FLOAT &&
+                     (node->kind == NODE_VARIABLE || node_may_be_written(node));
+    const struct branch *branch = may_store ? branch_around(node->expansion) : NULL;
+    if (branch && span_contains(marker->function->expansion, branch->directive->span))
+        list_add_once(marker->storing, branch);
+}
+
 static void enter_function(struct marker *marker, const struct node *function)
 {
     if (marker->function == function)
         return;
     marker->function = function;
     g_hash_table_remove_all(marker->locals);
-    FOR_EACH_NODE (node, function)
+    g_ptr_array_set_size(marker->storing, 0);
+    FOR_EACH_NODE (node, function) {
         if (node->kind == NODE_VARIABLE && node->symbol)
             g_ptr_array_add(table_list(marker->project->arena, marker->locals, node->symbol->name), node);
+        note_store(marker, node);
+    }
 }
 
 static void mark_gap(struct marker *marker, const struct gap *gap)
@@ -283,7 +328,7 @@ void mark_unseen_code(struct project *project)
     g_autoptr(GHashTable) locals = g_hash_table_new(NULL, NULL);
     GHashTable *done = span_table(project->arena);
     project->unseen_words = project->unseen_words ? project->unseen_words : arena_table(project->arena);
-    struct marker marker = {project, NULL, locals, NULL, span_table(project->arena)};
+    struct marker marker = {project, NULL, locals, NULL, arena_list(project->arena), span_table(project->arena)};
     FOR_EACH (struct unit *, unit, project->hosts) {
         if (unit->unseen)
             continue;

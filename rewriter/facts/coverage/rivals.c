@@ -187,9 +187,21 @@ static bool is_fallback(const struct definition *definition)
     return branch && span_has_word(branch->directive->operands, definition->macro->name);
 }
 
+/* Whether a build may lack the definition that keeps a fallback out of this one. */
+static bool may_fall_back(struct rivalry *rivalry, const struct definition *fallback)
+{
+    FOR_EACH (const struct definition *, other, definitions_named(rivalry, fallback->macro->name)) {
+        const struct branch *branch = branch_around(other->name->span);
+        if (branch && !branch->is_guard && !is_fallback(other) && !is_inactive(rivalry, other->name->span))
+            return true;
+    }
+    return false;
+}
+
 bool definition_is_rival(struct rivalry *rivalry, const struct definition *definition)
 {
-    if (is_fallback(definition) || !is_inactive(rivalry, definition->name->span))
+    if (!is_inactive(rivalry, definition->name->span) ||
+        (is_fallback(definition) && !may_fall_back(rivalry, definition)))
         return false;
     FOR_EACH (const struct definition *, other, definitions_named(rivalry, token_name(definition->name)))
         if (!is_inactive(rivalry, other->name->span) && span_is(other->body, span_text(definition->body)))

@@ -351,6 +351,17 @@ static struct cell *evaluate_unknown(struct flow *flow, struct occurrence at)
     return flow->unknown;
 }
 
+/* Code that no parse shows may copy a holder, or pass it on, without its tokens. */
+static void mix_holders(struct flow *flow, struct occurrence at, const struct type *type)
+{
+    while (type->element && type->kind != TYPE_FUNCTION)
+        type = type->element;
+    FOR_EACH (const struct symbol *, field, type_is_holder(flow, type) ? type->fields : NULL)
+        field_in_any(flow, at, field);
+    FOR_EACH (const struct type *, argument, type->kind == TYPE_RECORD ? type->arguments : NULL)
+        mix_holders(flow, at, argument);
+}
+
 /* Code that no parse shows may take what it names, and put anything in its place. It reaches a record's fields by their
  * own names, or through a function with no body here that takes such a record. */
 static void evaluate_unseen(struct flow *flow, struct occurrence at)
@@ -366,6 +377,7 @@ static void evaluate_unseen(struct flow *flow, struct occurrence at)
             continue;
         }
         add_exit(flow, escape, own_cell(flow, name), NULL);
+        mix_holders(flow, name, symbol->type);
         if (!name.node->is_only_read && (symbol->type->kind != TYPE_RECORD || symbol->type->is_system))
             add_copy(flow, flow->unknown, own_cell(flow, name), name);
     }

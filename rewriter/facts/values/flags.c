@@ -2,6 +2,7 @@
 #include "facts/values/flags.h"
 
 #include "facts/calls/calls.h"
+#include "facts/link/link.h"
 #include "facts/places/location.h"
 #include "facts/writes/writes.h"
 
@@ -26,6 +27,7 @@ static void gather_arguments(struct gathering *gathering, const struct frame *fr
         bool is_dead =
             surely(callers_are_seen(gathering->project, callee->function)) && !function_is_main(callee->function);
         gathering->flags.is_open |= (!callers || !callers->len) && !is_dead;
+        gathering->flags.is_open |= !callee->call && link_unseen_callers(gathering->project, callee->function)->len;
         FOR_EACH (struct occurrence *, caller, callers)
             gather(gathering, caller->frame, call_argument_for(caller->node, name->symbol->definition));
     }

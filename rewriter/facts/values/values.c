@@ -127,7 +127,7 @@ static bool fits(int64_t value, const struct type *type)
 static struct constant constant_at(struct project *project, struct occurrence at, unsigned depth)
 {
     static const char question;
-    if (!at.node || at.node->has_value || !depth)
+    if (!at.node || at.node->has_value || at.node->is_unsettled || !depth)
         return at.node && at.node->has_value ? (struct constant){answer_of(true), at.node->value} : varying(at.node);
     void **slot = project_memo(project, (struct memo_key){&question, at.node, at.frame, 0});
     if (!*slot) {
