@@ -132,6 +132,15 @@ static const struct c_function *c_function(const char *name)
     return NULL;
 }
 
+/* A method, or a function of some library's namespace, only shares the name. */
+static const struct c_function *c_function_of(const struct symbol *function)
+{
+    bool is_global =
+        function && !function->is_method &&
+        (strcmp(function->qualified, function->name) == 0 || g_str_has_prefix(function->qualified, "std::"));
+    return is_global ? c_function(function->name) : NULL;
+}
+
 bool is_c_library(const char *name)
 {
     return c_function(name) != NULL;
@@ -139,7 +148,7 @@ bool is_c_library(const char *name)
 
 bool looks_up_function(const struct node *call)
 {
-    const struct c_function *known = node_is(call, NODE_CALL) && call->symbol ? c_function(call->symbol->name) : NULL;
+    const struct c_function *known = node_is(call, NODE_CALL) ? c_function_of(call->symbol) : NULL;
     return known && known->effect == EFFECT_LOOK_UP;
 }
 
@@ -281,8 +290,7 @@ static struct cell *foreign_result(struct flow *flow, struct occurrence call)
 
 struct cell *model_foreign_call(struct flow *flow, struct occurrence call)
 {
-    const struct symbol *function = call.node->symbol;
-    const struct c_function *known = function && !function->is_method ? c_function(function->name) : NULL;
+    const struct c_function *known = c_function_of(call.node->symbol);
     if (known)
         return model_c_library(flow, call, known->effect);
     bool has_callback = offer_callbacks(flow, call) != NULL;
