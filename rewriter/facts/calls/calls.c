@@ -33,7 +33,8 @@ struct occurrence frame_argument(struct project *project, const struct frame *fr
     const struct occurrence *call = callers && callers->len == 1 ? callers->pdata[0] : NULL;
     /* A shared frame also stands for the calls that are not seen. */
     if (!call || (!frame->call && (link_unseen_callers(project, frame->function)->len ||
-                                   link_is_address_taken(project, frame->function))))
+                                   link_is_address_taken(project, frame->function) ||
+                                   (frame->function->symbol->key && unit_is_in_library(frame->function->unit)))))
         return (struct occurrence){0};
     return (struct occurrence){call_argument_for(call->node, parameter), call->frame};
 }

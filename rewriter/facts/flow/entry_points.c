@@ -23,12 +23,16 @@ static bool is_only_in_libraries(const struct unit *unit)
     return true;
 }
 
+static bool is_place_for_handle(const struct type *type)
+{
+    return type && type->element && !handle_kinds(type) && !type->element->is_const && type_is_memory(type->element);
+}
+
 static void open_parameter(struct flow *flow, struct frame_state *state, struct node *parameter, struct escape *exit,
                            bool is_dead)
 {
     const struct type *type = parameter->symbol ? parameter->symbol->type : NULL;
-    bool is_result =
-        type && type->element && !handle_kinds(type) && !type->element->is_const && type_is_memory(type->element);
+    bool is_result = is_place_for_handle(type);
     if (!type || (is_dead && !is_result))
         return;
     struct cell *given = flow->unknown;
@@ -110,6 +114,38 @@ static bool is_published(struct flow *flow, const struct node *function)
     return false;
 }
 
+bool function_may_have_users(const struct node *function)
+{
+    bool is_linkable = function->symbol->key && !function->symbol->is_instance && is_only_in_libraries(function->unit);
+    FOR_EACH (struct source *, header, is_linkable ? function->unit->sources : NULL)
+        if (header != function->unit->source && word_from(header, 0, function->symbol->name))
+            return true;
+    return false;
+}
+
+static bool writes_through(struct flow *flow, const struct node *parameter)
+{
+    FOR_EACH (const struct node *, name, link_references(flow->project, parameter->unit, parameter->symbol))
+        if (node_may_be_written(parameter->symbol->type->kind == TYPE_POINTER ? node_user(name) : name))
+            return true;
+    return false;
+}
+
+/* Whether users call what the library calls too is not known, so a buffer that it gives out is in doubt. */
+static void open_called_function(struct flow *flow, struct frame_state *state)
+{
+    struct node *function = state->frame.function;
+    struct escape exit = {ESCAPE_OPAQUE, {function, &state->frame}, NULL};
+    if (type_is_memory(type_referent(function->symbol->type->element)) && function_may_have_users(function))
+        add_exit(flow, exit, state->result, NULL);
+    for (unsigned i = 0; i < function_parameter_count(function); i++) {
+        const struct symbol *parameter = function->children[i]->symbol;
+        if (parameter && is_place_for_handle(parameter->type) && writes_through(flow, function->children[i]) &&
+            function_may_have_users(function))
+            add_exit(flow, exit, symbol_cell(flow, &state->frame, function->unit, parameter), NULL);
+    }
+}
+
 void open_entry_points(struct flow *flow)
 {
     for (unsigned i = 0, count = flow->frames->len; i < count; i++) {
@@ -118,9 +154,11 @@ void open_entry_points(struct flow *flow)
         bool gives = at.node && type_carries(at.node->symbol->type->element);
         FOR_EACH (struct node *, unseen, gives ? link_unseen_callers(flow->project, at.node) : NULL)
             add_exit(flow, (struct escape){ESCAPE_UNSEEN, {unseen, NULL}, NULL}, state->result, NULL);
-        if (at.node && state->callers->len == 0)
+        if (at.node && state->callers->len == 0 && !state->is_for_users)
             open_entry_point(flow, state);
         else if (at.node && is_published(flow, at.node))
             add_exit(flow, (struct escape){ESCAPE_PUBLIC, at, NULL}, state->result, NULL);
+        else if (at.node)
+            open_called_function(flow, state);
     }
 }

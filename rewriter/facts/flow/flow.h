@@ -84,7 +84,7 @@ enum escape_kind {
     ESCAPE_PUBLIC,
     ESCAPE_GLOBAL,
     ESCAPE_UNSEEN,
-    ESCAPE_OPAQUE, /* a public function's record holds it, in a field that the function's header does not show */
+    ESCAPE_OPAQUE, /* a library's users may get it: in a field that no header shows, or from what may be a helper */
 };
 
 struct escape {

@@ -289,6 +289,17 @@ static void start_frames(struct flow *flow, bool only_uncalled)
     }
 }
 
+/* A wrapper's frames are those of the calls that are seen, which would make their index the only one. */
+static void add_frames_for_users(struct flow *flow)
+{
+    for (unsigned i = 0, count = flow->frames->len; i < count; i++) {
+        struct node *function = ((struct frame *)flow->frames->pdata[i])->function;
+        const struct traits *traits = function ? traits_of(flow, function) : NULL;
+        if (traits && traits->takes_index && !traits->shared && function_may_have_users(function))
+            state_of(shared_frame(flow, function))->is_for_users = true;
+    }
+}
+
 void analyse_flow(struct project *project)
 {
     if (project->flow)
@@ -324,6 +335,7 @@ void analyse_flow(struct project *project)
     flow->outside = new_frame(flow, (struct frame){0});
     start_frames(flow, true);
     start_frames(flow, false);
+    add_frames_for_users(flow);
     open_entry_points(flow);
     flow->is_started = true;
     solve(flow);

@@ -30,7 +30,8 @@ static void index_definitions(struct project *project, struct unit *unit)
         const struct symbol *symbol = root->symbol;
         if (!symbol || symbol->original || (root->kind == NODE_FUNCTION && !function_body(root)))
             continue;
-        if (function_is_main(root))
+        /* A `main` that only another build has, as for a self-test, leaves a library a library. */
+        if (function_is_main(root) && root->unit == unit)
             g_hash_table_insert(link->mains, unit, root);
         if (symbol->key)
             add_definition(project->arena, link->definitions, symbol->key, root);
