@@ -104,8 +104,9 @@ KEPT(kept_concurrent, "kept-concurrent", "Slices of one parent are in use at the
 KEPT(kept_sibling, "kept-sibling", "Another slice of the same parent is kept",
      "A migrated slice is its parent with an offset. To use a parent and one of its sub-buffers at once, with either "
      "written, is "
-     "undefined. So slices that may be in use together with a kept or suppressed one stay too. Unblock that one, and "
-     "these follow.\n");
+     "undefined. So a slice that may be in use together with a real one is guarded. It is kept if that gains nothing, "
+     "as when "
+     "its launch also takes a kept slice at the same origin. Unblock that one, and it follows.\n");
 
 KEPT(kept_recovery, "kept-recovery", "The program recovers from a failed creation",
      "The program has a fallback for a refused origin, which a migration would turn into dead code.\n"
