@@ -24,10 +24,10 @@ const struct group *group_served(const struct outcome *outcome, const struct fin
     return NULL;
 }
 
-static struct entry *add_entry(struct arena *arena, GPtrArray *entries, const struct message *message)
+static struct report_entry *add_entry(struct arena *arena, GPtrArray *entries, const struct message *message)
 {
-    struct entry *entry = ARENA_NEW(arena, struct entry);
-    *entry = (struct entry){message, arena_list(arena), arena_list(arena)};
+    struct report_entry *entry = ARENA_NEW(arena, struct report_entry);
+    *entry = (struct report_entry){message, arena_list(arena), arena_list(arena)};
     g_ptr_array_add(entries, entry);
     return entry;
 }
@@ -60,13 +60,13 @@ GPtrArray *outcome_entries(const struct outcome *outcome, bool folds)
                               ? g_hash_table_lookup(mechanics, group_served(outcome, finding))
                               : NULL;
         const char *cause = owed ? NULL : cause_of(outcome, message, fixes);
-        struct entry *same = cause && folds ? g_hash_table_lookup(by_cause, cause) : NULL;
+        struct report_entry *same = cause && folds ? g_hash_table_lookup(by_cause, cause) : NULL;
         if (owed || same)
             g_ptr_array_add(owed ? owed : same->repeats, message);
         else
             g_hash_table_insert(by_cause, (void *)cause, add_entry(arena, entries, message));
     }
-    FOR_EACH (struct entry *, entry, entries) {
+    FOR_EACH (struct report_entry *, entry, entries) {
         void *owed;
         if (entry->message->is_fixed &&
             g_hash_table_steal_extended(mechanics, entry->message->finding->group, NULL, &owed))
@@ -75,32 +75,32 @@ GPtrArray *outcome_entries(const struct outcome *outcome, bool folds)
     return entries;
 }
 
-struct tally {
+struct rule_count {
     const char *rule;
     unsigned count;
 };
 
-static int compare_tallies(const void *left, const void *right)
+static int compare_counts(const void *left, const void *right)
 {
-    const struct tally *a = left, *b = right;
+    const struct rule_count *a = left, *b = right;
     return a->count != b->count ? (a->count < b->count) - (a->count > b->count) : strcmp(a->rule, b->rule);
 }
 
 const char *count_by_rule(struct arena *arena, const GPtrArray *messages, const char *separator)
 {
-    g_autoptr(GArray) tallies = g_array_new(FALSE, FALSE, sizeof(struct tally));
+    g_autoptr(GArray) tallies = g_array_new(FALSE, FALSE, sizeof(struct rule_count));
     FOR_EACH (const struct message *, message, messages) {
         unsigned i = 0;
-        while (i < tallies->len && g_array_index(tallies, struct tally, i).rule != message->finding->rule->name)
+        while (i < tallies->len && g_array_index(tallies, struct rule_count, i).rule != message->finding->rule->name)
             i++;
         if (i == tallies->len)
-            g_array_append_val(tallies, ((struct tally){message->finding->rule->name, 0}));
-        g_array_index(tallies, struct tally, i).count++;
+            g_array_append_val(tallies, ((struct rule_count){message->finding->rule->name, 0}));
+        g_array_index(tallies, struct rule_count, i).count++;
     }
-    g_array_sort(tallies, compare_tallies);
+    g_array_sort(tallies, compare_counts);
     GString *text = g_string_new("");
     for (unsigned i = 0; i < tallies->len; i++) {
-        struct tally tally = g_array_index(tallies, struct tally, i);
+        struct rule_count tally = g_array_index(tallies, struct rule_count, i);
         g_string_append_printf(text, "%s%u %s", i ? separator : "", tally.count, tally.rule);
     }
     return arena_adopt(arena, g_string_free(text, FALSE), g_free);

@@ -4,7 +4,7 @@
 
 #include "report/report.h"
 
-struct entry {
+struct report_entry {
     const struct message *message;
     GPtrArray *repeats;   /* struct message: the same thing, said of other places */
     GPtrArray *mechanics; /* struct message: the edits that follow from a group's change, if this is its first site's */

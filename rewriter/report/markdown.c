@@ -77,7 +77,7 @@ static void append_diff(const struct review *review, const GString *diff)
     g_string_append_printf(review->out, "%s\n", fence);
 }
 
-static void append_places(const struct review *review, const struct entry *entry)
+static void append_places(const struct review *review, const struct report_entry *entry)
 {
     append_place(review, entry->message->at);
     FOR_EACH (const struct message *, repeat, entry->repeats) {
@@ -88,7 +88,7 @@ static void append_places(const struct review *review, const struct entry *entry
     }
 }
 
-static void append_entry(const struct review *review, const struct entry *entry)
+static void append_entry(const struct review *review, const struct report_entry *entry)
 {
     const struct message *message = entry->message;
     g_string_append(review->out, "- ");
@@ -122,7 +122,7 @@ static const char *section_of(const struct message *message)
 static void append_section(const struct review *review, const char *title)
 {
     unsigned count = 0, left_out = 0;
-    FOR_EACH (const struct entry *, entry, review->entries) {
+    FOR_EACH (const struct report_entry *, entry, review->entries) {
         if (g_strcmp0(section_of(entry->message), title) != 0)
             continue;
         if (!count++)

@@ -100,7 +100,7 @@ static void print_repeats(const struct printer *printer, const GPtrArray *repeat
 }
 
 /* The worst origin of an entry's sites, and how many have it; nothing if it is not about sites. */
-static void print_risk(const struct printer *printer, const struct entry *entry)
+static void print_risk(const struct printer *printer, const struct report_entry *entry)
 {
     unsigned counts[ORIGIN_ANY + 1] = {0}, total = 0;
     for (unsigned i = 0; i <= entry->repeats->len; i++) {
@@ -117,7 +117,7 @@ static void print_risk(const struct printer *printer, const struct entry *entry)
                                                          origin_risk_text(worst), counts[worst], total));
 }
 
-static void print_entry(const struct printer *printer, const struct entry *entry)
+static void print_entry(const struct printer *printer, const struct report_entry *entry)
 {
     const struct message *message = entry->message;
     const struct finding *finding = message->finding;
@@ -144,7 +144,7 @@ static void print_entry(const struct printer *printer, const struct entry *entry
 void report_text(GString *out, const struct outcome *outcome, struct text_style style)
 {
     const struct printer printer = {out, outcome->arena, outcome, style};
-    FOR_EACH (const struct entry *, entry, outcome_entries(outcome, !style.lists_all && !style.is_quiet)) {
+    FOR_EACH (const struct report_entry *, entry, outcome_entries(outcome, !style.lists_all && !style.is_quiet)) {
         const struct message *message = entry->message;
         bool is_finding = message->finding->level != LEVEL_NOTE;
         if ((style.shows_fixed || !message->is_fixed) && (is_finding || !style.is_quiet))
