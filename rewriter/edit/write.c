@@ -19,7 +19,7 @@
 
 #define ABSENT "absent"
 
-struct entry {
+struct journal_entry {
     const char *path;
     const char *checksum;     /* of the text that is replaced */
     const char *new_checksum; /* NULL in a journal that does not give it */
@@ -73,10 +73,10 @@ static bool has_checksum(struct arena *arena, const char *path, const char *expe
     return g_file_get_contents(path, &bytes, &size, NULL) && strcmp(checksum(arena, bytes, size), expected) == 0;
 }
 
-static struct entry *entry_new(struct arena *arena, const char *path, const char *old_checksum)
+static struct journal_entry *entry_new(struct arena *arena, const char *path, const char *old_checksum)
 {
     const char *name = path_base_name(path);
-    struct entry *entry = ARENA_NEW(arena, struct entry);
+    struct journal_entry *entry = ARENA_NEW(arena, struct journal_entry);
     entry->path = path;
     entry->checksum = old_checksum;
     entry->staged =
@@ -105,7 +105,7 @@ static bool write_all(int descriptor, const char *bytes, size_t size)
 static bool copy_attributes(int descriptor, const char *model)
 {
     enum { LARGEST = 1 << 16 };
-    g_autofree char *names = g_malloc(LARGEST), *value = g_malloc(LARGEST);
+    char names[LARGEST], value[LARGEST];
     ssize_t total = listxattr(model, names, LARGEST);
     fremovexattr(descriptor, "system.posix_acl_access"); /* one that the folder has handed down */
     for (const char *name = names; name < names + total; name += strlen(name) + 1) {
@@ -153,13 +153,13 @@ static void flush_folder(struct arena *arena, const char *path)
 static const char *create_journal(struct arena *arena, const char *journal, const GPtrArray *entries)
 {
     g_autoptr(GString) text = g_string_new("");
-    FOR_EACH (const struct entry *, entry, entries) {
+    FOR_EACH (const struct journal_entry *, entry, entries) {
         g_autofree char *relative = path_relative(path_folder(arena, journal), entry->path);
         g_autofree char *escaped = g_strescape(relative, NULL);
         g_string_append_printf(text, "%s>%s %s\n", entry->checksum, entry->new_checksum, escaped);
     }
     int fault = create_file(journal, NULL, text->str, text->len);
-    return fault ? failure(arena, ((const struct entry *)entries->pdata[0])->path, strerror(fault)) : NULL;
+    return fault ? failure(arena, ((const struct journal_entry *)entries->pdata[0])->path, strerror(fault)) : NULL;
 }
 
 static GPtrArray *read_journal(struct arena *arena, const char *journal)
@@ -176,7 +176,7 @@ static GPtrArray *read_journal(struct arena *arena, const char *journal)
         g_autofree char *name = g_strcompress(space + 1);
         const char *path = path_resolve(arena, path_folder(arena, journal), name);
         const char *arrow = *line + strcspn(*line, "> ");
-        struct entry *entry = entry_new(arena, path, arena_copy(arena, *line, arrow - *line));
+        struct journal_entry *entry = entry_new(arena, path, arena_copy(arena, *line, arrow - *line));
         entry->new_checksum = arrow < space ? arena_copy(arena, arrow + 1, space - arrow - 1) : NULL;
         g_ptr_array_add(entries, entry);
     }
@@ -219,7 +219,7 @@ static const char *check_writable(struct arena *arena, const struct settings *se
 static const char *stage(struct arena *arena, const GPtrArray *entries, const GPtrArray *changes)
 {
     for (unsigned i = 0; i < entries->len; i++) {
-        const struct entry *entry = entries->pdata[i];
+        const struct journal_entry *entry = entries->pdata[i];
         const struct source *after = ((const struct file_change *)changes->pdata[i])->after;
         unlink(entry->staged);
         int fault = create_file(entry->staged, entry->path, after->bytes, after->size);
@@ -227,7 +227,7 @@ static const char *stage(struct arena *arena, const GPtrArray *entries, const GP
             return failure(arena, entry->path, strerror(fault));
         flush_folder(arena, entry->staged);
     }
-    FOR_EACH (const struct entry *, entry, entries)
+    FOR_EACH (const struct journal_entry *, entry, entries)
         if (!has_checksum(arena, entry->path, entry->checksum))
             return failure(arena, entry->path, "it was changed while clmigrate ran");
     return NULL;
@@ -235,7 +235,7 @@ static const char *stage(struct arena *arena, const GPtrArray *entries, const GP
 
 static void discard(const struct settings *settings, const char *journal, const GPtrArray *entries)
 {
-    FOR_EACH (const struct entry *, entry, entries)
+    FOR_EACH (const struct journal_entry *, entry, entries)
         if (settings_may_write(settings, entry->path))
             unlink(entry->staged);
     unlink(journal);
@@ -243,11 +243,11 @@ static void discard(const struct settings *settings, const char *journal, const 
 
 static const char *move_into_place(struct arena *arena, const char *journal, const GPtrArray *entries)
 {
-    FOR_EACH (const struct entry *, entry, entries)
+    FOR_EACH (const struct journal_entry *, entry, entries)
         if (is_present(entry->staged) && rename(entry->staged, entry->path) != 0)
             return arena_printf(arena, "%s; the migration is half written, and the next run finishes it",
                                 failure(arena, entry->path, strerror(errno)));
-    FOR_EACH (const struct entry *, entry, entries)
+    FOR_EACH (const struct journal_entry *, entry, entries)
         flush_folder(arena, entry->path);
     unlink(journal);
     return NULL;
@@ -258,7 +258,7 @@ static const char *commit(struct arena *arena, const struct settings *settings, 
 {
     const char *preparing = arena_printf(arena, "%s/" PREPARING_NAME, path_folder(arena, journal));
     const char *fault = NULL;
-    FOR_EACH (const struct entry *, entry, entries)
+    FOR_EACH (const struct journal_entry *, entry, entries)
         fault = fault ? fault : check_writable(arena, settings, entry->path);
     if (!fault && is_present(journal))
         fault = "another run was interrupted meanwhile";
@@ -283,11 +283,11 @@ const char *write_changes(struct arena *arena, const struct settings *settings, 
     FOR_EACH (const struct file_change *, change, changes) {
         const struct source *before = change->before;
         const char *old_checksum = before->is_new ? ABSENT : checksum(arena, before->bytes, before->size);
-        struct entry *entry = entry_new(arena, before->path, old_checksum);
+        struct journal_entry *entry = entry_new(arena, before->path, old_checksum);
         entry->new_checksum = checksum(arena, change->after->bytes, change->after->size);
         g_ptr_array_add(entries, entry);
     }
-    const char *folder = path_folder(arena, ((const struct entry *)entries->pdata[0])->path);
+    const char *folder = path_folder(arena, ((const struct journal_entry *)entries->pdata[0])->path);
     const char *journal = arena_printf(arena, "%s/" JOURNAL_NAME, folder);
     struct exclusion exclusion = exclusion_begin(settings);
     const char *fault = commit(arena, settings, entries, changes, journal);
@@ -296,16 +296,16 @@ const char *write_changes(struct arena *arena, const struct settings *settings, 
     return fault;
 }
 
-static bool is_migrated(struct arena *arena, const struct entry *entry)
+static bool is_migrated(struct arena *arena, const struct journal_entry *entry)
 {
     return entry->new_checksum ? has_checksum(arena, entry->path, entry->new_checksum)
                                : !has_checksum(arena, entry->path, entry->checksum);
 }
 
 /* A file that was moved into place and is no longer as it was written, or NULL. */
-static const struct entry *first_taken_back(struct arena *arena, const GPtrArray *entries)
+static const struct journal_entry *first_taken_back(struct arena *arena, const GPtrArray *entries)
 {
-    FOR_EACH (const struct entry *, entry, entries)
+    FOR_EACH (const struct journal_entry *, entry, entries)
         if (!is_present(entry->staged) && !is_migrated(arena, entry))
             return entry;
     return NULL;
@@ -314,7 +314,7 @@ static const struct entry *first_taken_back(struct arena *arena, const GPtrArray
 /* Version control restores the files that were there before, and knows nothing of new ones. */
 static bool is_restored(struct arena *arena, const GPtrArray *entries)
 {
-    FOR_EACH (const struct entry *, entry, entries)
+    FOR_EACH (const struct journal_entry *, entry, entries)
         if (strcmp(entry->checksum, ABSENT) != 0 && !is_present(entry->staged) &&
             !has_checksum(arena, entry->path, entry->checksum))
             return false;
@@ -328,7 +328,7 @@ bool write_is_half_done(struct arena *arena, const char *journal)
 
 static bool is_waiting(const GPtrArray *entries)
 {
-    FOR_EACH (const struct entry *, entry, entries)
+    FOR_EACH (const struct journal_entry *, entry, entries)
         if (is_present(entry->staged))
             return true;
     return false;
@@ -337,13 +337,13 @@ static bool is_waiting(const GPtrArray *entries)
 static const char *finish(struct arena *arena, const struct settings *settings, const char *journal,
                           const GPtrArray *entries)
 {
-    const struct entry *changed = is_waiting(entries) ? first_taken_back(arena, entries) : NULL;
+    const struct journal_entry *changed = is_waiting(entries) ? first_taken_back(arena, entries) : NULL;
     if (changed)
         return arena_printf(arena,
                             "an interrupted run left the migration half written, and %s has changed since; restore the "
                             "files that %s lists, or delete it if they are as you want them",
                             path_shown(arena, changed->path), path_shown(arena, journal));
-    FOR_EACH (const struct entry *, entry, entries) {
+    FOR_EACH (const struct journal_entry *, entry, entries) {
         const char *name = path_shown(arena, entry->path);
         if (!is_present(entry->staged))
             continue;

@@ -163,7 +163,7 @@ static void pass_entries(struct codec *codec, GPtrArray **list, struct table *ta
 {
     struct table *lists = &codec->lists;
     *list = pass_entry(codec, lists, *list, 0);
-    if (lists->done == lists->entries->len)
+    if (!*list || lists->done == lists->entries->len)
         return;
     if (!codec->output)
         lists->entries->pdata[lists->done] = *list = arena_list(codec->arena);

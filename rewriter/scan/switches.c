@@ -33,10 +33,10 @@ static enum opencl_sign sign_of(const struct token *token)
     return is_call ? SIGN_CALL : SIGN_NONE;
 }
 
-/* For each branch of a source, by its index, the strongest sign in it or below it. The caller frees them. */
+/* For each branch of a source, by its index, the strongest sign in it or below it. */
 static enum opencl_sign *signs_of(struct source *source)
 {
-    enum opencl_sign *signs = g_new0(enum opencl_sign, source_branches(source)->len + 1);
+    enum opencl_sign *signs = ARENA_ARRAY(source->arena, enum opencl_sign, source_branches(source)->len + 1);
     FOR_EACH_TOKEN (token, source) {
         enum opencl_sign sign = sign_of(token);
         for (const struct branch *branch = sign ? branch_around(token->span) : NULL;
@@ -99,7 +99,7 @@ static bool may_be_taken(const struct branch *branch, const struct fixed_macros 
 
 static void survey_source(struct switch_survey *survey, struct source *source)
 {
-    g_autofree enum opencl_sign *signs = signs_of(source);
+    const enum opencl_sign *signs = signs_of(source);
     FOR_EACH (const struct branch *, branch, source_branches(source)) {
         read_condition(survey, branch, true, signs[branch->index]);
         for (const struct branch *earlier = branch->earlier; earlier && signs[branch->index];
@@ -179,7 +179,7 @@ const struct compile_command *fullest_command(struct source *source, const struc
 {
     if (!first || !first->next)
         return first;
-    g_autofree enum opencl_sign *signs = signs_of(source);
+    const enum opencl_sign *signs = signs_of(source);
     const struct compile_command *best = first;
     for (const struct compile_command *other = first->next; other; other = other->next)
         if (active_opencl(source, signs, other) > active_opencl(source, signs, best))
