@@ -105,7 +105,7 @@ static void find_escapes(struct flow *flow, const struct value *value, GPtrArray
     struct way_out *first = is_handle(value) ? g_hash_table_lookup(flow->ways_out, value) : NULL;
     if (!first)
         return;
-    g_autofree bool *is_reached = g_new0(bool, flow->exits->len);
+    bool *is_reached = g_new0(bool, flow->exits->len);
     g_autoptr(GPtrArray) ways = g_ptr_array_new();
     g_ptr_array_add(ways, first);
     FOR_EACH (const struct way_out *, way, ways) {
@@ -120,6 +120,7 @@ static void find_escapes(struct flow *flow, const struct value *value, GPtrArray
     for (unsigned i = 0; i < flow->exits->len; i++)
         if (is_reached[i])
             g_ptr_array_add(escapes, &((struct exit *)flow->exits->pdata[i])->escape);
+    g_free(is_reached);
 }
 
 const GPtrArray *flow_escapes(struct project *project, const struct value *value)
