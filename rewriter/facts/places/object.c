@@ -260,7 +260,7 @@ bool replaces_result(struct project *project, struct moment call, const GPtrArra
     const struct location *target = location_written(project, moment_beside(assignment, node_target(assignment.node)));
     bool is_own = node_within(moment_seen_from(call, assignment.activation).node, assignment.node);
     FOR_EACH (struct object *, held, is_own ? NULL : objects)
-        if (location_depends_on(held->location, target))
+        if (held->location->kind != LOCATION_COMPUTED && location_depends_on(held->location, target))
             return true;
     return false;
 }
