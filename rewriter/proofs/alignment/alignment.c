@@ -97,8 +97,9 @@ static bool raise_bases(const struct access *access)
 /* An attribute on an array is a smaller change than a rewrite of its accesses, and costs no time. */
 static void align_variables(const struct access *access)
 {
-    FOR_EACH (const struct reach *, reach,
-              !access->node || access->written.variations || access->is_left_alone ? NULL : access->reaches) {
+    if (!access->node || access->written.variations || access->is_left_alone || access->is_shared)
+        return;
+    FOR_EACH (const struct reach *, reach, access->reaches) {
         struct base *base = reach->base;
         if (base->parameter || reach->index < access->need || offset_alignment(reach) >= access->need ||
             !variable_attribute_place(base->variable).source)

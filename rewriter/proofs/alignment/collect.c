@@ -96,6 +96,14 @@ static void spread_from(struct collector *collector, const struct node *variable
         spread_variable(collector, variable, variable, variable_alignment(variable));
 }
 
+static bool has_shared_kernel(const struct project *project, const struct unit *unit)
+{
+    FOR_EACH (const struct kernel *, kernel, project->kernels)
+        if (kernel->is_shared && list_has(kernel->text->units, unit))
+            return true;
+    return false;
+}
+
 static void collect_unit(struct collector *collector, const struct unit *unit)
 {
     struct spellings *spellings = collector->chooser->spellings;
@@ -111,11 +119,12 @@ static void collect_unit(struct collector *collector, const struct unit *unit)
         FOR_EACH_NODE (node, root)
             if (node->kind == NODE_VARIABLE && node->symbol)
                 spread_from(collector, node);
+    const bool is_shared = has_shared_kernel(spellings->project, unit);
     FOR_EACH (struct access *, access, collector->found) {
         if (g_hash_table_contains(collector->numbers, access->written.word))
             access->written.variations &= ~(unsigned)MAY_BE_RECORD;
         FOR_EACH (const struct reach *, reach, access->reaches)
-            access->is_shared |= reach->base->parameter && reach->base->parameter->kernel->is_shared;
+            access->is_shared |= reach->base->parameter ? reach->base->parameter->kernel->is_shared : is_shared;
         if (access->reaches->len)
             g_ptr_array_add(collector->alignment->accesses, access);
     }
