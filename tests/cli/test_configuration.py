@@ -23,6 +23,8 @@ class Configuration(TreeTest):
             ("alignments:\n  - {kernel: k, bytes: -1}\n", ":2:24: error: expected a whole number"),
             ("alignments:\n  - kernel: k\n", ":2:5: error: this entry lacks `bytes`"),
             ("offsets:\n  - kernel: 'a('\n", ":2:13: error: `a(` is not a valid pattern"),
+            ("offsets:\n  - {kernel: k, offset: start}\n", "error: `offset` needs the `parameter`"),
+            ("offsets:\n  - {kernel: k, parameter: p, unit: 4}\n", "error: `unit` needs the `offset`"),
             ("wrappers:\n  - {function: f, like: setArg}\n", ":2:25: error: `setArg` is not an OpenCL call"),
             ("exclude:\n  - *.c\n", "a pattern that starts with * needs quotes"),
             ("hosts:\n\tdefine: A\n", "indent with spaces"),
@@ -138,6 +140,16 @@ class Configuration(TreeTest):
         self.clmigrate(".", status=1)
         self.configure("vouch: host.py")
         self.clmigrate(".")
+
+    def test_an_offset_of_the_project_is_listed_and_gets_no_second(self):
+        kernel = "__kernel void fill(int first, __global float *data)\n{\n    data[first] = 1;\n}\n"
+        self.write({"fill.cl": kernel})
+        self.configure("offsets:\n  - {kernel: fill, parameter: data, offset: first, unit: 4}\n  - {kernel: fill}")
+        self.clmigrate(".", status=1)
+        listed = [each for each in json.loads(self.clmigrate("abi", ".").stdout)["kernels"] if each["name"] == "fill"]
+        self.assertEqual(listed[0]["arguments"], 2)
+        self.assertEqual(listed[0]["offsets"], [{"parameter": "data", "index": 1, "slot": 0, "alignment": 4,
+                                                 "declared_alignment": 1, "unit": 4, "size": 4}])
 
 
 class Comments(TreeTest):
