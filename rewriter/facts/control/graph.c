@@ -228,7 +228,10 @@ static void evaluate_case(struct builder *builder, struct node *node)
     go_on(builder, add_join(builder));
     if (builder->targets.dispatch) {
         add_edge(builder, builder->targets.dispatch, builder->at);
-        *builder->targets.has_default |= node->children[0]->kind == NODE_EMPTY;
+        bool is_default = node->children[0]->kind == NODE_EMPTY;
+        *builder->targets.has_default |= is_default;
+        if (is_default && branch_below(node, branch_around(span_start(node->parent->expansion))))
+            add_other_way(builder, builder->targets.dispatch, builder->targets.on_break);
     }
     evaluate(builder, node_child(node, 1));
 }

@@ -81,7 +81,7 @@ static bool is_parsed_with_stores(const struct marker *marker, const struct bran
 
 static bool is_local(const struct symbol *symbol)
 {
-    return symbol && (symbol->kind == SYMBOL_LOCAL || symbol->kind == SYMBOL_PARAMETER);
+    return symbol->kind == SYMBOL_LOCAL || symbol->kind == SYMBOL_PARAMETER;
 }
 
 static void add_mention(struct marker *marker, struct node *unseen, GPtrArray *mentions, const struct gap_word *word,
@@ -245,7 +245,7 @@ struct node *unseen_new(struct project *project, struct unit *unit, struct span 
 
 static void note_store(struct marker *marker, const struct node *node)
 {
-    bool may_store = is_local(node->symbol) && !node_is(node->parent, NODE_UNSEEN) &&
+    bool may_store = node->symbol && is_local(node->symbol) && !node_is(node->parent, NODE_UNSEEN) &&
                      node->symbol->type->kind != TYPE_INTEGER && node->symbol->type->kind != TYPE_FLOAT &&
                      (node->kind == NODE_VARIABLE || node_may_be_written(node));
     const struct branch *branch = may_store ? branch_around(node->expansion) : NULL;

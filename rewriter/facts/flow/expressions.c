@@ -233,6 +233,11 @@ static struct cell *alter(struct flow *flow, struct cell *from, struct cell *to,
 static struct cell *evaluate_address(struct flow *flow, struct occurrence operand)
 {
     struct node *inner = node_unparen(operand.node);
+    /* What is read or written through a pointer to a member is not followed. */
+    if (node_is(inner, NODE_NAME) && inner->symbol && inner->symbol->kind == SYMBOL_FIELD) {
+        add_exit(flow, (struct escape){ESCAPE_SYNTAX, operand, NULL}, own_cell(flow, beside(operand, inner)), NULL);
+        add_copy(flow, flow->unknown, own_cell(flow, beside(operand, inner)), operand);
+    }
     while (node_is(inner, NODE_MEMBER) && !has_kind(node_child(inner, 0), TYPE_POINTER))
         inner = node_unparen(node_child(inner, 0));
     if (!node_is(node_unparen(operand.node), NODE_MEMBER))
@@ -397,13 +402,23 @@ static struct cell *evaluate_cast(struct flow *flow, struct occurrence at)
     return value;
 }
 
-/* With no initialiser, the first operand is an array's length. */
+/* With no initialiser, the first operand is an array's length. A pointer among the others is where the object is made.
+ */
 static struct cell *evaluate_new(struct flow *flow, struct occurrence at)
 {
     struct occurrence first = child(at, 0);
     const struct type *made = at.node->type->element;
     bool is_length = has_kind(first.node, TYPE_INTEGER) && made && made->kind != TYPE_INTEGER;
-    return heap_block(flow, at, first.node && !is_length ? evaluate_as(flow, first, first.node->type) : NULL);
+    struct cell *value = first.node && !is_length ? evaluate_as(flow, first, first.node->type) : NULL;
+    struct cell *address = heap_block(flow, at, value);
+    for (unsigned i = 1; i < at.node->count; i++) {
+        const struct node *operand = node_child(at.node, i);
+        struct cell *place =
+            has_kind(operand, TYPE_POINTER) || has_kind(operand, TYPE_ARRAY) ? evaluate(flow, child(at, i)) : NULL;
+        add_store(flow, value, place, at);
+        address = cell_join(flow, address, place, at);
+    }
+    return address;
 }
 
 static struct cell *compute(struct flow *flow, struct occurrence at)

@@ -3,6 +3,11 @@ __kernel void by_case(__global int *unused, __global int *values)
     values[get_global_id(0)] += 1;
 }
 
+__kernel void by_no_case(__global int *unused, __global int *values)
+{
+    values[get_global_id(0)] += 1;
+}
+
 __kernel void by_else(__global int *unused, __global int *values)
 {
     values[get_global_id(0)] += 1;
