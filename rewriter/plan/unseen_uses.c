@@ -42,7 +42,7 @@ static const char *branch_advice(struct arena *arena, const struct unit *unit, s
     while (branch && branch->directive->kind == DIRECTIVE_ELSE)
         branch = branch->earlier;
     if (!branch)
-        return "give the -I and -D options of the build that has it";
+        return NULL;
     return arena_printf(arena, "give the -I and -D options of the build that decides `%s` the other way",
                         span_text(branch->directive->span));
 }

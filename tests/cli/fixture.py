@@ -139,9 +139,10 @@ class TreeTest(unittest.TestCase):
         self.assertIn(done.returncode, (0, 1), done.stderr)
         return json.loads(done.stdout)
 
-    def assert_sites(self, *arguments, migrated=0, kept=0, suppressed=0, **options):
+    def assert_sites(self, *arguments, migrated=0, guarded=0, kept=0, suppressed=0, **options):
         report = self.report(*arguments, **options)
-        self.assertEqual(report["sites"], {"migrated": migrated, "kept": kept, "suppressed": suppressed}, report["findings"])
+        self.assertEqual(report["sites"], {"migrated": migrated, "guarded": guarded, "kept": kept, "suppressed": suppressed},
+                         report["findings"])
         return report
 
     def assert_migrated(self, host="host.c", kernel="scale.cl"):

@@ -97,14 +97,14 @@ static void spread(struct project *project, GPtrArray *pending, GHashTable *verd
     }
 }
 
-/* A file that was not parsed may call whatever it can link against. An inline function that it calls is its own copy.
- */
+/* A file that was not parsed may call whatever it can link against, and an attribute may have a static function run.
+ * An inline function that such a file calls is its own copy. */
 static enum verdict entry_verdict(struct project *project, const struct node *root)
 {
     const struct symbol *symbol = root->symbol;
     if (root->kind != NODE_FUNCTION || function_is_main(root) || is_called_implicitly(symbol))
         return VERDICT_YES;
-    bool is_linked = symbol->key && (root->expansion.source == root->unit->source || unit_is_in_library(root->unit));
+    bool is_linked = root->expansion.source == root->unit->source || (symbol->key && unit_is_in_library(root->unit));
     return is_linked || symbol->is_instance || link_unseen_callers(project, root)->len ? VERDICT_UNKNOWN : VERDICT_NO;
 }
 

@@ -200,6 +200,38 @@ static void add_rival_function(struct finder *finder, struct node *function)
               (struct gap){function, function->expansion, "another build's definition of the function", NULL, true});
 }
 
+/* `__attribute__((cleanup(f)))` gives a variable to a function in a call that no tree shows. */
+static void add_cleanup(struct finder *finder, struct node *function, const struct node *variable)
+{
+    struct span text = variable->parent->expansion;
+    const struct token *first = token_from(text.source, text.begin);
+    while (token_previous(first) && !token_previous(first)->in_directive &&
+           !token_is_any(token_previous(first), "; { } :"))
+        first = token_previous(first);
+    text = span_join(first->span, variable->count ? span_start(variable->children[0]->expansion) : text);
+    FOR_EACH_TOKEN_IN (token, text)
+        add_expanded(finder, (struct gap_word){token, token, NULL});
+    bool has_cleanup = false;
+    for (unsigned i = 0; finder->words && i < finder->words->len; i++) {
+        const struct token *word = g_array_index(finder->words, struct gap_word, i).token;
+        has_cleanup |= token_is_any(word, "cleanup __cleanup__") && token_is(token_next(word), "(");
+    }
+    finder->words = has_cleanup ? finder->words : NULL;
+    close_gap(finder, (struct gap){function, variable->expansion, "a cleanup attribute", NULL, true});
+}
+
+static void add_cleanups(struct finder *finder)
+{
+    bool may_have_some = false;
+    FOR_EACH (const struct source *, source, finder->unit->sources)
+        may_have_some = may_have_some || (strstr(source->bytes, "cleanup") &&
+                                          (strstr(source->bytes, "__attribute__") || strstr(source->bytes, "gnu::")));
+    FOR_EACH (struct node *, root, may_have_some ? finder->unit->roots : NULL)
+        FOR_EACH_NODE (node, root->unit == finder->unit ? root : NULL)
+            if (node->kind == NODE_VARIABLE && node_is(node->parent, NODE_DECLARATION))
+                add_cleanup(finder, root, node);
+}
+
 const GPtrArray *gaps_of_other_builds(struct project *project, const struct unit *unit)
 {
     static const char question;
@@ -225,6 +257,7 @@ const GPtrArray *gaps_of_other_builds(struct project *project, const struct unit
     FOR_EACH (struct node *, root, unit->roots)
         if (root->kind == NODE_FUNCTION && root->unit == unit && function_body(root))
             add_rival_function(&finder, root);
+    add_cleanups(&finder);
     return *slot = finder.gaps;
 }
 

@@ -80,7 +80,9 @@ static void gather_variable(struct gathering *gathering, const struct frame *fra
         gathering->flags.is_open = true;
     else if (node_child(variable->definition, 0))
         gather(gathering, variable->kind == SYMBOL_LOCAL ? frame : NULL, variable->definition->children[0]);
-    FOR_EACH (struct write *, write, writes_of(gathering->project, name->unit, variable)->all)
+    const struct writes *writes = writes_of(gathering->project, name->unit, variable);
+    gathering->flags.is_open |= !surely(writes->is_complete);
+    FOR_EACH (struct write *, write, writes->all)
         gather_write(gathering, write);
 }
 

@@ -80,7 +80,7 @@ static struct constant variable_constant(struct project *project, struct occurre
     const struct reaching *reaching = value_reaching(project, at.node);
     if (!surely(reaching->is_known))
         return (struct constant){reaching->is_known, 0};
-    if (symbol->type->kind == TYPE_REFERENCE && !symbol->type->element->is_const)
+    if (symbol->type->kind == TYPE_REFERENCE && (symbol->kind == SYMBOL_LOCAL || !symbol->type->element->is_const))
         return varying(at.node);
     struct constant found = varying(at.node);
     if (reaching->has_start)
