@@ -2,6 +2,7 @@
  * At run time a kernel is known only by its name and its number of arguments, so those must lead to one row. */
 #include "edit/embedding.h"
 #include "proofs/alignment/alignment.h"
+#include "proofs/offsets/pairing.h"
 #include "view/view.h"
 
 #include <string.h>
@@ -126,12 +127,28 @@ static const struct offset *last_new_offset(const struct plan *plan, const struc
     return last;
 }
 
+/* A program without views may share a file of twins, and needs nothing of them where it sets its offsets itself. */
+static bool row_is_needed(struct pass *pass, const struct table_row *row)
+{
+    FOR_EACH (const struct kernel *, kernel, row->kernels)
+        if (lists_meet(kernel->text->programs, pass->plan->view_programs))
+            return true;
+    FOR_EACH (const struct binding *, binding, pass->project->bindings)
+        FOR_EACH (const struct kernel_parameter *, parameter, binding->parameters)
+            if (list_has(row->kernels, parameter->kernel) && plan_duty(pass->plan, binding) == DUTY_TWIN &&
+                pairing_of(pass->project, binding) < PAIRING_KEPT)
+                return true;
+    return false;
+}
+
 struct obstacle *kernel_table_clash(struct pass *pass, const GPtrArray *programs, const struct offset **culprit)
 {
     FOR_EACH (const struct table_row *, row, gather_rows(pass, programs)) {
         for (int index = 0; row->kernels->len > 1 && index < row->count; index++) {
             if (!read_cell(pass, row, index).is_ambiguous)
                 continue;
+            if (!row_is_needed(pass, row))
+                break;
             if (culprit)
                 *culprit = last_new_offset(pass->plan, row);
             return describe_clash(pass, row);

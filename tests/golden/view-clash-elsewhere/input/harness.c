@@ -1,0 +1,11 @@
+#include "harness.h"
+
+cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value)
+{
+    return clSetKernelArg(kernel, index, size, value);
+}
+
+void release(cl_mem memory)
+{
+    clReleaseMemObject(memory);
+}
