@@ -267,8 +267,13 @@ static void evaluate_call(struct builder *builder, struct node *call)
     if (builder->targets.on_throw)
         add_edge(builder, builder->at, builder->targets.on_throw);
     complete(builder, call);
-    if (call_never_returns(builder->project, call))
-        jump(builder, builder->control->abandoned);
+    if (!call_never_returns(builder->project, call))
+        return;
+    struct point *last = builder->at;
+    jump(builder, builder->control->abandoned);
+    /* NDEBUG takes an assertion away. */
+    if (call->symbol->is_system && g_strrstr(call->symbol->name, "assert"))
+        add_other_way(builder, last, builder->at);
 }
 
 /* Destroys the live locals but the first `kept`, as `leaver`, a block or a jump, ends. */

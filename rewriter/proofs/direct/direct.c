@@ -1,6 +1,7 @@
 /* Finds the variable of each creation, and runs the steps on it. */
 #include "edit/spelling.h"
 #include "facts/link/link.h"
+#include "facts/status/failed_call.h"
 #include "facts/values/flags.h"
 #include "model/directive.h"
 #include "model/handle.h"
@@ -142,6 +143,16 @@ static bool check_creation(struct project *project, struct local_slice *slice, c
     if (values_have(flow_values(project, NULL, call_argument(creation, ROLE_MEMORY)), VALUE_SLICE))
         return slice_refuse(project, slice, creation, "the parent may itself be a sub-buffer");
     return true;
+}
+
+/* A program that goes on to use the handle was given NULL, and must not be given the parent. */
+static bool failure_may_reach_operand(struct project *project, const struct local_slice *slice,
+                                      const struct node *creation)
+{
+    g_autoptr(GPtrArray) uses = g_ptr_array_new();
+    FOR_EACH (const struct operand *, operand, slice->operands)
+        g_ptr_array_add(uses, operand->reference);
+    return failure_may_reach(project, creation, &(struct held_handle){slice->handle, slice->creations, uses});
 }
 
 /* The offset is set after a creation that stands alone. Before any other, it would be wrong if the creation failed. */

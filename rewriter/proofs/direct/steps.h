@@ -30,9 +30,6 @@ bool plain_number(struct project *project, const struct frame *frame, const stru
 bool plain_element(struct project *project, const struct frame *frame, const struct node *array, unsigned index,
                    uint64_t *number);
 
-/* failed_creation.c */
-bool failure_may_reach_operand(struct project *project, const struct local_slice *slice, const struct node *creation);
-
 /* parent.c: gives `needless`. */
 GPtrArray *statements_without_handle(struct project *project, const struct local_slice *slice);
 

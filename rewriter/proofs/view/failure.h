@@ -4,7 +4,7 @@
 
 #include "facts/flow/sites.h"
 
-/* Proven: the status is tested at once, and a failure leads to a call that does not return. */
+/* Proven, for each of a site's calls: an error ends the process. */
 bool failure_is_fatal(struct project *project, const struct site *site);
 
 /* Whether a slice may be cut from a slice in these programs (struct program), and the driver's error for that always

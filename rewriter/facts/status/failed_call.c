@@ -1,18 +1,19 @@
-/* Follows the paths on which a creation has failed, knowing only which variables then hold an error. A program that
- * goes on to use the handle was given NULL, and must not be given the parent. */
+/* Follows the paths on which a call has failed, knowing only which variables then hold an error. */
+#include "facts/status/failed_call.h"
+
+#include "facts/control/control.h"
 #include "facts/link/link.h"
 #include "facts/status/status.h"
-#include "model/directive.h"
+#include "facts/writes/writes.h"
 #include "model/handle.h"
-#include "proofs/direct/steps.h"
-
-#include <string.h>
 
 enum { MOST_STEPS = 4000, MOST_CHECKERS = 3, MOST_HOLDERS = 8 };
 
 struct failure {
     struct project *project;
-    const struct local_slice *slice; /* NULL inside a function that is given the status */
+    const struct node *call;
+    const struct held_handle *handle; /* whose uses are looked for; if NULL, a return is */
+    bool must_end;                    /* so is any other way for the process to live on */
     const struct symbol *holders[MOST_HOLDERS];
     unsigned depth;
 };
@@ -61,18 +62,17 @@ static unsigned errors_after(struct failure *failure, const struct node *node, u
     return errors;
 }
 
-/* Whether a failure rules out one outcome of a test. NDEBUG takes an assertion away. */
+/* Whether a failure rules out one outcome of a test. */
 static bool rules_out(struct failure *failure, const struct point *point, unsigned errors)
 {
     struct test test = test_of(point->node);
     const struct node *subject = handle_inside(test.subject);
-    struct span place = point->node->expansion;
-    if (test.constant != 0 || token_is(token_from(place.source, place.begin), "assert"))
+    if (test.constant != 0)
         return false;
     if (is_error(failure, subject, errors))
         return test.holds_if_equal == (point->kind == POINT_TRUE);
-    bool is_null = failure->slice && test.is_equality &&
-                   (node_variable(subject) == failure->slice->handle || list_has(failure->slice->creations, subject));
+    bool is_null = failure->handle && test.is_equality &&
+                   (node_variable(subject) == failure->handle->variable || list_has(failure->handle->makers, subject));
     return is_null && test.holds_if_equal != (point->kind == POINT_TRUE);
 }
 
@@ -85,7 +85,7 @@ static bool is_fatal(struct failure *failure, const struct node *call, unsigned 
     if (!callees || callees->len != 1 || failure->depth >= settings_budget(failure->project->settings, MOST_CHECKERS))
         return false;
     const struct node *callee = callees->pdata[0];
-    struct failure inner = {failure->project, .depth = failure->depth + 1};
+    struct failure inner = {failure->project, call, .must_end = failure->must_end, .depth = failure->depth + 1};
     unsigned passed = 0;
     for (unsigned index = 0; index < function_parameter_count(callee); index++)
         if (is_error(failure, call_argument_at(call, index + call_has_receiver(call)), errors))
@@ -94,27 +94,66 @@ static bool is_fatal(struct failure *failure, const struct node *call, unsigned 
     return control && !goes_on(&inner, control, (struct failing_point){control->entry, passed});
 }
 
-static bool is_operand(const struct local_slice *slice, const struct node *node)
+/* longjmp and a function that throws do not return either. */
+static bool ends_process(struct project *project, const struct node *call, unsigned depth)
 {
-    FOR_EACH (const struct operand *, operand, node->symbol == slice->handle ? slice->operands : NULL)
-        if (operand->reference == node)
-            return true;
+    static const char *const ENDS[] = {"exit", "_exit", "_Exit", "quick_exit", "abort", "terminate", "errx", NULL};
+    if (call->symbol->is_system)
+        return g_strv_contains(ENDS, call->symbol->name);
+    const GPtrArray *callees =
+        depth < settings_budget(project->settings, MOST_CHECKERS) ? link_callees(project, call) : NULL;
+    FOR_EACH (const struct node *, callee, callees)
+        FOR_EACH_NODE (node, callee)
+            if (node->kind == NODE_THROW || (node->kind == NODE_CALL && call_never_returns(project, node) &&
+                                             !ends_process(project, node, depth + 1)))
+                return false;
+    return callees && callees->len;
+}
+
+static bool is_under_test(struct failure *failure, const struct node *node)
+{
+    for (; node->parent && !node_within(failure->call, node); node = node->parent)
+        FOR_EACH_NODE (part,
+                       node->parent->kind == NODE_IF && node_position(node) > 1 ? node->parent->children[1] : NULL)
+            if (bit_of(failure, node_variable(part), false))
+                return true;
     return false;
+}
+
+/* An `exit` that is not under a test of the status may be the end of a run that worked. */
+static bool may_live_on(struct failure *failure, const struct node *node)
+{
+    if (node->kind != NODE_CALL)
+        return node->kind == NODE_THROW;
+    if (call_never_returns(failure->project, node))
+        return !is_under_test(failure, node) || !ends_process(failure->project, node, 0);
+    return !is_under_test(failure, node) && (call_known(node) || !node->symbol || !node->symbol->is_system);
+}
+
+static bool is_looked_for(struct failure *failure, const struct control *control, const struct point *point)
+{
+    const struct node *node = point->kind == POINT_NODE ? point->node : NULL;
+    if (node_is(node, NODE_UNSEEN))
+        return true;
+    if (failure->handle)
+        return node && node->symbol == failure->handle->variable && list_has(failure->handle->uses, node);
+    return point == control->exit || (node && failure->must_end && may_live_on(failure, node));
 }
 
 static bool ends_path(struct failure *failure, const struct point *point, unsigned errors)
 {
-    const struct local_slice *slice = failure->slice;
+    const struct held_handle *handle = failure->handle;
     if (point->kind == POINT_TRUE || point->kind == POINT_FALSE)
         return rules_out(failure, point, errors);
     if (point->kind != POINT_NODE)
         return false;
-    if (slice && (list_has(slice->creations, point->node) || !node_within(point->node, variable_scope(slice->handle))))
+    if (handle &&
+        (list_has(handle->makers, point->node) || !node_within(point->node, variable_scope(handle->variable))))
         return true;
     return point->node->kind == NODE_CALL && is_fatal(failure, point->node, errors);
 }
 
-/* Whether a path may reach an operand, or return from a checker. */
+/* Whether a path may reach what is looked for. */
 static bool goes_on(struct failure *failure, const struct control *control, struct failing_point start)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
@@ -122,9 +161,8 @@ static bool goes_on(struct failure *failure, const struct control *control, stru
     g_array_append_val(pending, start);
     for (unsigned index = 0; index < pending->len; index++) {
         struct failing_point at = g_array_index(pending, struct failing_point, index);
-        const struct node *node = at.point->kind == POINT_NODE ? at.point->node : NULL;
-        if (index >= settings_budget(failure->project->settings, MOST_STEPS) || node_is(node, NODE_UNSEEN) ||
-            (failure->slice ? node && is_operand(failure->slice, node) : at.point == control->exit))
+        if (index >= settings_budget(failure->project->settings, MOST_STEPS) ||
+            (index > 0 && is_looked_for(failure, control, at.point)))
             return true;
         for (const struct edge *edge = at.point->next; edge; edge = edge->other) {
             const struct point *point = edge->point;
@@ -138,25 +176,24 @@ static bool goes_on(struct failure *failure, const struct control *control, stru
     return false;
 }
 
-/* Whether the bindings throw, in every build. */
-static bool has_exceptions(const struct unit *unit)
+static bool goes_on_after(struct failure *failure)
 {
-    static const char *const SWITCHES[] = {"CL_HPP_ENABLE_EXCEPTIONS", "__CL_ENABLE_EXCEPTIONS"};
-    FOR_EACH (struct source *, source, unit->sources)
-        for (size_t index = 0; index < G_N_ELEMENTS(SWITCHES); index++)
-            FOR_EACH (const struct macro *, macro, source_macros_named(source, SWITCHES[index]))
-                if (!macro->directive->within || macro->directive->within->is_guard)
-                    return true;
-    return false;
+    const struct node *call = failure->call;
+    const struct control *control = node_function(call) ? control_of(failure->project, node_function(call)) : NULL;
+    const struct point *point = control ? control_point(control, call) : NULL;
+    unsigned errors = bit_of(failure, node_variable(node_address_of(call_argument(call, ROLE_STATUS))), true);
+    return !point || goes_on(failure, control, (struct failing_point){point, errors});
 }
 
-bool failure_may_reach_operand(struct project *project, const struct local_slice *slice, const struct node *creation)
+bool failure_may_reach(struct project *project, const struct node *call, const struct held_handle *handle)
 {
-    if (call_is_binding(creation) && has_exceptions(creation->unit))
+    if (call_is_binding(call) && bindings_throw(call->unit))
         return false;
-    const struct control *control = control_of(project, slice->function);
-    struct failure failure = {.project = project, .slice = slice};
-    unsigned errors = bit_of(&failure, node_variable(node_address_of(call_argument(creation, ROLE_STATUS))), true);
-    const struct point *point = control_point(control, creation);
-    return !point || goes_on(&failure, control, (struct failing_point){point, errors});
+    return goes_on_after(&(struct failure){project, call, .handle = handle});
+}
+
+bool failure_ends_run(struct project *project, const struct node *call)
+{
+    return node_variable(node_address_of(call_argument(call, ROLE_STATUS))) &&
+           !goes_on_after(&(struct failure){project, call, .must_end = true});
 }
