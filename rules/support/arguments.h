@@ -129,17 +129,30 @@ static inline void clm_clear_offset(cl_kernel kernel, const clm_parameter *param
         (void)clSetKernelArg(kernel, parameter->slot, sizeof offset, &offset);
 }
 
+//@ clm_finish_setter
+/* An SVM pointer or NULL may go where a view was, and then the view's offset must go. */
+static inline cl_int clm_finish_setter(cl_kernel kernel, cl_uint index, cl_int status)
+{
+    cl_uint count = 0;
+    const clm_kernel *row = status == CL_SUCCESS ? clm_find_kernel(kernel, &count) : NULL;
+    clm_clear_offset(kernel, clm_find_parameter(row, index), count);
+    return status;
+}
+
 //@ clmSetKernelPointer
 /* For the setters of extensions, such as clSetKernelArgMemPointerINTEL, which have no address but the caller's. */
 static inline cl_int clmSetKernelPointer(cl_int(CL_API_CALL *setter)(cl_kernel, cl_uint, const void *),
                                          cl_kernel kernel, cl_uint index, const void *pointer)
 {
-    cl_uint count = 0;
-    const clm_parameter *parameter = clm_find_parameter(clm_find_kernel(kernel, &count), index);
-    cl_int status = setter(kernel, index, pointer);
-    if (status == CL_SUCCESS)
-        clm_clear_offset(kernel, parameter, count);
-    return status;
+    return clm_finish_setter(kernel, index, setter(kernel, index, pointer));
+}
+
+//@ clmSetKernelAddress
+/* For clSetKernelArgDevicePointerEXT. */
+static inline cl_int clmSetKernelAddress(cl_int(CL_API_CALL *setter)(cl_kernel, cl_uint, cl_ulong), cl_kernel kernel,
+                                         cl_uint index, cl_ulong address)
+{
+    return clm_finish_setter(kernel, index, setter(kernel, index, address));
 }
 
 //@ clmSetKernelArgSVMPointer

@@ -1,6 +1,16 @@
 //@ omit
 /* A view's life: creation with clCreateSubBuffer's checks, reference counts, and queries. */
 //@ clmGetMemObjectInfo
+/* The answer to an extension's query, such as an address on the device, may not be the parent's. */
+static inline cl_int clm_ask_driver(cl_mem view, cl_mem_info name, size_t room, void *value, size_t *size_ret)
+{
+    size_t size;
+    cl_int status = clGetMemObjectInfo(clm_parent(view), name, 0, NULL, &size);
+    if (status == CL_SUCCESS)
+        status = clm_make_real(&view);
+    return status != CL_SUCCESS ? status : clGetMemObjectInfo(view, name, room, value, size_ret);
+}
+
 static inline cl_int CL_API_CALL clmGetMemObjectInfo(cl_mem buffer, cl_mem_info name, size_t room, void *value,
                                                      size_t *size_ret)
 {
@@ -31,8 +41,12 @@ static inline cl_int CL_API_CALL clmGetMemObjectInfo(cl_mem buffer, cl_mem_info 
     case CL_MEM_PROPERTIES:
         return clm_answer("", 0, room, value, size_ret);
 #endif
-    default:
+    case CL_MEM_TYPE:
+    case CL_MEM_CONTEXT:
+    case 0x1109: /* CL_MEM_USES_SVM_POINTER */
         return clGetMemObjectInfo(view->parent, name, room, value, size_ret);
+    default:
+        return clm_ask_driver(buffer, name, room, value, size_ret);
     }
 }
 

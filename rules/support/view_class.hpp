@@ -197,13 +197,9 @@ template <typename T>
 static inline typename std::enable_if<!IsBuffer<T>::value, cl_int>::type setArg(cl::Kernel kernel, cl_uint index,
                                                                                 const T &value)
 {
-    /* An SVM pointer or NULL may go where a view was, and then the view's offset must go. */
-    cl_uint count = 0;
-    const clm_parameter *parameter = std::is_arithmetic<T>::value && sizeof(T) != sizeof(cl_mem)
-                                         ? nullptr
-                                         : clm_find_parameter(clm_find_kernel(kernel(), &count), index);
-    clm_clear_offset(kernel(), parameter, count);
-    return kernel.setArg(index, value);
+    cl_int status = kernel.setArg(index, value);
+    return std::is_arithmetic<T>::value && sizeof(T) != sizeof(cl_mem) ? status
+                                                                       : clm_finish_setter(kernel(), index, status);
 }
 
 //@ getKernelInfo
@@ -254,7 +250,22 @@ public:
         return bind(0, values...)(launch, error);
     }
 
-    cl::Kernel getKernel() { return kernel_; }
+#if defined(CL_HPP_TARGET_OPENCL_VERSION) && CL_HPP_TARGET_OPENCL_VERSION >= 200
+    cl_int setSVMPointers(const cl::vector<void *> &pointers)
+    {
+        return kernel_.setSVMPointers(pointers);
+    }
+
+    template <typename First, typename... Rest> cl_int setSVMPointers(const First &first, Rest &...rest)
+    {
+        return kernel_.setSVMPointers(first, rest...);
+    }
+#endif
+
+    cl::Kernel getKernel()
+    {
+        return kernel_;
+    }
 
 private:
 #ifdef CL_HPP_TARGET_OPENCL_VERSION

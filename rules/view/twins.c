@@ -199,8 +199,16 @@ static void serve_function(const struct twin_search *search, const struct token 
         refuse_call(search, name->span);
 }
 
+/* NULL if the function is no setter of an extension. */
+static const char *extension_twin(const char *function)
+{
+    if (strcmp(function, "clSetKernelArgMemPointerINTEL") == 0 || strcmp(function, "clSetKernelArgSVMPointerARM") == 0)
+        return "clmSetKernelPointer";
+    return strcmp(function, "clSetKernelArgDevicePointerEXT") == 0 ? "clmSetKernelAddress" : NULL;
+}
+
 /* An extension's function is the program's to look up, so its twin is given it. */
-static void serve_extension_setter(const struct twin_search *search, const struct token *name,
+static void serve_extension_setter(const struct twin_search *search, const struct token *name, const char *twin,
                                    struct sighting *sighting)
 {
     struct span setter = postfix_ending_with(name);
@@ -209,15 +217,9 @@ static void serve_extension_setter(const struct twin_search *search, const struc
         !(sighting->is_reached || setter_needs_twin(search, name, sighting)))
         return;
     sighting->has_twin = true;
-    struct finding *finding = report_twin(search, name, "clmSetKernelPointer");
-    edit_before(finding, setter, "clmSetKernelPointer(");
+    struct finding *finding = report_twin(search, name, twin);
+    edit_before(finding, setter, arena_printf(search->pass->arena, "%s(", twin));
     edit_replace(finding, open->span, ", ");
-}
-
-static bool is_extension_setter(const char *function)
-{
-    return strcmp(function, "clSetKernelArgMemPointerINTEL") == 0 ||
-           strcmp(function, "clSetKernelArgSVMPointerARM") == 0;
 }
 
 /* A function that was looked up at run time is the one that its twin calls. */
@@ -226,8 +228,8 @@ static void serve_pointer(const struct twin_search *search, const struct node *c
     const char *function = call_known(call)->name, *twin = twin_of(search, function);
     const struct token *name = token_from(name_of(call)->source, name_of(call)->begin);
     struct sighting *sighting = sighting_at(search, name_of(call));
-    if (name && is_extension_setter(function))
-        serve_extension_setter(search, name, sighting);
+    if (name && extension_twin(function))
+        serve_extension_setter(search, name, extension_twin(function), sighting);
     struct span pointer = replaceable_pointer(search->pass->project, call);
     if (!name || !twin || !pointer.source || sighting->has_twin || pointer_holds_named(search->pass->project, call))
         return;
@@ -247,6 +249,10 @@ static void serve_member(const struct twin_search *search, const struct token *n
     const char *function = span_text(name->span);
     struct finding *finding = report_twin(search, name, arena_printf(search->pass->arena, "clm::%s", function));
     sighting->has_twin = true;
+    if (is_member && sighting->calls->len == 0 && program_declares(search->pass->project, search->program, function))
+        cannot_spell(finding, name->span,
+                     "this call is not parsed, and the program has a function of its own by that name",
+                     "give the -D and -I options that the code around it needs");
     rename_member(search->pass, finding, name, function);
 }
 
@@ -254,7 +260,9 @@ static void serve_member(const struct twin_search *search, const struct token *n
 static void serve_functor(const struct twin_search *search, const struct token *name)
 {
     struct span whole = qualified_name(name);
-    if (!whole.source || !token_is(token_next(name), "<"))
+    if (!whole.source || !token_is(token_next(name), "<") ||
+        (span_equal(whole, name->span) &&
+         program_declares(search->pass->project, search->program, span_text(name->span))))
         return;
     edit_replace(report_twin(search, name, "clm::KernelFunctor"), whole, "clm::KernelFunctor");
 }
@@ -262,8 +270,9 @@ static void serve_functor(const struct twin_search *search, const struct token *
 static void serve_token(const struct twin_search *search, const struct token *token)
 {
     const char *text = token->span.source->bytes + token->span.begin;
-    if (g_str_has_prefix(text, "cl") && is_extension_setter(span_text(token->span)))
-        serve_extension_setter(search, token, sighting_at(search, &token->span));
+    if (g_str_has_prefix(text, "cl") && extension_twin(span_text(token->span)))
+        serve_extension_setter(search, token, extension_twin(span_text(token->span)),
+                               sighting_at(search, &token->span));
     else if (g_str_has_prefix(text, "cl"))
         serve_function(search, token);
     if (!search->has_bindings)

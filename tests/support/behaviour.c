@@ -2,6 +2,15 @@
  * Every view here comes from another shared library, which has its own copy of the header. */
 #include "other_library.h"
 
+/* Stands for an extension whose answer depends on where an object starts. */
+enum { MEM_DEVICE_ADDRESS = 0x5001 };
+
+static cl_int query_with_extension(cl_mem buffer, cl_mem_info name, size_t room, void *value, size_t *size_ret)
+{
+    return clGetMemObjectInfo(buffer, name == MEM_DEVICE_ADDRESS ? CL_MEM_OFFSET : name, room, value, size_ret);
+}
+
+#define clGetMemObjectInfo query_with_extension
 #include "clmigrate_view.h"
 #include "fixture.h"
 
@@ -213,6 +222,19 @@ static void test_view_holds_its_parent(void)
     OK(clReleaseMemObject(pool));
 }
 
+static void test_an_extension_never_answers_for_the_parent(void)
+{
+    size_t address = 0;
+    cl_mem aligned = other_library_view(parent, ALIGNED / 4, 4), odd = other_library_view(parent, 3, 4);
+    OK(clmGetMemObjectInfo(aligned, MEM_DEVICE_ADDRESS, sizeof address, &address, NULL));
+    EXPECT(address, ALIGNED);
+    EXPECT(clmGetMemObjectInfo(odd, MEM_DEVICE_ADDRESS, sizeof address, &address, NULL),
+           CL_MISALIGNED_SUB_BUFFER_OFFSET);
+    EXPECT(clmGetMemObjectInfo(odd, 0, sizeof address, &address, NULL), CL_INVALID_VALUE);
+    OK(clmReleaseMemObject(aligned));
+    OK(clmReleaseMemObject(odd));
+}
+
 static void test_two_devices_get_sub_buffers(void)
 {
     struct fixture pair = open_fixture(2);
@@ -238,6 +260,7 @@ int main(void)
     test_library_arguments();
     test_sums_do_not_wrap();
     test_view_holds_its_parent();
+    test_an_extension_never_answers_for_the_parent();
     test_two_devices_get_sub_buffers();
     OK(clReleaseMemObject(parent));
     close_fixture(&device);

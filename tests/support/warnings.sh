@@ -9,7 +9,7 @@ compile() {
     echo "$*"
     program=$1 language=$2 standard=$3
     shift 3
-    printf '#include "clmigrate_view.h"\n#include "clmigrate_view.h"\ntypedef int not_empty;\n' |
+    printf '#include "clmigrate_view.h"\n#include "clmigrate_view.h"\n#include "uses.h"\n' |
         "$program" -x "$language" -std="$standard" -fsyntax-only -Werror -Wall -Wextra -pedantic -Wshadow -Wconversion \
             -Wsign-conversion -Wcast-qual -Wcast-align -Wundef -I"$here" -I"$here/../../rules/support" "$@" -
 }

@@ -23,6 +23,17 @@ static struct source *file_included(struct project *project, const struct direct
 }
 
 /* A header that only an inactive branch includes is in no unit of the program, but another build may read it. */
+static void add_unread_header(struct project *project, const struct directive *inclusion, GHashTable *seen,
+                              GPtrArray *files)
+{
+    struct source *file = file_included(project, inclusion);
+    if (!file || !g_hash_table_add(seen, file))
+        return;
+    g_ptr_array_add(files, file);
+    FOR_EACH (const struct directive *, inner, source_inclusions(file))
+        add_unread_header(project, inner, seen, files);
+}
+
 static void add_files_of(struct project *project, const struct unit *unit, GHashTable *seen, GPtrArray *files)
 {
     FOR_EACH (struct source *, source, unit->sources) {
@@ -30,13 +41,10 @@ static void add_files_of(struct project *project, const struct unit *unit, GHash
         if (file && g_hash_table_add(seen, file))
             g_ptr_array_add(files, file);
     }
-    FOR_EACH (const struct span *, skipped, unit->skipped) {
-        FOR_EACH (const struct directive *, inclusion, source_inclusions(skipped->source)) {
-            struct source *file = span_contains(*skipped, inclusion->span) ? file_included(project, inclusion) : NULL;
-            if (file && g_hash_table_add(seen, file))
-                g_ptr_array_add(files, file);
-        }
-    }
+    FOR_EACH (const struct span *, skipped, unit->skipped)
+        FOR_EACH (const struct directive *, inclusion, source_inclusions(skipped->source))
+            if (span_contains(*skipped, inclusion->span))
+                add_unread_header(project, inclusion, seen, files);
 }
 
 /* Nothing links to a file whose code is all inactive, so it goes with every program whose headers it shares. */
@@ -70,6 +78,17 @@ const GPtrArray *program_files(struct project *project, const struct program *pr
     }
     g_ptr_array_sort(files, by_path);
     return files;
+}
+
+bool program_declares(struct project *project, const struct program *program, const char *name)
+{
+    FOR_EACH (struct source *, source, program_files(project, program))
+        for (const struct token *word = word_from(source, 0, name); word;
+             word = word_from(source, word->span.end, name))
+            if (token_is_any(token_previous(word), "class struct using") ||
+                (token_is(token_next(word), "(") && !token_is_any(token_previous(word), ". -> ::")))
+                return true;
+    return false;
 }
 
 static unsigned apis_of_header(const char *written)

@@ -8,6 +8,9 @@
 /* In any configuration, by path: struct source. */
 const GPtrArray *program_files(struct project *project, const struct program *program);
 
+/* Whether those files declare a function or a class of this name, or call one without a qualifier. */
+bool program_declares(struct project *project, const struct program *program, const char *name);
+
 enum api { API_C = 1, API_BINDINGS = 2 };
 
 /* What an #include may bring in, in any configuration: a set of enum api. */
