@@ -1,5 +1,5 @@
-/* Each `*` is judged by the words before it and the character after it. Comments count too: a false alarm
- * costs only a copy. */
+/* Comments are blanked, and each `*` is then judged by the words before it and what follows it. In doubt a text
+ * does not honour const: a false alarm costs only a copy. */
 #include "emulate/constness.h"
 
 #include "track/state.h"
@@ -8,59 +8,119 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool is_in_words(char character)
+static bool is_in_name(char character)
 {
-    return isalnum((unsigned char)character) || isspace((unsigned char)character) || character == '_';
+    return isalnum((unsigned char)character) || character == '_';
 }
 
-static bool has_word(const char *start, const char *end, const char *word)
+static const char *end_of_name(const char *at)
 {
-    size_t length = strlen(word);
-    for (const char *at = start; (at = memmem(at, (size_t)(end - at), word, length)); at += length)
-        if ((at == start || !isalnum((unsigned char)at[-1])) && isspace((unsigned char)at[length]))
+    while (is_in_name(*at))
+        at++;
+    return at;
+}
+
+/* `names` has a space before and after each. Underscores around a name do not count. */
+static bool is_among(const char *start, const char *end, const char *names)
+{
+    start += strspn(start, "_");
+    while (end > start && end[-1] == '_')
+        end--;
+    for (const char *at = names; at[1]; at = strchr(at + 1, ' '))
+        if (end > start && !strncmp(at + 1, start, (size_t)(end - start)) && at[1 + (end - start)] == ' ')
             return true;
     return false;
 }
 
+static bool has_name(const char *start, const char *end, const char *names)
+{
+    for (const char *at = start; at < end; at = end_of_name(at) + 1)
+        if (is_among(at, end_of_name(at), names))
+            return true;
+    return false;
+}
+
+/* Neither a name nor an operand follows: the `*` ends a cast, a macro or a macro's argument. */
 static bool ends_type(const char *star)
 {
-    static const char *const qualifiers[] = {"const", "volatile", "restrict", "__restrict"};
-    const char *next = star + 1 + strspn(star + 1, " \t*");
-    for (size_t i = 0; i < sizeof qualifiers / sizeof *qualifiers; i++)
-        if (!strncmp(next, qualifiers[i], strlen(qualifiers[i])))
-            next += strlen(qualifiers[i]) + strspn(next + strlen(qualifiers[i]), " \t");
-    return *next == ')' || *next == '\n' || *next == '\r';
+    const char *next = star + strspn(star, " \t*");
+    while (is_among(next, end_of_name(next), " const volatile restrict private "))
+        next = end_of_name(next) + strspn(end_of_name(next), " \t");
+    return !*next || strchr("),>\\\r\n", *next);
 }
 
-static bool names_writable_pointer(const char *text, const char *star)
+static bool names_writable_pointer(const char *text, const char *star, bool in_typedef)
 {
     const char *start = star;
-    while (start > text && is_in_words(start[-1]))
+    while (start > text && (is_in_name(start[-1]) || start[-1] == ' ' || start[-1] == '\t'))
         start--;
-    if (start + strspn(start, " \t\r\n") == star || has_word(start, star, "const") ||
-        has_word(start, star, "constant") || has_word(start, star, "local"))
-        return false;
-    return ends_type(star) || has_word(start, star, "typedef");
+    return (in_typedef || ends_type(star)) && !has_name(start, star, " const constant local ");
 }
 
-bool text_honours_const(const char *text)
+static char *end_of_literal(char *quote)
 {
-    for (const char *at = text; (at = strpbrk(at, "*#")); at++)
-        if (*at == '*' ? names_writable_pointer(text, at)
-                       : !strncmp(at + 1 + strspn(at + 1, " \t"), "include", strlen("include")))
+    char *at = quote + 1;
+    while (*at && *at != *quote && *at != '\n')
+        at += *at == '\\' && at[1] ? 2 : 1;
+    return *at ? at + 1 : at;
+}
+
+/* NULL if none starts here. */
+static char *end_of_comment(char *at)
+{
+    char *end = at[1] == '*' ? strstr(at + 2, "*/") : NULL;
+    return at[1] == '/' ? strchrnul(at, '\n') : end ? end + 2 : NULL;
+}
+
+static void blank_comments(char *text)
+{
+    for (char *at = text, *end; (at = strpbrk(at, "/\"'")); at = end ? end : at + 1) {
+        end = *at == '/' ? end_of_comment(at) : end_of_literal(at);
+        if (end && *at == '/')
+            memset(at, ' ', (size_t)(end - at));
+    }
+}
+
+bool text_honours_const(char *text)
+{
+    bool in_typedef = false;
+    blank_comments(text);
+    for (const char *at = text; *at; at = is_in_name(*at) ? end_of_name(at) : at + 1) {
+        if (is_among(at, end_of_name(at), " include union typeof decltype asm diagnostic ") ||
+            (*at == '*' && names_writable_pointer(text, at, in_typedef)))
             return false;
+        in_typedef = is_among(at, end_of_name(at), " typedef ") || (in_typedef && *at != ';' && *at != '{');
+    }
     return true;
 }
 
-/* True also if the driver does not tell. */
-static bool build_mentions(cl_program program, cl_device_id device, cl_program_build_info name, const char *words)
+/* For the caller to free. NULL if the driver does not tell. */
+static char *build_text(cl_program program, cl_device_id device, cl_program_build_info name)
 {
     size_t size = 0;
     below.clGetProgramBuildInfo(program, device, name, 0, NULL, &size);
     char *text = allocate(size + 1);
-    bool mentions = below.clGetProgramBuildInfo(program, device, name, size, text, NULL) || strstr(text, words);
+    if (below.clGetProgramBuildInfo(program, device, name, size, text, NULL) == CL_SUCCESS)
+        return text;
     free(text);
-    return mentions;
+    return NULL;
+}
+
+static bool silences_warnings(const char *options)
+{
+    return !strncmp(options, "-w", strlen("-w")) || strstr(options, " -w") || strstr(options, "-Wno");
+}
+
+/* A macro among the options ends at the next option, so any `*` there may end a type. */
+static bool honours_on_device(cl_program program, cl_device_id device)
+{
+    char *log = build_text(program, device, CL_PROGRAM_BUILD_LOG);
+    char *options = build_text(program, device, CL_PROGRAM_BUILD_OPTIONS);
+    bool honours = log && !strstr(log, "discards") && !strstr(log, "incompatible") && options &&
+                   !silences_warnings(options) && !strchr(options, '*') && text_honours_const(options);
+    free(log);
+    free(options);
+    return honours;
 }
 
 bool build_honours_const(cl_kernel kernel)
@@ -72,8 +132,7 @@ bool build_honours_const(cl_kernel kernel)
     cl_device_id *devices = allocate(size);
     bool honours = below.clGetProgramInfo(program, CL_PROGRAM_DEVICES, size, devices, NULL) == CL_SUCCESS;
     for (size_t i = 0; honours && i < size / sizeof *devices; i++)
-        honours = !build_mentions(program, devices[i], CL_PROGRAM_BUILD_LOG, "discards") &&
-                  !build_mentions(program, devices[i], CL_PROGRAM_BUILD_OPTIONS, " -w");
+        honours = honours_on_device(program, devices[i]);
     free(devices);
     return honours;
 }

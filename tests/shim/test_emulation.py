@@ -48,6 +48,13 @@ class Scenarios(unittest.TestCase):
         for text in ("#define WRITABLE(p) ((global int *)p)",
                      "typedef global int *pointer;\n#define WRITABLE(p) ((pointer)p)",
                      "#define POINTER global int *\n#define WRITABLE(p) ((POINTER)p)",
+                     "#define VECTOR(t) t\n#define WRITABLE(p) ((global VECTOR(int) *)p)",
+                     "#define CAST(t, p) ((t)p)\n#define WRITABLE(p) CAST(global int *, p)",
+                     "#define WRITABLE(p) ((global int *__restrict__ /* out */)p)",
+                     "#define WRITABLE(p) ((global int (*)[128])p)[0]",
+                     "#define WRITABLE(p) (union { global const int *in; global int *out; }){p}.out",
+                     "global float *f(global const int *p) { return p; }\n"
+                     "global int *WRITABLE(global const int *p) { return f(p); }",
                      "global int *WRITABLE(global const int *p) { return p; }"):
             with self.subTest(text):
                 for _ in ("compiled", "from the driver's cache"):
