@@ -76,7 +76,7 @@ static cl_int check_touch(const Job *job, const Touch *touch)
                           (touch->use & WRITES ? CL_MEM_HOST_READ_ONLY : 0);
     if (touch->area->root->devices != job->stream->devices)
         return CL_INVALID_CONTEXT;
-    if (touch->reach == REACH_BYTES && (!touch->size || (touch->grain && touch->offset % touch->grain) ||
+    if (touch->reach == REACH_BYTES && ((touch->grain && touch->offset % touch->grain) ||
                                         !bytes_fit(touch->offset, touch->size, range_size(touch->area->range))))
         return CL_INVALID_VALUE;
     return touch->use & BY_HOST && touch->area->access & barred ? CL_INVALID_OPERATION : CL_SUCCESS;
@@ -92,7 +92,7 @@ static cl_int place_touch(const Job *job, Touch *touch)
         return CL_SUCCESS;
     cl_int status = check_touch(job, touch);
     touch->handle = touch->area->root->object.handle;
-    touch->offset = range.start;
+    touch->offset = touch->reach == REACH_BYTES && !touch->size ? 0 : range.start;
     return status;
 }
 

@@ -25,7 +25,8 @@ typedef struct {
     cl_mem handle;
     unsigned use;
     Reach reach;
-    size_t offset, size;
+    size_t offset;
+    size_t size;  /* SIZE_MAX if the call is invalid; whether it may be 0 is for the driver to say */
     size_t grain; /* optional: what the offset must be a multiple of */
     Area *area;   /* optional: it is found from the handle */
 

@@ -23,7 +23,7 @@ typedef struct Window {
 static bool needs_window(const Job *job, const Touch *touch)
 {
     return touch->moved && !touch->window &&
-           (touch->reach == REACH_OBJECT || (touch->grain && touch->range.start % touch->grain) ||
+           (touch->reach == REACH_OBJECT || (touch->size && touch->grain && touch->range.start % touch->grain) ||
             (job->keeps_apart && touch == job->touches));
 }
 

@@ -126,7 +126,7 @@ static Touch pixels_in(cl_mem buffer, unsigned use, size_t offset, cl_mem image,
     touch.size = pixel;
     for (int i = 0; i < 3; i++)
         if (__builtin_mul_overflow(touch.size, region[i], &touch.size))
-            touch.size = 0;
+            touch.size = SIZE_MAX;
     touch.grain = pixel && offset % pixel == 0 ? pixel : 0;
     return touch;
 }

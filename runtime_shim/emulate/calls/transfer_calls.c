@@ -94,7 +94,7 @@ static bool linear_offset(const Rectangle *rectangle, size_t x, size_t y, size_t
            !__builtin_add_overflow(x, y, offset) && !__builtin_add_overflow(*offset, z, offset);
 }
 
-/* From its first byte to its last. The size is 0 if the rectangle is invalid. */
+/* From its first byte to its last. */
 static Touch span_of(cl_mem buffer, unsigned use, const Rectangle *rectangle, const size_t *region)
 {
     const size_t *origin = rectangle->origin;
@@ -102,7 +102,7 @@ static Touch span_of(cl_mem buffer, unsigned use, const Rectangle *rectangle, co
     if (!origin || !region || !region[0] || !region[1] || !region[2] || !rectangle->slice ||
         !linear_offset(rectangle, origin[0], origin[1], origin[2], &touch.offset) ||
         !linear_offset(rectangle, region[0], region[1] - 1, region[2] - 1, &touch.size))
-        touch.size = 0;
+        touch.size = SIZE_MAX;
     return touch;
 }
 

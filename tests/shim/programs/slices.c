@@ -96,6 +96,23 @@ SCENARIO(slice_errors)
     CHECK(clReleaseMemObject(next));
 }
 
+/* Drivers differ on whether no bytes are an error. */
+SCENARIO(empty_transfers)
+{
+    cl_mem slices[] = {odd_slice(rig->values, 0, 1, TILE), new_slice(rig->values, 0)};
+    cl_int host[2] = {0}, answers[2][3];
+    for (int i = 0; i < 2; i++) {
+        answers[i][0] = clEnqueueReadBuffer(rig->queue, slices[i], CL_TRUE, 0, 0, host, 0, NULL, NULL);
+        answers[i][1] = clEnqueueWriteBuffer(rig->queue, slices[i], CL_TRUE, TILE_BYTES, 0, host, 0, NULL, NULL);
+        answers[i][2] = clEnqueueFillBuffer(rig->queue, slices[i], host, sizeof host, 0, 0, 0, NULL, NULL);
+        CHECK(clFinish(rig->queue));
+        CHECK(clReleaseMemObject(slices[i]));
+    }
+    for (int call = 0; call < 3; call++)
+        EXPECT(answers[0][call] == answers[1][call]);
+    expect_added(rig->queue, rig->values, 0, 0, 0);
+}
+
 /* The specification forbids it. Where the driver allows it all the same, it must work. */
 SCENARIO(slice_of_slice)
 {
