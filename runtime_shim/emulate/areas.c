@@ -30,7 +30,8 @@ static void end_sharing(Area *root)
 static void area_released(Object *object)
 {
     Area *area = (Area *)object;
-    for (const Claim *user = claims_current(&area->users); user && area->has_destructor; user = user->next)
+    bool is_watched = area->has_destructor || area->root->has_destructor;
+    for (const Claim *user = claims_current(&area->users); user && is_watched; user = user->next)
         parting_add(object->handle, stream_marker(user->stream));
     claims_clear(&area->users);
     if (area->sharing)
@@ -124,7 +125,7 @@ static void begin_sharing(Area *root)
     sharings = sharing;
     any_slice = true;
     for (Stream *stream = streams_first(); stream; stream = stream->next)
-        if (stream->devices == root->devices && stream->finished < stream->enqueued)
+        if (stream->devices == root->devices && !stream->is_aside && stream->finished < stream->enqueued)
             claims_add(&sharing->writers, stream, root->range);
     for (const Claim *claim = claims_current(&root->devices->draining); claim; claim = claim->next)
         claims_add(&sharing->writers, claim->stream, root->range);

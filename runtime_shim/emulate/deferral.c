@@ -35,10 +35,23 @@ void deferral_settle(void)
         stream_fence(stream);
 }
 
+/* A command that is not seen cannot be given a fence to wait for, so its queue waits. */
+static void follow_fences(const Stream *stream)
+{
+    for (const Stream *other = streams_first(); other; other = other->next)
+        if (other != stream && other->devices == stream->devices && other->fence && !event_ended(other->fence))
+            below.clEnqueueBarrierWithWaitList(stream->object.handle, 1, &other->fence, NULL);
+}
+
 void deferral_stop(void)
 {
+    if (stopped)
+        return;
     stopped = true;
     deferral_settle();
+    for (const Stream *stream = streams_first(); stream; stream = stream->next)
+        if (!stream->is_aside)
+            follow_fences(stream);
 }
 
 void deferral_end_stream(Stream *stream)

@@ -200,10 +200,10 @@ static cl_int finish_commands(Job *job)
     return status;
 }
 
-/* The lock is given up meanwhile. */
-static cl_int wait_for_job(const Job *job)
+/* The lock is given up meanwhile. `number` is the command's own: write-backs may have come after it. */
+static cl_int wait_for_job(const Job *job, uint64_t number)
 {
-    uint64_t number = stream_begin_wait(job->stream);
+    stream_begin_wait(job->stream);
     emulation_unlock();
     cl_int status = below.clWaitForEvents(1, &job->own_event);
     emulation_lock();
@@ -219,9 +219,10 @@ cl_int job_end(Job *job)
         return job->status;
     if (job->status == CL_SUCCESS)
         job->status = finish_commands(job);
+    uint64_t number = job->stream ? job->stream->enqueued : 0;
     windows_close(job);
     if (job->status == CL_SUCCESS && job->must_wait)
-        job->status = wait_for_job(job);
+        job->status = wait_for_job(job, number);
     if (job->status == CL_SUCCESS && job->given_event) {
         *job->given_event = job->own_event;
     } else if (job->own_event) {

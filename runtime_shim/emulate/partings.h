@@ -1,5 +1,5 @@
-/* A sub-buffer's destructor callbacks run once its commands have ended. No command uses a slice's handle, so the
- * emulation keeps a reference to it until they have. */
+/* A sub-buffer's destructor callbacks, and its parent's, run once its commands have ended. No command uses a slice's
+ * handle, so the emulation keeps a reference to it until they have. */
 #ifndef SHIM_PARTINGS_H
 #define SHIM_PARTINGS_H
 

@@ -115,20 +115,45 @@ void stage_charge(const Stage *stage)
         listener.copied(&stage->made, range_size(stage->range));
 }
 
-cl_int stage_write_back(Sharing *sharing, Stage *stage)
+void stage_keep_event(cl_event *field, cl_event event)
 {
-    if (stage->state != STAGE_AHEAD)
-        return CL_SUCCESS;
-    Stream *stream = stage->stream;
-    cl_int status = below.clEnqueueCopyBuffer(stream->object.handle, stage->buffer, sharing->root->object.handle, 0,
-                                              stage->range.start, range_size(stage->range), 0, NULL, NULL);
+    release_event_later(*field);
+    if (event)
+        below.clRetainEvent(event);
+    *field = event;
+}
+
+/* The copy itself is the fence, since a later marker would also follow what the program has enqueued meanwhile. */
+static cl_int write_back_on(Sharing *sharing, Stage *stage, Stream *stream)
+{
+    bool aside = stream->is_aside;
+    cl_event copied = NULL;
+    cl_int status = below.clEnqueueCopyBuffer(
+        stream->object.handle, stage->buffer, sharing->root->object.handle, 0, stage->range.start,
+        range_size(stage->range), aside, aside ? &stage->written : NULL, stream_has_company(stream) ? &copied : NULL);
     if (status != CL_SUCCESS)
         return refuse(status, "the driver refused to copy an earlier launch's writes back to the parent");
     stage->state = STAGE_CURRENT;
     stream->late = ++stream->enqueued;
+    stage_keep_event(&stage->written, NULL);
+    if (aside)
+        stage_keep_event(&stage->last_use, copied);
+    if (copied)
+        stream_set_fence(stream, copied);
     claims_add(&sharing->late_writers, stream, stage->range);
     stage_charge(stage);
     return CL_SUCCESS;
+}
+
+cl_int stage_write_back(Sharing *sharing, Stage *stage)
+{
+    return stage->state == STAGE_AHEAD ? write_back_on(sharing, stage, stage->stream) : CL_SUCCESS;
+}
+
+cl_int stage_write_back_aside(Sharing *sharing, Stage *stage)
+{
+    Stream *aside = stage->state == STAGE_AHEAD && stage->written ? stream_aside(stage->stream) : NULL;
+    return aside ? write_back_on(sharing, stage, aside) : stage_write_back(sharing, stage);
 }
 
 void stage_remove(Stage **link)
@@ -138,6 +163,7 @@ void stage_remove(Stage **link)
     release_buffer_later(stage->buffer);
     release_buffer_later(stage->part);
     release_event_later(stage->last_use);
+    release_event_later(stage->written);
     free(stage);
 }
 

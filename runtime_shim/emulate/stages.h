@@ -20,7 +20,8 @@ typedef struct Stage {
     Range range;
     Site made;         /* of the slice that its copies are charged to */
     bool taken;        /* by the job at hand */
-    cl_event last_use; /* on an out-of-order queue */
+    cl_event last_use; /* where its queue's order does not cover it */
+    cl_event written;  /* the launch that put it ahead, if that has an event */
     cl_mem part;       /* its one sub-buffer: NVIDIA's driver crashes on several that overlap */
     Range part_range;
 } Stage;
@@ -35,8 +36,13 @@ cl_mem stage_part(Stage *stage, Range part, cl_int *status);
 /* After a job: gives up the least recently used that are too many, and leaves none taken. */
 void stages_trim(Sharing *sharing);
 
-/* Enqueues the late write-back of a stage that is ahead, on the stage's own queue. Others it leaves alone. */
+/* Each enqueues the late write-back of a stage that is ahead, and leaves others alone. The first uses the stage's own
+ * queue. The second is for another queue's command, which must not wait for what came after the launch. */
 cl_int stage_write_back(Sharing *sharing, Stage *stage);
+cl_int stage_write_back_aside(Sharing *sharing, Stage *stage);
+
+/* Sets one of a stage's events, and retains it. It may be NULL. */
+void stage_keep_event(cl_event *field, cl_event event);
 
 /* Frees the stage at a link of the list, whatever it holds. */
 void stage_remove(Stage **link);

@@ -13,10 +13,20 @@ static atomic_uint passing_writes;
 /* A queue that is known to be busy, so that a run of launches on it need not take the lock. */
 static _Atomic(cl_command_queue) busy;
 
+static void end_aside(Stream *aside)
+{
+    cl_command_queue queue = aside->object.handle;
+    record_release(aside);
+    flush_later(queue);
+    below.clReleaseCommandQueue(queue);
+}
+
 static void stream_released(Object *object)
 {
     Stream *stream = (Stream *)object, **link = &streams;
     deferral_end_stream(stream);
+    if (stream->aside)
+        end_aside(stream->aside);
     stream->fenced = stream->late;
     if (stream->devices->object.references > 1 && stream->finished < stream->enqueued &&
         below.clEnqueueMarkerWithWaitList(object->handle, 0, NULL, &stream->ending) == CL_SUCCESS)
@@ -55,6 +65,26 @@ Stream *stream_add(cl_command_queue queue)
 Stream *streams_first(void)
 {
     return streams;
+}
+
+bool stream_has_company(const Stream *stream)
+{
+    for (const Stream *other = streams; other; other = other->next)
+        if (other != stream && other->devices == stream->devices && !other->is_aside)
+            return true;
+    return false;
+}
+
+Stream *stream_aside(Stream *stream)
+{
+    if (stream->aside || !below.clCreateCommandQueue)
+        return stream->aside;
+    cl_command_queue queue = below.clCreateCommandQueue(stream->devices->object.handle, stream->device, 0, NULL);
+    if (queue && (stream->aside = stream_add(queue)))
+        stream->aside->is_aside = true;
+    else if (queue)
+        below.clReleaseCommandQueue(queue);
+    return stream->aside;
 }
 
 void passing_write_end(void)
@@ -97,21 +127,25 @@ void stream_end_wait(Stream *stream, uint64_t number, bool succeeded)
 }
 
 /* Whoever waits for the fence also waits for the queues that its commands wait for, so all are flushed. */
-cl_int stream_fence(Stream *stream)
+void stream_set_fence(Stream *stream, cl_event fence)
 {
-    if (stream->late <= stream->fenced || stream->late <= stream->finished)
-        return CL_SUCCESS;
-    cl_event fence;
-    cl_int status = below.clEnqueueMarkerWithWaitList(stream->object.handle, 0, NULL, &fence);
-    if (status != CL_SUCCESS)
-        return status;
     release_event_later(stream->fence);
     stream->fence = fence;
     stream->fenced = stream->late;
     for (const Stream *other = streams; other; other = other->next)
         if (other->devices == stream->devices && other->finished < other->enqueued)
             flush_later(other->object.handle);
-    return CL_SUCCESS;
+}
+
+cl_int stream_fence(Stream *stream)
+{
+    if (stream->late <= stream->fenced || stream->late <= stream->finished)
+        return CL_SUCCESS;
+    cl_event fence;
+    cl_int status = below.clEnqueueMarkerWithWaitList(stream->object.handle, 0, NULL, &fence);
+    if (status == CL_SUCCESS)
+        stream_set_fence(stream, fence);
+    return status;
 }
 
 cl_event stream_marker(const Stream *stream)
@@ -127,7 +161,8 @@ cl_event stream_marker(const Stream *stream)
 static bool claim_ended(const Claim *claim)
 {
     Stream *stream = claim->stream;
-    if (claim->number > stream->finished && stream->ending && event_ended(stream->ending))
+    cl_event last = stream->is_aside ? stream->fence : stream->ending;
+    if (claim->number > stream->finished && last && event_ended(last))
         stream->finished = stream->enqueued;
     return claim->number <= stream->finished;
 }

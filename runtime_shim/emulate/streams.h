@@ -10,9 +10,11 @@ typedef struct Stream {
     DeviceSet *devices; /* until the queue is released */
     cl_device_id device;
     bool in_order;
+    bool is_aside;        /* the emulation's own, which has nothing but write-backs */
+    struct Stream *aside; /* made when it is first needed */
     uint64_t enqueued, finished;
     uint64_t late, fenced; /* the last late write-back, and the last that `fence` follows */
-    cl_event fence;        /* a marker that no user event stands before */
+    cl_event fence;        /* an event that no user event stands before */
     cl_event ending;       /* a marker after all the commands of a released queue */
     struct Stream *next;   /* of those that are not released */
 } Stream;
@@ -44,8 +46,15 @@ bool passing_writes_exist(void);
 uint64_t stream_begin_wait(Stream *stream);
 void stream_end_wait(Stream *stream, uint64_t number, bool succeeded);
 
-/* Makes sure that `fence` follows every late write-back. */
+/* Whether the program has another queue in the same context. */
+bool stream_has_company(const Stream *stream);
+
+/* A queue on which a write-back need not wait for this one's later commands. NULL if the driver gives none. */
+Stream *stream_aside(Stream *stream);
+
+/* Each makes sure that `fence` follows every late write-back. The second takes over the event of the latest. */
 cl_int stream_fence(Stream *stream);
+void stream_set_fence(Stream *stream, cl_event fence);
 
 /* An event, for the caller to release, that follows all of the queue's commands so far; or NULL. */
 cl_event stream_marker(const Stream *stream);

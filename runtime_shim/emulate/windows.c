@@ -112,7 +112,8 @@ static cl_int settle(Job *job, Sharing *sharing, Range range, bool writes, const
     for (Stage *stage = sharing->stages; stage; stage = stage->next) {
         if (stage == own || stage->state == STAGE_SPARE || !ranges_overlap(stage->range, range))
             continue;
-        cl_int status = stage_write_back(sharing, stage);
+        cl_int status =
+            stage->stream == job->stream ? stage_write_back(sharing, stage) : stage_write_back_aside(sharing, stage);
         if (status != CL_SUCCESS)
             return status;
         if (writes)
@@ -129,13 +130,6 @@ static cl_int settle_all(Job *job)
             status = settle(job, touch->area->root->sharing, touch->range, touch->use & WRITES,
                             touch->window ? touch->window->stage : NULL);
     return status;
-}
-
-static void note_use(Stage *stage, cl_event event)
-{
-    release_event_later(stage->last_use);
-    below.clRetainEvent(event);
-    stage->last_use = event;
 }
 
 /* Takes a stage and enqueues a copy of the window into it, from `source` at `offset`. */
@@ -155,7 +149,7 @@ static Stage *fill_stage(Job *job, const Window *window, cl_mem source, size_t o
         return NULL;
     if (copied) {
         if (!job->stream->in_order)
-            note_use(stage, copied);
+            stage_keep_event(&stage->last_use, copied);
         gates_keep(copied);
         wait_list_add(&job->waits, copied);
         release_event_later(copied);
@@ -214,16 +208,17 @@ cl_int windows_open(Job *job)
 bool windows_need_event(const Job *job)
 {
     FOR_EACH_WINDOW (window, job)
-        if (window->before || !job->stream->in_order)
+        if (window->before || !job->stream->in_order || (window->writes && stream_has_company(job->stream)))
             return true;
     return false;
 }
 
-static void keep_bytes(const Window *window)
+static void keep_bytes(const Job *job, const Window *window)
 {
     Stage *stage = window->stage;
     if (window->writes) {
         stage->state = STAGE_AHEAD;
+        stage_keep_event(&stage->written, job->own_event);
         stage->made = *window->made;
     } else if (stage->state == STAGE_SPARE) {
         stage->state = STAGE_CURRENT;
@@ -262,14 +257,14 @@ cl_int windows_merge(Job *job, cl_event *last)
     cl_int status = CL_SUCCESS;
     FOR_EACH_WINDOW (window, job) {
         if (window->deferred)
-            keep_bytes(window);
+            keep_bytes(job, window);
         else if (window->before && status == CL_SUCCESS)
             status = merge_window(job, window, last);
         if (job->stream->in_order)
             continue;
-        note_use(window->stage, *last ? *last : job->own_event);
+        stage_keep_event(&window->stage->last_use, *last ? *last : job->own_event);
         if (window->before)
-            note_use(window->before, window->stage->last_use);
+            stage_keep_event(&window->before->last_use, window->stage->last_use);
     }
     return status;
 }

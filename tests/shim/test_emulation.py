@@ -11,7 +11,7 @@ EVERYWHERE = ["slice_queries", "slice_errors", "slice_lifetime", "chain_and_tile
               "arguments_persist", "handle_as_number", "profiled_launch", "threads_on_slices", "image_of_slice",
               "slice_of_slice", "slices_through_images", "launch_from_callback"]
 ON_POCL = ["nothing_is_left", "native_kernel", "command_buffer", "cancelled_launch", "host_sees_writes",
-           "copies_are_bounded", "empty_transfers"]
+           "copies_are_bounded", "empty_transfers", "other_queue_is_not_held_up", "parent_outlasts_launch"]
 
 
 def on_pocl():
