@@ -23,6 +23,7 @@
 #ifndef CLM_NESTS
 #define CLM_NESTS 0
 #define CLM_ENDS 0
+#define CLM_ENDS_UNTHROWN 0
 #endif
 //@ always
 

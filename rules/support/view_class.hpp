@@ -172,7 +172,10 @@ template <typename Kernels> static inline cl_int createKernels(cl::Program progr
 //@ setArg
 static inline cl_int setArg(const cl::Kernel &kernel, cl_uint index, size_t size, const void *value)
 {
-    return cl::detail::errHandler(clmSetKernelArg(kernel(), index, size, value), "clSetKernelArg");
+    cl_int status = cl::detail::errHandler(clmSetKernelArg(kernel(), index, size, value), "clSetKernelArg");
+    if (CLM_ENDS_UNTHROWN && status == CL_MISALIGNED_SUB_BUFFER_OFFSET)
+        clm_end_run(status, "a kernel");
+    return status;
 }
 
 template <typename T>

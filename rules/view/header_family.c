@@ -121,6 +121,10 @@ const char *family_header_text(struct pass *pass, const struct header_family *fa
         opening,
         "#undef CLM_ENDS\n#define CLM_ENDS %d /* whether a kernel argument that is refused ends the program */\n",
         refusals_may_go_unchecked(pass->project, family->programs));
+    g_string_append_printf(
+        opening,
+        "#undef CLM_ENDS_UNTHROWN\n#define CLM_ENDS_UNTHROWN %d /* the same, for bindings that do not throw */\n",
+        bindings_may_ignore_refusals(pass->project, family->programs));
     const struct program *program = family->programs->pdata[0];
     FOR_EACH (const char *, function, unnamed_calls(pass, program, names)) {
         const char *way = call_through_table(pass->project, program, function);

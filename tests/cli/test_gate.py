@@ -108,6 +108,8 @@ class Reflection(GateTest):
 
     def test_a_mutable_command(self):
         self.assert_stops(host_with("#ifdef _WIN32\ncl_mutable_dispatch_arg_khr change = {0};\n#endif"), "mutable command")
+        self.assert_stops(host_with("#if 0\ncl_mutable_dispatch_arg_khr old;\n#endif\n"
+                                    "#ifdef _WIN32\ncl_mutable_dispatch_arg_khr change = {0};\n#endif"), "mutable command")
 
     def test_other_questions_stop_nothing(self):
         self.assert_passes(host_with("clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, 64, text, NULL);\n"

@@ -169,8 +169,9 @@ static void stop_for_mutable_commands(struct stops *stops)
     FOR_EACH (const struct unit *, unit, stops->project->hosts) {
         FOR_EACH (struct source *, source, unit->sources) {
             const struct token *word = word_from(source, 0, "cl_mutable_dispatch_arg_khr");
-            bool is_used = word && !token_is_any(token_next(word), "; {") && !is_switched_off(word->span);
-            FOR_EACH (const struct kernel *, kernel, is_used ? stops->project->kernels : NULL)
+            while (word && (token_is_any(token_next(word), "; {") || is_switched_off(word->span)))
+                word = word_from(source, word->span.end, "cl_mutable_dispatch_arg_khr");
+            FOR_EACH (const struct kernel *, kernel, word ? stops->project->kernels : NULL)
                 if (lists_meet(kernel->text->programs, unit->programs))
                     stop_kernel(stops, kernel,
                                 obstacle_new(stops->arena, "kept-signature", word->span, ADVICE,

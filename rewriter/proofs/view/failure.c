@@ -52,3 +52,18 @@ bool refusals_may_go_unchecked(struct project *project, const GPtrArray *program
                 return true;
     return false;
 }
+
+/* A functor drops the statuses of its setters. */
+bool bindings_may_ignore_refusals(struct project *project, const GPtrArray *programs)
+{
+    FOR_EACH (const struct site *, site, project->sites) {
+        FOR_EACH (const struct binding *, binding, site->bindings) {
+            const struct node *setter = binding->call;
+            if (lists_meet(setter->unit->programs, programs) &&
+                (call_kind(setter) == CALL_FUNCTOR ||
+                 (call_is_binding(setter) && node_bare(node_statement(setter)) == setter)))
+                return true;
+        }
+    }
+    return false;
+}

@@ -16,4 +16,7 @@ bool slices_may_nest(struct project *project, const GPtrArray *programs);
 bool setter_may_go_unchecked(struct project *project, const struct site *site, const struct node *setter);
 bool refusals_may_go_unchecked(struct project *project, const GPtrArray *programs); /* for any site and setter */
 
+/* The same for the setters of the C++ bindings, in a build where those do not throw. */
+bool bindings_may_ignore_refusals(struct project *project, const GPtrArray *programs);
+
 #endif
