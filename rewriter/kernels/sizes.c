@@ -30,11 +30,15 @@ static const struct node *format_argument(const struct node *call)
     return prints ? node_bare(call_argument_at(call, callee->type->arguments->len - 1)) : NULL;
 }
 
-static bool measures_a_string(const struct node *function)
+/* Room that is allocated for a text follows its length only if that is taken first. */
+static bool follows_measuring(const struct node *call)
 {
-    FOR_EACH_NODE (node, function)
+    FOR_EACH_NODE (node, node_function(call)) {
+        if (node == call)
+            break;
         if (calls(node, "strlen") || (calls(node, "snprintf") && node_is_null(call_argument_at(node, 0))))
             return true;
+    }
     return false;
 }
 
@@ -50,7 +54,7 @@ static int64_t room_of(const struct node *call)
         return 0;
     if (target->type->kind == TYPE_ARRAY)
         return target->type->size;
-    return measures_a_string(node_function(call)) ? 0 : NO_ROOM;
+    return follows_measuring(call) ? 0 : NO_ROOM;
 }
 
 static GPtrArray *uses_of(struct kernel_survey *survey, const struct node *carrier)
