@@ -64,10 +64,10 @@ static struct node *lower_binary(struct lowering *lowering, CXCursor cursor)
 }
 
 /* Gives a node the text of a cursor that adds nothing to its meaning. */
-static struct node *lower_widened(struct lowering *lowering, CXCursor cursor)
+static struct node *lower_widened(struct lowering *lowering, CXCursor cursor, CXCursor operand)
 {
     struct node *outer = node_open(lowering, NODE_UNARY, cursor);
-    struct node *node = lower(lowering, cursor_last_operand(cursor));
+    struct node *node = lower(lowering, operand);
     node_add(lowering, outer, node);
     node_close(lowering, outer);
     draft_of(node)->run = draft_of(outer)->run;
@@ -77,11 +77,27 @@ static struct node *lower_widened(struct lowering *lowering, CXCursor cursor)
     return node;
 }
 
+/* libclang does not say which association is chosen, but a function's type tells where only one has it. */
+static struct node *lower_generic(struct lowering *lowering, CXCursor cursor)
+{
+    CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
+    g_autoptr(GArray) operands = cursor_operands(cursor);
+    unsigned chosen = 0, matches = 0;
+    for (unsigned i = 1; type.kind == CXType_FunctionProto && i < operands->len; i++) {
+        if (clang_equalTypes(type, clang_getCanonicalType(clang_getCursorType(cursor_at(operands, i))))) {
+            chosen = i;
+            matches++;
+        }
+    }
+    return matches == 1 ? lower_widened(lowering, cursor, cursor_at(operands, chosen))
+                        : lower_unknown(lowering, cursor);
+}
+
 static struct node *lower_unary(struct lowering *lowering, CXCursor cursor)
 {
     enum CXUnaryOperatorKind kind = clang_getCursorUnaryOperatorKind(cursor);
     if (kind == CXUnaryOperator_Extension)
-        return lower_widened(lowering, cursor);
+        return lower_widened(lowering, cursor, cursor_last_operand(cursor));
     return lower_operator(lowering, NODE_UNARY, unary_operators[kind] ? unary_operators[kind] : OP_OTHER, cursor, 1);
 }
 
@@ -229,6 +245,8 @@ struct node *lower_expression(struct lowering *lowering, CXCursor cursor)
         return lower_operator(lowering, NODE_DELETE, OP_NONE, cursor, 1);
     case CXCursor_CXXThrowExpr:
         return lower_operator(lowering, NODE_THROW, OP_NONE, cursor, 1);
+    case CXCursor_GenericSelectionExpr:
+        return lower_generic(lowering, cursor);
     case CXCursor_StmtExpr:
         return lower_operator(lowering, NODE_STATEMENTS, OP_NONE, cursor, 1);
     case CXCursor_UnexposedExpr:
