@@ -8,7 +8,11 @@
 #include "model/directive.h"
 #include "model/handle.h"
 
+#include <string.h>
+
 enum { TYPE_POSITION = 2 };
+
+static const char VARIABLES[] = " whole use part outer own room verdict found ";
 
 /* In a text, a tab is one level and `@` the storage class. */
 struct stand_in {
@@ -141,6 +145,32 @@ static GPtrArray *copies_in(struct arena *arena, GHashTable *table, struct sourc
     return copies;
 }
 
+static bool is_global_name(const struct unit *unit, const char *word)
+{
+    FOR_EACH (struct source *, source, unit->sources)
+        if (source_macros_named(source, word))
+            return true;
+    const char *name = g_intern_string(word);
+    FOR_EACH (const struct symbol *, symbol, unit->symbols)
+        if (symbol->name == name && (symbol->kind == SYMBOL_GLOBAL || symbol->kind == SYMBOL_ENUMERATOR))
+            return true;
+    return false;
+}
+
+/* A variable of a stand-in may not shadow one of the program's, nor be one of its macros. */
+static void append_stand_in(GString *text, const struct stand_in *stand_in, const struct unit *unit)
+{
+    const char *code = strchr(stand_in->text, '@');
+    g_string_append_len(text, stand_in->text, code - stand_in->text);
+    while (*code) {
+        size_t length = MAX(strspn(code, G_CSET_a_2_z G_CSET_A_2_Z "_"), 1);
+        g_autofree char *word = g_strndup(code, length), *padded = g_strconcat(" ", word, " ", NULL);
+        bool is_taken = strstr(VARIABLES, padded) && is_global_name(unit, word);
+        g_string_append_printf(text, "%s%s", is_taken ? "clm_" : "", word);
+        code += length;
+    }
+}
+
 static void define(struct finding *finding, const struct stand_in *stand_in, const struct node *creation,
                    GHashTable *table)
 {
@@ -161,7 +191,9 @@ static void define(struct finding *finding, const struct stand_in *stand_in, con
     else
         g_string_append_printf(text, "#if defined(%s) && !defined(%s)\n",
                                stand_in->is_for_bindings ? "CL_HPP_" : "CL_VERSION_1_1", stand_in->guard);
-    g_string_append_printf(text, "#define %s\n%s#endif\n\n", stand_in->guard, stand_in->text);
+    g_string_append_printf(text, "#define %s\n", stand_in->guard);
+    append_stand_in(text, stand_in, creation->unit);
+    g_string_append(text, "#endif\n\n");
     g_string_replace(text, "@", is_plain ? "static" : "static inline", 0);
     g_string_replace(text, "\t", layout_unit(source), 0);
     edit_before(finding, *at, arena_copy(finding->arena, text->str, text->len));
