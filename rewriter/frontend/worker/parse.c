@@ -16,8 +16,8 @@ static const char builtin_headers[] = CLANG_RESOURCES "/include";
 /* Only while it looks for misspellings does clang keep an expression that has an unknown name in it. Kernels go
  * without, as their unknown names are given placeholders. What GCC only warns of is no error here either. */
 static const char *const language_flags[][10] = {
-    [LANGUAGE_C] = {"-x", "c", "-fspell-checking", "-Wno-error=int-conversion",
-                    "-Wno-error=incompatible-pointer-types"},
+    [LANGUAGE_C] = {"-x", "c", "-fspell-checking", "-Wno-error=int-conversion", "-Wno-error=incompatible-pointer-types",
+                    "-Wstatic-in-inline"},
     [LANGUAGE_CXX] = {"-x", "c++", "-fspell-checking", "-Wno-error=c++11-narrowing", "-Wno-error=register"},
     [LANGUAGE_OPENCL] = {"-x", "cl", "-target", "spir64", "-cl-std=CL1.2", "-nostdinc", "-isystem", builtin_headers},
 };

@@ -1,0 +1,3 @@
+#include "drop.h"
+
+extern inline void drop(cl_mem buffer);
