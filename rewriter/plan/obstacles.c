@@ -12,6 +12,8 @@
 #include "proofs/gate/gate.h"
 #include "proofs/offsets/pairing.h"
 #include "proofs/ordering/distinct.h"
+#include "proofs/view/api_access.h"
+#include "proofs/view/program_files.h"
 
 static const struct occurrence NOWHERE;
 
@@ -63,7 +65,8 @@ static bool is_opaque_argument(const struct escape *escape)
     if (escape->call->symbol && escape->call->symbol->is_instance)
         return !leads_to_handle(given);
     return parameter && parameter->kind == TYPE_POINTER && parameter->element->kind == TYPE_VOID && given->element &&
-           given->element->fields && !leads_to_handle(((struct symbol *)given->element->fields->pdata[0])->type);
+           given->element->fields && given->element->fields->len &&
+           !leads_to_handle(((struct symbol *)given->element->fields->pdata[0])->type);
 }
 
 static void hear_foreign_call(struct hearing *hearing, const struct escape *escape)
@@ -210,12 +213,29 @@ static void hear_binding(struct hearing *hearing, const struct binding *binding)
         add_real_use(hearing, why, at, NULL);
 }
 
+/* Every form replaces or drops these calls, and with them what a macro of their name adds. */
+static struct obstacle *why_lifetime_is_wrapped(struct project *project, const struct site *site)
+{
+    static const char *const functions[] = {"clCreateSubBuffer", "clRetainMemObject", "clReleaseMemObject"};
+    FOR_EACH (const struct program *, program, site->is_view ? NULL : project->programs) {
+        if (!list_has(program_files(project, program), site->at.source))
+            continue;
+        for (size_t i = 0; i < G_N_ELEMENTS(functions); i++) {
+            struct obstacle *why = why_macro_is_bypassed(project, program, functions[i]);
+            if (why)
+                return why;
+        }
+    }
+    return NULL;
+}
+
 static void hear_site(struct hearing *hearing)
 {
     struct project *project = hearing->project;
     const struct site *site = hearing->site;
-    if (site->calls->len == 0) {
-        object_to(hearing, FORM_KEPT, unparsed_site(project, site), NOWHERE);
+    struct obstacle *wrapped = why_lifetime_is_wrapped(project, site);
+    if (wrapped || site->calls->len == 0) {
+        object_to(hearing, FORM_KEPT, wrapped ? wrapped : unparsed_site(project, site), NOWHERE);
         return;
     }
     FOR_EACH (const struct use *, use, site->uses)

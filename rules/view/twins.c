@@ -189,6 +189,9 @@ static void serve_function(const struct twin_search *search, const struct token 
     struct sighting *sighting = sighting_at(search, &name->span);
     if (!function_needs_twin(search, function, name, sighting))
         return;
+    struct obstacle *wrapped = why_macro_is_bypassed(search->pass->project, search->program, function);
+    if (wrapped)
+        report_twin(search, name, twin)->obstacle = wrapped;
     FOR_EACH (const struct node *, call, sighting->calls)
         if (call_is_behind_macro(search->pass->project, search->program, call))
             refuse_call(search, name->span);

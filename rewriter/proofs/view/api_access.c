@@ -5,6 +5,7 @@
 #include "facts/link/link.h"
 #include "facts/writes/writes.h"
 #include "model/handle.h"
+#include "proofs/view/call_text.h"
 #include "proofs/view/program_files.h"
 
 #include <string.h>
@@ -94,6 +95,33 @@ bool call_is_behind_macro(struct project *project, const struct program *program
             if (span_has_word(macro->body, function->symbol->name))
                 return true;
     return false;
+}
+
+/* A loader may name the function too, as a field or in an argument. */
+static bool calls_itself(const struct macro *macro)
+{
+    FOR_EACH_TOKEN_IN (token, macro->body)
+        if (token_is(token, macro->name) && token_is(token_next(token), "(") && names_the_api(token))
+            return true;
+    return false;
+}
+
+/* A loader's macros come with the API itself, so the twins go through them too. */
+static bool is_loader(struct source *source)
+{
+    return source_macros_named(source, "clGetPlatformIDs") || source_macros_named(source, "clCreateContext") ||
+           source_macros_named(source, "clCreateContextFromType");
+}
+
+struct obstacle *why_macro_is_bypassed(struct project *project, const struct program *program, const char *function)
+{
+    FOR_EACH (struct source *, source, program_files(project, program))
+        FOR_EACH (const struct macro *, macro, source_macros_named(source, function))
+            if (!is_loader(source) || calls_itself(macro))
+                return obstacle_new(project->arena, "kept-uneditable", macro->whole,
+                                    "give the macro a name of its own, and call it by that",
+                                    "a macro wraps `%s`, and migrated calls would go around it", function);
+    return NULL;
 }
 
 static bool may_quote(struct project *project, const struct program *program, const struct token *user)

@@ -15,6 +15,9 @@ const char *call_through_table(struct project *project, const struct program *pr
 /* Whether a known call lies in a function that a macro puts in the API's place, which its twin would call again. */
 bool call_is_behind_macro(struct project *project, const struct program *program, const struct node *call);
 
+/* Why calls of a function must keep its name: a macro of that name traces, counts or checks them. Else NULL. */
+struct obstacle *why_macro_is_bypassed(struct project *project, const struct program *program, const char *function);
+
 /* In LOAD(clFinish) a function's name is quoted or pasted, and calls nothing. */
 bool name_is_quoted(struct project *project, const struct program *program, const struct token *name);
 bool name_gives_address(struct project *project, const struct token *name); /* of the function, in some expansion */
