@@ -6,6 +6,7 @@
 #include "proofs/alignment/aliases.h"
 #include "proofs/alignment/guards.h"
 #include "proofs/alignment/proof.h"
+#include "proofs/alignment/variables.h"
 
 #include <limits.h>
 #include <string.h>
@@ -162,6 +163,11 @@ static uint32_t prove_complement(struct proof *proof, const struct frame *frame,
 static uint32_t prove_address(struct proof *proof, const struct frame *frame, const struct node *address)
 {
     const struct node *lvalue = node_address_of(address);
+    if (node_is(lvalue, NODE_MEMBER) && lvalue->symbol && lvalue->symbol->owner) {
+        const struct node *whole = node_child(lvalue, 0);
+        uint32_t start = is_address(whole) ? prove_expression(proof, frame, whole) : 1;
+        return MIN(start, field_alignment(lvalue->symbol));
+    }
     if (!node_is(lvalue, NODE_INDEX) || !is_address(node_child(lvalue, 0)))
         return unproven(address->type);
     uint32_t base = prove_expression(proof, frame, node_child(lvalue, 0));
@@ -347,7 +353,7 @@ uint32_t prove_expression(struct proof *proof, const struct frame *frame, const 
     if (proof->trusts_inputs && is_input(node))
         return FULLY_ALIGNED;
     if (!proof_spends(proof, 1))
-        return unproven(node->type);
+        return 1;
     proof->depth++;
     uint32_t multiple = prove_by_kind(proof, frame, node);
     proof->depth--;
