@@ -3,6 +3,7 @@
 #include "edit/layout.h"
 #include "edit/statement.h"
 #include "facts/link/link.h"
+#include "model/directive.h"
 #include "model/token.h"
 #include "proofs/ordering/action.h"
 #include "proofs/ordering/command.h"
@@ -96,7 +97,10 @@ const char *checked_like_neighbours(struct arena *arena, const struct node *besi
     FOR_EACH_NODE (node, node_function(beside)) {
         if (checker && node->expansion.begin > beside->expansion.begin)
             break;
-        const char *name = call_known(node) ? checker_of(node) : NULL;
+        /* A checker that is used under another #if may be defined only there. */
+        bool is_model =
+            call_known(node) && branch_is_within(branch_around(beside->expansion), branch_around(node->expansion));
+        const char *name = is_model ? checker_of(node) : NULL;
         checker = name ? name : checker;
     }
     return checker ? arena_printf(arena, "%s(%s);", checker, call) : arena_printf(arena, "%s;", call);

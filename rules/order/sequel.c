@@ -48,6 +48,24 @@ bool sequel_can_take_event(const struct node *unmap)
                                            (node_is_null(event) || !node_has_effects(event) || node_address_of(event)));
 }
 
+/* Whether `whole` may be run without `part`. */
+static bool may_be_skipped(const struct node *part, const struct node *whole)
+{
+    for (const struct node *outer; part != whole && (outer = part->parent) != whole->parent; part = outer) {
+        bool chooses = outer->kind == NODE_CHOICE || outer->kind == NODE_WHILE || outer->kind == NODE_FOR ||
+                       outer->kind == NODE_FOR_RANGE || outer->kind == NODE_SWITCH ||
+                       (outer->kind == NODE_BINARY && (outer->op == OP_AND || outer->op == OP_OR));
+        if (outer->kind == NODE_IF ? node_position(part) > 1 : chooses && node_position(part))
+            return true;
+    }
+    return false;
+}
+
+bool sequel_may_be_skipped(const struct sequel *sequel)
+{
+    return may_be_skipped(sequel->unmap, sequel->statement.first);
+}
+
 static bool steps_something(const struct node *expression)
 {
     FOR_EACH_NODE (node, expression)
@@ -210,10 +228,8 @@ static bool write_with_held_status(const struct sequel *sequel)
     FOR_EACH_NODE (node, result)
         if (!node_within(node, sequel->unmap) && !node_within(sequel->unmap, node) && node_has_effects(node))
             return false;
-    for (const struct node *part = sequel->unmap; part != result; part = part->parent)
-        if (node_position(part) &&
-            (part->parent->kind == NODE_CHOICE || part->parent->op == OP_AND || part->parent->op == OP_OR))
-            return false;
+    if (sequel_may_be_skipped(sequel))
+        return false;
 
     struct arena *arena = sequel->pass->arena;
     struct span head = {whole.source, whole.begin, call.begin}, tail = {whole.source, call.end, whole.end};
@@ -227,6 +243,18 @@ static bool write_with_held_status(const struct sequel *sequel)
     return true;
 }
 
+/* Whether an outcome of a condition shows that the unmap in it was called. */
+static bool shows_call(const struct node *condition, bool outcome, const struct node *unmap)
+{
+    condition = node_unparen(condition);
+    if (condition->kind == NODE_UNARY && condition->op == OP_NOT)
+        return shows_call(condition->children[0], !outcome, unmap);
+    if (condition->kind != NODE_BINARY || (condition->op != OP_AND && condition->op != OP_OR))
+        return !may_be_skipped(unmap, condition);
+    return outcome == (condition->op == OP_AND) &&
+           shows_call(condition->children[node_within(unmap, condition->children[1])], outcome, unmap);
+}
+
 static bool write_after_condition(const struct sequel *sequel)
 {
     const struct node *choice = sequel->statement.first;
@@ -238,9 +266,10 @@ static bool write_after_condition(const struct sequel *sequel)
                                : success->kind == NODE_EMPTY ? NULL
                                                              : success;
     const char *body = body_text(sequel, NULL);
+    bool has_run = !sequel_may_be_skipped(sequel) || shows_call(choice->children[1], outcome, sequel->unmap);
     enum operator_kind joint = node_unparen(choice->children[1])->op;
-    bool is_sure = joint != (outcome ? OP_OR : OP_AND) && (first || statement_leaves(failure));
-    if (!is_sure && !sequel->own_event && sequel->wait_list && !call_is_binding(sequel->unmap))
+    bool is_sure = has_run && joint != (outcome ? OP_OR : OP_AND) && (first || statement_leaves(failure));
+    if (!is_sure && !sequel->own_event && (!has_run || (sequel->wait_list && !call_is_binding(sequel->unmap))))
         return false;
     if (first && !statement_of(first).span.source)
         return false;
@@ -272,9 +301,10 @@ static bool follow(const struct sequel *sequel, const char *call)
 
 static bool write_alike(const struct sequel *sequel)
 {
-    if (statement_leaves(sequel->statement.last))
+    bool is_optional = sequel_may_be_skipped(sequel);
+    if (statement_leaves(sequel->statement.last) || (is_optional && !sequel->own_event))
         return false;
-    if (is_whole_statement(sequel, sequel->unmap) || sequel->statement.first->kind == NODE_DECLARATION) {
+    if (is_optional || is_whole_statement(sequel, sequel->unmap) || sequel->statement.first->kind == NODE_DECLARATION) {
         statement_insert_after(sequel->finding, sequel->statement, sequel_if_made(sequel, body_text(sequel, NULL)));
         return true;
     }

@@ -40,6 +40,9 @@ bool sequel_write(struct sequel *sequel);
 /* Whether the unmap's own statement leaves when it fails, or throws as the bindings do. */
 bool sequel_is_checked(const struct sequel *sequel);
 
+/* Whether its statement may run without it, as `mapped && unmap` does. */
+bool sequel_may_be_skipped(const struct sequel *sequel);
+
 /* Statements that are to run only if the unmap has made the sequel's own event. */
 const char *sequel_if_made(const struct sequel *sequel, const char *text);
 

@@ -4,6 +4,7 @@
  * and no lock themselves. Each stretch is one finding, and gets one map and one unmap. */
 #include "edit/layout.h"
 #include "edit/statement.h"
+#include "facts/writes/writes.h"
 #include "model/handle.h"
 #include "order/dialect.h"
 #include "order/hazards.h"
@@ -118,11 +119,42 @@ static void add_access(struct pass *pass, GPtrArray *stretches, const struct haz
     found->is_plain &= hazard->is_certain && !hazard->is_sometimes_safe;
 }
 
+static bool is_allocator(struct moment allocation, const struct node *call)
+{
+    for (; node_is(call, NODE_CALL) && allocation.node; allocation = moment_of_call(allocation))
+        if (call == allocation.node || (call->symbol && call->symbol == allocation.node->symbol))
+            return true;
+    return call_kind(call) == CALL_SVM_ALLOCATE;
+}
+
+static bool gives_start(struct moment allocation, const struct node *value)
+{
+    value = node_bare(value);
+    if (node_is(value, NODE_CHOICE))
+        return gives_start(allocation, value->children[1]) && gives_start(allocation, value->children[2]);
+    return node_is_null(value) || is_allocator(allocation, value);
+}
+
+/* Whether a pointer that is given an allocation may later point into the middle of one. */
+static bool may_move_on(struct project *project, struct moment allocation, const struct location *pointer)
+{
+    while (pointer->parent && !pointer->symbol)
+        pointer = pointer->parent;
+    FOR_EACH (struct write *, write,
+              pointer->symbol ? writes_of(project, allocation.node->unit, pointer->symbol)->all : NULL)
+        if (write->kind == WRITE_UPDATE || write->kind == WRITE_UNSEEN ||
+            (write->kind == WRITE_ASSIGN && !gives_start(allocation, write->value)))
+            return true;
+    return false;
+}
+
 /* The allocation as it is named at a moment. Gives NULL if it cannot be. */
 static const struct object *name_allocation(struct project *project, struct moment allocation, struct moment at,
                                             struct naming *naming)
 {
     FOR_EACH (struct object *, pointer, objects_of_result(project, allocation)) {
+        if (may_move_on(project, allocation, pointer->location))
+            break;
         *naming = location_is_indexed(pointer->location) ? (struct naming){0} : spell_object(project, pointer, at);
         if (naming->text && naming->type->kind == TYPE_POINTER &&
             !(naming->type->element && naming->type->element->kind == TYPE_POINTER))
@@ -132,7 +164,7 @@ static const struct object *name_allocation(struct project *project, struct mome
 }
 
 static void write_pair(struct finding *finding, const struct access_run *stretch, struct queue_text queue,
-                       const char *pointer, const char *size)
+                       const char *pointer, const char *size, bool may_be_null)
 {
     struct arena *arena = finding->arena;
     const struct node *beside = stretch->first.first;
@@ -144,12 +176,13 @@ static void write_pair(struct finding *finding, const struct access_run *stretch
                           ? arena_printf(arena, "%s, CL_TRUE, %s, %s", pointer, flags, size)
                           : arena_printf(arena, "CL_TRUE, %s, %s, %s, %s", flags, pointer, size, no_events);
     const char *unmap = queue.is_binding ? pointer : arena_printf(arena, "%s, %s", pointer, no_events);
-    statement_insert_before(
-        finding, stretch->first,
-        checked_like_neighbours(arena, beside, queue_call(arena, queue, "clEnqueueSVMMap", "enqueueMapSVM", map)));
-    statement_insert_after(finding, stretch->last,
-                           checked_like_neighbours(
-                               arena, beside, queue_call(arena, queue, "clEnqueueSVMUnmap", "enqueueUnmapSVM", unmap)));
+    const char *guard =
+        may_be_null ? arena_printf(arena, "if (%s)\n%s", pointer, layout_unit(beside->expansion.source)) : "";
+    map = checked_like_neighbours(arena, beside, queue_call(arena, queue, "clEnqueueSVMMap", "enqueueMapSVM", map));
+    unmap =
+        checked_like_neighbours(arena, beside, queue_call(arena, queue, "clEnqueueSVMUnmap", "enqueueUnmapSVM", unmap));
+    statement_insert_before(finding, stretch->first, arena_printf(arena, "%s%s", guard, map));
+    statement_insert_after(finding, stretch->last, arena_printf(arena, "%s%s", guard, unmap));
 }
 
 static bool passes(struct pass *pass, struct finding *finding, struct insertion insertion)
@@ -181,10 +214,13 @@ static bool fix(struct pass *pass, struct finding *finding, const struct access_
                             .stall = STALLS_HOST,
                             .awaits_queue = true},
                      unmap = {at, true, .function = "clEnqueueSVMUnmap", allocation.node, pointer.node, memory};
-    if (!queue_text.text || !passes(pass, finding, map) || !passes(pass, finding, unmap))
+    if (!queue_text.text || !passes(pass, finding, map))
+        return false;
+    unmap.tests_name = !surely(insertion_is_safe(project, &unmap));
+    if (unmap.tests_name && !passes(pass, finding, unmap))
         return false;
 
-    write_pair(finding, stretch, queue_text, pointer.text, size);
+    write_pair(finding, stretch, queue_text, pointer.text, size, unmap.tests_name);
     /* The new unmap is queued work too. */
     g_autoptr(GPtrArray) frees = g_ptr_array_new();
     struct answer has_all = frees_after_unmap(project, moment_beside(at, stretch->last.last), queue, memory, frees);

@@ -4,7 +4,9 @@
 #include "order/unmap_fix.h"
 
 #include "edit/layout.h"
+#include "facts/control/control.h"
 #include "facts/status/status.h"
+#include "facts/writes/writes.h"
 #include "model/directive.h"
 #include "order/dialect.h"
 #include "order/sequel.h"
@@ -210,13 +212,48 @@ static bool is_on_failure(struct project *project, const struct node *jump, cons
     return false;
 }
 
+/* The variable that an event is kept in, or is a part of. */
+static const struct symbol *variable_around(const struct node *event)
+{
+    while (event && event->count)
+        event = event->children[0];
+    return event ? event->symbol : NULL;
+}
+
+static bool is_out_of_reach(struct project *project, const struct unit *unit, const struct symbol *variable)
+{
+    if (!variable || variable->kind != SYMBOL_LOCAL ||
+        (variable->type->kind != TYPE_ARRAY && !type_is_event(variable->type)))
+        return false;
+    const struct writes *writes = writes_of(project, unit, variable);
+    FOR_EACH (struct write *, write, writes->all)
+        if (write->kind != WRITE_ASSIGN && !call_known(write->at))
+            return false;
+    return !writes->is_captured;
+}
+
+/* Whether a node may release the program's own event of the unmap, or make its text mean another. */
+static bool may_disturb_event(const struct fix *fix, const struct node *node)
+{
+    struct project *project = fix->pass->project;
+    const struct node *argument = call_argument(fix->sequel.unmap, ROLE_EVENT);
+    const struct node *event = node_address_of(argument) ? node_address_of(argument) : node_bare(argument);
+    if (!event || event->kind == NODE_DEFAULT || node_is_null(argument) || call_is_binding(fix->sequel.unmap))
+        return false;
+    const struct changes *changes = writes_changing(project, event);
+    if (node_has_effects(event) || !surely(changes->is_complete) || g_hash_table_contains(changes->nodes, node) ||
+        (node->symbol && node->symbol == variable_around(event)))
+        return true;
+    bool may_reach = node->kind == NODE_CALL ? !call_known(node) && !(node->symbol && node->symbol->is_system) &&
+                                                   !call_never_returns(project, node)
+                                             : node->kind == NODE_UNSEEN || (node->type && type_is_event(node->type));
+    return may_reach && !is_out_of_reach(project, event->unit, variable_around(event));
+}
+
 /* Whether the event stays as it is from the unmap to the end of `last`, and that is reached, so it can be released. */
 static bool event_lasts(const struct fix *fix, const struct node *last, bool allows_failure_exits)
 {
     const struct node *block = last->parent, *end = node_after(last, block);
-    const struct node *event = node_address_of(call_argument(fix->sequel.unmap, ROLE_EVENT));
-    while (event && event->count)
-        event = event->children[0];
     for (const struct node *node = node_after(fix->sequel.statement.last, block); node != end;
          node = node_next(node, block)) {
         const struct node *loop = node;
@@ -224,8 +261,7 @@ static bool event_lasts(const struct fix *fix, const struct node *last, bool all
             loop = loop->parent;
         bool leaves = node->kind == NODE_RETURN || node->kind == NODE_GOTO ||
                       ((node->kind == NODE_BREAK || node->kind == NODE_CONTINUE) && loop == block);
-        if (node->kind == NODE_LABEL || node->kind == NODE_CASE ||
-            (event && event->symbol && node->symbol == event->symbol))
+        if (node->kind == NODE_LABEL || node->kind == NODE_CASE || may_disturb_event(fix, node))
             return false;
         if (leaves && !call_is_binding(fix->sequel.unmap) &&
             !(allows_failure_exits && is_on_failure(fix->pass->project, node, block)))
@@ -262,7 +298,7 @@ static bool write_wait_lists(struct fix *fix, bool is_last_resort)
     struct sequel *sequel = &fix->sequel;
     const struct node *last = sequel->statement.span.source ? last_listening_statement(fix) : NULL;
     if (!last || !statement_of(last).span.source || !event_lasts(fix, last, is_last_resort) || !fix->queue.text ||
-        !(is_last_resort || sequel_is_checked(sequel)) || !take_event(fix))
+        sequel_may_be_skipped(sequel) || !(is_last_resort || sequel_is_checked(sequel)) || !take_event(fix))
         return false;
     g_autoptr(GPtrArray) consumers = g_ptr_array_new();
     FOR_EACH (struct hazard *, hazard, fix->unmap->hazards)

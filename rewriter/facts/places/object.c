@@ -17,6 +17,13 @@ bool type_is_event(const struct type *type)
            type_is_class(type, "cl::UserEvent");
 }
 
+bool type_is_pointer_like(const struct type *type)
+{
+    type = type_referent(type);
+    return type && (type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY || type_is_class(type, "std::unique_ptr") ||
+                    type_is_class(type, "std::shared_ptr"));
+}
+
 bool type_mentions(const struct type *type, const char *name)
 {
     type = type_referent(type);

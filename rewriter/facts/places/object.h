@@ -24,7 +24,8 @@ enum relation {
 
 bool type_is_queue(const struct type *type); /* of the C API or the bindings */
 bool type_is_event(const struct type *type);
-bool type_holds_svm(const struct type *type); /* a container or smart pointer with a cl::SVMAllocator */
+bool type_is_pointer_like(const struct type *type); /* `->` selects from it */
+bool type_holds_svm(const struct type *type);       /* a container or smart pointer with a cl::SVMAllocator */
 bool type_mentions(const struct type *type, const char *name); /* among its template arguments, however deep */
 
 /* These give NULL for no node. */

@@ -49,6 +49,11 @@ static bool uses(struct project *project, const struct location *holder, struct 
 
 static bool releases(const struct life_walk *life, struct moment at, const struct action *action)
 {
+    /* The destructor that a `delete` runs still has its object. */
+    if (action->kind == ACTION_FREE)
+        return moment_seen_from(life->walk.start, at.activation).node != at.node->parent &&
+               location_depends_on(life->holders->pdata[0],
+                                   location_of(life->walk.project, moment_beside(at, action->operand)));
     const struct command *command = action->kind == ACTION_COMMAND ? command_at(life->walk.project, at) : NULL;
     const struct object *released = !command                              ? NULL
                                     : command->kind == CALL_RELEASE_QUEUE ? command->queue
@@ -76,6 +81,30 @@ static bool is_creation(const struct node *node)
     return call_kind(node) == CALL_CREATE_QUEUE || call_kind(node) == CALL_SVM_ALLOCATE;
 }
 
+/* An allocation of no bytes gives null, in a run that may well work. */
+static bool may_be_empty(struct project *project, struct moment creation)
+{
+    int64_t size;
+    return call_kind(creation.node) == CALL_SVM_ALLOCATE &&
+           !moment_constant(project, moment_beside(creation, call_argument(creation.node, ROLE_SIZE)), &size);
+}
+
+static bool is_new_object(const struct node *value)
+{
+    return node_is(value, NODE_NEW) || node_address_of(value) ||
+           (node_is(value, NODE_CALL) && value->symbol && value->symbol->is_system &&
+            strcmp(value->symbol->name, "calloc") == 0);
+}
+
+/* A test of the name is no guard against a null pointer on the way to it. */
+static bool fail_if_way_may_be_null(struct life_walk *life, const struct node *at, const struct type *way,
+                                    const struct path *path)
+{
+    return type_is_pointer_like(way) && type_referent(way)->kind != TYPE_ARRAY && !(path->phase & PHASE_NOT_NULL)
+               ? fail(life, at, "what the new call names lies behind a pointer that may be null")
+               : fail_if_null_matters(life, at, path);
+}
+
 static bool leaves_unset(const struct node *assignment, const struct node *value)
 {
     if (node_is(value, NODE_CALL) && value->symbol)
@@ -92,13 +121,15 @@ static bool pass_assignment(struct life_walk *life, struct moment at, bool is_wh
     struct moment source = moment_source(project, is_whole ? moment_beside(at, value)
                                                            : moment_beside(life->walk.start, life->insertion->name));
     if (is_creation(source.node) && is_in_every_build(life->insertion, source.node->expansion))
-        return path->has_failed && fail_if_null_matters(life, source.node, path);
+        return (path->has_failed || may_be_empty(project, source)) && fail_if_null_matters(life, source.node, path);
     if (leaves_unset(at.node, node_bare(value)) && !(path->phase & PHASE_NOT_NULL))
         return fail(life, at.node, "what the new call names may not be set");
     struct location *copied = location_of(project, source);
     bool is_copy = copied && copied->kind != LOCATION_COMPUTED && !list_has(life->holders, copied);
     if (!is_copy || life->holders->len == MAX_HOLDERS)
-        return fail_if_null_matters(life, at.node, path);
+        return is_whole || is_new_object(node_bare(value))
+                   ? fail_if_null_matters(life, at.node, path)
+                   : fail_if_way_may_be_null(life, at.node, node_target(at.node)->type, path);
     path->phase = life->holders->len << PHASE_BITS | (path->phase & PHASE_NOT_NULL);
     g_ptr_array_add(life->holders, copied);
     return true;
@@ -142,6 +173,9 @@ static void leave_behind(struct walk *walk, const struct path *path)
     const struct node *global = root->symbol && root->symbol->kind == SYMBOL_GLOBAL ? root->symbol->definition : NULL;
     if (!global && !(path->phase & PHASE_NOT_NULL))
         fail(life, function, "what the new call names comes from a caller that is not seen");
+    else if (global && root != life->holders->pdata[path->phase >> PHASE_BITS] &&
+             !is_new_object(node_bare(node_child(global, 0))))
+        fail_if_way_may_be_null(life, global, global->type, path);
     else if (!is_creation(node_bare(node_child(global, 0))))
         fail_if_null_matters(life, global, path);
 }
@@ -226,7 +260,7 @@ struct answer name_is_alive(struct project *project, const struct insertion *ins
     return answer_and(asked.is_alive, is_complete);
 }
 
-enum { PHASE_PAST_LOCK = 1 };
+enum { PHASE_PAST_LOCK = 1, PHASE_PAST_SIGNAL = 2 };
 
 static bool visit_between(struct walk *walk, struct moment at, const struct action *action, struct path *path)
 {
@@ -235,12 +269,14 @@ static bool visit_between(struct walk *walk, struct moment at, const struct acti
     FOR_EACH (struct value *, value, action->kind == ACTION_COMMAND ? life->insertion->object->values : NULL)
         path->has_moved[0] |= value->origin == at.node;
     path->phase |= action->kind == ACTION_LOCK ? PHASE_PAST_LOCK : 0;
+    path->phase |= action->kind == ACTION_SIGNAL && life->insertion->stall == STALLS_HOST ? PHASE_PAST_SIGNAL : 0;
     if (at.node != owner.node || at.activation != owner.activation)
         return surely(life->is_alive) && (at.node != walk->start.node || at.activation != walk->start.activation);
     if (path->has_moved[0] || path->phase)
         fail(life, at.node,
-             path->phase ? "a lock stands between the new call and what it belongs to"
-                         : "what the new call names may be replaced before this");
+             path->phase & PHASE_PAST_SIGNAL ? "a wait could last for ever, as a user event is set only on the way here"
+             : path->phase                   ? "a lock stands between the new call and what it belongs to"
+                                             : "what the new call names may be replaced before this");
     return false;
 }
 

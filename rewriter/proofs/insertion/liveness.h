@@ -6,7 +6,8 @@
 
 struct answer name_is_alive(struct project *project, const struct insertion *insertion);
 
-/* Whether it still means the same object at the owner, with no lock taken or given up on the way. */
+/* Whether it still means the same object at the owner, with no lock taken or given up on the way. Nor may a
+ * user event be set there, if the host is made to wait. */
 struct answer name_lasts_to_owner(struct project *project, const struct insertion *insertion);
 
 #endif

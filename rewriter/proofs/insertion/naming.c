@@ -102,17 +102,11 @@ static struct naming spell_global(const struct speller *speller, const struct sy
     return (struct naming){0};
 }
 
-static bool is_pointer_like(const struct type *type)
-{
-    return type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY || type_is_class(type, "std::unique_ptr") ||
-           type_is_class(type, "std::shared_ptr");
-}
-
 static struct naming spell_field(const struct speller *speller, struct naming whole, struct symbol *field)
 {
     if (!whole.text)
         return whole;
-    const char *selector = !*whole.text ? "" : is_pointer_like(whole.type) ? "->" : ".";
+    const char *selector = !*whole.text ? "" : type_is_pointer_like(whole.type) ? "->" : ".";
     return (struct naming){
         arena_printf(speller->project->arena, "%s%s%s", whole.text, selector, field->name), type_referent(field->type),
         make_node(speller, (struct node){NODE_MEMBER, .type = field->type, .symbol = field}, whole.node, NULL)};

@@ -93,6 +93,32 @@ static const struct node *open_event_at(struct project *project, struct moment c
     return NULL;
 }
 
+/* The calls that are given a handle and have no row: rarer commands, and those of libraries. */
+static const GPtrArray *foreign_calls(struct project *project)
+{
+    static const char question;
+    void **slot = project_memo(project, (struct memo_key){&question, NULL, NULL, 0});
+    if (*slot)
+        return *slot;
+    GPtrArray *calls = *slot = arena_list(project->arena);
+    FOR_EACH (struct unit *, unit, project->hosts)
+        FOR_EACH (struct node *, root, unit->roots)
+            FOR_EACH_NODE (call, root->kind == NODE_FUNCTION ? root : NULL)
+                if (call->kind == NODE_CALL && action_of(project, call).kind == ACTION_FOREIGN)
+                    g_ptr_array_add(calls, call);
+    return calls;
+}
+
+static bool may_wait_on_queue(struct project *project, struct node *call, const struct object *queue)
+{
+    FOR_EACH (struct frame *, frame, flow_frames(project, call)) {
+        const struct command *other = command_at(project, (struct moment){activation_of(project, frame), call});
+        if ((other->waits || other->is_opaque) && relate(project, queue, other->queue, true) >= RELATION_UNTOLD)
+            return true;
+    }
+    return false;
+}
+
 /* Whether a command has a wait list, or is behind one; or, with `or_its_queue`, anything else on its queue has. */
 static bool may_be_held_up(struct project *project, const struct command *own, bool or_its_queue)
 {
@@ -103,12 +129,12 @@ static bool may_be_held_up(struct project *project, const struct command *own, b
         bool has_list = call_kind(call) == CALL_FUNCTOR || (list && list->kind != NODE_DEFAULT && !node_is_null(list));
         bool may_hold = has_list && node_function(call) &&
                         (or_its_queue || own->order != ORDER_OUT_OF_ORDER || call_kind(call) == CALL_BARRIER);
-        FOR_EACH (struct frame *, frame, may_hold ? flow_frames(project, call) : NULL) {
-            const struct command *other = command_at(project, (struct moment){activation_of(project, frame), call});
-            if (other->waits && relate(project, own->queue, other->queue, true) >= RELATION_UNTOLD)
-                return true;
-        }
+        if (may_hold && may_wait_on_queue(project, call, own->queue))
+            return true;
     }
+    FOR_EACH (struct node *, call, foreign_calls(project))
+        if (may_wait_on_queue(project, call, own->queue))
+            return true;
     return false;
 }
 
@@ -213,6 +239,13 @@ static const struct node *callback_around(struct project *project, const struct 
     return first;
 }
 
+static struct answer user_events_are_seen(struct project *project)
+{
+    FOR_EACH (struct span *, mention, unseen_mentions(project, "clCreateUserEvent"))
+        return answer_unknown(*mention, "a wait could last for ever, as code that is not parsed makes a user event");
+    return answer_of(true);
+}
+
 struct answer wait_ends(struct project *project, const struct insertion *insertion)
 {
     const struct node *callback = insertion->stall == STALLS_HOST ? callback_around(project, insertion->at.node) : NULL;
@@ -225,11 +258,10 @@ struct answer wait_ends(struct project *project, const struct insertion *inserti
         !list_is_known(project, moment_beside(awaited->at, awaited->waits)))
         return answer_unknown(node_place(awaited->waits),
                               "a wait could last for ever, if the caller gives a user event here");
-    FOR_EACH (struct span *, mention, unseen_mentions(project, "clCreateUserEvent"))
-        return answer_unknown(*mention, "a wait could last for ever, as code that is not parsed makes a user event");
     const struct node *creation = open_event_at(project, insertion->owner.node ? insertion->owner : insertion->at);
-    if (!creation || !may_be_held_up(project, awaited, insertion->awaits_queue))
-        return answer_of(true);
+    struct answer are_seen = user_events_are_seen(project);
+    if (!surely(are_seen) || !creation || !may_be_held_up(project, awaited, insertion->awaits_queue))
+        return are_seen;
     const struct node *from =
         insertion->is_before && insertion->owner.node ? insertion->owner.node : insertion->at.node;
     return no_signal_follows(project, creation, from, insertion->stall == STALLS_QUEUE);
@@ -238,8 +270,11 @@ struct answer wait_ends(struct project *project, const struct insertion *inserti
 struct answer order_can_be_kept(struct project *project, struct moment earlier, struct moment later)
 {
     const struct node *creation = open_event_at(project, earlier);
-    if (!creation || !may_be_held_up(project, command_at(project, earlier), false))
+    struct answer are_seen = user_events_are_seen(project);
+    if ((surely(are_seen) && !creation) || !may_be_held_up(project, command_at(project, earlier), false))
         return answer_of(true);
+    if (!surely(are_seen))
+        return are_seen;
     g_autoptr(GPtrArray) waits = g_ptr_array_new();
     struct completion completion = {
         .walk.is_thorough = true, .first = command_at(project, later), .trusts_unknown_queues = true, .waits = waits};

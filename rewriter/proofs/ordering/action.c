@@ -98,6 +98,18 @@ static char use_of_argument(const struct node *call, unsigned position)
     return '-';
 }
 
+static bool has_queue_within(const struct type *type)
+{
+    while (type && type->kind == TYPE_ARRAY)
+        type = type->element;
+    if (!type || type_is_queue(type))
+        return type != NULL;
+    FOR_EACH (struct symbol *, field, type->fields)
+        if (has_queue_within(field->type))
+            return true;
+    return type_mentions(type, "cl::CommandQueue");
+}
+
 /* A pointer that is given to memcpy and the like; or, if it is not SVM, to a transfer as its host memory. */
 static struct action argument_access(struct project *project, const struct node *node)
 {
@@ -106,6 +118,8 @@ static struct action argument_access(struct project *project, const struct node 
                                                                                    : '-';
     if (node_is(node->parent, NODE_CALL) && node_position(node))
         use = use_of_argument(node->parent, node_position(node) - 1);
+    if (use == 'f' && has_queue_within(type_referent(node_bare(node)->type)->element))
+        return (struct action){.kind = ACTION_FREE, .operand = (struct node *)node};
     if (use == '-' || !(use == 'f' ? may_back_buffer : is_shared)(project, node) ||
         (g_ascii_isupper(use) && values_have(flow_values(project, NULL, node), VALUE_SVM)))
         return (struct action){0};

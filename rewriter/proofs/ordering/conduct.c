@@ -35,6 +35,8 @@ static unsigned conduct_of_action(struct project *project, const struct node *no
         return CONDUCT_LOCKS;
     case ACTION_ACCESS:
         return CONDUCT_ACCESSES;
+    case ACTION_FREE:
+        return CONDUCT_STORES;
     case ACTION_ASSIGN:
         if (node == action.operand || (action.operand->symbol && action.operand->symbol->kind == SYMBOL_LOCAL))
             return 0;

@@ -9,7 +9,7 @@ enum conduct {
     CONDUCT_ORDERS = 2, /* maps, unmaps, waits or holds commands back */
     CONDUCT_SETS = 4,   /* sets a kernel's arguments, or launches it */
     CONDUCT_ACCESSES = 8,
-    CONDUCT_STORES = 16, /* assigns a handle or a mapped pointer that outlives it */
+    CONDUCT_STORES = 16, /* assigns a handle or a mapped pointer that outlives it, or frees a queue's holder */
     CONDUCT_LOCKS = 32,
 };
 

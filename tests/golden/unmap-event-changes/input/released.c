@@ -1,0 +1,20 @@
+/* A helper releases the unmap's event before the consumer. */
+#include "fixture.h"
+static cl_event last;
+static void retire(void)
+{
+    clReleaseEvent(last);
+}
+int main(int argc, char **argv)
+{
+    struct fixture f;
+    fixture_open(&f, argc, argv);
+    cl_int err;
+    cl_command_queue other = clCreateCommandQueue(f.context, first_device(), 0, &err);
+    int *p = clEnqueueMapBuffer(f.queue, f.all, CL_TRUE, CL_MAP_WRITE, 0, 16, 0, NULL, NULL, &err);
+    p[0] = 1;
+    CHECK(clEnqueueUnmapMemObject(f.queue, f.all, p, 0, NULL, &last));
+    retire();
+    CHECK(clEnqueueReadBuffer(other, f.all, CL_TRUE, 0, 16, f.want, 0, NULL, NULL));
+    return 0;
+}
