@@ -19,9 +19,22 @@ static bool is_identifier(const struct token *token)
     return token && token->kind == TOKEN_WORD && !leads_expression(token);
 }
 
+/* Every function with a twin takes a handle first, so one token or two tell an argument from a parameter. */
+static bool is_given_arguments(const struct token *name)
+{
+    const struct token *first = token_is(token_next(name), "(") ? token_next(token_next(name)) : NULL;
+    const struct token *second = first ? token_next(first) : NULL;
+    if (!second || token_is_any(first, "cl_command_queue cl_context cl_kernel cl_mem cl_program ) ... ::"))
+        return false;
+    return first->kind != TOKEN_WORD || token_is_any(second, ", ) . -> [ (");
+}
+
 bool names_the_api(const struct token *name)
 {
     const struct token *previous = adjoining(name);
+    /* The word before may be a macro that stands for a statement, and the `*` a product. */
+    if (!token_is_any(previous, ":: . -> # ## define cl_int cl_mem int CL_API_CALL") && is_given_arguments(name))
+        return true;
     if (token_is(previous, "::"))
         previous = adjoining(previous);
     /* A macro that stands for a whole statement may leave a word at the end of the line before. */
