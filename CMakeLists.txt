@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.18)
 project(clmigrate VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Migrates OpenCL programs from sub-buffers to buffer offsets")
 
-option(CLMIGRATE_REWRITER "Build the rewriter; OFF leaves what needs only the OpenCL loader" ON)
+option(CLMIGRATE_REWRITER "Build the rewriter; OFF leaves what needs only the OpenCL loader and libdw" ON)
 option(CLMIGRATE_TESTS "Build the tests and benchmarks" OFF)
 option(CLMIGRATE_WERROR "Treat warnings as errors" OFF)
 set(CLMIGRATE_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")

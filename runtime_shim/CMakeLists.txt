@@ -1,6 +1,8 @@
 # The shim, and clmigrate-runtime, which holds the commands that load it.
 find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(LIBDW REQUIRED IMPORTED_TARGET libdw)
 
 add_library(shim_interface INTERFACE)
 target_include_directories(shim_interface INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
@@ -33,7 +35,7 @@ set_target_properties(shim_tracking shim_interception ${libraries} PROPERTIES C_
 
 # The checks are linked in for their names and explanations.
 add_executable(clmigrate-runtime ${commands})
-target_link_libraries(clmigrate-runtime PRIVATE shim_tracking OpenCL::OpenCL)
+target_link_libraries(clmigrate-runtime PRIVATE shim_tracking OpenCL::OpenCL PkgConfig::LIBDW)
 add_dependencies(clmigrate-runtime ${libraries})
 
 set_target_properties(${libraries} clmigrate-runtime PROPERTIES

@@ -1,7 +1,4 @@
-/* From addresses in one file to lines of source.
- *
- * libdw does it where it is installed. It is opened as the command runs, since a GPU machine has a compiler and no
- * other packages to build with. There addr2line serves, which names the wrong file for some lines of headers. */
+/* From addresses in one file to lines of source, by its debug information. */
 #ifndef SHIM_LINES_H
 #define SHIM_LINES_H
 
@@ -19,8 +16,6 @@ typedef struct {
     void *data;
 } LineSearch;
 
-/* False if libdw is not installed. */
-bool lines_by_libdw(const char *module, const LineSearch *search);
-void lines_by_addr2line(const char *module, const LineSearch *search);
+void lines_search(const char *path, const LineSearch *search);
 
 #endif

@@ -58,8 +58,8 @@ static void locate_in_module(const char *path, uint64_t module, const Lookup *lo
                 addresses[search.count] = lookups[i].place->frames[depth].address;
                 queries[search.count++] = (Query){lookups[i].location, depth, &depths[i]};
             }
-    if (search.count && !lines_by_libdw(path, &search))
-        lines_by_addr2line(path, &search);
+    if (search.count)
+        lines_search(path, &search);
     free(addresses);
     free(queries);
 }

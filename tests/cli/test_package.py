@@ -33,7 +33,7 @@ class Package(TreeTest):
     def test_debian_package(self):
         package = self.pack("DEB", "*.deb")
         depends = self.run_command("dpkg-deb", "--field", package, "Depends").stdout
-        for name in [r"libclang1-\d+", r"libclang-common-\d+-dev", "opencl-c-headers", "libglib2.0", "libjansson4", "libyaml", "libpcre2-8"]:
+        for name in [r"libclang1-\d+", r"libclang-common-\d+-dev", "opencl-c-headers", "libglib2.0", "libjansson4", "libyaml", "libpcre2-8", "libdw1"]:
             self.assertRegex(depends, name)
         self.run_command("dpkg-deb", "--extract", package, self.home / "root")
         self.assert_works_after_moving(self.home / "root/usr")
