@@ -1,17 +1,23 @@
 /* Whatever the bytes of a cache entry or of a worker's answer, reading them is safe, and a unit that is accepted is
- * sound. The checksum would stop nearly every input, so each is also read as an image and as dependencies.
- *
- * An image begins with the paths and hashes of its sources. That part is made here, for the text below. */
+ * sound. The checksum would stop nearly every input, so each is also read as an image and as dependencies. */
+#include "cache/sample.h"
 #include "frontend/entry.h"
 #include "frontend/image.h"
-#include "frontend/job.h"
 #include "fuzz.h"
 #include "model/node.h"
 
 #include <string.h>
 
-static const char text[] =
-    "struct tile { void *mem; int ids[2]; };\nint take(struct tile *t) { return t->ids[1] + 2; }\n";
+static bool has_read_nodes;
+
+#ifdef FUZZ_REPLAY
+/* Seeds of an older format are refused at once, and would leave most of the decoder untried. */
+__attribute__((destructor)) static void check_seeds(void)
+{
+    if (!has_read_nodes)
+        g_error("no seed is a valid image; run build/bin/write-cache-seeds tests/fuzz/seeds/cache");
+}
+#endif
 
 static struct source *find_nothing(void *context, const char *path)
 {
@@ -28,6 +34,7 @@ static void check_span(struct span span)
 static void check_unit(const struct unit *unit)
 {
     FOR_EACH (struct node *, root, unit->roots) {
+        has_read_nodes = true;
         FOR_EACH_NODE (node, root) {
             g_assert(node->type && node->type->name && node->expansion.source && node->unit == unit);
             g_assert(!node->symbol || (node->symbol->name && node->symbol->type));
@@ -42,12 +49,10 @@ static void check_unit(const struct unit *unit)
 
 static void read_image(const uint8_t *data, size_t size)
 {
-    enum { AFTER_SOURCES = 10 }; /* bytes in the image of an empty unit */
     struct arena *arena = arena_new();
-    struct source *source = source_new(arena, g_intern_string("/tree/a.c"), "a.c", text, strlen(text));
+    struct source *source = source_new(arena, g_intern_string("/tree/a.c"), "a.c", sample_text, strlen(sample_text));
     struct unit *unit = unit_new(arena, source, LANGUAGE_C);
-    GByteArray *bytes = g_bytes_unref_to_array(image_write(unit, NULL));
-    g_byte_array_append(g_byte_array_set_size(bytes, bytes->len - AFTER_SOURCES), data, size);
+    GByteArray *bytes = g_byte_array_append(sources_part(arena, source), data, size);
     g_autoptr(GBytes) image = g_byte_array_free_to_bytes(bytes);
     if (image_read(arena, image, unit, (struct image_reader){.find = find_nothing}))
         check_unit(unit);
