@@ -303,15 +303,39 @@ static GHashTable *slices_by_parent(struct project *project)
     return *slot;
 }
 
-/* Sites of one program that are cut from one buffer have the same family, and so the same answer. */
+static int compare_addresses(gconstpointer left, gconstpointer right)
+{
+    uintptr_t a = *(const uintptr_t *)left, b = *(const uintptr_t *)right;
+    return (a > b) - (a < b);
+}
+
+/* One key for all lists of the same parents. */
+static const void *key_of_parents(struct project *project, GPtrArray *parents)
+{
+    static const char question;
+    const void *key = NULL;
+    g_autoptr(GPtrArray) sorted = g_ptr_array_copy(parents, NULL, NULL);
+    g_ptr_array_sort(sorted, compare_addresses);
+    FOR_EACH (const struct value *, parent, sorted) {
+        void **slot = project_memo(project, (struct memo_key){&question, key, parent, 0});
+        key = *slot = *slot ? *slot : ARENA_NEW(project->arena, char);
+    }
+    return key;
+}
+
+/* Sites of one program that are cut from the same buffers have the same family, and so the same answer. */
 static const struct kinship *family_of(struct project *project, const struct site *site, const struct unit *unit)
 {
     static const char question;
+    bool has_orphans = false;
     g_autoptr(GPtrArray) parents = g_ptr_array_new();
-    FOR_EACH (struct value *, slice, site->values)
-        list_merge(parents, flow_made_from(project, slice, ROLE_MEMORY));
-    void **slot =
-        project_memo(project, (struct memo_key){&question, parents->len == 1 ? parents->pdata[0] : site, unit, 0});
+    FOR_EACH (struct value *, slice, site->values) {
+        const GPtrArray *own = flow_made_from(project, slice, ROLE_MEMORY);
+        has_orphans |= !own || !own->len;
+        list_merge(parents, own);
+    }
+    const void *key = has_orphans ? site : key_of_parents(project, parents);
+    void **slot = project_memo(project, (struct memo_key){&question, key, unit, 0});
     if (*slot)
         return *slot;
     GPtrArray *members = arena_list(project->arena);

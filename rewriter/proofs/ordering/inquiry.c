@@ -1,6 +1,7 @@
 #include "proofs/ordering/inquiry.h"
 
-enum { STEPS_PER_CHAIN = 8 };
+/* A wrapper may have hundreds of frames, and the walk from each may cover the whole program. */
+enum { STEPS_PER_CHAIN = 8, INQUIRY_STEPS = 4 * USUAL_STEPS };
 
 struct hazard *add_hazard(struct inquiry *inquiry, enum hazard_kind kind, struct moment cause, struct moment effect)
 {
@@ -16,6 +17,7 @@ void inquiry_walk(struct inquiry *inquiry, struct walk *walk)
     walk->is_thorough |= inquiry->is_thorough;
     walk->steps_left = inquiry->steps_left;
     inquiry->is_complete = answer_and(inquiry->is_complete, walk_paths(walk));
+    inquiry->steps_spent += inquiry->steps_left - walk->steps_left;
     inquiry->steps_left = walk->steps_left;
     inquiry->needs_callers |= walk->has_left;
 }
@@ -89,7 +91,11 @@ struct answer inquire(struct inquiry *inquiry, const struct node *node)
     FOR_EACH (struct frame *, frame,
               node_function(node) && node_is_evaluated(node) ? flow_frames(project, node) : NULL) {
         inquiry->steps_left = settings_budget(project->settings, USUAL_STEPS);
-        if (!inquiry->is_settled)
+        if (inquiry->is_settled)
+            break;
+        if (inquiry->steps_spent > settings_budget(project->settings, INQUIRY_STEPS))
+            stop_at(inquiry, node, "there are too many uses to follow");
+        else
             ask(inquiry, (struct moment){activation_of(project, frame), (struct node *)node});
     }
     return inquiry->is_complete;

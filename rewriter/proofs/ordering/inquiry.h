@@ -23,7 +23,8 @@ struct inquiry {
     bool is_settled; /* nothing more need be asked */
 
     struct answer is_complete;
-    unsigned steps_left;
+    unsigned steps_left; /* for the present frame */
+    size_t steps_spent;  /* on all its walks */
 };
 
 /* Whether every path was followed, in every chain. A node that nothing reaches has none. */
