@@ -17,3 +17,8 @@ __kernel void typed(__global float4 *v)
 {
     *v = 4;
 }
+
+__kernel void member(__global float *data)
+{
+    *(__global float4 *)data = 5;
+}
