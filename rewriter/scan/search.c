@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { FIRST_READ = 1 << 16, SAMPLE = 4096, NAMES_PER_SEARCH = 200 };
+enum { FIRST_READ = 1 << 16, SAMPLE = 4096, NAMES_PER_SEARCH = 200, LONGEST_SPELLED = 120 };
 
 struct search {
     const char *pattern;
@@ -105,9 +105,12 @@ GPtrArray *search_for_names(struct arena *arena, const GPtrArray *names, const c
     for (unsigned first = 0; first < names->len; first += NAMES_PER_SEARCH) {
         g_autoptr(GString) choices = g_string_new("(*FAIL)");
         for (unsigned i = first; i < MIN(names->len, first + NAMES_PER_SEARCH); i++) {
-            g_autofree char *escaped = g_regex_escape_string(names->pdata[i], -1);
-            if (strlen(escaped) < 128)
-                g_string_append_printf(choices, "|%s", escaped);
+            /* A pattern's size is limited, so the end of a long name stands for any bytes. */
+            size_t size = strlen(names->pdata[i]), spelled = MIN(size, LONGEST_SPELLED);
+            g_autofree char *escaped = g_regex_escape_string(names->pdata[i], (int)spelled);
+            g_string_append_printf(choices, "|%s", escaped);
+            if (size > spelled)
+                g_string_append_printf(choices, ".{%zu}", MIN(size - spelled, G_MAXUINT16));
         }
         g_ptr_array_add(searches,
                         search_new(arena, arena_printf(arena, "%s\\b(%s)\\b%s", before, choices->str, after)));

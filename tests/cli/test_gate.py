@@ -44,6 +44,11 @@ class OtherHosts(GateTest):
         self.assert_stops({"bench": "#!/usr/bin/env python3\n" + PYTHON}, "bench may launch")
         self.assert_stops({"src/main.rs": 'use ocl::ProQue;\nlet k = q.kernel_builder("scale");\n'}, r"main\.rs may launch")
 
+    def test_a_kernel_with_a_long_name(self):
+        name = "scale" + "_x" * 80
+        self.assert_stops({"host.c": HOST.replace('"scale"', f'"{name}"'), "scale.cl": KERNEL.replace("scale", name),
+                           "bench.py": PYTHON.replace("scale", name)}, r"bench\.py may launch")
+
     def test_the_word_offset_vouches_for_nothing(self):
         self.assert_stops({"bench.py": PYTHON + "offset = 0\n"}, "kept-signature")
         self.assert_passes({"bench.py": PYTHON, ".clmigrate.yaml": "vouch: '*.py'\n"})
