@@ -51,7 +51,8 @@ static bool releases(const struct life_walk *life, struct moment at, const struc
 {
     /* The destructor that a `delete` runs still has its object. */
     if (action->kind == ACTION_FREE)
-        return moment_seen_from(life->walk.start, at.activation).node != at.node->parent &&
+        return !(node_is(at.node->parent, NODE_DELETE) &&
+                 moment_seen_from(life->walk.start, at.activation).node == at.node->parent) &&
                location_depends_on(life->holders->pdata[0],
                                    location_of(life->walk.project, moment_beside(at, action->operand)));
     const struct command *command = action->kind == ACTION_COMMAND ? command_at(life->walk.project, at) : NULL;

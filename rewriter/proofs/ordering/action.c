@@ -110,6 +110,21 @@ static bool has_queue_within(const struct type *type)
     return type_mentions(type, "cl::CommandQueue");
 }
 
+static bool points_at_queue(const struct type *type)
+{
+    type = type_referent(type);
+    bool is_smart = type_is_pointer_like(type) && type->arguments && type->arguments->len;
+    return has_queue_within(is_smart ? type->arguments->pdata[0] : type->element);
+}
+
+/* What is moved from is left empty. */
+static bool gives_queue_away(const struct node *call)
+{
+    const struct type *type = call_argument_count(call) == 1 ? type_referent(call_argument_at(call, 0)->type) : NULL;
+    return type && type->kind == TYPE_RECORD && call->symbol && call->symbol->is_system &&
+           strcmp(call->symbol->name, "move") == 0 && (has_queue_within(type) || points_at_queue(type));
+}
+
 /* A pointer that is given to memcpy and the like; or, if it is not SVM, to a transfer as its host memory. */
 static struct action argument_access(struct project *project, const struct node *node)
 {
@@ -118,7 +133,7 @@ static struct action argument_access(struct project *project, const struct node 
                                                                                    : '-';
     if (node_is(node->parent, NODE_CALL) && node_position(node))
         use = use_of_argument(node->parent, node_position(node) - 1);
-    if (use == 'f' && has_queue_within(type_referent(node_bare(node)->type)->element))
+    if (use == 'f' && points_at_queue(node_bare(node)->type))
         return (struct action){.kind = ACTION_FREE, .operand = (struct node *)node};
     if (use == '-' || !(use == 'f' ? may_back_buffer : is_shared)(project, node) ||
         (g_ascii_isupper(use) && values_have(flow_values(project, NULL, node), VALUE_SVM)))
@@ -264,6 +279,8 @@ struct action action_of(struct project *project, const struct node *node)
         return (struct action){.kind = node->kind == NODE_UNSEEN && !node->is_parsed_elsewhere ? ACTION_UNSEEN
                                                                                                : ACTION_NONE};
     struct action action = node->kind == NODE_CALL ? call_action(project, node) : (struct action){0};
+    if (node->kind == NODE_CALL && gives_queue_away(node))
+        return (struct action){.kind = ACTION_FREE, .operand = call_argument_at(node, 0)};
     if (node->kind == NODE_DELETE && destructors_run_by(project, node))
         action.kind = ACTION_CALL;
     if (!action.kind && node->type)

@@ -14,7 +14,7 @@ enum action_kind {
     ACTION_UNSEEN,  /* code that no parse shows */
     ACTION_CALL,    /* of a function of the project */
     ACTION_ACCESS,  /* the host touches memory that may be mapped, SVM or behind a buffer; the operand is the pointer */
-    ACTION_FREE,    /* memory that holds a queue is freed; the operand is the pointer */
+    ACTION_FREE,    /* what holds a queue is freed or moved from; the operand names it */
     ACTION_ASSIGN,  /* the operand gets a new value */
 };
 
