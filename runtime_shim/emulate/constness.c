@@ -2,43 +2,11 @@
  * does not honour const: a false alarm costs only a copy. */
 #include "emulate/constness.h"
 
+#include "emulate/words.h"
 #include "track/state.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-
-static bool is_in_name(char character)
-{
-    return isalnum((unsigned char)character) || character == '_';
-}
-
-static const char *end_of_name(const char *at)
-{
-    while (is_in_name(*at))
-        at++;
-    return at;
-}
-
-/* `names` has a space before and after each. Underscores around a name do not count. */
-static bool is_among(const char *start, const char *end, const char *names)
-{
-    start += strspn(start, "_");
-    while (end > start && end[-1] == '_')
-        end--;
-    for (const char *at = names; at[1]; at = strchr(at + 1, ' '))
-        if (end > start && !strncmp(at + 1, start, (size_t)(end - start)) && at[1 + (end - start)] == ' ')
-            return true;
-    return false;
-}
-
-static bool has_name(const char *start, const char *end, const char *names)
-{
-    for (const char *at = start; at < end; at = end_of_name(at) + 1)
-        if (is_among(at, end_of_name(at), names))
-            return true;
-    return false;
-}
 
 /* Neither a name nor an operand follows: the `*` ends a cast, a macro or a macro's argument. */
 static bool ends_type(const char *star)
@@ -51,10 +19,7 @@ static bool ends_type(const char *star)
 
 static bool names_writable_pointer(const char *text, const char *star, bool in_typedef)
 {
-    const char *start = star;
-    while (start > text && (is_in_name(start[-1]) || start[-1] == ' ' || start[-1] == '\t'))
-        start--;
-    return (in_typedef || ends_type(star)) && !has_name(start, star, " const constant local ");
+    return (in_typedef || ends_type(star)) && !is_qualified(text, star, " const constant local ");
 }
 
 static char *end_of_literal(char *quote)
@@ -91,7 +56,7 @@ bool text_honours_const(char *text)
             return false;
         in_typedef = is_among(at, end_of_name(at), " typedef ") || (in_typedef && *at != ';' && *at != '{');
     }
-    return true;
+    return !text_has_const_sink(text);
 }
 
 /* For the caller to free. NULL if the driver does not tell. */

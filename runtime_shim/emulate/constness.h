@@ -9,8 +9,11 @@
  * way to one, such as a union. The text's comments are overwritten. */
 bool text_honours_const(char *text);
 
-/* An assignment can drop const too, with only a warning. False if the compiler gave one or was told to give none, or
- * if the options could hold a cast. */
+/* Whether a text without comments has a writable pointer that a const one could be assigned or passed to. */
+bool text_has_const_sink(const char *text);
+
+/* False if the compiler warned of a pointer's conversion or was told to give no warning, or if the options could hold
+ * a cast. */
 bool build_honours_const(cl_kernel kernel);
 
 #endif
