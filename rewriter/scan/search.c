@@ -118,9 +118,19 @@ GPtrArray *search_for_names(struct arena *arena, const GPtrArray *names, const c
     return searches;
 }
 
+/* The compiled matcher has a small stack, and the interpreter has the heap. */
+static int match_from(struct search *search, const GString *text, size_t offset)
+{
+    PCRE2_SPTR bytes = (PCRE2_SPTR)text->str;
+    int result = pcre2_match(search->code, bytes, text->len, offset, 0, search->match, NULL);
+    return result == PCRE2_ERROR_JIT_STACKLIMIT
+               ? pcre2_match(search->code, bytes, text->len, offset, PCRE2_NO_JIT, search->match, NULL)
+               : result;
+}
+
 bool search_next(struct search *search, const GString *text, size_t *offset)
 {
-    if (pcre2_match(search->code, (PCRE2_SPTR)text->str, text->len, *offset, 0, search->match, NULL) < 0)
+    if (match_from(search, text, *offset) < 0)
         return false;
     *offset = search_end(search, 0);
     return true;
@@ -128,7 +138,7 @@ bool search_next(struct search *search, const GString *text, size_t *offset)
 
 bool search_finds(struct search *search, const GString *text)
 {
-    return search_next(search, text, &(size_t){0});
+    return match_from(search, text, 0) != PCRE2_ERROR_NOMATCH;
 }
 
 size_t search_begin(const struct search *search, unsigned group)

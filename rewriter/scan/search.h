@@ -29,6 +29,7 @@ const char *search_pattern(const struct search *search);
  * Group 1 is the name. Several searches (struct search) come back, as a pattern's size is limited. */
 GPtrArray *search_for_names(struct arena *arena, const GPtrArray *names, const char *before, const char *after);
 
+/* A search that gives up counts as a match. */
 bool search_finds(struct search *search, const GString *text);
 
 /* Finds the next match from `*offset` on, and moves that past it. */

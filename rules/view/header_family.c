@@ -106,6 +106,34 @@ struct obstacle *find_missing_calls(struct pass *pass, const struct header_famil
                         "the program loads OpenCL's functions itself, and views need %s", missing->str);
 }
 
+static const struct token *poisoned_word(const struct directive *pragma, const char *header_text)
+{
+    bool is_poison = false;
+    FOR_EACH_TOKEN_IN (token, pragma->operands) {
+        g_autofree char *pattern = g_strdup_printf("\\b%s\\(", span_text(token->span));
+        if (is_poison && token->kind == TOKEN_WORD && g_regex_match_simple(pattern, header_text, G_REGEX_RAW, 0))
+            return token;
+        is_poison |= token_is(token, "poison");
+    }
+    return NULL;
+}
+
+struct obstacle *find_poison(struct pass *pass, const struct program *program, const char *header_text)
+{
+    FOR_EACH (struct source *, source, program_files(pass->project, program)) {
+        FOR_EACH (const struct directive *, directive, source_directives(source)) {
+            const struct token *word =
+                directive->kind == DIRECTIVE_PRAGMA && directive->within && !directive->within->is_guard
+                    ? poisoned_word(directive, header_text)
+                    : NULL;
+            if (word)
+                return obstacle_new(pass->arena, "kept-uneditable", word->span, "take that name out of the pragma",
+                                    "some builds forbid `%s`, and views need it", token_name(word));
+        }
+    }
+    return NULL;
+}
+
 const char *family_header_text(struct pass *pass, const struct header_family *family, const char *path,
                                const GPtrArray *names)
 {

@@ -29,4 +29,8 @@ bool calls_through_table(struct pass *pass, const struct header_family *family);
 struct obstacle *find_missing_calls(struct pass *pass, const struct header_family *family,
                                     const struct program *program);
 
+/* A function that the header calls and a `#pragma GCC poison` under an #if forbids; or NULL. No parse of one build
+ * shows it. */
+struct obstacle *find_poison(struct pass *pass, const struct program *program, const char *header_text);
+
 #endif

@@ -163,6 +163,7 @@ static void check_programs(struct pass *pass, const struct header_family *family
 {
     const struct offset *culprit = NULL;
     struct obstacle *clash = kernel_table_clash(pass, family->programs, &culprit);
+    const char *text = family_header_text(pass, family, family->header, names_needed(pass, family, family->sources));
     FOR_EACH (const struct program *, program, family->programs) {
         if (!list_has(pass->plan->view_programs, program))
             continue;
@@ -171,6 +172,8 @@ static void check_programs(struct pass *pass, const struct header_family *family
         finding->program = program;
         finding->offset = culprit;
         finding->obstacle = clash ? clash : find_missing_calls(pass, family, program);
+        if (!finding->obstacle && program_gains_views(pass, program))
+            finding->obstacle = find_poison(pass, program, text);
         withdraw_if_idle(pass, finding);
     }
 }

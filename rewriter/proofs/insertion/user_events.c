@@ -74,8 +74,8 @@ static const struct open_event *open_event_of(struct project *project, const str
 
 static bool may_run_apart(struct project *project, struct moment command, struct moment creation)
 {
-    return surely(node_runs_on_thread(project, command.activation->frame, command.node)) ||
-           surely(node_runs_on_thread(project, creation.activation->frame, creation.node)) ||
+    return possibly(node_runs_on_thread(project, command.activation->frame, command.node)) ||
+           possibly(node_runs_on_thread(project, creation.activation->frame, creation.node)) ||
            (runs_unseen(project, command.activation->frame) && !runs_unseen(project, creation.activation->frame));
 }
 
