@@ -24,7 +24,7 @@ class SameResult(TreeTest):
     def test_saving_and_migrating_commute(self):
         for way, save in {
             "CRLF": lambda text: text.replace(b"\n", b"\r\n"),
-            "mixed line ends": lambda text: text.replace(b"*/\n", b"*/\r\n").replace(b".h>\n", b".h>\r\n"),
+            "mixed line ends": lambda text: text.replace(b"*/\n", b"*/\r\n", 1).replace(b".h>\n", b".h>\r\n"),
             "byte order mark": lambda text: b"\xef\xbb\xbf" + text,
             "Latin-1": commented("Verdoppelt gr\u00f6\u00dfere".encode("latin-1")),
             "Shift-JIS": commented("\u8868\u793a\u3092\u4e8c\u500d".encode("shift-jis")),
@@ -45,7 +45,8 @@ class SameResult(TreeTest):
 
     def test_included_parts(self):
         result = self.migrated({"main.c": '#include "host.inl"\n', "host.inl": HOST, "scale.cl": '#include "scale.clh"\n', "scale.clh": KERNEL})
-        self.assertEqual((result["host.inl"], result["scale.clh"]), (self.clean["host.c"], self.clean["scale.cl"]))
+        self.assertEqual(result["host.inl"], self.clean["host.c"].replace(b"static cl_int clm_", b"static inline cl_int clm_"))
+        self.assertEqual(result["scale.clh"], self.clean["scale.cl"])
 
 
 class NamedCause(TreeTest):
