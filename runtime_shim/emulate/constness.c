@@ -33,8 +33,10 @@ static char *end_of_literal(char *quote)
 /* NULL if none starts here. */
 static char *end_of_comment(char *at)
 {
-    char *end = at[1] == '*' ? strstr(at + 2, "*/") : NULL;
-    return at[1] == '/' ? strchrnul(at, '\n') : end ? end + 2 : NULL;
+    if (at[1] != '*')
+        return at[1] == '/' ? at + strcspn(at, "\r\n") : NULL;
+    char *end = strstr(at + 2, "*/");
+    return end ? end + 2 : strchr(at, '\0');
 }
 
 static void blank_comments(char *text)
