@@ -6,6 +6,7 @@
  *   4. for a type that the host chooses at run time, each guess that guesses.c makes;
  *   5. a stand-in. */
 #include "kernels/branches.h"
+#include "kernels/signatures.h"
 #include "kernels/variant.h"
 #include "scan/scan.h"
 
@@ -88,6 +89,21 @@ static bool supply_define(struct variant *variant, const char *name)
     return define;
 }
 
+/* A migration's own macros must not bring in a text that the original was parsed without. */
+static bool supply_pair_macro(struct variant *variant, const struct token *use)
+{
+    struct kernel_survey *survey = variant->job->survey;
+    if (!token_is_any(use, SHARED_EITHER " " SHARED_ALSO " " SHARED_ONLY))
+        return false;
+    FOR_EACH (const struct macro *, macro, macros_named(survey->macros, use)) {
+        if (!branch_is_never_taken(survey->project, macro->directive->within)) {
+            variant_define(variant, define_like(survey->arena, macro));
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Steps 1 to 3. */
 static bool supply_from_project(struct variant *variant, const struct token *use, const char *name)
 {
@@ -98,7 +114,7 @@ static bool supply_from_project(struct variant *variant, const struct token *use
         return may_define && supply_own_macro(variant, use);
     if (is_mentioned_option(variant->job, name))
         return false;
-    if (supply_prelude(variant, use, name))
+    if (supply_pair_macro(variant, use) || supply_prelude(variant, use, name))
         return true;
     offer_host_macros(variant->job, use);
     return may_define && supply_define(variant, name);

@@ -11,7 +11,7 @@ struct migration {
     GPtrArray *suppressed; /* struct finding */
     GPtrArray *changes;    /* struct file_change, by path */
     unsigned sites_migrated, sites_kept, sites_suppressed;
-    unsigned sites_guarded; /* of those that are migrated, or were views */
+    unsigned sites_guarded;     /* of those that are migrated, or were views */
     unsigned unproven_accesses; /* left for --accesses=all */
 };
 

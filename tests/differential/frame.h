@@ -32,11 +32,11 @@ __attribute__((noreturn)) static void fail(cl_int status)
     longjmp(escape, 1);
 }
 
-#define CHECK(call) \
-    do { \
-        cl_int checked = (call); \
+#define CHECK(call)                \
+    do {                           \
+        cl_int checked = (call);   \
         if (checked != CL_SUCCESS) \
-            fail(checked); \
+            fail(checked);         \
     } while (0)
 
 static cl_ulong digest;

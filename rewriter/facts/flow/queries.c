@@ -176,8 +176,8 @@ void flow_chain(struct project *project, const struct value *value, struct occur
     struct arena *arena = project->arena;
     if (!to.frame || to.frame->function != node_function(to.node))
         return;
-    const struct cell *goal = to.node->kind == NODE_FUNCTION ? state_of(to.frame)->result
-                                                             : asked(project->flow, to.frame, to.node, false);
+    const struct cell *goal =
+        to.node->kind == NODE_FUNCTION ? state_of(to.frame)->result : asked(project->flow, to.frame, to.node, false);
     const GPtrArray *pointers = goal && !cell_holds(goal, value) ? goal->values : NULL;
     FOR_EACH (const struct referent *, pointer, pointers)
         if (cell_holds(pointer->contents, value))
@@ -197,8 +197,10 @@ void flow_chain(struct project *project, const struct value *value, struct occur
         }
         for (unsigned i = 0; trail->cell->channels && i < trail->cell->channels->len; i++) {
             struct channel channel = g_array_index(trail->cell->channels, struct channel, i);
-            if (channel.kind == CHANNEL_COPY && cell_holds(channel.other, value) && g_hash_table_add(seen, channel.other))
-                g_ptr_array_add(trails, g_memdup2(&(struct trail){channel.other, channel.at, trail}, sizeof(struct trail)));
+            if (channel.kind == CHANNEL_COPY && cell_holds(channel.other, value) &&
+                g_hash_table_add(seen, channel.other))
+                g_ptr_array_add(trails,
+                                g_memdup2(&(struct trail){channel.other, channel.at, trail}, sizeof(struct trail)));
         }
     }
 }

@@ -48,7 +48,7 @@ static bool is_unsequenced(const struct node *name, const struct history *histor
         if (!g_hash_table_contains(history->by_node, node) || node_within(name, node))
             continue;
         const struct node *common = node;
-        while (!node_within(name, common))
+        while (common != whole && !node_within(name, common))
             common = common->parent;
         if (common->kind == NODE_CALL || common->kind == NODE_ASSIGN ||
             (common->kind == NODE_BINARY && common->op != OP_COMMA && common->op != OP_AND && common->op != OP_OR))
@@ -62,7 +62,7 @@ static bool take(struct project *project, const struct point *point, const struc
                  const struct history *history, struct reaching *found)
 {
     const struct node *node = point->kind == POINT_NODE ? point->node : NULL;
-    const struct write *write = g_hash_table_lookup(history->by_node, node);
+    const struct write *write = node ? g_hash_table_lookup(history->by_node, node) : NULL;
     const struct reaching *earlier = node_is(node, NODE_NAME) && node->symbol == variable
                                          ? *project_memo(project, (struct memo_key){&question, node, NULL, 0})
                                          : NULL;

@@ -123,12 +123,14 @@ const GPtrArray *writes_of_type(struct project *project, const struct type *type
 struct answer record_is_only_named(struct project *project, const struct type *record)
 {
     const struct node *at = g_hash_table_lookup(stores_of(project)->raw, record->name);
-    return at ? answer_unknown(node_place(at), arena_printf(project->arena, "a `%s` may be filled as bytes", record->name))
+    return at ? answer_unknown(node_place(at),
+                               arena_printf(project->arena, "a `%s` may be filled as bytes", record->name))
               : answer_of(true);
 }
 
 /* A record that is lent to the project's own code is written there by field or as a whole, which both show. */
-static void add_named_writes(struct project *project, const struct node *part, struct changes *changes, GPtrArray *nodes)
+static void add_named_writes(struct project *project, const struct node *part, struct changes *changes,
+                             GPtrArray *nodes)
 {
     const struct writes *writes = writes_of(project, part->unit, part->symbol);
     const struct type *type = type_referent(part->type);
@@ -136,7 +138,8 @@ static void add_named_writes(struct project *project, const struct node *part, s
     bool has_alias = part->symbol->type->kind == TYPE_REFERENCE;
     FOR_EACH (const struct write *, write, writes->all) {
         has_alias |= write->kind == WRITE_ALIASED;
-        bool is_of_fields = write->kind == WRITE_LENT ? link_callees(project, write->at)->len : write->target != write->mention;
+        bool is_of_fields =
+            write->kind == WRITE_LENT ? link_callees(project, write->at)->len : write->target != write->mention;
         if (write->mention->kind != NODE_ENTRY && !(is_own_record && is_of_fields))
             g_ptr_array_add(nodes, write->at);
         if (write->kind == WRITE_UNSEEN && (write->at->is_unsettled || !node_function(write->at)))

@@ -68,7 +68,7 @@ static bool classify(struct project *project, struct write *write)
             (struct write){WRITE_ASSIGN, write->mention, write->mention, write->mention, node_child(write->mention, 0)};
         return true;
     }
-    if (!node_may_be_written(target))
+    if (!user || !node_may_be_written(target))
         return false;
     if (user->kind == NODE_ASSIGN && node_position(target) == 0) {
         write->kind = user->op == OP_NONE ? WRITE_ASSIGN : WRITE_UPDATE;
