@@ -92,11 +92,6 @@ static const char *last_argument(const char *open)
     return last;
 }
 
-static bool starts_with(const char *name, const char *prefix)
-{
-    return !strncmp(name, prefix, strlen(prefix));
-}
-
 /* A built-in function that writes through a pointer must be given one of the kernel's writable parameters. */
 static bool call_is_sink(const struct reading *reading, const char *name, const char *open)
 {

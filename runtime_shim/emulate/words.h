@@ -1,4 +1,4 @@
-/* Names in a kernel's text. */
+/* Names, in a kernel's text or of an extension's functions. */
 #ifndef SHIM_WORDS_H
 #define SHIM_WORDS_H
 
@@ -16,6 +16,11 @@ static inline const char *end_of_name(const char *at)
     while (is_in_name(*at))
         at++;
     return at;
+}
+
+static inline bool starts_with(const char *name, const char *prefix)
+{
+    return !strncmp(name, prefix, strlen(prefix));
 }
 
 /* `names` has a space before and after each. Underscores around a name do not count. */
