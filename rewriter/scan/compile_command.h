@@ -8,7 +8,7 @@
 struct compile_command {
     GPtrArray *flags;             /* char *: each one word in GCC's spelling, with absolute paths */
     bool is_cxx;                  /* the command says so, whatever the file's name */
-    struct compile_command *next; /* another for the same file */
+    struct compile_command *next; /* a different one for the same file */
 };
 
 /* The words (char *) of a command, by the rules of the system that it is for. NULL if a quote is not closed. */

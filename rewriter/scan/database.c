@@ -47,15 +47,23 @@ static GPtrArray *entry_words(struct arena *arena, const json_t *entry)
     return words;
 }
 
+static bool commands_match(const struct compile_command *a, const struct compile_command *b)
+{
+    bool match = a->is_cxx == b->is_cxx && a->flags->len == b->flags->len;
+    for (unsigned i = 0; match && i < a->flags->len; i++)
+        match = strcmp(a->flags->pdata[i], b->flags->pdata[i]) == 0;
+    return match;
+}
+
 static void add_command(struct database *database, const char *path, struct compile_command *command)
 {
     struct compile_command *last = g_hash_table_lookup(database->commands, path);
-    while (last && last->next)
+    while (last && last->next && !commands_match(last, command))
         last = last->next;
-    if (last)
-        last->next = command;
-    else
+    if (!last)
         g_hash_table_insert(database->commands, (char *)path, command);
+    else if (!commands_match(last, command))
+        last->next = command;
 }
 
 /* The words of a large database would fill memory if they were all kept. */

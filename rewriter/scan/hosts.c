@@ -132,18 +132,35 @@ static bool is_kernel_code(struct source *source)
     return false;
 }
 
-static void add_request(struct project *project, GPtrArray *requests, struct scanned_file *file)
+static struct parse_request *request_under(struct project *project, struct scanned_file *file,
+                                           const struct compile_command *command)
 {
     struct parse_request *request = ARENA_NEW(project->arena, struct parse_request);
-    request->source = overlay_read(project->overlay, file->path);
-    if (!request->source || is_kernel_code(request->source))
-        return;
-    const struct compile_command *command =
-        fullest_command(request->source, database_command(project->inventory->database, file->path));
-    request->language = language_of(file, command);
-    request->flags = flags_of(project, file, command);
+    *request = (struct parse_request){.source = overlay_read(project->overlay, file->path),
+                                      .language = language_of(file, command),
+                                      .flags = flags_of(project, file, command)};
     explain_request(project, request, command != NULL);
-    g_ptr_array_add(requests, request);
+    return request;
+}
+
+static void add_request(struct project *project, GPtrArray *requests, struct scanned_file *file)
+{
+    struct source *source = overlay_read(project->overlay, file->path);
+    const struct compile_command *first = database_command(project->inventory->database, file->path);
+    if (source && !is_kernel_code(source))
+        g_ptr_array_add(requests, request_under(project, file, fullest_command(source, first)));
+}
+
+GPtrArray *scan_other_builds(struct project *project, const struct unit *unit)
+{
+    GPtrArray *requests = arena_list(project->arena);
+    struct scanned_file *file = g_hash_table_lookup(project->inventory->by_path, unit->source->path);
+    const struct compile_command *command = database_command(project->inventory->database, unit->source->path);
+    for (const struct compile_command *parsed = fullest_command(unit->source, command); command;
+         command = command->next)
+        if (command != parsed)
+            g_ptr_array_add(requests, request_under(project, file, command));
+    return requests;
 }
 
 static void add_root(GHashTable *roots, GHashTable *reached, struct scanned_file *file)

@@ -93,7 +93,8 @@ static bool look_around_root(const struct inventory *inventory, struct include *
     return false;
 }
 
-static void resolve(struct inventory *inventory, const char *from, struct include *include)
+static void resolve(struct inventory *inventory, const char *from, const struct compile_command *command,
+                    struct include *include)
 {
     g_autofree char *folder = g_path_get_dirname(from);
     const struct settings *settings = inventory->settings;
@@ -102,7 +103,6 @@ static void resolve(struct inventory *inventory, const char *from, struct includ
     if (look_in_flags(inventory, file_kind(from) == FILE_KERNEL ? settings->kernel_flags : settings->host_flags,
                       include))
         return;
-    const struct compile_command *command = database_command(inventory->database, from);
     if (command && look_in_flags(inventory, command->flags, include))
         return;
     if (is_system_header(include) || !(look_in_tree(inventory, from, include) || look_around_root(inventory, include)))
@@ -125,31 +125,34 @@ static bool hides_system(struct inventory *inventory, const char *folder)
     return hides;
 }
 
-static void add_forced_includes(struct inventory *inventory, struct scanned_file *file)
+static void add_include(struct inventory *inventory, struct scanned_file *file, const struct compile_command *command,
+                        const char *written, bool is_angled)
 {
-    const struct compile_command *command = database_command(inventory->database, file->path);
-    FOR_EACH (const char *, flag, command ? command->flags : NULL) {
-        if (!flag_forced_file(flag))
-            continue;
-        struct include *include = ARENA_NEW(inventory->arena, struct include);
-        include->written = flag_forced_file(flag);
-        file->includes = file->includes ? file->includes : arena_list(inventory->arena);
-        g_ptr_array_add(file->includes, include);
-    }
+    struct include *include = ARENA_NEW(inventory->arena, struct include);
+    *include = (struct include){.written = written, .is_angled = is_angled};
+    resolve(inventory, file->path, command, include);
+    include->hides_system = include->folder && hides_system(inventory, include->folder);
+    file->includes = file->includes ? file->includes : arena_list(inventory->arena);
+    g_ptr_array_add(file->includes, include);
+    if (!include->file)
+        return;
+    if (!include->file->includers)
+        include->file->includers = arena_list(inventory->arena);
+    g_ptr_array_add(include->file->includers, file);
 }
 
+/* One #include may mean another file under each of a source's commands. */
 static void resolve_all(struct inventory *inventory, struct scanned_file *file)
 {
-    add_forced_includes(inventory, file);
-    FOR_EACH (struct include *, include, file->includes) {
-        resolve(inventory, file->path, include);
-        include->hides_system = include->folder && hides_system(inventory, include->folder);
-        if (!include->file)
-            continue;
-        if (!include->file->includers)
-            include->file->includers = arena_list(inventory->arena);
-        g_ptr_array_add(include->file->includers, file);
-    }
+    const GPtrArray *written = g_steal_pointer(&file->includes);
+    const struct compile_command *command = database_command(inventory->database, file->path);
+    do {
+        FOR_EACH (const struct include *, include, written)
+            add_include(inventory, file, command, include->written, include->is_angled);
+        FOR_EACH (const char *, flag, command ? command->flags : NULL)
+            if (flag_forced_file(flag))
+                add_include(inventory, file, command, flag_forced_file(flag), false);
+    } while (command && (command = command->next));
 }
 
 static void mark_once(GPtrArray *queue, struct scanned_file *file, bool *mark)
@@ -195,7 +198,7 @@ GPtrArray *include_closure(struct scanned_file *file)
 const char *include_meaning(struct inventory *inventory, const char *from, const char *written)
 {
     struct include include = {.written = written};
-    resolve(inventory, from, &include);
+    resolve(inventory, from, database_command(inventory->database, from), &include);
     return include.file ? include.file->path : NULL;
 }
 

@@ -55,6 +55,9 @@ void scan_sources(struct project *project);
  * that does. Such a header that nothing includes is parsed by itself. None if no rule could have work to do. */
 GPtrArray *scan_hosts(struct project *project);
 
+/* A request for each entry that the compile database has for a host's file, but for the one that gave its unit. */
+GPtrArray *scan_other_builds(struct project *project, const struct unit *unit);
+
 /* Requests for the other C and C++ files that name any of these functions (char *), which no parsed unit defines. */
 GPtrArray *scan_definers(struct project *project, const GPtrArray *names);
 

@@ -2,6 +2,7 @@
 import json
 import os
 import re
+import shlex
 import unittest
 
 from fixture import HOST, KERNEL, PROGRAM, TreeTest
@@ -49,6 +50,39 @@ class Databases(TreeTest):
         self.write({"host.c": f"#if GPU\n{HOST}#endif\n", "scale.cl": KERNEL})
         self.compile_with("cc -DGPU=0 host.c", "cc -DGPU=1 host.c", "cc host.c")
         self.assertEqual(self.parsed_as(), ("C", "-DGPU=1"))
+
+    def test_every_entry_of_a_file_counts(self):
+        """The second build launches on the whole buffer too, where a stale offset would scale the tile twice."""
+        again = "clSetKernelArg(kernel,0,sizeof(cl_mem),&whole);clEnqueueTask(queue,kernel,0,0,0)"
+        idle, busy = "#define AFTER_TILE (void)0\n", f"#define AFTER_TILE {again}\n"
+        host = HOST.replace("<stdio.h>", '<stdio.h>\n#include "build.h"').replace("    check(clEnqueueRead", "    AFTER_TILE;\n    check(clEnqueueRead")
+        for way, files, builds, is_kept in [
+            ("folders", {"a/build.h": idle, "b/build.h": busy}, ["cc -Ia", "cc -Ib"], False),
+            ("forced", {"build.h": "", "a.h": idle, "b.h": "#include <CL/cl.h>\n" + busy}, ["cc -include a.h", "cc -include b.h"], False),
+            ("languages", {"build.h": f"#ifdef __cplusplus\n{busy}#else\n{idle}#endif\n"}, ["cc", "c++"], False),
+            ("macros", {"build.h": ""}, ["cc -DAFTER_TILE=", f"cc '-DAFTER_TILE={again}'"], True),
+        ]:
+            with self.subTest(way):
+                self.new_tree({"host.c": host, "scale.cl": KERNEL, **files})
+                self.compile_with(*(f"{build} host.c" for build in builds))
+                self.clmigrate(".", status=int(is_kept))
+                for build in builds:
+                    self.run_command(*shlex.split(build), "host.c", "-o", "host", "-lOpenCL")
+                    self.run_command("./host", 32 if is_kept else 3)
+
+    def test_an_origin_is_aligned_only_if_it_is_under_every_entry(self):
+        self.write({"host.c": '#include "step.h"\n' + HOST.replace("first * sizeof(int)", "first * STEP"),
+                    "scale.cl": KERNEL.replace("data[", "((__global int4 *)data)["), "a/step.h": "#define STEP 16\n", "b/step.h": "#define STEP 4\n"})
+        self.compile_with("cc -Ia host.c")
+        self.assertNotIn("vload4", self.clmigrate("--diff", ".", status=1).stdout)
+        self.compile_with("cc -Ia host.c", "cc -Ib host.c")
+        self.assertIn("vload4", self.clmigrate("--diff", ".", status=1).stdout)
+
+    def test_an_entry_that_does_not_parse_here_is_a_doubt(self):
+        self.write({"host.c": '#include "build.h"\n' + HOST.replace("    check(clFinish", "    TRACE;\n    check(clFinish"), "scale.cl": KERNEL,
+                    "a/build.h": "#define TRACE\n", "b/build.h": "#include <absent.h>\n#define TRACE tracer_t tracer = {kernel, tile}\n"})
+        self.compile_with("cc -Ia host.c", "cc -Ib host.c")
+        self.assertNotIn(self.report()["groups"][0]["form"], ("direct", "view"))
 
     def test_one_that_is_of_no_use_is_reported(self):
         self.write(PROGRAM)

@@ -77,6 +77,13 @@ class Flags(TreeTest):
         self.assert_sites(migrated=1)
         self.assertNotIn("taken as defined", self.clmigrate("-v", "--check", "-UWITH_GPU", ".", status=1).stderr)
 
+    def test_a_macro_that_is_undefined_may_still_be_defined_by_another_build(self):
+        again = "#ifdef AGAIN\n    clSetKernelArg(kernel, 0, sizeof whole, &whole);\n    clEnqueueTask(queue, kernel, 0, 0, 0);\n#endif\n"
+        self.write({"host.c": HOST.replace("    check(clEnqueueRead", again + "    check(clEnqueueRead"), "scale.cl": KERNEL})
+        self.assertIn("host.c: parsed as C, with flags from the tree: -UAGAIN\n", self.clmigrate("-v", "-UAGAIN", ".").stderr)
+        self.run_command("cc", "-DAGAIN", "host.c", "-o", "host", "-lOpenCL")
+        self.run_command("./host", 3)
+
     def test_a_macro_that_chooses_between_opencl_calls_is_not(self):
         self.write({"host.c": HOST.replace(SITE, "#ifdef TILED\n" + SITE).replace(
             "    check(status);", "#else\n    cl_mem tile = clCreateBuffer(0, 0, 8, 0, &status);\n#endif"), "scale.cl": KERNEL})

@@ -1,10 +1,11 @@
-/* Parses a host again with the flags that switch its OpenCL branches on, and merges what is new into its unit. */
+/* Parses a host again under its other entries in the compile database, and with the flags that switch its OpenCL
+ * branches on. What is new is merged into its unit. */
 #include "facts/coverage/coverage.h"
 #include "facts/coverage/gaps.h"
 #include "facts/coverage/merge.h"
-#include "frontend/frontend.h"
 #include "model/condition.h"
 #include "model/known_call.h"
+#include "scan/scan.h"
 
 #include <string.h>
 
@@ -232,17 +233,52 @@ static bool has_slices(const struct project *project)
     return false;
 }
 
+/* To the unit, a header that only another build reads is one inactive stretch. */
+static void add_unread_headers(struct arena *arena, struct unit *unit, const struct unit *build)
+{
+    FOR_EACH (struct source *, source, build->sources) {
+        if (!list_add_once(unit->sources, source))
+            continue;
+        struct span *whole = ARENA_NEW(arena, struct span);
+        *whole = (struct span){source, 0, source->size};
+        g_ptr_array_add(unit->skipped, whole);
+        unit->outer_skipped = NULL;
+    }
+}
+
+/* These builds exist, so one with errors is merged too. It then does not count as showing the inactive branches. */
+static void parse_listed_builds(struct project *project, const GPtrArray *units)
+{
+    g_autoptr(GPtrArray) requests = g_ptr_array_new(), owners = g_ptr_array_new();
+    FOR_EACH (struct unit *, unit, units)
+        FOR_EACH (struct parse_request *, request, scan_other_builds(project, unit)) {
+            g_ptr_array_add(requests, request);
+            g_ptr_array_add(owners, unit);
+        }
+    const GPtrArray *builds = requests->len ? frontend_parse(project, requests) : NULL;
+    for (unsigned i = 0; i < owners->len; i++) {
+        struct unit *unit = owners->pdata[i], *parsed = builds->pdata[i];
+        g_ptr_array_add(unit->builds, parsed);
+        if (unit_error_count(parsed) > unit_error_count(unit))
+            g_ptr_array_extend(parsed->skipped, unit->skipped, NULL, NULL);
+        add_unread_headers(project->arena, unit, parsed);
+        merge_build(project->arena, unit, parsed);
+    }
+}
+
 void parse_other_builds(struct project *project)
 {
     g_autoptr(GPtrArray) units = g_ptr_array_new();
     g_autoptr(GHashTable) claimed = g_hash_table_new(NULL, NULL), tried = g_hash_table_new(NULL, NULL);
-    bool is_needed = has_slices(project);
     FOR_EACH (struct unit *, unit, project->hosts) {
-        if (!unit->builds && is_needed)
+        if (!unit->builds) {
+            unit->builds = arena_list(project->arena);
             g_ptr_array_add(units, unit);
-        unit->builds = unit->builds ? unit->builds : arena_list(project->arena);
+        }
     }
-    for (int apart = 0; apart <= 1; apart++) {
+    parse_listed_builds(project, units);
+    bool is_needed = has_slices(project);
+    for (int apart = 0; is_needed && apart <= 1; apart++) {
         g_autoptr(GPtrArray) builds = g_ptr_array_new();
         FOR_EACH (struct unit *, unit, units)
             plan_builds(project, unit, apart, claimed, builds);

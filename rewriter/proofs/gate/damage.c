@@ -25,9 +25,13 @@ const GPtrArray *unusable_texts(struct project *project)
 {
     GPtrArray *faults = arena_list(project->arena);
     list_merge(faults, project->faults);
-    FOR_EACH (const struct unit *, unit, project->hosts)
-        if (unit->failure)
-            add_fault(project->arena, faults, (struct span){unit->source, 0, 0}, unit->failure);
+    FOR_EACH (const struct unit *, unit, project->hosts) {
+        const char *failure = unit->failure;
+        FOR_EACH (const struct unit *, build, unit->builds)
+            failure = failure || !build->base ? failure : build->failure;
+        if (failure)
+            add_fault(project->arena, faults, (struct span){unit->source, 0, 0}, failure);
+    }
     return faults;
 }
 
