@@ -5,7 +5,6 @@
 #include "plan/obstacles.h"
 
 #include "facts/calls/calls.h"
-#include "facts/flow/libraries.h"
 #include "facts/link/link.h"
 #include "facts/values/values.h"
 #include "proofs/gate/damage.h"
@@ -13,6 +12,7 @@
 #include "proofs/offsets/pairing.h"
 #include "proofs/ordering/distinct.h"
 #include "proofs/view/api_access.h"
+#include "proofs/view/library_call.h"
 #include "proofs/view/program_files.h"
 
 static const struct occurrence NOWHERE;
@@ -72,14 +72,18 @@ static bool is_opaque_argument(const struct escape *escape)
 static void hear_foreign_call(struct hearing *hearing, const struct escape *escape)
 {
     struct project *project = hearing->project;
-    struct library_operand operand;
-    if (library_operand(project, escape->call, escape->at.node, &operand))
+    struct library_call served;
+    if (library_takes_view(project, escape->call, escape->at.node, &served))
         return;
     struct obstacle *why =
-        obstacle_new(project->arena, "kept-library", node_place(escape->at.node),
-                     "if it takes an offset, describe it under `libraries` in .clmigrate.yaml; else add its "
-                     "source to the project",
-                     "it is given to `%s`, whose source is not in the project", callee_name(escape->call));
+        library_operand(project, escape->call, escape->at.node, &served.operand)
+            ? obstacle_new(project->arena, "kept-library", node_place(escape->at.node),
+                           "pass the buffer, its offset and the sizes as plain variables",
+                           "arguments of `%s` would be named twice, and may have effects", callee_name(escape->call))
+            : obstacle_new(project->arena, "kept-library", node_place(escape->at.node),
+                           "if it takes an offset, describe it under `libraries` in .clmigrate.yaml; else add its "
+                           "source to the project",
+                           "it is given to `%s`, whose source is not in the project", callee_name(escape->call));
     bool is_called =
         surely(function_is_reachable(project, node_function(escape->call))) || unit_is_in_library(escape->call->unit);
     if (is_called && !is_opaque_argument(escape))

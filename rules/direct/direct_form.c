@@ -49,6 +49,9 @@ static const char *origin_of(struct arena *arena, const struct local_slice *slic
         literal_origin(creation)
             ? expression_text(literal_origin(creation))
             : arena_printf(arena, "%s%sorigin", expression_postfix(object ? object : region), object ? "." : "->");
+    /* The check gives the driver's status for a null region. */
+    if (!object && region->type->kind == TYPE_POINTER && region->kind != NODE_BINARY)
+        origin = arena_printf(arena, "%s ? %s : 0", expression_postfix(region), origin);
     if (!slice->outlives_failure || !reaches_kernel(slice))
         return origin;
     return arena_printf(arena, "%s%s ? %s : 0", slice->handle->name, call_is_binding(creation) ? "()" : "", origin);

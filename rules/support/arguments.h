@@ -70,10 +70,19 @@ static inline cl_int clm_refuse_argument(cl_int status)
     return status;
 }
 
+//@ clm_is_view_argument
+/* A 64-bit number can look like a view, and the table may be older than the kernel. A library with a list of its own
+ * may have made the view; then the driver tells, as only a buffer may be set to NULL. */
+static inline int clm_is_view_argument(cl_kernel kernel, const clm_parameter *parameter, cl_mem bits)
+{
+    return clm_is_live(bits) || (parameter && clm_view_of(bits) &&
+                                 clSetKernelArg(kernel, parameter->index, sizeof bits, NULL) == CL_SUCCESS);
+}
+
 //@ clm_set_with_offset
 static inline cl_int clm_set_with_offset(cl_kernel kernel, const clm_parameter *parameter, cl_mem buffer)
 {
-    const clm_view *view = clm_view_of(buffer);
+    const clm_view *view = clm_is_view_argument(kernel, parameter, buffer) ? clm_view_of(buffer) : NULL;
     cl_ulong region[2] = {view ? view->offset : 0, view ? view->size : 0};
     if (region[0] & (parameter->alignment - 1))
         return clm_refuse_argument(CL_MISALIGNED_SUB_BUFFER_OFFSET);
@@ -111,9 +120,7 @@ static inline cl_int CL_API_CALL clmSetKernelArg(cl_kernel kernel, cl_uint index
         memcpy((void *)&buffer, value, sizeof buffer);
     if (parameter && parameter->slot && parameter->slot < count)
         return clm_set_with_offset(kernel, parameter, buffer);
-
-    /* A 64-bit number can look like a view, so the bits alone never say that it is one. */
-    if (parameter ? !clm_view_of(buffer) : !clm_is_live(buffer))
+    if (!clm_is_view_argument(kernel, parameter, buffer))
         return clSetKernelArg(kernel, index, size, value);
     if (parameter && parameter->slot)
         clm_warn_stale(row->name);

@@ -25,6 +25,16 @@ static inline cl_mem clmRequireBuffer(cl_mem buffer)
     return buffer;
 }
 
+//@ clm_real_operand
+/* A library gives an error for NULL, which the program may ignore. */
+static inline cl_mem clm_real_operand(cl_mem buffer)
+{
+    cl_int status = clm_make_real(&buffer);
+    if (status != CL_SUCCESS && CLM_ENDS)
+        clm_end_run(status, "a library");
+    return status == CL_SUCCESS ? buffer : NULL;
+}
+
 //@ clm_has_offset
 /* Whether a library that counts in elements of `unit` bytes can address a view. Some count in an int. */
 static inline int clm_has_offset(const clm_view *view, size_t unit)
@@ -37,7 +47,7 @@ static inline int clm_has_offset(const clm_view *view, size_t unit)
 static inline cl_mem clmBase(cl_mem buffer, size_t unit)
 {
     const clm_view *view = clm_view_of(buffer);
-    return clm_has_offset(view, unit) ? view->parent : clmRealBuffer(buffer);
+    return clm_has_offset(view, unit) ? view->parent : clm_real_operand(buffer);
 }
 
 //@ clmOffset
@@ -46,6 +56,92 @@ static inline size_t clmOffset(cl_mem buffer, size_t unit)
     const clm_view *view = clm_view_of(buffer);
     return clm_has_offset(view, unit) ? view->offset / unit : 0;
 }
+
+//@ CLM_RANGE
+/* A view, if `count` elements from `first` on lie inside it. Else a real sub-buffer, for the library to refuse. */
+static inline cl_mem clmFit(cl_mem buffer, size_t first, size_t unit, size_t count)
+{
+    const clm_view *view = clm_view_of(buffer);
+    return !view || clm_multiply_add(first, 1, count) <= view->size / unit ? buffer : clm_real_operand(buffer);
+}
+
+static inline size_t clmFitOffset(cl_mem buffer, size_t first, size_t unit, size_t count)
+{
+    return clmOffset(clmFit(buffer, first, unit, count), unit) + first;
+}
+
+/* The two arguments, buffer and offset, for a library that checks a call's range against its buffer. */
+#define CLM_RANGE(buffer, first, unit, count) \
+    clmBase(clmFit(buffer, first, unit, count), unit), clmFitOffset(buffer, first, unit, count)
+
+//@ clm_extent
+/* The elements from the start of the first line to the end of the last. */
+static inline size_t clm_extent(size_t lines, size_t length, size_t step)
+{
+    return lines && length ? clm_multiply_add(lines - 1, step, length) : 0;
+}
+
+//@ clmVector
+static inline size_t clmVector(size_t count, size_t step)
+{
+    return clm_extent(count, 1, step);
+}
+
+//@ clmSignedVector
+static inline size_t clmSignedVector(size_t count, int step)
+{
+    return clm_extent(count, 1, step < 0 ? 0 - (size_t)step : (size_t)step);
+}
+
+//@ clmSquare
+static inline size_t clmSquare(size_t count, size_t step)
+{
+    return clm_extent(count, count, step);
+}
+
+//@ clmPacked
+static inline size_t clmPacked(size_t count)
+{
+    return clm_multiply_add(count, count, count) / 2;
+}
+
+//@ clmBand
+/* CLBlast takes a matrix with no band beside its diagonal for a full one. */
+static inline size_t clmBand(size_t lines, size_t below, size_t above, size_t step)
+{
+    return clm_extent(lines, below || above ? below + above + 1 : step, step);
+}
+
+//@ clmBatch
+static inline size_t clmBatch(size_t count, size_t each, size_t step)
+{
+    return clm_extent(count, each, step);
+}
+
+//@ CLM_EITHER
+/* `first` for row-major order, no transposition and the left side, in the numbers of clBLAS and of CLBlast. */
+static inline size_t clmEither(int option, size_t first, size_t other)
+{
+    return option % 10 == (option > 100) ? first : other;
+}
+
+#ifdef __cplusplus
+#define CLM_OPTION(option) static_cast<int>(option)
+#else
+#define CLM_OPTION(option) ((int)(option))
+#endif
+#define CLM_EITHER(option, first, other) clmEither(CLM_OPTION(option), first, other)
+
+//@ CLM_MATRIX
+/* The rows and columns are those after the transposition. */
+static inline size_t clmMatrix(int order, int transposition, size_t rows, size_t columns, size_t step)
+{
+    size_t by_rows = clm_extent(rows, columns, step), by_columns = clm_extent(columns, rows, step);
+    return CLM_EITHER(order, 1, 0) == CLM_EITHER(transposition, 1, 0) ? by_rows : by_columns;
+}
+
+#define CLM_MATRIX(order, transposition, rows, columns, step) \
+    clmMatrix(CLM_OPTION(order), CLM_OPTION(transposition), rows, columns, step)
 
 //@ clmEnqueueNativeKernel
 static inline cl_int CL_API_CALL clmEnqueueNativeKernel(cl_command_queue queue, void(CL_CALLBACK *function)(void *),

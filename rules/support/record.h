@@ -46,14 +46,20 @@
 #define CLM_HOST_READ_ONLY ((cl_mem_flags)1 << 8)
 #define CLM_HOST_NO_ACCESS ((cl_mem_flags)1 << 9)
 
+typedef struct clm_mapping {
+    void *pointer;
+    struct clm_mapping *next;
+} clm_mapping;
+
 /* A view's handle is the address of its record with the lowest bit set, which no driver's handle has. */
 typedef struct clm_view {
     cl_mem parent; /* retained */
     size_t offset, size;
     cl_mem_flags flags;
     long references, maps;
-    void *sub_buffer; /* made when first needed */
-    int watched;      /* the program is running under `clmigrate run` */
+    clm_mapping *mappings; /* under the list's lock */
+    void *sub_buffer;      /* made when first needed */
+    int watched;           /* the program is running under `clmigrate run` */
     struct clm_list *list;
     struct clm_view *next, **link; /* its place in that list of the live views */
 } clm_view;
@@ -82,6 +88,13 @@ static inline void clm_report(cl_int *errcode_ret, cl_int status)
 {
     if (errcode_ret)
         *errcode_ret = status;
+}
+
+//@ clm_multiply_add
+/* a * b + c, or the largest size if that overflows. */
+static inline size_t clm_multiply_add(size_t a, size_t b, size_t c)
+{
+    return b != 0 && a > ((size_t)-1 - c) / b ? (size_t)-1 : a * b + c;
 }
 
 //@ clm_translate

@@ -1,5 +1,5 @@
 //@ omit
-/* The live views. Where the table does not know a kernel's parameter, only they tell a view from a number. */
+/* The live views. They tell a view from a number among a kernel's arguments. */
 //@ clm_list_for
 /* One for the whole process, where the linker allows. */
 #ifdef __cplusplus

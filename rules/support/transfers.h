@@ -62,6 +62,17 @@ static inline cl_int CL_API_CALL clmEnqueueFillBuffer(cl_command_queue queue, cl
 }
 #endif
 
+//@ clm_add_mapping
+static inline void clm_add_mapping(clm_view *view, clm_mapping *mapping, void *pointer)
+{
+    clm_lock(&view->list->lock);
+    mapping->pointer = pointer;
+    mapping->next = view->mappings;
+    view->mappings = mapping;
+    (void)CLM_ADD(&view->maps, 1);
+    CLM_RETRACT(&view->list->lock);
+}
+
 //@ clmEnqueueMapBuffer
 static inline void *CL_API_CALL clmEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
                                                     cl_map_flags flags, size_t offset, size_t size, cl_uint waits,
@@ -71,23 +82,51 @@ static inline void *CL_API_CALL clmEnqueueMapBuffer(cl_command_queue queue, cl_m
     cl_mem_flags forbidden = CLM_HOST_NO_ACCESS | (flags & CL_MAP_READ ? CLM_HOST_WRITE_ONLY : 0) |
                              (flags & ~(cl_map_flags)CL_MAP_READ ? CLM_HOST_READ_ONLY : 0);
     cl_int status = clm_translate(&buffer, &offset, size, forbidden);
+    clm_mapping *mapping = view ? (clm_mapping *)calloc(1, sizeof *mapping) : NULL;
     void *mapped = NULL;
+    if (view && !mapping)
+        status = CL_OUT_OF_HOST_MEMORY;
     if (status == CL_SUCCESS)
         mapped = clEnqueueMapBuffer(queue, buffer, blocking, flags, offset, size, waits, wait_list, event, &status);
-    if (status == CL_SUCCESS && view)
-        (void)CLM_ADD(&view->maps, 1);
+    if (status == CL_SUCCESS && mapping)
+        clm_add_mapping(view, mapping, mapped);
+    else
+        free(mapping);
     clm_report(errcode_ret, status);
     return mapped;
 }
 
 //@ clmEnqueueUnmapMemObject
+/* NULL if the pointer was not mapped through this view. */
+static inline clm_mapping *clm_take_mapping(clm_view *view, const void *pointer)
+{
+    clm_lock(&view->list->lock);
+    clm_mapping **link = &view->mappings;
+    while (*link && (*link)->pointer != pointer)
+        link = &(*link)->next;
+    clm_mapping *taken = *link;
+    if (taken) {
+        *link = taken->next;
+        (void)CLM_ADD(&view->maps, -1);
+    }
+    CLM_RETRACT(&view->list->lock);
+    return taken;
+}
+
 static inline cl_int CL_API_CALL clmEnqueueUnmapMemObject(cl_command_queue queue, cl_mem buffer, void *mapped,
                                                           cl_uint waits, const cl_event *wait_list, cl_event *event)
 {
     clm_view *view = clm_view_of(buffer);
-    cl_int status = clEnqueueUnmapMemObject(queue, clm_parent(buffer), mapped, waits, wait_list, event);
-    if (status == CL_SUCCESS && view)
-        (void)CLM_ADD(&view->maps, -1);
+    clm_mapping *mapping = view ? clm_take_mapping(view, mapped) : NULL;
+    /* Some drivers take a pointer that was mapped through a sibling or the parent, so the verdict is theirs. */
+    cl_int status = mapping ? CL_SUCCESS : clm_make_real(&buffer);
+    if (status != CL_SUCCESS)
+        return CL_INVALID_VALUE;
+    status = clEnqueueUnmapMemObject(queue, clm_parent(buffer), mapped, waits, wait_list, event);
+    if (status != CL_SUCCESS && mapping)
+        clm_add_mapping(view, mapping, mapped);
+    else
+        free(mapping);
     return status;
 }
 

@@ -39,14 +39,12 @@ static void append_gateway(GString *text, struct gateway gateway, const char *he
         g_string_append_printf(text, "#if %s\n#include <%s>\n#endif\n", condition, gateway.written);
 }
 
-/* Once slices nest, the program may have come to rely on it. */
-static bool nests(struct pass *pass, const struct header_family *family, const char *header)
+static bool is_set(struct source *header, const char *name)
 {
-    struct source *present = overlay_read(pass->project->overlay, header);
-    FOR_EACH (const struct macro *, macro, present ? source_macros_named(present, "CLM_NESTS") : NULL)
+    FOR_EACH (const struct macro *, macro, header ? source_macros_named(header, name) : NULL)
         if (span_is(macro->body, "1"))
             return true;
-    return slices_may_nest(pass->project, family->programs);
+    return false;
 }
 
 void find_gateways(struct pass *pass, struct header_family *family)
@@ -134,32 +132,72 @@ struct obstacle *find_poison(struct pass *pass, const struct program *program, c
     return NULL;
 }
 
+/* Words of the header that are not its own to choose. */
+static bool is_reserved(const struct token *word)
+{
+    const char *text = token_name(word);
+    return !g_ascii_islower(*text) || g_str_has_suffix(text, "_t") ||
+           (g_str_has_prefix(text, "cl") && !g_str_has_prefix(text, "clm_")) ||
+           token_is_any(word, "bool char const explicit false for inline int long noexcept nullptr sizeof static true "
+                              "typename void volatile calloc exit fprintf free getenv memcpy stderr strcmp");
+}
+
+/* The header's own words keep their meaning where the project has a macro or a function by one of them. */
+static void shield_words(struct pass *pass, const struct header_family *family, const GPtrArray *names,
+                         GString *opening, GString *closing)
+{
+    const char *text = support_header_text(pass->project, names, "", "");
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    FOR_EACH_TOKEN (token, source_new(pass->arena, "", "", text, strlen(text))) {
+        const char *word = token->kind == TOKEN_WORD && !is_reserved(token) ? token_name(token) : NULL;
+        bool is_macro = false, is_function = false;
+        FOR_EACH (const struct program *, program,
+                  word && g_hash_table_add(seen, (void *)word) ? family->programs : NULL) {
+            FOR_EACH (struct source *, source, program_files(pass->project, program))
+                is_macro |= source_macros_named(source, word) != NULL;
+            is_function |= g_str_has_prefix(word, "clm_") && program_declares(pass->project, program, word);
+        }
+        if (is_macro || is_function) {
+            g_string_append_printf(opening, "#pragma push_macro(\"%s\")\n#undef %s\n", word, word);
+            g_string_append_printf(closing, "#undef %s\n#pragma pop_macro(\"%s\")\n", word, word);
+        }
+        if (is_function)
+            g_string_append_printf(opening, "#define %s %s_of_views\n", word, word);
+    }
+}
+
+static void append_switch(GString *text, const char *name, bool value, const char *meaning)
+{
+    g_string_append_printf(text, "#undef %s\n#define %s %d /* %s */\n", name, name, value, meaning);
+}
+
 const char *family_header_text(struct pass *pass, const struct header_family *family, const char *path,
                                const GPtrArray *names)
 {
+    struct project *project = pass->project;
+    struct source *present = overlay_read(project->overlay, path);
     g_autoptr(GString) opening = g_string_new("\n");
     g_autoptr(GString) closing = g_string_new(NULL);
     append_gateway(opening, family->to_bindings, path, "defined(__cplusplus) && !defined(CL_HPP_)");
     append_gateway(opening, family->to_c, path, "!defined(CL_VERSION_1_1)");
-    g_string_append_printf(
-        opening,
-        "%s#undef CLM_NESTS\n#define CLM_NESTS %d /* whether a view may be cut from a view or a sub-buffer */\n",
-        opening->len > 1 ? "\n" : "", nests(pass, family, path));
-    g_string_append_printf(
-        opening,
-        "#undef CLM_ENDS\n#define CLM_ENDS %d /* whether a kernel argument that is refused ends the program */\n",
-        refusals_may_go_unchecked(pass->project, family->programs));
-    g_string_append_printf(
-        opening,
-        "#undef CLM_ENDS_UNTHROWN\n#define CLM_ENDS_UNTHROWN %d /* the same, for bindings that do not throw */\n",
-        bindings_may_ignore_refusals(pass->project, family->programs));
+    g_string_append(opening, opening->len > 1 ? "\n" : "");
+    /* The program may have come to rely on nested slices, and a migrated call to a library is given no slice. */
+    append_switch(opening, "CLM_NESTS", is_set(present, "CLM_NESTS") || slices_may_nest(project, family->programs),
+                  "whether a view may be cut from a view or a sub-buffer");
+    append_switch(opening, "CLM_ENDS",
+                  (is_set(present, "CLM_ENDS") && strstr(present->bytes, "clmBase")) ||
+                      refusals_may_go_unchecked(project, family->programs),
+                  "whether an argument that is refused ends the program");
+    append_switch(opening, "CLM_ENDS_UNTHROWN", bindings_may_ignore_refusals(project, family->programs),
+                  "the same, for bindings that do not throw");
+    shield_words(pass, family, names, opening, closing);
     const struct program *program = family->programs->pdata[0];
     FOR_EACH (const char *, function, unnamed_calls(pass, program, names)) {
-        const char *way = call_through_table(pass->project, program, function);
+        const char *way = call_through_table(project, program, function);
         if (!way)
             continue;
         g_string_append_printf(opening, "#define %s %s\n", function, way);
         g_string_append_printf(closing, "#undef %s\n", function);
     }
-    return support_header_text(pass->project, names, opening->str, closing->str);
+    return support_header_text(project, names, opening->str, closing->str);
 }

@@ -1,13 +1,13 @@
 /* Gives a library that takes offsets the parent of a view, and adds the view's offset to the one that it is given. */
 #include "edit/layout.h"
-#include "facts/flow/libraries.h"
-#include "proofs/view/repeatable.h"
+#include "proofs/view/library_call.h"
 #include "view/view.h"
 
 struct library_edits {
     struct pass *pass;
     struct finding *finding;
-    GHashTable *units; /* the unit that each buffer's text has been given */
+    GHashTable *units;   /* the unit that each buffer's text has been given */
+    GPtrArray *siblings; /* struct span: the buffers of calls in inactive branches */
 };
 
 /* Whether the text could bind more loosely than a sum. In a macro's body any word may stand for more. */
@@ -21,9 +21,11 @@ static bool needs_parentheses(struct span offset)
     return false;
 }
 
-static void pass_offset(struct library_edits *edits, struct span buffer, struct span offset, const char *unit,
-                        bool is_loose)
+static void pass_offset(struct library_edits *edits, const struct library_call *call)
 {
+    struct span buffer = call->buffer, offset = call->offset;
+    const struct node *sum = call->operand.offset;
+    const char *unit = call->operand.unit_text;
     struct arena *arena = edits->pass->arena;
     const char *earlier = g_hash_table_lookup(edits->units, &buffer);
     if (earlier && g_strcmp0(earlier, unit) != 0)
@@ -33,6 +35,13 @@ static void pass_offset(struct library_edits *edits, struct span buffer, struct 
     struct span *key = ARENA_NEW(arena, struct span);
     *key = buffer;
     g_hash_table_insert(edits->units, key, (void *)unit);
+    if (*call->extent) {
+        edit_wrap(edits->finding, span_join(buffer, offset), "CLM_RANGE(",
+                  arena_printf(arena, ", %s, %s)", unit, call->extent));
+        return;
+    }
+    bool is_loose =
+        sum->place == PLACE_NONE || sum->kind == NODE_CHOICE || (sum->kind == NODE_BINARY && sum->op > OP_REMAINDER);
     const char *start = arena_printf(arena, "clmOffset(%s, %s)", layout_copy(buffer), unit);
     edit_wrap(edits->finding, buffer, "clmBase(", arena_printf(arena, ", %s)", unit));
     if (span_is(offset, "0"))
@@ -44,52 +53,47 @@ static void pass_offset(struct library_edits *edits, struct span buffer, struct 
 }
 
 /* A switch of the build often chooses the precision: the same call stands in an inactive branch under another name. */
-static void serve_siblings(struct library_edits *edits, const struct use *use, struct span buffer, bool is_loose)
+static void serve_siblings(struct library_edits *edits, const struct use *use, const struct library_call *parsed)
 {
     unsigned index = 0, count = call_argument_count(use->call);
     while (!node_within(use->argument, call_argument_at(use->call, index)))
         index++;
     FOR_EACH (const struct span *, skipped, use->call->unit->skipped) {
-        if (skipped->source != buffer.source)
+        if (skipped->source != parsed->buffer.source)
             continue;
         FOR_EACH_TOKEN_IN (name, *skipped) {
             uint32_t unit =
                 token_is(token_next(name), "(") ? library_unit_in_sibling(use->call, index, span_text(name->span)) : 0;
             g_autoptr(GArray) arguments = unit && token_is_called(name) ? token_arguments(token_next(name)) : NULL;
-            if (arguments && arguments->len == count &&
-                span_is(g_array_index(arguments, struct span, index), span_text(buffer)))
-                pass_offset(edits, g_array_index(arguments, struct span, index),
-                            g_array_index(arguments, struct span, index + 1),
-                            arena_printf(edits->pass->arena, "%u", unit), is_loose);
+            if (!arguments || arguments->len != count ||
+                !span_is(g_array_index(arguments, struct span, index), span_text(parsed->buffer)))
+                continue;
+            struct library_call sibling = {
+                parsed->operand, g_array_index(arguments, struct span, index),
+                g_array_index(arguments, struct span, index + 1),
+                library_extent_in_sibling(edits->pass->project, use->call, parsed, arguments)};
+            sibling.operand.unit_text = arena_printf(edits->pass->arena, "%u", unit);
+            struct span *buffer = ARENA_NEW(edits->pass->arena, struct span);
+            *buffer = sibling.buffer;
+            g_ptr_array_add(edits->siblings, buffer);
+            if (sibling.extent)
+                pass_offset(edits, &sibling);
         }
     }
 }
 
-static const char *serve_use(struct library_edits *edits, const struct use *use)
-{
-    struct library_operand operand;
-    if (!library_operand(edits->pass->project, use->call, use->argument, &operand))
-        return "the library takes no offset for this buffer";
-    struct span buffer = spelled_argument(use->call, use->argument),
-                offset = spelled_argument(use->call, operand.offset);
-    if (!buffer.source || !offset.source)
-        return "the library's buffer and offset are not both written out in the call";
-    if (!is_repeatable(edits->pass->project, use->argument))
-        return "the buffer would be named twice in the call to the library, and it has side effects";
-    bool is_loose = operand.offset->place == PLACE_NONE || operand.offset->kind == NODE_CHOICE ||
-                    (operand.offset->kind == NODE_BINARY && operand.offset->op > OP_REMAINDER);
-    pass_offset(edits, buffer, offset, operand.unit_text, is_loose);
-    serve_siblings(edits, use, buffer, is_loose);
-    return NULL;
-}
-
 void give_offsets_to_libraries(struct pass *pass, const struct group *group, struct finding *finding)
 {
-    struct library_edits edits = {pass, finding, span_table(pass->arena)};
+    struct library_edits edits = {pass, finding, span_table(pass->arena), arena_list(pass->arena)};
+    struct library_call call;
     FOR_EACH (const struct use *, use, group->uses) {
-        const char *failure = use->known ? NULL : serve_use(&edits, use);
-        if (failure)
-            cannot_spell(finding, node_place(use->argument), failure,
-                         "pass the buffer and its offset as plain variables");
+        if (!use->known && library_takes_view(pass->project, use->call, use->argument, &call)) {
+            pass_offset(&edits, &call);
+            serve_siblings(&edits, use, &call);
+        }
     }
+    FOR_EACH (const struct span *, buffer, edits.siblings)
+        if (!g_hash_table_contains(edits.units, buffer))
+            cannot_spell(finding, *buffer, "this call to the library is not parsed, and is like none that is",
+                         "give the -D and -I options that the code around it needs");
 }

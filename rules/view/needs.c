@@ -3,9 +3,16 @@
 
 #include <string.h>
 
+static bool may_name_support(const char *text)
+{
+    return strstr(text, "clm") || strstr(text, "CLM_");
+}
+
+/* Names that start with `clm_` are the header's own, so a project that has one means another thing. */
 static const char *support_named_by(struct project *project, const struct token *token)
 {
-    if (token->kind != TOKEN_WORD || !g_str_has_prefix(token->span.source->bytes + token->span.begin, "clm"))
+    const char *word = token->span.source->bytes + token->span.begin;
+    if (token->kind != TOKEN_WORD || g_ascii_strncasecmp(word, "clm", 3) != 0 || g_str_has_prefix(word, "clm_"))
         return NULL;
     if (!token_is(token, "clm"))
         return support_section_named(project, span_text(token->span));
@@ -22,7 +29,7 @@ static void add_need(struct pass *pass, GHashTable *needs, struct support_need n
 
 static void add_needs_in(struct pass *pass, GHashTable *needs, struct source *text, const struct edit *edit)
 {
-    FOR_EACH_TOKEN (token, strstr(text->bytes, "clm") ? text : NULL) {
+    FOR_EACH_TOKEN (token, may_name_support(text->bytes) ? text : NULL) {
         const char *name = support_named_by(pass->project, token);
         if (name)
             add_need(pass, needs, (struct support_need){edit ? edit->span : token->span, name, edit != NULL});
@@ -54,7 +61,7 @@ GHashTable *gather_needs(struct pass *pass)
         add_needs_in(pass, needs, source, NULL);
     FOR_EACH (const struct finding *, finding, pass->findings)
         FOR_EACH (const struct edit *, edit, finding->edits)
-            if (edit->span.source && strstr(edit->text, "clm"))
+            if (edit->span.source && may_name_support(edit->text))
                 add_needs_in(pass, needs, source_new(pass->arena, "", "", edit->text, strlen(edit->text)), edit);
     FOR_EACH (const struct program *, program, pass->plan->view_programs)
         FOR_EACH (const struct unit *, unit, program->units)
@@ -67,5 +74,5 @@ GHashTable *gather_needs(struct pass *pass)
 
 enum api api_needed(const struct support_need *need)
 {
-    return g_str_has_prefix(need->name, "clm") ? API_C : API_BINDINGS;
+    return g_ascii_strncasecmp(need->name, "clm", 3) == 0 ? API_C : API_BINDINGS;
 }

@@ -2,9 +2,9 @@
  */
 #include "edit/layout.h"
 #include "edit/spelling.h"
-#include "facts/flow/libraries.h"
 #include "model/handle.h"
 #include "proofs/view/failure.h"
+#include "proofs/view/library_call.h"
 #include "proofs/view/repeatable.h"
 #include "view/view.h"
 
@@ -129,11 +129,11 @@ static bool serve_real_use(struct real_handles *handles, const struct real_use *
 static void serve_other_calls(struct real_handles *handles, const struct site *site)
 {
     struct project *project = handles->pass->project;
-    struct library_operand operand;
+    struct library_call served;
     FOR_EACH (const struct value *, slice, site->values)
         FOR_EACH (const struct escape *, escape, flow_escapes(project, slice))
             if (escape->kind == ESCAPE_CALL && escape->at.node->parent == escape->call &&
-                !library_operand(project, escape->call, escape->at.node, &operand))
+                !library_takes_view(project, escape->call, escape->at.node, &served))
                 make_real(handles, escape->call, escape->at.node);
 }
 

@@ -137,14 +137,15 @@ static bool is_from_later_release(struct source *header)
     return false;
 }
 
-static void write_pair(struct pass *pass, const struct header_family *family, const char *header)
+/* Gives the text of the support header, or NULL if it is left alone. */
+static const char *write_pair(struct pass *pass, const struct header_family *family, const char *header)
 {
     struct source *present = overlay_read(pass->project->overlay, header);
     if (is_from_later_release(present)) {
         struct finding *finding =
             report_for(pass, family, family->sources->pdata[0], SUPPORT_HEADER " cannot be checked");
         cannot_spell(finding, finding->at, "a later release of clmigrate wrote " SUPPORT_HEADER, "use that release");
-        return;
+        return NULL;
     }
     /* A twin is never taken out: a file that clmigrate is not shown may call it. */
     GPtrArray *names = names_needed(pass, family, family->sources);
@@ -157,13 +158,13 @@ static void write_pair(struct pass *pass, const struct header_family *family, co
     if (strstr(text, "#include \"" TABLE_HEADER))
         write_file(pass, family, arena_printf(pass->arena, "%s/%s", folder_of(pass->arena, header), TABLE_HEADER),
                    kernel_table_text(pass, family->programs));
+    return text;
 }
 
-static void check_programs(struct pass *pass, const struct header_family *family)
+static void check_programs(struct pass *pass, const struct header_family *family, const char *text)
 {
     const struct offset *culprit = NULL;
     struct obstacle *clash = kernel_table_clash(pass, family->programs, &culprit);
-    const char *text = family_header_text(pass, family, family->header, names_needed(pass, family, family->sources));
     FOR_EACH (const struct program *, program, family->programs) {
         if (!list_has(pass->plan->view_programs, program))
             continue;
@@ -172,7 +173,7 @@ static void check_programs(struct pass *pass, const struct header_family *family
         finding->program = program;
         finding->offset = culprit;
         finding->obstacle = clash ? clash : find_missing_calls(pass, family, program);
-        if (!finding->obstacle && program_gains_views(pass, program))
+        if (!finding->obstacle && text && program_gains_views(pass, program))
             finding->obstacle = find_poison(pass, program, text);
         withdraw_if_idle(pass, finding);
     }
@@ -194,9 +195,10 @@ static void serve_family(struct pass *pass, struct header_family *family)
         if (own)
             list_add_once(headers, g_intern_string(own));
     }
+    const char *text = NULL;
     FOR_EACH (const char *, header, headers)
-        write_pair(pass, family, header);
-    check_programs(pass, family);
+        text = write_pair(pass, family, header);
+    check_programs(pass, family, text);
 }
 
 static void check_namesakes(struct pass *pass)

@@ -178,7 +178,8 @@ static void refuse_call(const struct twin_search *search, struct span at)
 static const char *twin_of(const struct twin_search *search, const char *function)
 {
     g_autofree char *twin = g_strconcat("clm", function + strlen("cl"), NULL);
-    return support_section_named(search->pass->project, twin);
+    bool is_api = known_call_named(function) || strcmp(function, "clEnqueueNativeKernel") == 0;
+    return is_api ? support_section_named(search->pass->project, twin) : NULL;
 }
 
 static void serve_function(const struct twin_search *search, const struct token *name)
@@ -327,8 +328,7 @@ static void refuse_pasted(const struct twin_search *search, const struct unit *u
     FOR_EACH (const struct span *, skipped, unit->skipped)
         FOR_EACH_TOKEN_IN (token, *skipped)
             if (token->kind == TOKEN_WORD && token_is(token_previous(token), "(") && token_is(token_next(token), ",") &&
-                twin_of(search, arena_printf(search->pass->arena, "cl%s", span_text(token->span))) &&
-                !token_is_any(token, "Base Offset"))
+                twin_of(search, arena_printf(search->pass->arena, "cl%s", span_text(token->span))))
                 refuse_call(search, token->span);
 }
 

@@ -10,6 +10,16 @@ static cl_int query_with_extension(cl_mem buffer, cl_mem_info name, size_t room,
     return clGetMemObjectInfo(buffer, name == MEM_DEVICE_ADDRESS ? CL_MEM_OFFSET : name, room, value, size_ret);
 }
 
+/* Stands for a driver that ties a mapping to its object. Views are mapped through `parent` alone. */
+static cl_int unmap_strictly(cl_command_queue queue, cl_mem buffer, void *mapped, cl_uint waits,
+                             const cl_event *wait_list, cl_event *event)
+{
+    cl_mem whole = NULL;
+    clGetMemObjectInfo(buffer, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof whole, &whole, NULL);
+    return whole ? CL_INVALID_VALUE : clEnqueueUnmapMemObject(queue, buffer, mapped, waits, wait_list, event);
+}
+
+#define clEnqueueUnmapMemObject unmap_strictly
 #define clGetMemObjectInfo query_with_extension
 #include "clmigrate_view.h"
 #include "fixture.h"
@@ -128,6 +138,74 @@ static void test_a_number_that_looks_like_a_view_stays_a_number(void)
     OK(clReleaseKernel(add));
 }
 
+/* The table takes argument 0 of `moved` for a buffer. */
+static void test_a_stale_table_does_not_make_a_number_a_view(void)
+{
+    const char *text = "__kernel void moved(ulong n, __global uint *words, ulong offset) { *words = (uint)n; }";
+    cl_program program = clCreateProgramWithSource(device.context, 1, &text, NULL, NULL);
+    OK(clBuildProgram(program, 0, NULL, "", NULL, NULL));
+    cl_kernel moved = clCreateKernel(program, "moved", NULL);
+    cl_mem whole = counting_buffer(&device, 0), view = other_library_view(whole, ALIGNED / 4, 1);
+    const cl_ulong number = 0x7f0000100001;
+    OK(clmSetKernelArg(moved, 0, sizeof number, &number));
+    OK(clmSetKernelArg(moved, 1, sizeof view, &view));
+    launch(&device, moved, 1);
+    EXPECT(word_at(&device, whole, ALIGNED / 4), (cl_uint)number);
+    OK(clmReleaseMemObject(view));
+    OK(clReleaseMemObject(whole));
+    OK(clReleaseKernel(moved));
+    OK(clReleaseProgram(program));
+}
+
+static void test_a_view_from_a_library_with_its_own_list(void)
+{
+    cl_kernel add = clCreateKernel(device.program, "add", NULL);
+    cl_mem whole = counting_buffer(&device, 0), view = other_library_view(whole, 1, 1);
+    const cl_ulong amount = 5;
+    clm_delist(clm_view_of(view));
+    OK(clmSetKernelArg(add, 0, sizeof view, &view));
+    OK(clm_enlist(clm_view_of(view)));
+    OK(clmSetKernelArg(add, 1, sizeof amount, &amount));
+    launch(&device, add, 1);
+    EXPECT(word_at(&device, whole, 1), 1 + amount);
+    OK(clmReleaseMemObject(view));
+    OK(clReleaseMemObject(whole));
+    OK(clReleaseKernel(add));
+}
+
+static void test_the_driver_judges_an_unmap_through_a_sibling(void)
+{
+    cl_mem views[] = {other_library_view(parent, ALIGNED / 4, 4), other_library_view(parent, 3, 4)};
+    void *mapped[2];
+    for (size_t i = 0; i < 2; i++)
+        mapped[i] = clmEnqueueMapBuffer(device.queue, views[i], CL_TRUE, CL_MAP_READ, 0, 16, 0, NULL, NULL, NULL);
+    for (size_t i = 0; i < 2; i++)
+        EXPECT(clmEnqueueUnmapMemObject(device.queue, views[i], mapped[1 - i], 0, NULL, NULL), CL_INVALID_VALUE);
+    for (size_t i = 0; i < 2; i++) {
+        OK(clmEnqueueUnmapMemObject(device.queue, views[i], mapped[i], 0, NULL, NULL));
+        OK(clmReleaseMemObject(views[i]));
+    }
+}
+
+static void test_box_copies_may_interleave_but_not_overlap(void)
+{
+    cl_mem whole = counting_buffer(&device, 0);
+    cl_mem from = other_library_view(whole, 101, 32), to = other_library_view(whole, 103, 32);
+    const size_t corner[3] = {0, 0, 0}, beside[3] = {8, 0, 0}, in_whole[3] = {12, 20, 0}, region[3] = {8, 2, 1};
+    EXPECT(clmEnqueueCopyBufferRect(device.queue, from, to, corner, corner, region, 20, 0, 12, 0, 0, NULL, NULL),
+           CL_MEM_COPY_OVERLAP);
+    EXPECT(clmEnqueueCopyBufferRect(device.queue, whole, to, in_whole, corner, region, 20, 0, 12, 0, 0, NULL, NULL),
+           CL_MEM_COPY_OVERLAP);
+    OK(clmEnqueueCopyBufferRect(device.queue, from, to, corner, corner, region, 20, 0, 24, 0, 0, NULL, NULL));
+    EXPECT(word_at(&device, whole, 109), 106);
+    /* In the parent, the rows of the target run past the pitch. */
+    OK(clmEnqueueCopyBufferRect(device.queue, from, from, corner, beside, region, 16, 0, 16, 0, 0, NULL, NULL));
+    EXPECT(word_at(&device, whole, 107), 105);
+    OK(clmReleaseMemObject(from));
+    OK(clmReleaseMemObject(to));
+    OK(clReleaseMemObject(whole));
+}
+
 static void test_box_copy_between_different_pitches(void)
 {
     cl_mem from = other_library_view(parent, 101, 16), to = other_library_view(parent, 201, 6);
@@ -187,6 +265,13 @@ static void test_library_arguments(void)
     /* No whole number of 12-byte elements leads to this view. */
     EXPECT(clmOffset(view, 12), 0);
     EXPECT(word_at(&device, clmBase(view, 12), 0), word_at(&device, parent, ALIGNED / 4));
+    EXPECT(clmFit(view, 1, 4, clmSignedVector(3, -3)), view);
+    EXPECT(clmFit(view, 2, 4, clmSignedVector(3, -3)), clmRealBuffer(view));
+    EXPECT(clmFit(view, 1, 4, clmVector(3, (size_t)-3)), clmRealBuffer(view));
+    /* The numbers of clBLAS. */
+    EXPECT(CLM_MATRIX(0, 0, 2, 3, 10), 13);
+    EXPECT(CLM_MATRIX(1, 0, 2, 3, 10), 22);
+    EXPECT(CLM_MATRIX(1, 2, 2, 3, 10), 13);
     OK(clmReleaseMemObject(view));
 }
 
@@ -254,6 +339,10 @@ int main(void)
     test_guarded_slices_need_no_twins_where_the_driver_accepts_them();
     test_refused_origins_keep_their_error_where_a_view_cannot_serve();
     test_a_number_that_looks_like_a_view_stays_a_number();
+    test_a_stale_table_does_not_make_a_number_a_view();
+    test_a_view_from_a_library_with_its_own_list();
+    test_the_driver_judges_an_unmap_through_a_sibling();
+    test_box_copies_may_interleave_but_not_overlap();
     test_box_copy_between_different_pitches();
     test_box_copy_between_neighbours();
     test_image_copies();

@@ -8,5 +8,6 @@ typedef struct clm_kernel {
 static const clm_kernel clm_kernels[] = {
     {"add", 2, 3, {{0, 2, 4}}},
     {"look_up", 2, 3, {{0, 2, 4}, {1, 0, 1}}},
+    {"moved", 2, 3, {{0, 2, 4}}},
     {"old", 1, 2, {{0, 1, 4}}},
 };

@@ -14,9 +14,23 @@ struct routines {
 static const struct routines ROUTINES[] = {
 #define ROUTINES(prefix, first, rest, names) {prefix, names, first, rest, false},
 #define TEMPLATES(first, rest, names) {"clblast::", names, first, rest, true},
+#define EXTENTS(stems, extents)
 #include "facts/flow/library_routines.def"
 #undef ROUTINES
 #undef TEMPLATES
+#undef EXTENTS
+};
+
+static const struct {
+    const char *stems, *extents;
+} EXTENTS[] = {
+#define ROUTINES(prefix, first, rest, names)
+#define TEMPLATES(first, rest, names)
+#define EXTENTS(stems, extents) {stems, extents},
+#include "facts/flow/library_routines.def"
+#undef ROUTINES
+#undef TEMPLATES
+#undef EXTENTS
 };
 
 static bool is_listed(const char *names, const char *name)
@@ -36,12 +50,26 @@ static const struct routines *row_of(const char *name)
     return NULL;
 }
 
-static bool is_first_buffer(const struct node *call, unsigned index)
+static unsigned buffers_before(const struct node *call, unsigned index)
 {
+    unsigned count = 0;
     for (unsigned i = 0; i < index; i++)
-        if (type_is_memory(call_parameter_type(call, i)))
-            return false;
-    return true;
+        count += type_is_memory(call_parameter_type(call, i));
+    return count;
+}
+
+/* NULL if the table has none. */
+static const char *extent_of(struct arena *arena, const struct routines *row, const struct node *call, unsigned index)
+{
+    const char *name = call->symbol->qualified + strlen(row->prefix);
+    g_autofree char *stem = g_strdup(row->is_template ? name : name + (*name == 'i') + 1);
+    *stem = g_ascii_tolower(*stem);
+    for (size_t i = 0; i < G_N_ELEMENTS(EXTENTS); i++) {
+        g_auto(GStrv) extents = is_listed(EXTENTS[i].stems, stem) ? g_strsplit(EXTENTS[i].extents, ";", 0) : NULL;
+        if (extents && buffers_before(call, index) < g_strv_length(extents))
+            return arena_printf(arena, "%s", extents[buffers_before(call, index)]);
+    }
+    return NULL;
 }
 
 uint32_t library_unit_in_sibling(const struct node *call, unsigned index, const char *sibling)
@@ -50,7 +78,7 @@ uint32_t library_unit_in_sibling(const struct node *call, unsigned index, const 
     if (!own || !row || own->is_template || strcmp(own->prefix, row->prefix) != 0 ||
         strcmp(call->symbol->qualified + strlen(own->prefix) + 1, sibling + strlen(row->prefix) + 1) != 0)
         return 0;
-    return is_first_buffer(call, index) ? row->first : row->rest;
+    return buffers_before(call, index) ? row->rest : row->first;
 }
 
 /* The first template argument, as it is written; NULL if there is none. */
@@ -120,7 +148,7 @@ static bool find_operand(const struct project *project, const struct node *call,
     FOR_EACH (const struct library_setting *, library, project->settings->libraries) {
         if (library->buffer + receivers == index && pattern_matches(library->function, call->symbol->qualified)) {
             *operand =
-                (struct library_operand){call_argument_at(call, library->offset + receivers), library->unit, NULL};
+                (struct library_operand){call_argument_at(call, library->offset + receivers), library->unit, NULL, ""};
             return operand->offset != NULL;
         }
     }
@@ -128,13 +156,15 @@ static bool find_operand(const struct project *project, const struct node *call,
     if (!row || !type_is_memory(call_parameter_type(call, index)) || !takes_offset(call, index + 1))
         return false;
     *operand = (struct library_operand){call_argument_at(call, index + 1),
-                                        is_first_buffer(call, index) ? row->first : row->rest, NULL};
+                                        buffers_before(call, index) ? row->rest : row->first, NULL,
+                                        extent_of(project->arena, row, call, index)};
     /* Gemm may end with a scratch buffer, whose size follows from the offsets. */
     const struct node *last = call_argument_at(call, call_argument_count(call) - 1);
     if (type_is_memory(call_parameter_type(call, call_argument_count(call) - 1)) && last->kind != NODE_DEFAULT &&
         !node_is_null(last))
         return false;
-    return operand->unit && (!row->is_template || size_element(project->arena, call, operand->unit, operand));
+    return operand->unit && operand->extent &&
+           (!row->is_template || size_element(project->arena, call, operand->unit, operand));
 }
 
 bool library_operand(const struct project *project, const struct node *call, const struct node *buffer,

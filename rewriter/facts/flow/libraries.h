@@ -8,6 +8,7 @@ struct library_operand {
     struct node *offset;   /* the argument that holds the buffer's offset */
     uint32_t unit;         /* bytes per step of it; 0 if another build or instance may have another */
     const char *unit_text; /* the same as an expression, which holds at the call in every build */
+    const char *extent;    /* the range that the library tests, as in library_routines.def; "" if it tests none */
 };
 
 /* Whether an argument of a call is a buffer that has an offset, and which. */

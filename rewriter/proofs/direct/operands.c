@@ -117,18 +117,23 @@ static bool add_binding(struct project *project, struct local_slice *slice, cons
     return add_operand(project, slice, operand);
 }
 
-static bool find_offset(struct project *project, struct operand *operand)
+static bool find_offset(struct project *project, struct local_slice *slice, struct operand *operand)
 {
     const struct use *use = operand->use;
     struct library_operand library;
     if (!use->known && library_operand(project, use->call, use->argument, &library) && library.unit) {
+        if (*library.extent)
+            return slice_refuse(project, slice, use->call, "`%s` would test its range against the parent",
+                                use->call->symbol->name);
         operand->offset = library.offset;
         operand->unit = library.unit;
     } else if (use->known) {
         operand->offset =
             known_argument(use->known, use->call, use->role == ROLE_TARGET ? ROLE_TARGET_OFFSET : ROLE_OFFSET);
     }
-    return operand->offset || (use->known && use->known->kind == CALL_UNMAP);
+    return operand->offset || (use->known && use->known->kind == CALL_UNMAP) ||
+           slice_refuse(project, slice, use->call, "`%s` takes no offset",
+                        use->call->symbol ? use->call->symbol->name : "the call");
 }
 
 /* A wrapper's offset must be a parameter that it uses for nothing else. */
@@ -211,9 +216,8 @@ static bool check_offset(struct project *project, struct local_slice *slice, str
 static bool add_use(struct project *project, struct local_slice *slice, const struct site *site, const struct use *use)
 {
     struct operand operand = {.reference = use->argument, .use = use, .call = use->call, .unit = 1};
-    if (!find_offset(project, &operand))
-        return slice_refuse(project, slice, use->call, "`%s` takes no offset",
-                            use->call->symbol ? use->call->symbol->name : "the call");
+    if (!find_offset(project, slice, &operand))
+        return false;
     const struct frame *frame = use->frame;
     for (; !is_handle_of(site, operand.reference); frame = frame->caller) {
         operand.reference = handle_passed(project, frame, operand.reference);
@@ -234,6 +238,20 @@ static bool runs(const struct node *call, const struct frame *frame)
     return node_is_evaluated(call);
 }
 
+/* A driver may refuse to unmap through one object what was mapped through another. */
+static bool unmaps_own_pointer(struct project *project, const struct local_slice *slice, const struct use *unmap)
+{
+    FOR_EACH (const struct value *, pointer,
+              flow_values(project, unmap->frame, call_argument(unmap->call, ROLE_POINTER))) {
+        bool is_own = pointer->kind != VALUE_MAPPING;
+        FOR_EACH (const struct operand *, operand, slice->operands)
+            is_own |= operand->use && operand->use->call == pointer->origin;
+        if (!is_own)
+            return false;
+    }
+    return true;
+}
+
 bool find_operands(struct project *project, struct local_slice *slice)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
@@ -247,5 +265,10 @@ bool find_operands(struct project *project, struct local_slice *slice)
                 !add_use(project, slice, site, use))
                 return false;
     }
+    FOR_EACH (const struct operand *, operand, slice->operands)
+        if (operand->use && call_kind(operand->use->call) == CALL_UNMAP &&
+            !unmaps_own_pointer(project, slice, operand->use))
+            return slice_refuse(project, slice, operand->call,
+                                "the pointer may have been mapped through another buffer");
     return true;
 }

@@ -45,11 +45,16 @@ bool setter_may_go_unchecked(struct project *project, const struct site *site, c
 
 bool refusals_may_go_unchecked(struct project *project, const GPtrArray *programs)
 {
-    FOR_EACH (const struct site *, site, project->sites)
+    FOR_EACH (const struct site *, site, project->sites) {
         FOR_EACH (const struct binding *, binding, site->bindings)
             if (lists_meet(binding->call->unit->programs, programs) &&
                 setter_may_go_unchecked(project, site, binding->call))
                 return true;
+        FOR_EACH (const struct use *, use, site->uses)
+            if (!use->known && lists_meet(use->call->unit->programs, programs) &&
+                setter_may_go_unchecked(project, site, use->call))
+                return true;
+    }
     return false;
 }
 

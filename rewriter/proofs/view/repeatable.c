@@ -9,8 +9,8 @@ static bool repeats(struct project *project, const struct node *expression, unsi
 /* An accessor of the standard library or the bindings, or a function that only returns something repeatable. */
 static bool is_getter(struct project *project, const struct node *call, unsigned depth)
 {
-    static const char *const ACCESSORS[] = {"operator()", "operator[]", "operator*", "operator->", "get",
-                                            "at",         "front",      "back",      "data",       NULL};
+    static const char *const ACCESSORS[] = {"operator()", "operator[]", "operator*", "operator->", "get", "at", "front",
+                                            "back",       "data",       "size",      "min",        "max", NULL};
     if (!call->symbol)
         return false;
     if (call->symbol->is_system)
