@@ -128,7 +128,7 @@ static bool is_static(const struct definitions *definitions, const struct wanted
 static const char *definition_text(const struct definitions *definitions, const struct wanted_definition *need)
 {
     struct arena *arena = definitions->pass->arena;
-    g_autoptr(GString) text = g_string_new(need->text);
+    g_autoptr(GString) text = g_string_new(without_macro_names(definitions->pass->project, need->text));
     g_string_replace(text, NAME, need->name, 0);
     g_string_replace(text, INLINE, is_static(definitions, need) ? "static inline " : "", 0);
     g_string_replace(text, TAB, layout_unit(need->anchor.source), 0);

@@ -89,6 +89,14 @@ static bool classify(struct project *project, struct write *write)
     return true;
 }
 
+/* A const reference does not count as a write to a number, so it cannot rely on that number's staying as it was. */
+static bool is_second_name(const struct symbol *symbol)
+{
+    return symbol->type->kind == TYPE_REFERENCE && symbol->type->element->kind == TYPE_INTEGER &&
+           symbol->kind != SYMBOL_PARAMETER &&
+           !(symbol->definition && node_is(symbol->definition->parent, NODE_FOR_RANGE));
+}
+
 /* The writers that no mention shows. */
 static struct answer has_only_named_writers(struct project *project, const struct unit *unit,
                                             const struct symbol *symbol)
@@ -97,6 +105,8 @@ static struct answer has_only_named_writers(struct project *project, const struc
     const char *why = NULL;
     if (symbol->is_system || symbol->type->is_volatile)
         why = "may be changed from outside the program's own code";
+    else if (is_second_name(symbol))
+        why = "is a reference, and changes with what it refers to";
     else if (symbol->kind == SYMBOL_LOCAL || symbol->kind == SYMBOL_PARAMETER || symbol->type->is_const)
         why = NULL;
     else if (symbol->kind == SYMBOL_FIELD && (!symbol->owner || symbol->owner->is_union))

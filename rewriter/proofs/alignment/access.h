@@ -45,7 +45,7 @@ enum access_kind {
     ACCESS_RESULT,   /* sincos and its kin */
 };
 
-enum access_use { USE_LOAD, USE_STORE, USE_UPDATE, USE_OTHER /* an assignment whose value is used */ };
+enum access_use { USE_LOAD, USE_STORE, USE_UPDATE, USE_OTHER /* it must stay an lvalue */ };
 
 struct access {
     enum access_kind kind;

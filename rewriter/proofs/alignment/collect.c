@@ -55,6 +55,8 @@ static void collect_function(struct collector *collector, struct node *function)
 {
     FOR_EACH_NODE (node, function) {
         struct access access;
+        if (describe_operand(node, &access))
+            add_access(collector, &access, node->parent);
         if (describe_lvalue(node, &access))
             add_access(collector, &access, node);
         else if (node->kind == NODE_CALL)

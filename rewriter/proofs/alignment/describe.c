@@ -130,12 +130,36 @@ static bool is_discarded(struct node *expression)
     return node_is_statement(expression) && !is_result;
 }
 
+/* The function that is given an lvalue as it is, unless that is built in. */
+static const struct symbol *receiver_of(struct node *lvalue)
+{
+    const struct node *call = with_parentheses(lvalue)->parent;
+    return node_is(call, NODE_CALL) && call->symbol && !call->symbol->is_system ? call->symbol : NULL;
+}
+
+/* C++ for OpenCL is parsed as C, where a reference parameter is an error and leaves no trace in the tree. */
+static bool may_take_reference(const struct unit *unit, const struct symbol *function)
+{
+    FOR_EACH (struct source *, source, function && unit_error_count(unit) ? unit->sources : NULL) {
+        for (const struct token *name = word_from(source, 0, function->name); name;
+             name = word_from(source, name->span.end, function->name)) {
+            const struct token *close = token_is(token_next(name), "(") ? token_partner(token_next(name)) : NULL;
+            for (const struct token *token = name; close && token < close; token = token_next(token))
+                if (token->kind == TOKEN_WORD && token_is_any(token_next(token), "& &&"))
+                    return true;
+        }
+    }
+    return false;
+}
+
 static void find_use(struct access *access)
 {
     struct node *operand = with_parentheses(access->selection), *user = operand->parent;
+    /* A function that nothing declares may be a macro, which may assign to its argument. */
+    const bool may_be_macro = receiver_of(operand) && !list_has(user->unit->sources, user->symbol->at.source);
     bool is_assigned = user->kind == NODE_ASSIGN && node_position(operand) == 0;
     if (!is_assigned && !node_is_step(user)) {
-        access->use = user->kind == NODE_UNKNOWN ? USE_OTHER : USE_LOAD;
+        access->use = user->kind == NODE_UNKNOWN || may_be_macro ? USE_OTHER : USE_LOAD;
         return;
     }
     access->operation = user;
@@ -158,7 +182,7 @@ static bool fix_beyond_type(struct access *access, uint32_t least, const char *o
     return true;
 }
 
-static bool is_number(const struct type *type)
+bool is_number(const struct type *type)
 {
     return type_scalar(type)->kind == TYPE_INTEGER || type_scalar(type)->kind == TYPE_FLOAT || is_stand_in(type);
 }
@@ -197,8 +221,9 @@ static bool is_member_array(const struct node *array)
 /* The generated macros reach memory through variables of their own. */
 static bool is_generated_pointer(const struct node *pointer)
 {
+    static const char *const NAMES[] = {GENERATED_PREFIX "p", GENERATED_PREFIX "start", NULL};
     const struct symbol *variable = node_variable(pointer_source(pointer));
-    return variable && variable->kind == SYMBOL_LOCAL && g_str_has_prefix(variable->name, GENERATED_PREFIX);
+    return variable && variable->kind == SYMBOL_LOCAL && g_strv_contains(NAMES, variable->name);
 }
 
 bool describe_lvalue(struct node *node, struct access *access)
@@ -215,6 +240,8 @@ bool describe_lvalue(struct node *node, struct access *access)
         return fix(access, access->need, type_obstacle(access->type));
     find_selection(access);
     find_use(access);
+    if (may_take_reference(node->unit, receiver_of(access->selection)))
+        return fix(access, access->need, "an argument that may be passed by reference");
     return access->lane_count ? true : fix(access, access->need, "a swizzle that is not understood");
 }
 
@@ -246,6 +273,8 @@ static bool describe_builtin(struct access *access, const char *name)
         return describe_halves(access, name);
     if (g_str_has_prefix(name, "intel_sub_group_block_"))
         return fix_beyond_type(access, block_alignment, "a sub-group block access");
+    if (strcmp(name, "__builtin_assume_aligned") == 0)
+        return fix_beyond_type(access, WIDEST_ALIGNMENT, "a promise of alignment");
     if (g_str_has_prefix(name, "atom"))
         return fix(access, access->need, "an atomic operation");
     access->kind = builtin_kind(name);
@@ -270,6 +299,19 @@ bool describe_argument(struct node *call, struct node *argument, struct access *
     if (call->symbol && call->symbol->is_system)
         return describe_builtin(access, call->symbol->name);
     return fix_beyond_type(access, WIDEST_ALIGNMENT, "a call to a function whose body is not seen");
+}
+
+bool describe_operand(struct node *operand, struct access *access)
+{
+    const struct node *statement = operand->parent;
+    if (!node_is(statement, NODE_UNKNOWN) || !node_is_statement(statement) || !operand->type ||
+        !operand->type->element || (operand->type->kind != TYPE_POINTER && operand->type->kind != TYPE_ARRAY))
+        return false;
+    if (statement->spelling.source &&
+        !token_is_any(token_from(statement->spelling.source, statement->spelling.begin), ASSEMBLY))
+        return false;
+    begin_access(operand->parent, operand, ACCESS_FIXED, access);
+    return fix_beyond_type(access, WIDEST_ALIGNMENT, "inline assembly");
 }
 
 bool has_lanes(const struct access *access)

@@ -23,6 +23,41 @@ static const struct node *test_behind(struct project *project, const struct node
     return node_unparen(is_kept ? flag->definition->children[0] : condition);
 }
 
+static bool is_written_only_before(struct project *project, const struct symbol *variable, const struct node *test)
+{
+    const struct writes *writes = writes_of(project, test->unit, variable);
+    FOR_EACH (const struct write *, write, writes->all)
+        if (write->kind > WRITE_UPDATE || write->at->expansion.source != test->expansion.source ||
+            write->at->expansion.end > test->expansion.begin)
+            return false;
+    return surely(writes->is_complete);
+}
+
+/* Whether an expression keeps the value that a test saw. A loop that comes back to a write comes to the test again. */
+static bool is_steady(struct project *project, const struct node *subject, const struct node *test)
+{
+    FOR_EACH_NODE (node, subject) {
+        bool is_id = node->kind == NODE_CALL && node->symbol && node->symbol->is_system &&
+                     g_str_has_prefix(node->symbol->name, "get_");
+        bool reads = node->kind == NODE_INDEX || node->kind == NODE_MEMBER || node->op == OP_DEREFERENCE;
+        if ((reads && !node_address_of(node_user(node))) || (node->kind == NODE_CALL && !is_id))
+            return false;
+        if (node->kind == NODE_NAME && node_variable(node) && !is_written_only_before(project, node->symbol, test))
+            return false;
+    }
+    return true;
+}
+
+/* Whether an operand has every low bit that the subject has, as `(size_t)a | (size_t)b` has those of both. */
+static bool has_bits_of(const struct node *operand, const struct node *subject)
+{
+    const bool is_address = subject->type->kind != TYPE_INTEGER;
+    operand = is_address ? node_bare(operand) : node_unparen(operand);
+    if (operand->kind == NODE_BINARY && operand->op == OP_BIT_OR)
+        return has_bits_of(node_child(operand, 0), subject) || has_bits_of(node_child(operand, 1), subject);
+    return nodes_alike(operand, subject);
+}
+
 /* What `subject` is a multiple of when a condition holds, or does not. */
 static uint32_t implied_multiple(struct project *project, const struct node *condition, bool holds,
                                  const struct node *subject)
@@ -40,7 +75,7 @@ static uint32_t implied_multiple(struct project *project, const struct node *con
     }
     if ((test->op == OP_EQUAL || test->op == OP_NOT_EQUAL) && node_is_null(right))
         return implied_multiple(project, left, holds == (test->op == OP_NOT_EQUAL), subject);
-    if (holds || !right->has_value || !nodes_alike(left, subject))
+    if (holds || !right->has_value || !has_bits_of(left, subject) || !is_steady(project, subject, test))
         return 1;
     if (test->op == OP_REMAINDER)
         return multiple_of_constant(right->value);
@@ -49,12 +84,6 @@ static uint32_t implied_multiple(struct project *project, const struct node *con
 
 uint32_t guarded_multiple(struct project *project, const struct node *node)
 {
-    bool is_id = node->kind == NODE_CALL && node->symbol && node->symbol->is_system &&
-                 g_str_has_prefix(node->symbol->name, "get_") && call_argument_count(node) == 1 &&
-                 call_argument_at(node, 0)->has_value;
-    if (!is_id &&
-        !(node->kind == NODE_NAME && node_variable(node) && variable_is_fixed(project, node->unit, node->symbol)))
-        return 1;
     uint32_t most = 1;
     for (const struct node *branch = node; branch->parent; branch = branch->parent) {
         bool holds;
@@ -63,27 +92,4 @@ uint32_t guarded_multiple(struct project *project, const struct node *node)
         most = MAX(most, implied);
     }
     return most;
-}
-
-static bool tests_address(const struct node *test)
-{
-    FOR_EACH_NODE (node, test) {
-        if (node->kind != NODE_CAST || node->type->kind != TYPE_INTEGER ||
-            node->children[0]->type->kind != TYPE_POINTER)
-            continue;
-        for (const struct node *user = node; user != test->parent; user = user->parent)
-            if (user->op == OP_REMAINDER || user->op == OP_BIT_AND)
-                return true;
-    }
-    return false;
-}
-
-bool is_under_address_test(struct project *project, const struct node *node)
-{
-    for (const struct node *branch = node; branch->parent; branch = branch->parent) {
-        const struct node *condition = condition_over(branch, &(bool){false});
-        if (condition && tests_address(test_behind(project, condition)))
-            return true;
-    }
-    return false;
 }

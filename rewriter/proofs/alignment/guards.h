@@ -4,10 +4,8 @@
 
 #include "model/project.h"
 
-/* The n of an enclosing `x % n == 0`, where the node is that x and cannot have changed; else 1. */
+/* The n of an enclosing `x % n == 0`, where the node is that x and cannot have changed; else 1.
+ * For a pointer, x is its address as an integer. */
 uint32_t guarded_multiple(struct project *project, const struct node *node);
-
-/* Whether a node depends on a test of the low bits of some address. Its author has then seen to its index. */
-bool is_under_address_test(struct project *project, const struct node *node);
 
 #endif

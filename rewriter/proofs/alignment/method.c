@@ -103,17 +103,15 @@ static bool macro_owns_type(const struct node *spelled, const struct access *acc
            span_contains(macro, pointer_source(access->pointer)->name);
 }
 
-static bool is_number(const struct type *type)
+static bool is_plain_number(const struct type *type)
 {
-    return type && type->kind != TYPE_RECORD && !type->is_volatile &&
-           type_scalar(type)->alignment == type_scalar(type)->size &&
-           (type_scalar(type)->kind == TYPE_INTEGER || type_scalar(type)->kind == TYPE_FLOAT || is_stand_in(type));
+    return type && is_number(type) && !type->is_volatile && type_scalar(type)->alignment == type_scalar(type)->size;
 }
 
 /* Whether text that is written for the rewrite's type suits another instance. */
 static bool suits(const struct rewrite *rewrite, const struct type *other)
 {
-    return is_number(other) &&
+    return is_plain_number(other) &&
            (rewrite->variations ? other->space == rewrite->type->space : same_target(rewrite->type, other));
 }
 
@@ -193,7 +191,7 @@ static bool begin_direct(const struct chooser *chooser, struct rewrite *rewrite)
     stretch_lvalue(rewrite, spelled);
     if (!macro_owns_type(spelled, access, written) || !instances_agree(chooser, rewrite, spelled))
         return false;
-    if (rewrite->variations && !takes_macros(chooser, rewrite))
+    if (rewrite->variations && (rewrite->variations & MAY_MOVE || !takes_macros(chooser, rewrite)))
         return false;
     if (stretch_is_plain(rewrite->target) && may_move(chooser, access->node, false) && stretch_address(rewrite) &&
         !rewrite->variations)
@@ -274,7 +272,7 @@ static bool try_retype_pointer(const struct chooser *chooser, struct rewrite *re
         return false;
     g_autoptr(GPtrArray) instances = spellings_instances(chooser->spellings, source);
     FOR_EACH (const struct node *, instance, instances) {
-        if (!lvalue_through(instance) || !is_number(instance->type->element))
+        if (!lvalue_through(instance) || !is_plain_number(instance->type->element))
             return false;
         serve(chooser, rewrite, lvalue_through(instance));
     }
@@ -292,7 +290,7 @@ static bool try_retype_lvalue(const struct chooser *chooser, struct rewrite *rew
     g_autoptr(GPtrArray) instances = spellings_instances(chooser->spellings, spelled);
     FOR_EACH (const struct node *, instance, instances) {
         const struct node *lvalue = node_unparen(instance), *pointer = lvalue_pointer(lvalue);
-        if (!pointer || lvalue->kind == NODE_SWIZZLE || !is_number(pointer->type->element))
+        if (!pointer || lvalue->kind == NODE_SWIZZLE || !is_plain_number(pointer->type->element))
             return false;
         serve(chooser, rewrite, lvalue);
     }
@@ -315,7 +313,8 @@ static bool try_call(const struct chooser *chooser, struct rewrite *rewrite)
     if (rewrite->lacks_type_above && !is_sized && access->kind != ACCESS_HALVES)
         return false;
     if (rewrite->variations && access->kind != ACCESS_HALVES &&
-        !(is_sized && may_move(chooser, access->pointer, false) && stretch_is_plain(access->pointer->expansion)))
+        !(is_sized && !(rewrite->variations & MAY_MOVE) && may_move(chooser, access->pointer, false) &&
+          stretch_is_plain(access->pointer->expansion)))
         return false;
     g_autoptr(GPtrArray) instances = spellings_instances(chooser->spellings, access->node);
     FOR_EACH (const struct node *, call, instances) {

@@ -357,9 +357,9 @@ uint32_t prove_expression(struct proof *proof, const struct frame *frame, const 
     proof->depth++;
     uint32_t multiple = prove_by_kind(proof, frame, node);
     proof->depth--;
-    uint32_t guarded = node->unit->language == LANGUAGE_OPENCL && multiple < FULLY_ALIGNED
-                           ? guarded_multiple(proof->project, node)
-                           : 1;
+    bool may_be_tested =
+        node->unit->language == LANGUAGE_OPENCL && (node->kind == NODE_NAME || node->kind == NODE_CALL);
+    uint32_t guarded = may_be_tested && multiple < FULLY_ALIGNED ? guarded_multiple(proof->project, node) : 1;
     return MAX(multiple, guarded);
 }
 

@@ -50,6 +50,20 @@ static const struct token *above_comments(const struct token *first)
     return first;
 }
 
+/* A macro or a piece of the host's that stands just above a function may enable an extension for it. */
+static bool may_hide_pragma(const struct unit *unit, struct span leading)
+{
+    FOR_EACH_TOKEN_IN (token, leading) {
+        if (token_is(token, "_Pragma") || embedding_is_fixed(token->span))
+            return true;
+        FOR_EACH (struct source *, source, token->kind == TOKEN_WORD ? unit->sources : NULL)
+            FOR_EACH (const struct macro *, macro, source_macros_named(source, token_name(token)))
+                if (span_has_word(macro->body, "_Pragma"))
+                    return true;
+    }
+    return false;
+}
+
 static const struct placement *placement_of(struct project *project, const struct node *function)
 {
     static const char QUESTION;
@@ -59,7 +73,9 @@ static const struct placement *placement_of(struct project *project, const struc
     struct placement *placement = *memo = ARENA_NEW(project->arena, struct placement);
     const struct span end = span_finish(function->expansion);
     placement->anchor = span_start(above_comments(above_conditionals(first_leading_token(function), end))->span);
-    placement->has_extension_pragma = span_has_word(span_join(placement->anchor, end), "EXTENSION");
+    placement->has_extension_pragma =
+        span_has_word(span_join(placement->anchor, end), "EXTENSION") ||
+        may_hide_pragma(function->unit, span_join(placement->anchor, span_start(function->expansion)));
     return placement;
 }
 

@@ -7,13 +7,22 @@
  * there, is taken to be given whole floats; `assumed` counts on that, and only ever vouches for one element. */
 struct distance {
     uint32_t proven, assumed;
+    uint32_t before; /* what a test or a mask shows the address to be a multiple of before the move; or 0 */
 };
 
-static const struct distance NO_MOVE = {FULLY_ALIGNED, FULLY_ALIGNED};
+static const struct distance NO_MOVE = {FULLY_ALIGNED, FULLY_ALIGNED, 0};
 
-static struct distance both(struct distance a, struct distance b)
+/* A step, together with a move that came before it. */
+static struct distance after(struct distance step, uint32_t proven, uint32_t assumed)
 {
-    return (struct distance){MIN(a.proven, b.proven), MIN(a.assumed, b.assumed)};
+    return (struct distance){MIN(step.proven, MAX(proven, step.before)), MIN(step.assumed, MAX(assumed, step.before)),
+                             step.before};
+}
+
+static struct distance from_multiple(struct distance step, uint32_t multiple)
+{
+    step.before = MAX(step.before, multiple);
+    return step;
 }
 
 struct pointer_edge {
@@ -48,12 +57,14 @@ static bool is_union(const struct node *node)
     return node && node->type && node->type->is_union;
 }
 
-/* The members of a union that is a variable share its cell. */
+/* The members of a union that is a variable share its cell, and so do the lanes of a vector. */
 static const void *cell_of(const struct node *lvalue)
 {
     lvalue = node_unparen(lvalue);
     if (lvalue->kind == NODE_NAME && lvalue->symbol)
         return lvalue->symbol;
+    if (node_child(lvalue, 0) && node_child(lvalue, 0)->type->kind == TYPE_VECTOR)
+        return cell_of(node_child(lvalue, 0));
     if (lvalue->kind != NODE_MEMBER || is_union(lvalue))
         return &ANYWHERE;
     return is_union(node_child(lvalue, 0)) ? cell_of(node_child(lvalue, 0)) : field_cell(lvalue->symbol);
@@ -69,18 +80,26 @@ static bool is_address(const struct node *node)
     return has_kind(node, TYPE_POINTER) || has_kind(node, TYPE_ARRAY);
 }
 
+/* What the size of the thing pointed at is a multiple of. An address that is cast to an integer moves by bytes. */
+static uint32_t stride_of(const struct node *pointer)
+{
+    const struct type *element = is_address(pointer) ? pointer->type->element : NULL;
+    while (element && element->kind == TYPE_ARRAY && !element->size)
+        element = element->element;
+    return element && element->kind != TYPE_VOID ? multiple_of_constant(element->size) : 1;
+}
+
 /* The step after a pointer has also moved by `count` elements, or by one. */
 static struct distance moved(struct pointers *pointers, struct distance step, const struct node *pointer,
                              const struct node *count)
 {
-    const struct type *element = pointer->type->element;
-    uint32_t size = element && element->kind == TYPE_VOID ? 1 : multiple_of_constant(element ? element->size : 1);
+    const uint32_t size = stride_of(pointer);
     if (!pointers->weighs_indices)
         return step;
     if (size >= WIDEST_ALIGNMENT || !count)
-        return both(step, (struct distance){size, size});
+        return after(step, size, size);
     uint32_t proven = multiple_of_product(size, multiple_of(pointers->project, NULL, count));
-    return both(step, (struct distance){proven, size == 1 ? multiple_assumed(pointers->project, count) : proven});
+    return after(step, proven, size == 1 ? multiple_assumed(pointers->project, count) : proven);
 }
 
 static void flow(struct pointers *pointers, const struct node *value, const void *to, struct distance step);
@@ -90,7 +109,7 @@ static void flow_address(struct pointers *pointers, const struct node *lvalue, c
     lvalue = node_unparen(lvalue);
     const struct node *pointer = lvalue_pointer(lvalue);
     if (lvalue->kind == NODE_MEMBER && lvalue->symbol && lvalue->symbol->owner && pointers->weighs_indices)
-        step = both(step, (struct distance){field_alignment(lvalue->symbol), field_alignment(lvalue->symbol)});
+        step = after(step, field_alignment(lvalue->symbol), field_alignment(lvalue->symbol));
     if (pointer && lvalue->kind == NODE_INDEX)
         step = moved(pointers, step, pointer, node_child(lvalue, 1));
     if (pointer)
@@ -108,18 +127,20 @@ static void flow_children(struct pointers *pointers, const struct node *node, un
         flow(pointers, node->children[i], to, step);
 }
 
-/* An address that was cast to an integer stays an address through sums and masks. Whoever computes with one is
- * taken to keep it aligned. */
+/* An address that was cast to an integer stays an address through sums and masks. Only what is added to the cast
+ * itself is weighed. */
 static void flow_operation(struct pointers *pointers, const struct node *operation, const void *to,
                            struct distance step)
 {
     const struct node *left = node_child(operation, 0), *right = node_child(operation, 1);
     if (operation->op == OP_COMMA || operation->op == OP_NONE)
         flow(pointers, right, to, step);
-    else if (is_address(operation) && is_address(left))
+    else if (is_address(operation) ? is_address(left) : operation->op == OP_ADD && is_address(node_bare(left)))
         flow(pointers, left, to, moved(pointers, step, left, right));
     else if (is_address(operation) && is_address(right))
         flow(pointers, right, to, moved(pointers, step, right, left));
+    else if (operation->op == OP_BIT_AND && right->has_value)
+        flow(pointers, left, to, from_multiple(step, multiple_of_constant(right->value)));
     else if (operation->op < OP_AND && !is_address(left))
         flow_children(pointers, operation, 0, to, step);
 }
@@ -128,25 +149,36 @@ static void flow_lvalue(struct pointers *pointers, const struct node *lvalue, co
 {
     if (has_kind(lvalue, TYPE_ARRAY))
         flow_address(pointers, lvalue, to, step);
-    else if (has_kind(lvalue, TYPE_POINTER) || cell_of(lvalue) != &ANYWHERE)
+    else
         connect(pointers, cell_of(lvalue), to, step);
 }
 
 static void flow_call(struct pointers *pointers, const struct node *call, const void *to, struct distance step)
 {
-    if (call->symbol && call->symbol->definition)
+    const bool is_seen = call->symbol && call->symbol->definition;
+    if (is_seen)
         connect(pointers, call->symbol, to, step);
-    else if (is_address(call))
-        flow_children(pointers, call, 1, to, step);
+    for (unsigned i = 0; !is_seen && i < call_argument_count(call); i++)
+        if (is_address(call) || !is_address(call_argument_at(call, i)))
+            flow(pointers, call_argument_at(call, i), to, step);
     if (is_address(call) && !(call->symbol && call->symbol->kind == SYMBOL_FUNCTION))
         connect(pointers, &ANYWHERE, to, step);
+}
+
+/* An integer is too narrow for an address if no device has such addresses. */
+static bool may_hold_address(const struct node *value)
+{
+    const struct type *type = value->type ? type_scalar(value->type) : NULL;
+    return !type || (type->kind == TYPE_INTEGER ? type->size >= (int64_t)sizeof(uint32_t) : type->kind != TYPE_FLOAT);
 }
 
 /* Connects the cells that an expression's value comes from to another. */
 static void flow(struct pointers *pointers, const struct node *value, const void *to, struct distance step)
 {
-    if (!value || value->has_value || has_kind(value, TYPE_FLOAT) || has_kind(value, TYPE_VECTOR))
+    if (!value || value->has_value || !may_hold_address(value))
         return;
+    if (pointers->weighs_indices && is_address(value))
+        step = from_multiple(step, guarded_multiple(pointers->project, value));
     if (is_union(value) && node_unparen(value)->kind != NODE_NAME)
         connect(pointers, &ANYWHERE, to, step);
     if (value->kind == NODE_NAME || value->kind == NODE_MEMBER || lvalue_pointer(value))
@@ -205,8 +237,7 @@ static void connect_statement(struct pointers *pointers, const struct node *node
              NO_MOVE);
         break;
     case NODE_ASSIGN:
-        if (has_kind(first, TYPE_POINTER) || is_union(first) || cell_of(first) != &ANYWHERE)
-            flow(pointers, node, cell_of(first), NO_MOVE);
+        flow(pointers, node, cell_of(first), NO_MOVE);
         break;
     case NODE_RETURN:
         flow(pointers, first, node_function(node)->symbol, NO_MOVE);
@@ -276,7 +307,8 @@ static bool may_reach(const struct access *access, const struct base *base)
            (base->parameter && access->type->space == SPACE_PRIVATE);
 }
 
-static void add_reach(struct pointers *pointers, struct access *access, struct reach start, struct distance distance)
+static void add_reach(const struct pointers *pointers, struct access *access, struct reach start,
+                      struct distance distance)
 {
     GPtrArray *reaches = access->reaches;
     struct reach *reach = reaches->len ? reaches->pdata[reaches->len - 1] : NULL;
@@ -288,8 +320,6 @@ static void add_reach(struct pointers *pointers, struct access *access, struct r
     }
     *reach = start;
     reach->index = index_alignment(access, start.base, distance);
-    if (reach->index < access->need && is_under_address_test(pointers->project, access->node))
-        reach->index = FULLY_ALIGNED;
 }
 
 void pointers_spread(struct pointers *pointers, const void *cell, struct reach start)
@@ -304,7 +334,8 @@ void pointers_spread(struct pointers *pointers, const void *cell, struct reach s
             add_reach(pointers, from, start, distance);
         FOR_EACH (const struct pointer_edge *, edge, g_hash_table_lookup(pointers->edges, from)) {
             const struct distance *before = g_hash_table_lookup(distances, edge->to);
-            const struct distance now = both(both(distance, edge->step), before ? *before : NO_MOVE);
+            const struct distance along = after(edge->step, distance.proven, distance.assumed);
+            const struct distance now = after(before ? *before : NO_MOVE, along.proven, along.assumed);
             if (!edge->to || (before && before->proven == now.proven && before->assumed == now.assumed))
                 continue;
             g_hash_table_insert(distances, (void *)edge->to, g_memdup2(&now, sizeof now));

@@ -49,7 +49,8 @@ static bool is_global_pointee(const struct token *type)
     return token_is_any(before, "__global global") && token_is_any(token_next(type), "* const");
 }
 
-/* The alignment of the widest type that a stretch of text makes a global pointer to, or gives another name. */
+/* The alignment of the widest type that a stretch of text makes a global pointer to, or gives another name.
+ * Assembly needs no type to move a vector. */
 static uint32_t widest_pointee(const struct unseen_search *search, struct span span)
 {
     uint32_t widest = 1;
@@ -57,7 +58,8 @@ static uint32_t widest_pointee(const struct unseen_search *search, struct span s
         uint32_t size = builtin_type_size(token->span);
         if (size > widest && may_be_pointee(token))
             widest = size;
-        if (is_global_pointee(token) && word_variations(search->spellings, search->unit, token) & MAY_WIDEN)
+        if (token_is_any(token, ASSEMBLY) ||
+            (is_global_pointee(token) && word_variations(search->spellings, search->unit, token) & MAY_WIDEN))
             return WIDEST_ALIGNMENT;
     }
     return widest;

@@ -40,7 +40,8 @@ static struct span declarator_of(const struct node *variable)
 
 uint32_t variable_alignment(const struct node *variable)
 {
-    const struct span before = declared_type_span(variable->symbol);
+    const struct node *first = node_is(variable->parent, NODE_DECLARATION) ? variable->parent->children[0] : variable;
+    const struct span before = declared_type_span(first->symbol);
     const struct span after = variable->name.source ? declarator_of(variable) : variable->name;
     uint32_t leading = before.source ? asked_alignment(variable->unit, before, true) : 1;
     uint32_t trailing = after.source ? asked_alignment(variable->unit, after, true) : 1;

@@ -7,8 +7,10 @@
 
 enum {
     IS_UNKNOWN = MAY_CHANGE | MAY_WIDEN | MAY_BE_RECORD,
-    IS_QUALIFIER = 8, /* beside the variations: a word that stands for `__global` or the like */
+    IS_QUALIFIER = 16, /* beside the variations: a word that stands for `__global` or the like */
 };
+
+static const char SPACES[] = "__global global __local local __private private __constant constant __generic generic";
 
 static unsigned flags_of(GHashTable *words, const char *name)
 {
@@ -38,7 +40,7 @@ static unsigned variations_in(GHashTable *words, struct span span)
         depth += token_is_any(token, "[ {") - token_is_any(token, "] }");
         flags |= depth > 0 ? 0 : token_flags(words, token);
     }
-    return flags & IS_UNKNOWN;
+    return flags & (IS_UNKNOWN | MAY_MOVE);
 }
 
 static bool is_configured(const struct settings *settings, const char *name)
@@ -57,16 +59,27 @@ static bool may_name_vector(struct span body)
     return false;
 }
 
+static unsigned move_if_space(struct span body)
+{
+    FOR_EACH_TOKEN_IN (token, body)
+        if (token_is_any(token, SPACES))
+            return MAY_MOVE;
+    return 0;
+}
+
 /* What follows from where an alias stands. */
 static unsigned own_variations(struct spellings *spellings, const struct type_alias *alias)
 {
     const char *name = token_name(alias->name);
     if (alias_is_default(alias) && host_choices(spellings->project)->may_define_any &&
         !is_configured(spellings->project->settings, name))
-        return IS_UNKNOWN;
+        return IS_UNKNOWN | move_if_space(alias->body);
     const struct branch *branch = branch_around(alias->name->span);
-    const unsigned flags = branch && !branch->is_guard ? MAY_CHANGE : 0;
-    return flags && !spellings_take(spellings, alias->name) && may_name_vector(alias->body) ? flags | MAY_WIDEN : flags;
+    if (!branch || branch->is_guard)
+        return 0;
+    if (spellings_take(spellings, alias->name))
+        return MAY_CHANGE;
+    return MAY_CHANGE | move_if_space(alias->body) | (may_name_vector(alias->body) ? MAY_WIDEN : 0);
 }
 
 static bool is_only_qualifiers(GHashTable *words, struct span body)
@@ -93,8 +106,9 @@ static void mark_aliases(struct spellings *spellings, GHashTable *words, const G
         grew = false;
         for (unsigned i = 0; i < aliases->len; i++) {
             const struct type_alias *alias = &g_array_index(aliases, struct type_alias, i);
-            grew |= mark(words, token_name(alias->name),
-                         is_only_qualifiers(words, alias->body) ? IS_QUALIFIER : variations_in(words, alias->body));
+            grew |=
+                mark(words, token_name(alias->name),
+                     variations_in(words, alias->body) | (is_only_qualifiers(words, alias->body) ? IS_QUALIFIER : 0));
         }
     }
 }
@@ -109,6 +123,9 @@ static void mark_options(struct project *project, const struct unit *unit, GHash
         bool is_open =
             (g_str_has_prefix(name, MASK_PREFIX) || g_hash_table_contains(host_choices(project)->formatted, name)) &&
             !is_configured(project->settings, name);
+        const char *value = strchr(flag, '=');
+        if (value && flags_of(words, g_intern_string(value + 1)) & IS_QUALIFIER)
+            mark(words, name, IS_QUALIFIER | MAY_MOVE);
         mark(words, name, is_open ? IS_UNKNOWN : MAY_CHANGE | MAY_BE_RECORD);
     }
     FOR_EACH (const struct node *, root, unit->roots)
@@ -220,6 +237,8 @@ static bool is_macro_parameter(const struct token *token)
 
 static void add_word(struct written_type *type, const struct token *word, unsigned flags)
 {
+    if (flags & MAY_MOVE)
+        type->variations |= MAY_CHANGE | MAY_MOVE;
     if (!flags || flags & IS_QUALIFIER)
         return;
     type->variations |= flags;
@@ -252,7 +271,7 @@ static bool read_type(struct written_type *type, GHashTable *words)
         depth += token_is(token, "(") - token_is(token, ")");
         if (depth == 0 && builtin_type_size(token->span) && !token_flags(words, token) &&
             !token_is(token_next(token), "##")) {
-            *type = (struct written_type){.at = type->at};
+            *type = (struct written_type){type->at, type->variations & MAY_MOVE ? MAY_CHANGE | MAY_MOVE : 0, NULL};
             return false;
         }
         has_parameter |= is_macro_parameter(token);
@@ -273,6 +292,6 @@ struct written_type written_pointee(struct spellings *spellings, const struct no
     if (has_parameter && span_contains(macro_around(type.at), place))
         type.variations |= MAY_CHANGE;
     if (pointer->type->element && is_stand_in(pointer->type->element))
-        type.variations = IS_UNKNOWN;
+        type.variations |= IS_UNKNOWN;
     return type;
 }

@@ -6,11 +6,12 @@
 
 #include "proofs/alignment/spellings.h"
 
-/* What another build may do to a type. The last two come with the first. */
+/* What another build may do to a type. The others come with the first. */
 enum variation {
     MAY_CHANGE = 1,
     MAY_WIDEN = 2,     /* into a vector that no parse shows */
     MAY_BE_RECORD = 4, /* its name comes from outside the text */
+    MAY_MOVE = 8,      /* into another address space */
 };
 
 struct written_type {

@@ -54,3 +54,34 @@ __kernel void proven(__global float *data, int pitch, int at, __global float *pr
         *(__global float4 *)(data + at) = 4;
     *(__global float4 *)(data + at) = 5; /* clmigrate: ignore vector-access */
 }
+
+/* A test vouches for the address that it tests, in the branch where it holds, as far as its mask goes. */
+__kernel void tested(__global float *a, __global float *b, int at, int other)
+{
+    a += at;
+    b += at;
+    const bool both = (((size_t)a | (size_t)b) & 15) == 0;
+    if (both)
+        ((__global float4 *)a)[other] = *(__global float4 *)(b + 4);
+    if ((size_t)a % 16 != 0)
+        *(__global float4 *)a = 1;
+    if ((size_t)a % 16 == 0)
+        *(__global float4 *)b = 2;
+    if ((size_t)a % 8 == 0)
+        *(__global float4 *)a = 3;
+    if ((size_t)a % 16 == 0)
+        *(__global float4 *)(a + other) = 4;
+    __global float *moving = a;
+    if ((size_t)moving % 16 == 0) {
+        moving++;
+        *(__global float4 *)moving = 5;
+    }
+}
+
+__kernel void as_integers(__global float4 *out, __global float *in, ulong bytes)
+{
+    __local float wide[8] WIDE_ALIGNED, narrow[8];
+    out[0] = *(__global float4 *)((size_t)in + bytes);
+    out[1] = *(__global float4 *)(((size_t)in + bytes + 15) & ~(size_t)15);
+    out[2] = *(__local float4 *)wide + *(__local float4 *)narrow;
+}

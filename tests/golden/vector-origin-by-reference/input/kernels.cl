@@ -1,0 +1,4 @@
+__kernel void fill(__global float4 *p)
+{
+    p[0] = 1;
+}
