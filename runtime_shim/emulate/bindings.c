@@ -1,7 +1,6 @@
 /* A kernel's record, then what a kernel may do through each argument. */
 #include "emulate/bindings.h"
 
-#include "emulate/constness.h"
 #include "emulate/job.h"
 
 static void bound_kernel_destroy(Object *object)
@@ -11,14 +10,13 @@ static void bound_kernel_destroy(Object *object)
         object_drop(kernel->bindings[i].area);
 }
 
-BoundKernel *bound_kernel_add(cl_kernel handle, bool honours_const)
+BoundKernel *bound_kernel_add(cl_kernel handle)
 {
     cl_uint count;
     if (below.clGetKernelInfo(handle, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL) != CL_SUCCESS)
         return NULL;
     BoundKernel *kernel = table_add(&records, OBJECT_KERNEL, handle, sizeof *kernel + count * sizeof(Binding));
     kernel->object.destroy = bound_kernel_destroy;
-    kernel->honours_const = honours_const;
     kernel->count = count;
     return kernel;
 }
@@ -46,9 +44,7 @@ static unsigned declared_use(const BoundKernel *kernel, cl_uint index)
         return READS;
     if (space != CL_KERNEL_ARG_ADDRESS_GLOBAL && access == CL_KERNEL_ARG_ACCESS_NONE)
         return 0;
-    return qualifiers & CL_KERNEL_ARG_TYPE_CONST && kernel->honours_const && build_honours_const(handle)
-               ? READS
-               : READS | WRITES;
+    return READS | WRITES | (qualifiers & CL_KERNEL_ARG_TYPE_CONST ? SAYS_CONST : 0);
 }
 
 unsigned binding_use(BoundKernel *kernel, cl_uint index)

@@ -13,7 +13,6 @@ typedef struct {
 
 typedef struct {
     Object object;
-    bool honours_const; /* its program's text has nothing that could cast const away */
     cl_uint count;
     Binding bindings[];
 } BoundKernel;
@@ -24,12 +23,13 @@ static inline BoundKernel *bound_kernel_of(cl_kernel kernel)
 }
 
 /* NULL if the handle is no kernel. */
-BoundKernel *bound_kernel_add(cl_kernel kernel, bool honours_const);
+BoundKernel *bound_kernel_add(cl_kernel kernel);
 
 /* The area may be NULL. */
 void binding_set(BoundKernel *kernel, cl_uint index, Area *area);
 
-/* Which of READS and WRITES the kernel may do to an argument's area. Neither, if it has none or is a number. */
+/* Which of READS and WRITES the kernel may do to an argument's area. Neither, if it has none or is a number.
+ * Only what the specification guarantees rules out a write. A cast takes `const` away, so that adds just SAYS_CONST. */
 unsigned binding_use(BoundKernel *kernel, cl_uint index);
 
 #endif

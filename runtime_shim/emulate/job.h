@@ -13,7 +13,8 @@
 
 #include "emulate/areas.h"
 
-enum { READS = 1, WRITES = 2, BY_HOST = 4 };
+/* SAYS_CONST spares a warning, and never a copy. */
+enum { READS = 1, WRITES = 2, BY_HOST = 4, SAYS_CONST = 8 };
 
 typedef enum {
     REACH_BYTES,  /* `size` bytes at `offset` */

@@ -17,7 +17,6 @@
     X(clCreateBuffer) X(clCreateBufferWithProperties) X(clCreateSubBuffer) X(clRetainMemObject)                   \
     X(clReleaseMemObject) X(clGetMemObjectInfo) X(clSetMemObjectDestructorCallback)                               \
     X(clCreateImage) X(clCreateImageWithProperties) X(clGetImageInfo)                                             \
-    X(clCreateProgramWithSource) X(clRetainProgram) X(clReleaseProgram)                                           \
     X(clCreateKernel) X(clCreateKernelsInProgram) X(clCloneKernel) X(clRetainKernel) X(clReleaseKernel)           \
     X(clSetKernelArg) X(clSetKernelArgSVMPointer) X(clEnqueueNDRangeKernel) X(clEnqueueTask)                      \
     X(clEnqueueNativeKernel)                                                                                      \

@@ -12,7 +12,7 @@ typedef struct Window {
     Range range;
     Range part; /* of the stage, for the touches that start later; empty if there are none */
     const Site *made;
-    bool writes, deferred;
+    bool writes, means_to_write, deferred;
     Stage *stage;
     Stage *before; /* if it is merged */
 } Window;
@@ -66,6 +66,7 @@ static void form_windows(Job *job)
         if (touch->range.start != window->range.start)
             window->part = (Range){touch->range.start - window->range.start, range_size(window->range)};
         window->writes |= touch->use & WRITES;
+        window->means_to_write |= (touch->use & (WRITES | SAYS_CONST)) == WRITES;
     }
 }
 
@@ -84,7 +85,7 @@ static void plan_window(const Job *job, Window *window)
 {
     Sharing *sharing = window->root->sharing;
     unsigned others = other_uses(job, window);
-    if (others && window->writes && !job->is_copy)
+    if (others && window->means_to_write && !job->is_copy)
         listener.fell_short(false, "a slice that it may write overlaps another argument; within "
                                    "this launch neither sees the other's writes");
     window->deferred = !(others & WRITES) && deferral_allowed(sharing, job->stream, window->range);

@@ -15,10 +15,6 @@ file(GLOB sequence_sources CONFIGURE_DEPENDS sequences/*.c)
 add_executable(shim-sequences ${sequence_sources})
 target_link_libraries(shim-sequences PRIVATE shim_interface OpenCL::OpenCL rt)
 
-add_executable(shim-const-sinks const_sinks.c ${PROJECT_SOURCE_DIR}/runtime_shim/emulate/const_sinks.c)
-target_link_libraries(shim-const-sinks PRIVATE shim_interface)
-add_test(NAME shim-const-sinks COMMAND shim-const-sinks)
-
 foreach(suite checks emulation run tracking verify)
     add_test(NAME shim-${suite} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${suite}.py)
     set_tests_properties(shim-${suite} PROPERTIES TIMEOUT 600 ENVIRONMENT CLMIGRATE_BUILD=${PROJECT_BINARY_DIR})

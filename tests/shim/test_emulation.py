@@ -46,21 +46,19 @@ class Scenarios(unittest.TestCase):
 
     def test_a_write_through_a_const_parameter_is_kept(self):
         for text in ("#define WRITABLE(p) ((global int *)p)",
-                     "typedef global int *pointer;\n#define WRITABLE(p) ((pointer)p)",
-                     "#define POINTER global int *\n#define WRITABLE(p) ((POINTER)p)",
-                     "#define VECTOR(t) t\n#define WRITABLE(p) ((global VECTOR(int) *)p)",
-                     "#define CAST(t, p) ((t)p)\n#define WRITABLE(p) CAST(global int *, p)",
-                     "#define WRITABLE(p) ((global int *__restrict__ /* out */)p)",
-                     "#define WRITABLE(p) ((global int (*)[128])p)[0]",
                      "#define WRITABLE(p) (union { global const int *in; global int *out; }){p}.out",
-                     "global float *f(global const int *p) { return p; }\n"
-                     "global int *WRITABLE(global const int *p) { return f(p); }",
+                     "#define local global\n#define WRITABLE(p) ((local int *)p)",
                      "global int *WRITABLE(global const int *p) { return p; }"):
             with self.subTest(text):
-                for _ in ("compiled", "from the driver's cache"):
-                    self.assertEqual(run_scenario("const_cast_away", text, "--emulate").returncode, 0)
+                self.assertEqual(run_scenario("const_cast_away", text, "--emulate").returncode, 0)
 
-    def test_a_chain_is_copied_in_and_out_once_and_what_is_only_read_is_not_copied_back(self):
+    def test_overlapping_inputs_are_no_finding_and_read_only_ones_are_only_copied_in(self):
+        for variant in ("fixed", "read-only"):
+            report = run_scenario("overlapping_inputs", variant, "--emulate", "--ignore=sub-buffer-emulated").report
+            self.assertEqual(report["findings"], [])
+        self.assertEqual(report["bytes_copied"], 2 * 512)
+
+    def test_a_chain_is_copied_in_and_out_once_and_a_constant_argument_is_not_copied_back(self):
         report = run_scenario("chain_and_tile", "fixed", "--emulate").report
         self.assertEqual([(place_of(finding), finding["count"], finding["bytes_copied"]) for finding in report["findings"]],
                          [(marked_place("chain"), 10, 2 * 1024), (marked_place("tile"), 1, 512)])

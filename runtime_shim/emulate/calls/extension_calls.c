@@ -4,7 +4,6 @@
  * later is given a guard, which refuses slices. */
 #include "emulate/bindings.h"
 #include "emulate/deferral.h"
-#include "emulate/words.h"
 
 #include <string.h>
 
@@ -65,6 +64,11 @@ static void *guard_for(Recorder recorder)
             return (void *)guards[i];
         }
     return NULL;
+}
+
+static bool starts_with(const char *name, const char *prefix)
+{
+    return !strncmp(name, prefix, strlen(prefix));
 }
 
 static void *note_function(const char *name, void *address)

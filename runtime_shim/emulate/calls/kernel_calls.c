@@ -1,6 +1,5 @@
-/* Programs, kernels, their arguments, and launches. */
+/* Kernels, their arguments, and launches. */
 #include "emulate/bindings.h"
-#include "emulate/constness.h"
 #include "emulate/job.h"
 #include "track/state.h"
 
@@ -9,45 +8,10 @@
 
 enum { FEW_ARGUMENTS = 16 };
 
-static bool source_honours_const(cl_program program)
-{
-    size_t size = 0;
-    below.clGetProgramInfo(program, CL_PROGRAM_SOURCE, 0, NULL, &size);
-    char *text = allocate(size + 1);
-    bool honours = !below.clGetProgramInfo(program, CL_PROGRAM_SOURCE, size, text, NULL) && text_honours_const(text);
-    free(text);
-    return honours;
-}
-
-/* A program has a record only if it honours const. */
-cl_program emulate_clCreateProgramWithSource(cl_context context, cl_uint count, const char **texts,
-                                             const size_t *lengths, cl_int *status)
-{
-    cl_program program = below.clCreateProgramWithSource(context, count, texts, lengths, status);
-    if (program && source_honours_const(program)) {
-        emulation_lock();
-        table_add(&records, OBJECT_PROGRAM, program, sizeof(Object));
-        emulation_unlock();
-    }
-    return program;
-}
-
-cl_int emulate_clRetainProgram(cl_program program)
-{
-    count_retain(OBJECT_PROGRAM, program);
-    return below.clRetainProgram(program);
-}
-
-cl_int emulate_clReleaseProgram(cl_program program)
-{
-    count_release(OBJECT_PROGRAM, program);
-    return below.clReleaseProgram(program);
-}
-
-static void note_kernel(cl_kernel kernel, cl_program program)
+static void note_kernel(cl_kernel kernel)
 {
     emulation_lock();
-    bound_kernel_add(kernel, table_find(&records, OBJECT_PROGRAM, program) != NULL);
+    bound_kernel_add(kernel);
     emulation_unlock();
 }
 
@@ -55,7 +19,7 @@ cl_kernel emulate_clCreateKernel(cl_program program, const char *name, cl_int *s
 {
     cl_kernel kernel = below.clCreateKernel(program, name, status);
     if (kernel)
-        note_kernel(kernel, program);
+        note_kernel(kernel);
     return kernel;
 }
 
@@ -65,7 +29,7 @@ cl_int emulate_clCreateKernelsInProgram(cl_program program, cl_uint room, cl_ker
     count = count || !kernels ? count : &own_count;
     cl_int status = below.clCreateKernelsInProgram(program, room, kernels, count);
     for (cl_uint i = 0; status == CL_SUCCESS && kernels && i < *count && i < room; i++)
-        note_kernel(kernels[i], program);
+        note_kernel(kernels[i]);
     return status;
 }
 
@@ -74,7 +38,7 @@ cl_kernel emulate_clCloneKernel(cl_kernel source, cl_int *status)
     emulation_lock();
     cl_kernel handle = below.clCloneKernel(source, status);
     const BoundKernel *original = handle ? bound_kernel_of(source) : NULL;
-    BoundKernel *clone = original ? bound_kernel_add(handle, original->honours_const) : NULL;
+    BoundKernel *clone = original ? bound_kernel_add(handle) : NULL;
     for (cl_uint i = 0; clone && i < original->count; i++)
         binding_set(clone, i, original->bindings[i].area);
     emulation_unlock();

@@ -24,13 +24,26 @@ SCENARIO(chain_and_tile)
         CHECK(clWaitForEvents(1, &event));
         CHECK(clReleaseEvent(event));
     }
-    cl_kernel look = kernel_from(rig, "kernel void look(global const int *values) {}");
+    cl_kernel look = kernel_from(rig, "kernel void look(constant int *values) {}");
     cl_mem tile = SLICE_HERE(rig->values, 3 * TILE_BYTES + 4, TILE_BYTES); /* flags tile */
     CHECK(SET_BUFFER(look, tile));
     CHECK(LAUNCH(rig->queue, look));
     expect_added(rig->other, rig->values, 1, TILE, CHAIN);
     CHECK(clReleaseMemObject(tile));
     CHECK(clReleaseKernel(look));
+}
+
+/* Two pointers that say const overlap. The variant "read-only" gives the slices that flag. */
+SCENARIO(overlapping_inputs)
+{
+    cl_kernel look = kernel_from(rig, "kernel void look(global const int *a, global const int *b) {}");
+    cl_mem_flags flags = strcmp(rig->variant, "read-only") ? 0 : CL_MEM_READ_ONLY;
+    cl_mem first = odd_slice(rig->values, flags, 1, TILE), second = odd_slice(rig->values, flags, 2, TILE);
+    CHECK(SET_BUFFER(look, first));
+    CHECK(clSetKernelArg(look, 1, sizeof second, &second));
+    CHECK(LAUNCH(rig->queue, look));
+    expect_added(rig->queue, rig->values, 0, 0, 0);
+    CHECK(clReleaseMemObject(first) | clReleaseMemObject(second) | clReleaseKernel(look));
 }
 
 static void launch_once(Rig *rig, cl_kernel kernel)
