@@ -27,13 +27,36 @@ static void end_sharing(Area *root)
     root->sharing = NULL;
 }
 
+static bool is_watched(const Area *area)
+{
+    while (area && !area->has_destructor)
+        area = area->parent;
+    return area != NULL;
+}
+
+static void part_after(Area *area, Claim **users)
+{
+    for (const Claim *user = claims_current(users); user; user = user->next)
+        parting_add(area->object.handle, stream_marker(user->stream));
+    claims_clear(users);
+}
+
+void area_watch(Area *area)
+{
+    area->has_destructor = true;
+    part_after(area, &area->bequeathed);
+}
+
 static void area_released(Object *object)
 {
     Area *area = (Area *)object;
-    bool is_watched = area->has_destructor || area->root->has_destructor;
-    for (const Claim *user = claims_current(&area->users); user && is_watched; user = user->next)
-        parting_add(object->handle, stream_marker(user->stream));
+    if (is_watched(area))
+        part_after(area, &area->users);
+    for (const Claim *user = claims_current(&area->users); user; user = user->next)
+        for (Area *heir = area->parent; heir; heir = heir->parent)
+            claims_add(&heir->bequeathed, user->stream, user->range);
     claims_clear(&area->users);
+    claims_clear(&area->bequeathed);
     if (area->sharing)
         end_sharing(area);
     if (area->recipe)

@@ -47,9 +47,11 @@ typedef struct Area {
     Range range;
     cl_mem_flags access; /* its own flags and those that it inherits */
     OpenMap *maps;
+    bool has_destructor;
+    Claim *bequeathed; /* the users of its slices that were released before any destructor callback was set */
 
     /* A slice, or an image of one: the driver's object does not have its bytes. */
-    bool emulated, has_destructor;
+    bool emulated;
     Claim *users;
     ImageRecipe *recipe;
 
@@ -78,7 +80,10 @@ Area *area_add_child(cl_mem handle, Area *parent, size_t origin, size_t size, cl
 /* Makes the area a slice. From then on every command on its root passes through a job. */
 void area_emulate(Area *area, Site made);
 
-/* Until then, commands need not even take the lock, which this does not need either. */
+/* The program sets a destructor callback, which must not run before the commands on the area's slices end. */
+void area_watch(Area *area);
+
+/* Before the first, commands need not even take the lock, which this does not need either. */
 bool slices_were_made(void);
 
 Sharing *sharings_first(void);

@@ -83,7 +83,7 @@ cl_int emulate_clSetMemObjectDestructorCallback(cl_mem handle, void(CL_CALLBACK 
     emulation_lock();
     Area *area = area_of(handle);
     if (area)
-        area->has_destructor = true;
+        area_watch(area);
     emulation_unlock();
     return below.clSetMemObjectDestructorCallback(handle, notify, data);
 }

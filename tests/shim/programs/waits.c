@@ -64,17 +64,27 @@ static void CL_CALLBACK note_death(cl_mem memory, void *died)
     *(atomic_bool *)died = true;
 }
 
-SCENARIO(parent_outlasts_launch)
+static void outlast_launch(Rig *rig, bool watched_first)
 {
     static atomic_bool died;
     cl_mem parent = new_buffer(rig, CL_MEM_READ_WRITE, NULL), slice = odd_slice(parent, 0, 1, TILE);
-    CHECK(clSetMemObjectDestructorCallback(parent, note_death, &died));
+    died = started = let_go = false;
+    if (watched_first)
+        CHECK(clSetMemObjectDestructorCallback(parent, note_death, &died));
     enqueue_lingering(rig->queue, slice);
     EXPECT(await(&started, 10000));
     CHECK(clReleaseMemObject(slice));
+    if (!watched_first)
+        CHECK(clSetMemObjectDestructorCallback(parent, note_death, &died));
     CHECK(clReleaseMemObject(parent));
     EXPECT(!await(&died, 200));
     let_go = true;
     CHECK(clFinish(rig->queue));
     EXPECT(await(&died, 10000));
+}
+
+SCENARIO(parent_outlasts_launch)
+{
+    outlast_launch(rig, true);
+    outlast_launch(rig, false);
 }
