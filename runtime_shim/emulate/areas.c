@@ -3,6 +3,7 @@
 
 #include "emulate/partings.h"
 #include "emulate/stages.h"
+#include "emulate/turns.h"
 #include "track/state.h"
 
 #include <stdatomic.h>
@@ -19,7 +20,7 @@ static void end_sharing(Area *root)
         stage_remove(&sharing->stages);
     claims_clear(&sharing->writers);
     claims_clear(&sharing->late_writers);
-    release_event_later(sharing->last_write);
+    turns_clear(sharing);
     *sharing->link = sharing->next;
     if (sharing->next)
         sharing->next->link = sharing->link;

@@ -32,10 +32,7 @@ typedef struct Sharing {
 
     bool all_seen; /* no call is left that began before the root was sliced */
 
-    /* With several devices. */
-    cl_event last_write;
-    cl_device_id last_device;
-    bool last_write_gated;
+    struct Turn *turns; /* with several devices */
 
     struct Sharing *next, **link;
 } Sharing;

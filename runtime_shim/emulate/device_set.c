@@ -49,13 +49,17 @@ static void query_limits(DeviceSet *devices)
     size_t count;
     cl_device_id *list = list_of(devices, &count);
     devices->several = count > 1;
+    devices->unified = true;
     devices->alignment = 1;
     devices->constant_limit = SIZE_MAX;
     for (size_t i = 0; i < count; i++) {
         cl_uint bits = 0;
         cl_ulong constant = 0;
+        cl_bool unified = CL_FALSE;
+        below.clGetDeviceInfo(list[i], CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof unified, &unified, NULL);
         below.clGetDeviceInfo(list[i], CL_DEVICE_MEM_BASE_ADDR_ALIGN, sizeof bits, &bits, NULL);
         below.clGetDeviceInfo(list[i], CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, sizeof constant, &constant, NULL);
+        devices->unified &= unified != CL_FALSE;
         if (bits / 8 > devices->alignment)
             devices->alignment = bits / 8;
         if (constant < devices->constant_limit)

@@ -13,6 +13,7 @@ enum { MERGE_GRAIN = 16 };
 typedef struct {
     Object object;
     bool several;
+    bool unified;           /* all work in the host's memory */
     size_t alignment;       /* the strictest, in bytes */
     size_t constant_limit;  /* the largest buffer that every device takes as __constant */
     struct Claim *draining; /* of queues that were released while they were busy */

@@ -3,17 +3,25 @@
 
 #include "emulate/aliases.h"
 #include "emulate/deferral.h"
+#include "emulate/turns.h"
 #include "emulate/windows.h"
 #include "track/state.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-void wait_list_add(WaitList *list, cl_event event)
+bool wait_list_has(const WaitList *list, cl_event event)
 {
     for (cl_uint i = 0; i < list->count; i++)
         if (list->events[i] == event)
-            return;
+            return true;
+    return false;
+}
+
+void wait_list_add(WaitList *list, cl_event event)
+{
+    if (wait_list_has(list, event))
+        return;
     cl_event *events = reallocate(list->is_copy ? (void *)list->events : NULL, (list->count + 1) * sizeof event);
     if (!list->is_copy && list->count)
         memcpy(events, list->events, list->count * sizeof event);
@@ -109,26 +117,6 @@ static cl_int place_touches(Job *job)
     return status;
 }
 
-static bool writes_across_devices(const Touch *touch)
-{
-    return touch->area && touch->use & WRITES && touch->area->root->devices->several;
-}
-
-/* Two devices may not write one buffer at once, even in different bytes, so the writes to a root take turns. */
-static void follow_last_writes(Job *job, bool by_windows)
-{
-    FOR_EACH_TOUCH (touch, job) {
-        const Sharing *sharing = writes_across_devices(touch) ? touch->area->root->sharing : NULL;
-        if (!sharing || !touch->window == by_windows || !sharing->last_write || event_ended(sharing->last_write))
-            continue;
-        if (!sharing->last_write_gated || !gates_exist())
-            wait_list_add(&job->waits, sharing->last_write);
-        else if (sharing->last_device != job->stream->device)
-            listener.fell_short(false, "another device may write the slice's parent at the same time; a user event "
-                                       "that is not yet set keeps the two from taking turns");
-    }
-}
-
 static bool needs_event(const Job *job)
 {
     return job->blocking || job->stream->devices->several || windows_need_event(job);
@@ -148,24 +136,15 @@ bool job_begin(Job *job)
     }
     if (may_write(job))
         passing_write_end();
-    if ((job->status = find_stream(job)) || (job->status = place_touches(job)) || (job->status = windows_open(job)))
+    if ((job->status = find_stream(job)) || (job->status = place_touches(job)) || (job->status = turns_check(job)) ||
+        (job->status = windows_open(job)))
         return false;
-    follow_last_writes(job, false);
+    turns_follow(job, false);
     job->given_event = job->event;
     job->event = job->event || needs_event(job) ? &job->own_event : NULL;
     job->must_wait = job->blocking;
     job->blocking = CL_FALSE;
     return true;
-}
-
-static void note_last_write(const Job *job, Sharing *sharing)
-{
-    release_event_later(sharing->last_write);
-    below.clRetainEvent(job->own_event);
-    sharing->last_write = job->own_event;
-    sharing->last_device = job->stream->device;
-    sharing->last_write_gated = gates_exist();
-    flush_later(job->queue);
 }
 
 static void note_claims(const Job *job)
@@ -178,8 +157,6 @@ static void note_claims(const Job *job)
             claims_add(&touch->area->root->sharing->writers, job->stream, touch->range);
         if (touch->area->emulated && touch->area->object.references)
             claims_add(&touch->area->users, job->stream, touch->range);
-        if (writes_across_devices(touch))
-            note_last_write(job, touch->area->root->sharing);
     }
 }
 
@@ -187,7 +164,7 @@ static void note_claims(const Job *job)
 static cl_int finish_commands(Job *job)
 {
     cl_event merged = NULL;
-    follow_last_writes(job, true);
+    turns_follow(job, true);
     cl_int status = windows_merge(job, &merged);
     if (merged) {
         if (job->given_event && status == CL_SUCCESS)
@@ -197,6 +174,7 @@ static cl_int finish_commands(Job *job)
         job->own_event = merged;
     }
     note_claims(job);
+    turns_note(job);
     return status;
 }
 

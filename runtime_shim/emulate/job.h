@@ -69,6 +69,7 @@ cl_int job_end(Job *job);
 #define FOR_EACH_TOUCH(touch, job) \
     for (Touch *touch = (job)->touches; touch && touch < (job)->touches + (job)->touch_count; touch++)
 
+bool wait_list_has(const WaitList *list, cl_event event);
 void wait_list_add(WaitList *list, cl_event event);
 
 /* The last three parameters of a command: as declared, as a Job's first fields, and as given to the driver. */

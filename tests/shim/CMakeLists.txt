@@ -15,6 +15,9 @@ file(GLOB sequence_sources CONFIGURE_DEPENDS sequences/*.c)
 add_executable(shim-sequences ${sequence_sources})
 target_link_libraries(shim-sequences PRIVATE shim_interface OpenCL::OpenCL rt)
 
+add_library(shim-pretend MODULE pretend.c)
+target_link_libraries(shim-pretend PRIVATE shim_interface)
+
 foreach(suite checks emulation run tracking verify)
     add_test(NAME shim-${suite} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${suite}.py)
     set_tests_properties(shim-${suite} PROPERTIES TIMEOUT 600 ENVIRONMENT CLMIGRATE_BUILD=${PROJECT_BINARY_DIR})

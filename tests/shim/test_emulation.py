@@ -5,6 +5,7 @@ import unittest
 from harness import BUILD, SCENARIOS, device, execute, loadings, marked_place, place_of, run_scenario
 
 LIBRARY = str(BUILD / "lib/clmigrate/libclmigrate-emulate.so")
+PRETEND = BUILD / "tests/shim/libshim-pretend.so"
 SEQUENCES = BUILD / "tests/shim/shim-sequences"
 VARIABLES = {"layer": "OPENCL_LAYERS", "preload": "LD_PRELOAD"}
 EVERYWHERE = ["slice_queries", "slice_errors", "slice_lifetime", "chain_and_tile", "kernel_from_binary", "two_slices",
@@ -75,6 +76,20 @@ class Scenarios(unittest.TestCase):
         self.assertEqual([(finding["rule"], finding["level"]) for finding in done.report["findings"]],
                          [("emulation-limit", "error")])
         self.assertIn("command buffer", alone("preload", SCENARIOS, "command_buffer", "faulty").stderr)
+
+    def test_what_other_drivers_have_is_served_or_refused(self):
+        if not on_pocl():
+            self.skipTest("it needs PoCL, to have two devices")
+        for name, variant, said in (("two_devices_behind_gate", "fixed", "^$"),
+                                    ("two_devices_behind_gate", "faulty", "another device may write"),
+                                    ("argument_set_by_extension", "fixed", "^$"),
+                                    ("slice_as_content_size", "fixed", "^$"),
+                                    ("slice_as_content_size", "faulty", "content size")):
+            with self.subTest(name, variant=variant):
+                done = alone("preload", SCENARIOS, name, variant, LD_PRELOAD=f"{LIBRARY}:{PRETEND}",
+                             POCL_DEVICES="pthread pthread")
+                self.assertEqual(done.returncode, 0, done.stderr)
+                self.assertRegex(done.stderr, said)
 
 
 class Sequences(unittest.TestCase):
