@@ -35,12 +35,12 @@
     X(clEnqueueMarker) X(clEnqueueMarkerWithWaitList) X(clEnqueueBarrier) X(clEnqueueBarrierWithWaitList)         \
     X(clEnqueueWaitForEvents) X(clWaitForEvents) X(clGetEventInfo) X(clSetEventCallback)                          \
     X(clCreateUserEvent) X(clSetUserEventStatus) X(clRetainEvent) X(clReleaseEvent)                               \
-    X(clGetEventProfilingInfo) X(clGetImageInfo) X(clGetDeviceIDs)                                                \
+    X(clGetEventProfilingInfo) X(clGetImageInfo) X(clGetDeviceIDs) X(clGetDeviceInfo)                             \
     X(clGetExtensionFunctionAddress) X(clGetExtensionFunctionAddressForPlatform)
 
 /* Calls that the shim makes and has no need to see. */
 #define OTHER_CALLS(X)                                                                                            \
-    X(clGetPlatformIDs) X(clGetDeviceInfo) X(clGetContextInfo) X(clGetCommandQueueInfo) X(clGetKernelInfo)        \
+    X(clGetPlatformIDs) X(clGetContextInfo) X(clGetCommandQueueInfo) X(clGetKernelInfo)                           \
     X(clGetKernelArgInfo) X(clGetKernelWorkGroupInfo) X(clGetProgramInfo)
 /* clang-format on */
 

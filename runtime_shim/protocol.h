@@ -34,7 +34,13 @@
 enum { NO_ARGUMENT = -1, NAME_SIZE = 256, SITE_DEPTH = 6 };
 enum { JOURNAL_ENTRIES = 2048, JOURNAL_MODULES = 64, MODULE_PATH_SIZE = 4096 };
 
-typedef enum { LEVEL_WARNING, LEVEL_ERROR } Level;
+typedef enum { LEVEL_NOTE, LEVEL_WARNING, LEVEL_ERROR } Level;
+
+static inline const char *level_name(int32_t level)
+{
+    return level == LEVEL_NOTE ? "note" : level == LEVEL_WARNING ? "warning" : "error";
+}
+
 typedef enum { LOADED_AS_LAYER = 1, LOADED_BY_PRELOAD = 2 } Loading;
 
 /* One offset of one kernel from --abi. A kernel with no offsets has one row, with NO_ARGUMENT. */

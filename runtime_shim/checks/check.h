@@ -9,34 +9,36 @@
 #include "trace/snapshot.h"
 
 /* clang-format off */
-#define CHECKS(X)         \
-    X(offset_unset)       \
-    X(offset_stale)       \
-    X(offset_range)       \
-    X(offset_alignment)   \
-    X(stale_binary)       \
-    X(stale_table)        \
-    X(view_in_driver)     \
-    X(buffer_released)    \
-    X(outside_slice)      \
-    X(sub_buffer_created) \
-    X(sub_buffer_origin)  \
-    X(sub_buffer_emulated)\
-    X(emulation_limit)    \
-    X(used_while_mapped)  \
-    X(never_unmapped)     \
-    X(unmapped_twice)     \
-    X(read_map_written)   \
-    X(unmap_unordered)    \
-    X(maps_overlap)       \
-    X(host_memory)        \
-    X(svm_wrong_setter)   \
-    X(svm_unmapped_write) \
-    X(svm_freed_in_flight)\
-    X(svm_capability)     \
-    X(call_refused)       \
-    X(command_stalled)    \
-    X(command_failed)     \
+#define CHECKS(X)           \
+    X(offset_unset)         \
+    X(offset_stale)         \
+    X(offset_range)         \
+    X(offset_alignment)     \
+    X(stale_binary)         \
+    X(stale_table)          \
+    X(view_in_driver)       \
+    X(buffer_released)      \
+    X(outside_slice)        \
+    X(sub_buffer_created)   \
+    X(sub_buffer_origin)    \
+    X(sub_buffer_invalid)   \
+    X(slice_alignment_bits) \
+    X(sub_buffer_emulated)  \
+    X(emulation_limit)      \
+    X(used_while_mapped)    \
+    X(never_unmapped)       \
+    X(unmapped_twice)       \
+    X(read_map_written)     \
+    X(unmap_unordered)      \
+    X(maps_overlap)         \
+    X(host_memory)          \
+    X(svm_wrong_setter)     \
+    X(svm_unmapped_write)   \
+    X(svm_freed_in_flight)  \
+    X(svm_capability)       \
+    X(call_refused)         \
+    X(command_stalled)      \
+    X(command_failed)       \
     X(object_leaked)
 
 #define NOTICES(X)                                                                                            \
@@ -44,6 +46,8 @@
     X(creating_sub_buffer, const cl_buffer_region *region, size_t device_alignment)                           \
     /* It is `expected` if it is emulated, or is the guarded form's. */                                       \
     X(sub_buffer_created, const Memory *memory, bool expected)                                                \
+    X(sub_buffer_tolerated, const char *cause)                                                                \
+    X(alignment_queried, size_t bits)                                                                         \
     /* These three come from the emulation. */                                                                \
     X(sliced, const Site *made, const cl_buffer_region *region)                                               \
     X(copied, const Site *made, size_t bytes)                                                                 \

@@ -15,6 +15,8 @@ typedef struct Backing {
     Memory *root; /* held */
     const char *start;
     Clock pending;  /* every command on the buffer */
+    Clock writes;   /* those that may write it */
+    Range written;  /* their hull */
     bool untracked; /* the bytes may change in a way that is not seen here */
     bool used;      /* by a command, so that a device may have a copy */
     bool writing;   /* a command in `pending` may write it */
@@ -64,9 +66,28 @@ static void check_seal(Backing *backing, Subject subject, const char *when)
     backing->seal = now;
 }
 
+/* The host reads SVM by a map or a copy. */
+static void check_svm_read(const Command *command, const Use *use, const Clock *clock)
+{
+    uintptr_t svm = (uintptr_t)use->memory->object.handle;
+    if (command->kernel || use->access == ACCESS_UNMAP || use->access > ACCESS_READ || clock_gated(clock) ||
+        order_has_unseen())
+        return;
+    for (const Backing *backing = backings; backing; backing = backing->next) {
+        uintptr_t start = (uintptr_t)backing->start;
+        Subject subject = about_this_call();
+        subject.related = &backing->root->object.made;
+        if (ranges_overlap((Range){svm + use->range.start, svm + use->range.end},
+                           (Range){start + backing->written.start, start + backing->written.end}) &&
+            !clock_may_precede(&backing->writes, clock))
+            report(&host_memory_check, subject, "SVM is read while a command may still write a buffer over it");
+    }
+}
+
 static void using_memory(const Command *command, const Use *use, const Clock *clock)
 {
-    (void)clock;
+    if (backings && memory_is_svm(use->memory))
+        check_svm_read(command, use, clock);
     Backing *backing = use->memory->root->backing;
     if (!backing)
         return;
@@ -90,10 +111,17 @@ static void using_memory(const Command *command, const Use *use, const Clock *cl
 static void memory_used(const Use *use, Stamp stamp)
 {
     Backing *backing = use->memory->root->backing;
-    if (backing && stamp.lane == NO_LANE)
+    if (!backing)
+        return;
+    if (stamp.lane == NO_LANE) {
         backing->untracked = true;
-    else if (backing)
-        clock_add(&backing->pending, stamp);
+        return;
+    }
+    clock_add(&backing->pending, stamp);
+    if (use->access > ACCESS_READ) {
+        clock_add(&backing->writes, stamp);
+        backing->written = range_size(backing->written) ? range_hull(backing->written, use->range) : use->range;
+    }
 }
 
 static void writing_to_host(const void *pointer, size_t size)
@@ -141,6 +169,8 @@ static void settle(Backing *backing)
         backing->launched.taken = false;
     }
     clock_clear(&backing->pending);
+    clock_clear(&backing->writes);
+    backing->written = (Range){0};
     backing->writing = false;
     if (memory_alive(backing->root) && backing->used && !backing->seal.taken && !backing->root->maps &&
         may_seal(backing))

@@ -28,8 +28,8 @@ static bool explain_rule(const char *name)
     for (size_t i = 0; (rule = rule_numbered(i)) && strcmp(rule->name, name) != 0; i++)
         continue;
     if (rule)
-        printf("%s (%s of `clmigrate run`)\n\n%s.\n\n%s", rule->name,
-               rule->level == LEVEL_ERROR ? "an error" : "a warning", rule->summary, rule->explanation);
+        printf("%s (%s %s of `clmigrate run`)\n\n%s.\n\n%s", rule->name, rule->level == LEVEL_ERROR ? "an" : "a",
+               level_name((int32_t)rule->level), rule->summary, rule->explanation);
     return rule != NULL;
 }
 

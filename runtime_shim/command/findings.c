@@ -43,7 +43,7 @@ static bool make_safe(Journal *journal)
         TERMINATE(entry->text);
         TERMINATE(entry->place.call);
         TERMINATE(entry->related.call);
-        entry->level = entry->level == LEVEL_WARNING ? LEVEL_WARNING : LEVEL_ERROR;
+        entry->level = entry->level == LEVEL_NOTE || entry->level == LEVEL_WARNING ? entry->level : LEVEL_ERROR;
     }
     return true;
 }
@@ -225,11 +225,6 @@ const Finding *findings_with_rule(const Findings *findings, const char *rule)
     return NULL;
 }
 
-static const char *level_name(const JournalEntry *entry)
-{
-    return entry->level == LEVEL_ERROR ? "error" : "warning";
-}
-
 void write_location(FILE *out, const Location *location)
 {
     if (location->line)
@@ -268,7 +263,7 @@ void write_finding(FILE *out, const Finding *finding)
 {
     const JournalEntry *entry = &finding->entry;
     write_location(out, &finding->location);
-    fprintf(out, "%s: ", level_name(entry));
+    fprintf(out, "%s: ", level_name(entry->level));
     if (*entry->kernel)
         fprintf(out, "kernel %s", entry->kernel);
     if (entry->argument != NO_ARGUMENT)
@@ -299,7 +294,7 @@ void write_location_json(FILE *out, const Location *location)
 static void write_finding_json(FILE *out, const Finding *finding)
 {
     const JournalEntry *entry = &finding->entry;
-    fprintf(out, "{\"level\": \"%s\"", level_name(entry));
+    fprintf(out, "{\"level\": \"%s\"", level_name(entry->level));
     json_write_member(out, "rule", entry->rule);
     json_write_member(out, "message", entry->text);
     write_location_json(out, &finding->location);

@@ -185,7 +185,8 @@ static int report_session(const Run *run, const Session *session, Findings *find
     } else {
         write_text(out, findings);
     }
-    bool fails = run->fail_on_warning ? findings->count : findings_at_level(findings, LEVEL_ERROR);
+    bool fails = findings_at_level(findings, LEVEL_ERROR) ||
+                 (run->fail_on_warning && findings_at_level(findings, LEVEL_WARNING));
     return fails ? EXIT_FINDINGS : EXIT_CLEAN;
 }
 

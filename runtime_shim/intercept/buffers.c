@@ -89,6 +89,16 @@ static bool check_region(cl_mem parent, const cl_buffer_region *region, bool gua
     return region->origin % alignment != 0;
 }
 
+static void check_parent(cl_mem parent, cl_mem_flags flags)
+{
+    shim_lock();
+    const Memory *whole = object_find(OBJECT_MEMORY, parent);
+    const char *cause = whole ? cause_in_parent(whole, flags) : NULL;
+    if (cause)
+        NOTIFY(sub_buffer_tolerated, cause);
+    shim_unlock();
+}
+
 static void note_sub_buffer(cl_mem child, cl_mem parent, cl_mem_flags flags, const cl_buffer_region *region,
                             bool expected)
 {
@@ -114,6 +124,8 @@ INTERCEPT_MAKER(cl_mem, clCreateSubBuffer,
         *status = CL_MISALIGNED_SUB_BUFFER_OFFSET; /* as that device would, so that the view is tried */
     else
         child = driver.clCreateSubBuffer(parent, flags, type, info, status);
+    if (child && !guarded)
+        check_parent(parent, flags);
     if (child && region)
         note_sub_buffer(child, parent, flags, region, guarded || (misaligned && settings.emulate));
     else if (guarded && (*status == CL_MISALIGNED_SUB_BUFFER_OFFSET || *status == CL_INVALID_MEM_OBJECT))

@@ -5,6 +5,8 @@
 
 enum { CAUSE_SIZE = 160 };
 
+static const char nested[] = "the parent is itself a sub-buffer";
+
 __attribute__((format(printf, 1, 2))) static const char *cause(const char *format, ...)
 {
     static _Thread_local char text[CAUSE_SIZE];
@@ -35,6 +37,11 @@ static const char *cause_in_flags(cl_mem_flags flags, cl_mem_flags parent_flags)
     return NULL;
 }
 
+const char *cause_in_parent(const Memory *parent, cl_mem_flags flags)
+{
+    return parent->root != parent ? nested : cause_in_flags(flags, parent->flags);
+}
+
 const char *cause_of_sub_buffer(cl_int status, cl_mem parent, cl_mem_flags flags, const cl_buffer_region *region)
 {
     cl_mem grandparent = NULL;
@@ -45,7 +52,7 @@ const char *cause_of_sub_buffer(cl_int status, cl_mem parent, cl_mem_flags flags
     driver.clGetMemObjectInfo(parent, CL_MEM_FLAGS, sizeof parent_flags, &parent_flags, NULL);
     driver.clGetMemObjectInfo(parent, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof grandparent, &grandparent, NULL);
     if (status == CL_INVALID_MEM_OBJECT && grandparent)
-        return "the parent is itself a sub-buffer";
+        return nested;
     if (!region->size)
         return "the region's size is 0";
     if (status != CL_INVALID_VALUE)

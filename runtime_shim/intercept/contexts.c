@@ -40,6 +40,22 @@ INTERCEPT_QUERY(clGetDeviceIDs,
                 (cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id *devices, cl_uint *count),
                 (platform, type, room, devices, count))
 
+/* Programs probe for what a device has, so an error here is no finding. */
+INTERCEPT_PLAIN(cl_int, clGetDeviceInfo,
+                (cl_device_id device, cl_device_info name, size_t room, void *value, size_t *size),
+                (device, name, room, value, size))
+{
+    cl_int status = driver.clGetDeviceInfo(device, name, room, value, size);
+    cl_uint bits;
+    if (status == CL_SUCCESS && name == CL_DEVICE_MEM_BASE_ADDR_ALIGN && value && room >= sizeof bits) {
+        memcpy(&bits, value, sizeof bits);
+        shim_lock();
+        NOTIFY(alignment_queried, bits);
+        shim_unlock();
+    }
+    return status;
+}
+
 static void *note_extension(const char *name, void *address)
 {
     shim_lock();

@@ -119,8 +119,8 @@ static void print_entry(const JournalEntry *entry)
 {
     const Place *place = &entry->place;
     fprintf(stderr, "%s+0x%" PRIx64 ": %s: %s%s%s [%s]\n", journal->modules[place->frames[0].module],
-            place->frames[0].address, entry->level == LEVEL_ERROR ? "error" : "warning", entry->kernel,
-            *entry->kernel ? ": " : "", entry->text, entry->rule);
+            place->frames[0].address, level_name(entry->level), entry->kernel, *entry->kernel ? ": " : "", entry->text,
+            entry->rule);
 }
 
 void journal_add(uint64_t key, const JournalEntry *entry)

@@ -48,7 +48,8 @@ typedef struct Memory {
     bool opaque;         /* an image or a pipe: its bytes cannot be addressed */
 
     /* On a root only. */
-    unsigned children; /* that the program has not released */
+    unsigned children;     /* that the program has not released */
+    size_t last_child_end; /* see checks/slice_alignment_bits.c */
     Map *maps, *unmaps;
     struct Memory *next_mapped;
     Clock pending;      /* commands on SVM; in serial mode, also those on a buffer that were not waited for */

@@ -9,6 +9,7 @@ HERE = Path(__file__).resolve().parent
 BUILD = Path(os.environ.get("CLMIGRATE_BUILD", HERE.parents[1] / "build")).resolve()
 CLMIGRATE = os.environ.get("CLMIGRATE", BUILD / "clmigrate")
 SCENARIOS = BUILD / "tests/shim/shim-scenarios"
+PRETEND = str(BUILD / "tests/shim/libshim-pretend.so")
 STUB = str(BUILD / "bench/shim/libshim-stub-driver.so")
 ON_STUB = {"OCL_ICD_VENDORS": STUB, "OCL_ICD_FILENAMES": STUB}
 

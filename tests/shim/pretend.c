@@ -1,5 +1,5 @@
-/* Preloaded after the emulation, it gives PoCL two traits of other drivers: devices with memory of their own, and an
- * extension's function that sets a kernel's argument. */
+/* Preloaded after the shim, it gives PoCL traits of other drivers: devices with memory of their own, an extension's
+ * function that sets a kernel's argument, and sub-buffers with any flags and of any parent. */
 #include <CL/cl.h>
 #include <dlfcn.h>
 #include <string.h>
@@ -19,4 +19,13 @@ void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const ch
     if (!strcmp(name, "clSetKernelArgSVMPointerARM"))
         return (void *)NEXT(clSetKernelArgSVMPointer);
     return NEXT(clGetExtensionFunctionAddressForPlatform)(platform, name);
+}
+
+cl_mem clCreateSubBuffer(cl_mem parent, cl_mem_flags flags, cl_buffer_create_type type, const void *info,
+                         cl_int *status)
+{
+    (void)flags;
+    cl_mem whole = NULL;
+    NEXT(clGetMemObjectInfo)(parent, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof whole, &whole, NULL);
+    return NEXT(clCreateSubBuffer)(whole ? whole : parent, 0, type, info, status);
 }

@@ -3,12 +3,12 @@ import json
 import tempfile
 import unittest
 
-from harness import BUILD, HERE, ON_STUB, clmigrate, device, execute, marked_place, place_of, run_scenario
+from harness import BUILD, HERE, ON_STUB, PRETEND, clmigrate, device, execute, marked_place, place_of, run_scenario
 
 ABI = ["--abi", HERE / "abi.json"]
 SUB_BUFFERS = ["--ignore=sub-buffer-created"]
 ATTEMPTS = ["--ignore=call-refused"]  # these launches are made so that the driver refuses them
-TESTED_ELSEWHERE = {"sub-buffer-emulated", "program-failed", "too-many-findings"}
+TESTED_ELSEWHERE = {"sub-buffer-emulated", "sub-buffer-invalid", "slice-alignment-bits", "program-failed", "too-many-findings"}
 
 # scenario: rule, what else the finding must hold, options
 CASES = {
@@ -47,6 +47,7 @@ CASES = {
     "host_memory_written": ("host-memory", {"level": "warning", "kernel": "plain"}, []),
     "host_memory_never_fetched": ("host-memory", {"level": "warning"}, []),
     "svm_freed_under_buffer": ("svm-freed-in-flight", {}, []),
+    "svm_read_under_buffer": ("host-memory", {"level": "warning", "call": "clEnqueueSVMMemcpy"}, []),
     "svm_as_buffer": ("svm-wrong-setter", {"call": "clSetKernelArg"}, []),
     "buffer_as_svm": ("svm-wrong-setter", {"call": "clSetKernelArgSVMPointer"}, []),
     "svm_written_after_unmap": ("svm-unmapped-write", {"kernel": "plain"}, []),
@@ -121,6 +122,26 @@ class Checks(unittest.TestCase):
         for options, made in (([], 1), (["--align=2048"], 0)):
             report = run_scenario("guarded_creation", "1024", *options).report
             self.assertEqual((report["findings"], report["sub_buffers"]), ([], made))
+
+    def test_a_forbidden_sub_buffer_is_found_whether_the_driver_refuses_it_or_not(self):
+        options = ["--fail-on=warning", "--load=preload", *SUB_BUFFERS]
+        lenient = {"LD_PRELOAD": PRETEND, "OPENCL_LAYERS": "", "ASAN_OPTIONS": "verify_asan_link_order=0"}
+        for name, cause in (("nested_sub_buffer", "itself a sub-buffer"), ("flags_beyond_parent", "CL_MEM_READ_ONLY")):
+            with self.subTest(name):
+                done = run_scenario(name, "faulty", *options, env=lenient)
+                self.assert_flagged(done, name, "sub-buffer-invalid", {"level": "warning"})
+                for report in (done.report, run_scenario(name, "faulty", *options).report):
+                    self.assertIn(cause, report["findings"][0]["message"])
+                self.assertEqual(run_scenario(name, "fixed", *options, env=lenient).report["findings"], [])
+
+    def test_an_alignment_taken_for_bytes_is_a_note_which_fails_nothing(self):
+        name = "pool_rounds_to_bits"
+        done = run_scenario(name, "faulty", "--fail-on=warning", *SUB_BUFFERS)
+        self.assertEqual([(finding["rule"], finding["level"], place_of(finding)) for finding in done.report["findings"]],
+                         [("slice-alignment-bits", "note", marked_place(name))])
+        self.assertEqual(done.returncode, 0)
+        for variant in ("fixed", "unasked"):
+            self.assertEqual(run_scenario(name, variant, *SUB_BUFFERS).report["findings"], [])
 
     def test_error_codes_are_explained(self):
         for word in ("-13", "13", "CL_MISALIGNED_SUB_BUFFER_OFFSET", "misaligned_sub_buffer_offset"):

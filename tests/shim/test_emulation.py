@@ -2,10 +2,9 @@
 import shutil
 import unittest
 
-from harness import BUILD, SCENARIOS, device, execute, loadings, marked_place, place_of, run_scenario
+from harness import BUILD, PRETEND, SCENARIOS, device, execute, loadings, marked_place, place_of, run_scenario
 
 LIBRARY = str(BUILD / "lib/clmigrate/libclmigrate-emulate.so")
-PRETEND = BUILD / "tests/shim/libshim-pretend.so"
 SEQUENCES = BUILD / "tests/shim/shim-sequences"
 VARIABLES = {"layer": "OPENCL_LAYERS", "preload": "LD_PRELOAD"}
 EVERYWHERE = ["slice_queries", "slice_errors", "slice_lifetime", "chain_and_tile", "kernel_from_binary", "two_slices",

@@ -3,6 +3,7 @@
 
 #include <semaphore.h>
 #include <stdlib.h>
+#include <string.h>
 
 SCENARIO(flags_beyond_parent)
 {
@@ -60,4 +61,28 @@ SCENARIO(guarded_creation)
     cl_mem part = clCreateSubBuffer(rig->values, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, NULL);
     if (part)
         clReleaseMemObject(part);
+}
+
+/* A pool of two. The variant "unasked" has the faulty one's gap for a reason of its own. */
+SCENARIO(pool_rounds_to_bits)
+{
+    cl_uint step = 1024;
+    if (strcmp(rig->variant, "unasked") != 0)
+        CHECK(clGetDeviceInfo(rig->device, CL_DEVICE_MEM_BASE_ADDR_ALIGN, sizeof step, &step, NULL));
+    step /= strcmp(rig->variant, "fixed") ? 1 : 8;
+    cl_mem pool = clCreateBuffer(rig->context, CL_MEM_READ_WRITE, 2 * (size_t)step, NULL, NULL);
+    const cl_buffer_create_type type = CL_BUFFER_CREATE_TYPE_REGION;
+    for (cl_buffer_region region = {0, 100}; region.origin <= step; region.origin += step)
+        CHECK(clReleaseMemObject(clCreateSubBuffer(pool, 0, type, &region, NULL))); /* flags pool_rounds_to_bits */
+    clReleaseMemObject(pool);
+}
+
+SCENARIO(nested_sub_buffer)
+{
+    cl_mem outer = new_slice(rig->values, 0), parent = rig->faulty ? outer : rig->values;
+    const cl_buffer_create_type type = CL_BUFFER_CREATE_TYPE_REGION;
+    cl_mem inner = clCreateSubBuffer(parent, 0, type, &(cl_buffer_region){0, 4}, NULL); /* flags nested_sub_buffer */
+    if (inner)
+        clReleaseMemObject(inner);
+    clReleaseMemObject(outer);
 }

@@ -127,3 +127,17 @@ SCENARIO(svm_freed_under_buffer)
     clSVMFree(rig->context, memory); /* flags svm_freed_under_buffer */
     clReleaseEvent(unmapped);
 }
+
+SCENARIO(svm_read_under_buffer)
+{
+    void *memory = clSVMAlloc(rig->context, CL_MEM_READ_WRITE, BYTES, 0);
+    cl_mem cover = clCreateBuffer(rig->context, CL_MEM_USE_HOST_PTR, BYTES, memory, NULL);
+    cl_command_queue reader = rig->faulty ? rig->other : rig->queue;
+    cl_int first;
+    CHECK(SET_BUFFER(rig->plain, cover));
+    CHECK(LAUNCH(rig->queue, rig->plain));
+    clEnqueueSVMMemcpy(reader, CL_TRUE, &first, memory, sizeof first, 0, NULL, NULL); /* flags svm_read_under_buffer */
+    CHECK(clFinish(rig->queue));
+    clReleaseMemObject(cover);
+    clSVMFree(rig->context, memory);
+}
