@@ -9,6 +9,9 @@
 /* Besides those of the latest job, a root keeps this many stages, and twice its own size or these bytes. */
 enum { MOST_STAGES = 32, LEAST_BUDGET = 16 << 20 };
 
+/* Sizes are rounded up, since a merge reads whole words. */
+enum { STAGE_GRAIN = 16 };
+
 static size_t budget_of(const Sharing *sharing)
 {
     size_t twice = 2 * sharing->root->range.end;
@@ -89,7 +92,7 @@ static Stage *create(Sharing *sharing, Stream *stream, size_t size, cl_int *stat
 
 Stage *stage_take_spare(Sharing *sharing, Stream *stream, size_t size, Range part, cl_int *status)
 {
-    size = (size + MERGE_GRAIN - 1) / MERGE_GRAIN * MERGE_GRAIN;
+    size = (size + STAGE_GRAIN - 1) / STAGE_GRAIN * STAGE_GRAIN;
     Stage **link = reusable(sharing, stream, size, part);
     if (!link)
         return create(sharing, stream, size, status);

@@ -2,6 +2,7 @@
 #include "emulate/windows.h"
 
 #include "emulate/deferral.h"
+#include "emulate/merging.h"
 #include "emulate/stages.h"
 #include "track/state.h"
 
@@ -133,43 +134,86 @@ static cl_int settle_all(Job *job)
     return status;
 }
 
-/* Takes a stage and enqueues a copy of the window into it, from `source` at `offset`. */
-static Stage *fill_stage(Job *job, const Window *window, cl_mem source, size_t offset, cl_int *status)
+static Stage *take_stage(Job *job, const Window *window, Range part, cl_int *status)
 {
-    size_t size = range_size(window->range);
-    Stage *stage =
-        stage_take_spare(window->root->sharing, job->stream, size, window->stage ? (Range){0} : window->part, status);
+    Stage *stage = stage_take_spare(window->root->sharing, job->stream, range_size(window->range), part, status);
     if (!stage)
         return NULL;
     if (stage->last_use)
         wait_list_add(&job->waits, stage->last_use);
-    cl_event copied = NULL;
-    *status = below.clEnqueueCopyBuffer(job->queue, source, stage->buffer, offset, 0, size, job->waits.count,
-                                        job->waits.events, job->stream->in_order && !gates_exist() ? NULL : &copied);
-    if (*status != CL_SUCCESS)
-        return NULL;
-    if (copied) {
-        if (!job->stream->in_order)
-            stage_keep_event(&stage->last_use, copied);
-        gates_keep(copied);
-        wait_list_add(&job->waits, copied);
-        release_event_later(copied);
-    }
     stage->range = window->range;
     stage->made = *window->made;
     stage_charge(stage);
     return stage;
 }
 
+static void note_last_use(const Window *window, cl_event event)
+{
+    stage_keep_event(&window->stage->last_use, event);
+    if (window->before)
+        stage_keep_event(&window->before->last_use, event);
+}
+
+static Merge merge_of(const Window *window)
+{
+    return (Merge){window->root->object.handle, window->before->buffer, window->stage->buffer, window->range};
+}
+
+typedef enum { FILL_STAGE, FILL_BEFORE, FILL_BOTH } Filling;
+
+static cl_int send_filling(const Job *job, const Window *window, Filling filling, cl_event *event)
+{
+    cl_mem from = window->root->object.handle, to = window->stage->buffer;
+    size_t offset = window->range.start;
+    if (filling == FILL_BOTH) {
+        Merge merge = merge_of(window);
+        return merge_enqueue(job, window->root->devices->fork, &merge, event);
+    }
+    if (filling == FILL_BEFORE) {
+        from = to;
+        to = window->before->buffer;
+        offset = 0;
+    }
+    return below.clEnqueueCopyBuffer(job->queue, from, to, offset, 0, range_size(window->range), job->waits.count,
+                                     job->waits.events, event);
+}
+
+static cl_int fill(Job *job, const Window *window, Filling filling)
+{
+    cl_event filled = NULL;
+    cl_int status = send_filling(job, window, filling, job->stream->in_order && !gates_exist() ? NULL : &filled);
+    if (status != CL_SUCCESS || !filled)
+        return status;
+    if (!job->stream->in_order)
+        note_last_use(window, filled);
+    gates_keep(filled);
+    wait_list_add(&job->waits, filled);
+    release_event_later(filled);
+    return CL_SUCCESS;
+}
+
+/* No kernel may read a write-only root. With several devices, a driver may take any kernel for one that writes. */
+static bool can_fork(const Area *root)
+{
+    return !(root->access & CL_MEM_WRITE_ONLY) && !root->devices->several;
+}
+
 static cl_int fill_window(Job *job, Window *window)
 {
+    if (window->stage)
+        return CL_SUCCESS;
     bool merged = window->writes && !window->deferred;
     cl_int status = merged ? merge_prepare(window->root->devices) : CL_SUCCESS;
-    if (status == CL_SUCCESS && !window->stage)
-        window->stage = fill_stage(job, window, window->root->object.handle, window->range.start, &status);
+    if (status == CL_SUCCESS)
+        window->stage = take_stage(job, window, window->part, &status);
     if (status == CL_SUCCESS && merged)
-        window->before = fill_stage(job, window, window->stage->buffer, 0, &status);
-    return status;
+        window->before = take_stage(job, window, (Range){0}, &status);
+    if (status != CL_SUCCESS)
+        return status;
+    if (merged && can_fork(window->root))
+        return fill(job, window, FILL_BOTH);
+    status = fill(job, window, FILL_STAGE);
+    return status == CL_SUCCESS && merged ? fill(job, window, FILL_BEFORE) : status;
 }
 
 /* An image that is made here is released once the command has it. */
@@ -233,8 +277,8 @@ static cl_int send_merge(const Job *job, const Window *window, cl_event *merged)
     if (root->access & CL_MEM_READ_ONLY)
         return below.clEnqueueCopyBuffer(job->queue, window->stage->buffer, root->object.handle, 0, window->range.start,
                                          range_size(window->range), job->waits.count, job->waits.events, merged);
-    return merge_enqueue(root->devices, job->queue, root->object.handle, window->range, window->before->buffer,
-                         window->stage->buffer, job->waits.count, job->waits.events, merged);
+    Merge merge = merge_of(window);
+    return merge_enqueue(job, root->devices->merge, &merge, merged);
 }
 
 /* Each merge waits for the command's event even on an in-order queue, so that it fails if the command does. */
@@ -261,11 +305,8 @@ cl_int windows_merge(Job *job, cl_event *last)
             keep_bytes(job, window);
         else if (window->before && status == CL_SUCCESS)
             status = merge_window(job, window, last);
-        if (job->stream->in_order)
-            continue;
-        stage_keep_event(&window->stage->last_use, *last ? *last : job->own_event);
-        if (window->before)
-            stage_keep_event(&window->before->last_use, window->stage->last_use);
+        if (!job->stream->in_order)
+            note_last_use(window, *last ? *last : job->own_event);
     }
     return status;
 }

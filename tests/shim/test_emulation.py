@@ -9,7 +9,7 @@ SEQUENCES = BUILD / "tests/shim/shim-sequences"
 VARIABLES = {"layer": "OPENCL_LAYERS", "preload": "LD_PRELOAD"}
 EVERYWHERE = ["slice_queries", "slice_errors", "slice_lifetime", "chain_and_tile", "kernel_from_binary", "two_slices",
               "arguments_persist", "handle_as_number", "profiled_launch", "threads_on_slices", "image_of_slice",
-              "slice_of_slice", "slices_through_images", "launch_from_callback"]
+              "slice_of_slice", "slices_through_images", "launch_from_callback", "merges_keep_their_bounds"]
 ON_POCL = ["nothing_is_left", "native_kernel", "command_buffer", "cancelled_launch", "host_sees_writes",
            "copies_are_bounded", "empty_transfers", "other_queue_is_not_held_up", "parent_outlasts_launch"]
 
@@ -39,7 +39,8 @@ class Scenarios(unittest.TestCase):
 
     @unittest.skipUnless(shutil.which("oclgrind"), "Oclgrind is not installed")
     def test_oclgrind_finds_no_fault_in_the_copies_and_merges(self):
-        for name, variant in (("two_slices", "faulty"), ("chain_and_tile", "fixed")):
+        for name, variant in (("two_slices", "faulty"), ("chain_and_tile", "fixed"),
+                              ("merges_keep_their_bounds", "fixed"), ("merges_keep_their_bounds", "write-only")):
             done = execute("oclgrind", "--data-races", "sh", "-c", f'LD_PRELOAD="{LIBRARY}:$LD_PRELOAD" exec "$@"', "sh",
                            SCENARIOS, name, variant, env={"ASAN_OPTIONS": "verify_asan_link_order=0:detect_leaks=0"})
             self.assertEqual((done.returncode, done.stderr), (0, ""))

@@ -181,6 +181,34 @@ SCENARIO(profiled_launch)
     CHECK(clReleaseCommandQueue(queue));
 }
 
+/* The gate makes a merge follow each launch. Slices end at every place in a word, and about a work-group's end.
+ * The variant "write-only" gives the parent that flag. */
+SCENARIO(merges_keep_their_bounds)
+{
+    enum { SIZE = 3 * BYTES };
+    static const size_t sizes[] = {1, 2, 3, 4, 7, BYTES - 1, BYTES, BYTES + 1, 2 * BYTES + 6};
+    static cl_uchar expected[SIZE], bytes[SIZE];
+    bool adds = strcmp(rig->variant, "write-only") != 0;
+    cl_kernel mark = kernel_from(rig, adds ? "kernel void mark(global uchar *a, uchar x) { a[get_global_id(0)] += x; }"
+                                           : "kernel void mark(global uchar *a, uchar x) { a[get_global_id(0)] = x; }");
+    cl_event gate = clCreateUserEvent(rig->context, NULL);
+    cl_mem_flags flags = adds ? CL_MEM_READ_WRITE : CL_MEM_WRITE_ONLY;
+    cl_mem parent = clCreateBuffer(rig->context, flags | CL_MEM_COPY_HOST_PTR, SIZE, expected, NULL);
+    for (size_t i = sizeof sizes / sizeof *sizes; i--;) {
+        cl_mem slice = SLICE_HERE(parent, 1 + i, sizes[i]);
+        CHECK(SET_BUFFER(mark, slice));
+        CHECK(clSetKernelArg(mark, 1, 1, &(cl_uchar){(cl_uchar)(1 + i)}));
+        CHECK(clEnqueueNDRangeKernel(rig->queue, mark, 1, NULL, &sizes[i], &(size_t){1}, 0, NULL, NULL));
+        CHECK(clReleaseMemObject(slice));
+        for (cl_uchar *byte = expected + 1 + i; byte < expected + 1 + i + sizes[i]; byte++)
+            *byte = (cl_uchar)((adds ? *byte : 0) + 1 + i);
+    }
+    CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
+    CHECK(clEnqueueReadBuffer(rig->queue, parent, CL_TRUE, 0, SIZE, bytes, 0, NULL, NULL));
+    EXPECT(!memcmp(bytes, expected, SIZE));
+    CHECK(clReleaseEvent(gate) | clReleaseMemObject(parent) | clReleaseKernel(mark));
+}
+
 /* A launch that is cancelled writes nothing, and its event says so. */
 SCENARIO(cancelled_launch)
 {
