@@ -20,8 +20,24 @@ static const char *describe(struct pass *pass, const struct hazard *hazard)
                         when);
 }
 
+static const char *describe_gone(struct pass *pass, const struct hazard *hazard)
+{
+    return arena_printf(pass->arena,
+                        "%s uses a CL_MEM_USE_HOST_PTR buffer after the life of its memory, `%s`, has ended",
+                        command_noun(hazard->effect.node), hazard->cause.node->symbol->name);
+}
+
 static void apply(struct pass *pass)
 {
+    static const struct mistake GONE = {
+        .kind = HAZARD_HOST_GONE,
+        .describe = describe_gone,
+        .at_effect = "the command is enqueued here",
+        .at_cause = "the memory is declared here",
+        .advice = "keep the memory as long as the buffer, or use CL_MEM_COPY_HOST_PTR",
+    };
+    report_mistakes(pass, &GONE);
+
     /* An access that is too early is also stale, and is told once. */
     GPtrArray *all = arena_list(pass->arena);
     for (enum hazard_kind kind = HAZARD_HOST_PENDING; kind <= HAZARD_HOST_UNSENT; kind++)

@@ -12,6 +12,7 @@
 #include "model/known_call.h"
 #include "model/token.h"
 #include "order/dialect.h"
+#include "proofs/insertion/availability.h"
 
 struct sequel sequel_begin(struct pass *pass, struct finding *finding, const struct node *unmap)
 {
@@ -283,7 +284,7 @@ static bool write_after_condition(const struct sequel *sequel)
 bool sequel_is_checked(const struct sequel *sequel)
 {
     if (call_is_binding(sequel->unmap) && is_whole_statement(sequel, sequel->unmap))
-        return true;
+        return bindings_throw(sequel->unmap->unit);
     if (sequel->unmap->place != PLACE_ARGUMENT || sequel->statement.first->kind == NODE_RETURN)
         return false;
     for (const struct node *node = sequel->unmap; statement_holds(sequel->statement, node);

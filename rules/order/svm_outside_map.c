@@ -4,6 +4,7 @@
  * and no lock themselves. Each stretch is one finding, and gets one map and one unmap. */
 #include "edit/layout.h"
 #include "edit/statement.h"
+#include "facts/calls/calls.h"
 #include "facts/writes/writes.h"
 #include "model/handle.h"
 #include "order/dialect.h"
@@ -192,28 +193,52 @@ static bool passes(struct pass *pass, struct finding *finding, struct insertion 
     return surely(is_safe);
 }
 
+/* The new unmap is queued work too. False, with nothing added, unless every free after it is seen and gets a wait. */
+static bool waits_before_frees(struct pass *pass, struct finding *finding, struct moment unmap,
+                               const struct object *queue, const struct object *memory)
+{
+    g_autoptr(GPtrArray) frees = g_ptr_array_new();
+    unsigned edits = finding->edits->len, steps = finding->chain->len;
+    bool waits = surely(frees_after_unmap(pass->project, unmap, queue, memory, frees));
+    FOR_EACH (struct hazard *, hazard, frees)
+        waits = waits && finish_before_free(pass, finding, hazard);
+    if (!waits) {
+        g_ptr_array_set_size(finding->edits, (int)edits);
+        g_ptr_array_set_size(finding->chain, (int)steps);
+    }
+    return waits;
+}
+
 static bool fix(struct pass *pass, struct finding *finding, const struct access_run *stretch)
 {
     struct project *project = pass->project;
     struct moment allocation = stretch->hazard->cause, at = {stretch->activation, stretch->first.first};
     if (!stretch->is_plain || !is_called_from_one_place(project, at.activation))
         return false;
+    if (possibly(node_runs_on_thread(project, at.activation->frame, at.node)) &&
+        !possibly(node_runs_on_thread(project, allocation.activation->frame, allocation.node))) {
+        chain_refusal(finding, (struct doubt){node_place(at.node), "several threads may be here at once"});
+        return false;
+    }
     struct naming pointer = {0};
     const char *size = spell_integer(project, moment_beside(allocation, call_argument(allocation.node, ROLE_SIZE)), at);
     const struct object *memory = name_allocation(project, allocation, at, &pointer);
     const struct object *queue = size && memory ? queue_of_memory(project, at.node->unit, memory) : NULL;
     struct naming queue_name = queue ? spell_queue(project, queue, at) : (struct naming){0};
     struct queue_text queue_text = queue_of_spelling(pass->arena, queue_name);
-    struct insertion map = {at,
-                            true,
-                            stretch->hazard->effect,
-                            "clEnqueueSVMMap",
-                            allocation.node,
-                            queue_name.node,
-                            queue,
-                            .stall = STALLS_HOST,
-                            .awaits_queue = true},
-                     unmap = {at, true, .function = "clEnqueueSVMUnmap", allocation.node, pointer.node, memory};
+    struct span extent = span_join(stretch->first.span, stretch->last.span);
+    struct insertion
+        map = {at,
+               true,
+               stretch->hazard->effect,
+               "clEnqueueSVMMap",
+               allocation.node,
+               queue_name.node,
+               queue,
+               .extent = extent,
+               .stall = STALLS_HOST,
+               .awaits_queue = true},
+        unmap = {at, true, .function = "clEnqueueSVMUnmap", allocation.node, pointer.node, memory, .extent = extent};
     if (!queue_text.text || !passes(pass, finding, map))
         return false;
     unmap.tests_name = !surely(insertion_is_safe(project, &unmap));
@@ -221,14 +246,11 @@ static bool fix(struct pass *pass, struct finding *finding, const struct access_
         return false;
 
     write_pair(finding, stretch, queue_text, pointer.text, size, unmap.tests_name);
-    /* The new unmap is queued work too. */
-    g_autoptr(GPtrArray) frees = g_ptr_array_new();
-    struct answer has_all = frees_after_unmap(project, moment_beside(at, stretch->last.last), queue, memory, frees);
-    chain_refusal(finding, has_all.doubt);
-    FOR_EACH (struct hazard *, hazard, surely(has_all) ? frees : NULL)
-        if (!finish_before_free(pass, finding, hazard))
-            return false;
-    return surely(has_all);
+    if (waits_before_frees(pass, finding, moment_beside(at, stretch->last.last), queue, memory))
+        return true;
+    const char *finish = queue_call(pass->arena, queue_text, "clFinish", "finish", "");
+    statement_insert_after(finding, stretch->last, checked_like_neighbours(pass->arena, at.node, finish));
+    return passes(pass, finding, (struct insertion){.function = "clFinish", .like = allocation.node});
 }
 
 static void apply(struct pass *pass)

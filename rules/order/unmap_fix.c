@@ -284,13 +284,23 @@ static const struct node *last_listening_statement(const struct fix *fix)
     return last;
 }
 
+/* An unmap that fails unnoticed leaves no event, and the consumer must run all the same. */
 static void give_wait_list(struct fix *fix, const struct node *consumer)
 {
+    struct arena *arena = fix->pass->arena;
+    const struct sequel *sequel = &fix->sequel;
     const struct node *count = call_argument(consumer, ROLE_COUNT);
-    const char *list = fix->sequel.wait_list;
+    const char *list = sequel->wait_list + (count ? strlen("1, ") : 0), *number = "1";
+    const char *made = sequel_is_checked(sequel) ? NULL
+                       : count                   ? sequel->own_event
+                                                 : arena_printf(arena, "%s[0]()", list + 1);
+    if (made) {
+        number = arena_printf(arena, "%s ? 1 : 0", made);
+        list = arena_printf(arena, "%s ? %s : %s", made, list, null_pointer(consumer));
+    }
     if (count)
-        write_argument(fix->sequel.finding, count, "1");
-    write_argument(fix->sequel.finding, call_argument(consumer, ROLE_WAIT_LIST), count ? list + strlen("1, ") : list);
+        write_argument(sequel->finding, count, number);
+    write_argument(sequel->finding, call_argument(consumer, ROLE_WAIT_LIST), list);
 }
 
 static bool write_wait_lists(struct fix *fix, bool is_last_resort)
@@ -299,6 +309,8 @@ static bool write_wait_lists(struct fix *fix, bool is_last_resort)
     const struct node *last = sequel->statement.span.source ? last_listening_statement(fix) : NULL;
     if (!last || !statement_of(last).span.source || !event_lasts(fix, last, is_last_resort) || !fix->queue.text ||
         sequel_may_be_skipped(sequel) || !(is_last_resort || sequel_is_checked(sequel)) || !take_event(fix))
+        return false;
+    if (!sequel_is_checked(sequel) && !sequel->own_event && !call_is_binding(sequel->unmap))
         return false;
     g_autoptr(GPtrArray) consumers = g_ptr_array_new();
     FOR_EACH (struct hazard *, hazard, fix->unmap->hazards)

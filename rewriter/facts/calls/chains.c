@@ -55,13 +55,24 @@ struct activation *activation_called_from(struct project *project, struct activa
     return activation_enter(project, call, activation->frame);
 }
 
+static const GPtrArray *frames_of(struct project *project, const struct unit *unit, const struct symbol *destructor)
+{
+    const GPtrArray *definitions = destructor ? link_definitions(project, unit, destructor) : NULL;
+    return definitions && definitions->len ? flow_frames(project, definitions->pdata[0]) : NULL;
+}
+
 const GPtrArray *destructors_run_by(struct project *project, const struct node *node)
 {
-    const struct symbol *destructor = call_is_destruction(node) ? node->symbol : destructor_of(node);
+    if (call_is_destruction(node))
+        return frames_of(project, node->unit, node->symbol);
     if (node->kind == NODE_DELETE && node->count && node->children[0]->type)
-        destructor = type_destructor(node->unit, type_referent(node->children[0]->type)->element);
-    const GPtrArray *definitions = destructor ? link_definitions(project, node->unit, destructor) : NULL;
-    return definitions && definitions->len ? flow_frames(project, definitions->pdata[0]) : NULL;
+        return frames_of(project, node->unit,
+                         type_destructor(node->unit, type_referent(node->children[0]->type)->element));
+    const GPtrArray *destructors = destructors_of(project, node);
+    GPtrArray *frames = destructors ? arena_list(project->arena) : NULL;
+    FOR_EACH (struct symbol *, destructor, destructors)
+        list_merge(frames, frames_of(project, node->unit, destructor));
+    return frames;
 }
 
 const GPtrArray *callees_at(struct project *project, struct moment call)
@@ -97,11 +108,15 @@ static void add_destructions(struct project *project, const struct node *functio
             }
 }
 
-static bool may_destroy(const struct node *function, const struct type *type)
+static bool may_destroy(struct project *project, const struct node *function, const struct type *type)
 {
-    FOR_EACH_NODE (node, function)
-        if (node->kind == NODE_DELETE || (node->kind == NODE_VARIABLE && node->type->name == type->name))
+    FOR_EACH_NODE (node, function) {
+        if (node->kind == NODE_DELETE)
             return true;
+        FOR_EACH (struct symbol *, destructor, destructors_of(project, node))
+            if (destructor->owner->name == type->name)
+                return true;
+    }
     return false;
 }
 
@@ -116,7 +131,7 @@ const GPtrArray *callers_of(struct project *project, const struct frame *frame)
         *slot = arena_list(project->arena);
         FOR_EACH (struct unit *, unit, project->hosts)
             FOR_EACH (struct node *, root, unit->language == LANGUAGE_CXX ? unit->roots : NULL)
-                if (root->kind == NODE_FUNCTION && may_destroy(root, function->owner))
+                if (root->kind == NODE_FUNCTION && may_destroy(project, root, function->owner))
                     add_destructions(project, root, frame, *slot);
     }
     return *slot;

@@ -4,12 +4,21 @@
 
 #include "model/project.h"
 
-/* The destructor that the project declares for a local object of a block; NULL for any other node. */
-struct symbol *destructor_of(const struct node *declarator);
+/* The destructor that the project declares for a type, or NULL. */
 struct symbol *type_destructor(const struct unit *unit, const struct type *type);
 
-/* A NODE_CALL of it on that object. Its parent is `leaver`, the block or jump whose end brings it about. */
-struct node *destructor_call(struct arena *arena, const struct node *declarator, struct node *leaver);
+/* The project's destructors (struct symbol) that the end of a block's local runs: its own, then those of its members,
+ * its bases and what a std::unique_ptr in it holds. NULL if there is none, and for any other node. */
+const GPtrArray *destructors_of(struct project *project, const struct node *declarator);
+
+/* A NODE_CALL of each. Their parent is `leaver`, the block or jump whose end brings them about. */
+GPtrArray *destructor_calls(struct project *project, const struct node *declarator, struct node *leaver);
+
+/* Whether a local is returned, moved, swapped or released, so that what it holds may outlive it. */
+bool local_is_given_away(const struct symbol *local);
+
+/* Whether a call destroys such a local, or a part of one. */
+bool destroys_given_away(const struct node *call);
 
 bool call_is_destruction(const struct node *call);
 

@@ -280,9 +280,11 @@ static void evaluate_call(struct builder *builder, struct node *call)
 static void destroy_locals(struct builder *builder, struct node *leaver, unsigned kept)
 {
     for (unsigned i = builder->live->len; i-- > kept;) {
-        struct node *call = destructor_call(builder->project->arena, builder->live->pdata[i], leaver);
-        complete(builder, call);
-        builder->at->kind = POINT_DESTROY;
+        const GPtrArray *calls = destructor_calls(builder->project, builder->live->pdata[i], leaver);
+        FOR_EACH (struct node *, call, calls) {
+            complete(builder, call);
+            builder->at->kind = POINT_DESTROY;
+        }
     }
 }
 
@@ -449,7 +451,7 @@ static void evaluate_parts(struct builder *builder, struct node *node)
         break;
     case NODE_VARIABLE:
         evaluate_children(builder, node);
-        if (destructor_of(node))
+        if (destructors_of(builder->project, node))
             g_ptr_array_add(builder->live, node);
         break;
     case NODE_SIZEOF:

@@ -79,28 +79,32 @@ struct answer function_is_available(struct project *project, const char *functio
                            arena_printf(project->arena, "the program loads OpenCL by itself, and not %s", function));
 }
 
-static bool is_version_macro(const char *name, size_t size)
-{
-    static const char *const MACROS[] = {"CL_TARGET_OPENCL_VERSION", "CL_HPP_TARGET_OPENCL_VERSION"};
-    for (size_t i = 0; i < G_N_ELEMENTS(MACROS); i++)
-        if (size == strlen(MACROS[i]) && memcmp(name, MACROS[i], size) == 0)
-            return true;
-    return false;
-}
-
-/* The version that a unit's flags or its own #define ask for; 0 if neither does. */
-static int64_t declared_version(const struct unit *unit)
+/* What a unit's flags or its own #define give the first of some macros that they set; NULL if they set none. */
+static const char *setting_of(const struct unit *unit, const char *const *macros)
 {
     FOR_EACH (const char *, flag, unit->flags) {
-        const char *name = flag + (g_str_has_prefix(flag, "-D") ? 2 : 0), *equals = strchr(name, '=');
-        if (equals && is_version_macro(name, equals - name))
-            return g_ascii_strtoll(equals + 1, NULL, 10);
+        g_auto(GStrv) parts = g_strsplit(flag + (g_str_has_prefix(flag, "-D") ? 2 : 0), "=", 2);
+        if (parts[0] && g_strv_contains(macros, parts[0]))
+            return parts[1] ? strchr(flag, '=') + 1 : "";
     }
     FOR_EACH (struct source *, source, unit->sources)
         FOR_EACH (struct macro *, macro, source_macros(source))
-            if (is_version_macro(macro->name, strlen(macro->name)) && !unit_skips(unit, macro->whole))
-                return g_ascii_strtoll(span_text(macro->body), NULL, 10);
-    return 0;
+            if (g_strv_contains(macros, macro->name) && !unit_skips(unit, macro->whole))
+                return macro->body.source ? span_text(macro->body) : "";
+    return NULL;
+}
+
+bool bindings_throw(const struct unit *unit)
+{
+    return setting_of(unit, (const char *const[]){"CL_HPP_ENABLE_EXCEPTIONS", "__CL_ENABLE_EXCEPTIONS", NULL});
+}
+
+/* 0 if none is asked for. */
+static int64_t declared_version(const struct unit *unit)
+{
+    const char *version =
+        setting_of(unit, (const char *const[]){"CL_TARGET_OPENCL_VERSION", "CL_HPP_TARGET_OPENCL_VERSION", NULL});
+    return version ? g_ascii_strtoll(version, NULL, 10) : 0;
 }
 
 static bool has_old_header(struct project *project, const struct unit *unit)

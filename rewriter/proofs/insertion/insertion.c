@@ -13,6 +13,8 @@ struct answer insertion_is_safe(struct project *project, const struct insertion 
         is_safe = name_is_alive(project, insertion);
     if (surely(is_safe) && insertion->name && insertion->owner.node)
         is_safe = name_lasts_to_owner(project, insertion);
+    if (surely(is_safe) && insertion->name && insertion->extent.source)
+        is_safe = name_lasts_through_extent(project, insertion);
     if (surely(is_safe) && insertion->stall != STALLS_NOTHING)
         is_safe = wait_ends(project, insertion);
     return is_safe;

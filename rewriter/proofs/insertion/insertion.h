@@ -22,7 +22,8 @@ struct insertion {
     /* A queue or an SVM pointer. The name may be made up, as by naming.h, and need not be a part of the tree. */
     const struct node *name;
     const struct object *object;
-    bool tests_name; /* it does nothing if that is null */
+    bool tests_name;    /* it does nothing if that is null */
+    struct span extent; /* the statements from `at` on, after which a second call names the same */
 
     enum stall stall;
     struct moment awaited; /* a command; with no node, only what is on the named queue */

@@ -281,15 +281,48 @@ static bool visit_between(struct walk *walk, struct moment at, const struct acti
     return false;
 }
 
-struct answer name_lasts_to_owner(struct project *project, const struct insertion *insertion)
+static bool hides_name(const struct node *declarator, const struct node *name)
 {
-    struct moment start = start_of(project, insertion);
-    struct life_walk life = {
-        {project, start, .is_thorough = true, .steps_left = settings_budget(project->settings, USUAL_STEPS),
-         .watched = {location_of(project, moment_beside(start, insertion->name))}, .visit = visit_between},
-        insertion,
-        NULL,
-        answer_of(true)};
+    if (!name || declarator->kind != NODE_VARIABLE || !declarator->symbol)
+        return false;
+    bool is_unqualified = name->kind == NODE_NAME || node_is(node_child(name, 0), NODE_THIS);
+    return (is_unqualified && name->symbol && name->symbol->name == declarator->symbol->name) ||
+           hides_name(declarator, node_child(name, 0)) || hides_name(declarator, node_child(name, 1));
+}
+
+static bool visit_extent(struct walk *walk, struct moment at, const struct action *action, struct path *path)
+{
+    struct life_walk *life = (struct life_walk *)walk;
+    const struct node *statement = moment_seen_from(at, walk->start.activation).node;
+    if (!statement || !span_contains(life->insertion->extent, statement->expansion))
+        return false;
+    if (path->has_moved[0] || releases(life, at, action) ||
+        (statement == at.node && hides_name(at.node, life->insertion->name)))
+        return fail(life, at.node, "what the new call names may be replaced here");
+    return true;
+}
+
+static struct answer walk_on_from(struct project *project, const struct insertion *insertion, struct walk walk)
+{
+    walk.project = project;
+    walk.start = start_of(project, insertion);
+    walk.is_thorough = true;
+    walk.steps_left = settings_budget(project->settings, USUAL_STEPS);
+    walk.watched[0] = location_of(project, moment_beside(walk.start, insertion->name));
+    g_autoptr(GPtrArray) holders = g_ptr_array_new();
+    g_ptr_array_add(holders, (void *)walk.watched[0]);
+    struct life_walk life = {walk, insertion, holders, answer_of(true)};
     struct answer is_complete = walk_paths(&life.walk);
     return answer_and(life.is_alive, is_complete);
+}
+
+struct answer name_lasts_to_owner(struct project *project, const struct insertion *insertion)
+{
+    return walk_on_from(project, insertion, (struct walk){.visit = visit_between});
+}
+
+struct answer name_lasts_through_extent(struct project *project, const struct insertion *insertion)
+{
+    return walk_on_from(project, insertion,
+                        (struct walk){.is_literal = true, .within = insertion->at.activation, .visit = visit_extent});
 }

@@ -10,4 +10,7 @@ struct answer name_is_alive(struct project *project, const struct insertion *ins
  * user event be set there, if the host is made to wait. */
 struct answer name_lasts_to_owner(struct project *project, const struct insertion *insertion);
 
+/* Whether nothing in the extent assigns it, frees what holds it, or hides it. */
+struct answer name_lasts_through_extent(struct project *project, const struct insertion *insertion);
+
 #endif

@@ -1,142 +1,12 @@
 /* Three things make a deadlock: an event that is still to be set, a command that it may hold back, and a wait that
- * comes before the setting. A section below looks for each. */
+ * comes before the setting. proofs/ordering/holdups.h finds the first two, and this file the third. */
 #include "proofs/insertion/user_events.h"
 
 #include "facts/calls/calls.h"
 #include "facts/coverage/coverage.h"
 #include "facts/link/link.h"
 #include "proofs/ordering/completion.h"
-
-/* The time from a user event's creation until it is set. */
-struct open_event {
-    struct inquiry inquiry;
-    GHashTable *passed; /* the calls that may run in that time */
-    bool may_linger;    /* its thread may wait for something in that time */
-    bool is_unbounded;  /* those are not all */
-};
-
-struct open_walk {
-    struct walk walk;
-    struct open_event *event;
-    GPtrArray *holders; /* struct object */
-};
-
-enum { PHASE_EVENT_MOVED = 1 };
-
-static bool may_wait(struct project *project, struct moment at, const struct action *action)
-{
-    const struct command *command =
-        action->kind == ACTION_COMMAND || action->kind == ACTION_FOREIGN ? command_at(project, at) : NULL;
-    return action->kind == ACTION_POLL || (command && (command->may_block || command->is_opaque ||
-                                                       command->kind == CALL_WAIT || command->kind == CALL_FINISH));
-}
-
-static bool visit_open(struct walk *walk, struct moment at, const struct action *action, struct path *path)
-{
-    struct open_walk *open = (struct open_walk *)walk;
-    g_hash_table_add(open->event->passed, at.node);
-    open->event->may_linger |= action->kind == ACTION_LOCK || may_wait(walk->project, at, action);
-    if (action->kind == ACTION_ASSIGN && replaces_result(walk->project, walk->start, open->holders, at))
-        path->phase |= PHASE_EVENT_MOVED;
-    const struct object *set =
-        action->kind == ACTION_SIGNAL ? object_at(walk->project, moment_beside(at, action->operand)) : NULL;
-    FOR_EACH (struct object *, holder, set ? open->holders : NULL) {
-        bool is_wrapped =
-            !path->phase && set->location->kind == LOCATION_FIELD && set->location->parent == holder->location;
-        if (is_wrapped || relate(walk->project, holder, set, path->phase) == RELATION_SAME)
-            return false;
-    }
-    return true;
-}
-
-static void follow_open(struct inquiry *inquiry, struct moment start)
-{
-    struct open_event *event = (struct open_event *)inquiry;
-    struct open_walk open = {
-        {.start = start, .spans_builds = true, .visit = visit_open}, event, objects_of_result(inquiry->project, start)};
-    inquiry_walk(inquiry, &open.walk);
-    event->is_unbounded |= open.walk.has_left && inquiry->is_final;
-}
-
-static const struct open_event *open_event_of(struct project *project, const struct node *creation)
-{
-    static const char question;
-    void **slot = project_memo(project, (struct memo_key){&question, creation, NULL, 0});
-    if (!*slot) {
-        struct open_event *event = *slot = ARENA_NEW(project->arena, struct open_event);
-        *event =
-            (struct open_event){{project, follow_open, .is_thorough = true}, .passed = arena_table(project->arena)};
-        bool is_complete = surely(inquire(&event->inquiry, creation));
-        event->is_unbounded |= !is_complete;
-    }
-    return *slot;
-}
-
-static bool may_run_apart(struct project *project, struct moment command, struct moment creation)
-{
-    return possibly(node_runs_on_thread(project, command.activation->frame, command.node)) ||
-           possibly(node_runs_on_thread(project, creation.activation->frame, creation.node)) ||
-           (runs_unseen(project, command.activation->frame) && !runs_unseen(project, creation.activation->frame));
-}
-
-/* The creation of a user event that may be still to be set at a call or an access; or NULL. */
-static const struct node *open_event_at(struct project *project, struct moment command)
-{
-    FOR_EACH (struct moment *, creation, moments_of_kind(project, CALL_CREATE_USER_EVENT)) {
-        if (!lists_meet(creation->node->unit->programs, command.node->unit->programs))
-            continue;
-        const struct open_event *event = open_event_of(project, creation->node);
-        if (event->is_unbounded || g_hash_table_contains(event->passed, command.node) ||
-            (event->may_linger && may_run_apart(project, command, *creation)))
-            return creation->node;
-    }
-    return NULL;
-}
-
-/* The calls that are given a handle and have no row: rarer commands, and those of libraries. */
-static const GPtrArray *foreign_calls(struct project *project)
-{
-    static const char question;
-    void **slot = project_memo(project, (struct memo_key){&question, NULL, NULL, 0});
-    if (*slot)
-        return *slot;
-    GPtrArray *calls = *slot = arena_list(project->arena);
-    FOR_EACH (struct unit *, unit, project->hosts)
-        FOR_EACH (struct node *, root, unit->roots)
-            FOR_EACH_NODE (call, root->kind == NODE_FUNCTION ? root : NULL)
-                if (call->kind == NODE_CALL && action_of(project, call).kind == ACTION_FOREIGN)
-                    g_ptr_array_add(calls, call);
-    return calls;
-}
-
-static bool may_wait_on_queue(struct project *project, struct node *call, const struct object *queue)
-{
-    FOR_EACH (struct frame *, frame, flow_frames(project, call)) {
-        const struct command *other = command_at(project, (struct moment){activation_of(project, frame), call});
-        if ((other->waits || other->is_opaque) && relate(project, queue, other->queue, true) >= RELATION_UNTOLD)
-            return true;
-    }
-    return false;
-}
-
-/* Whether a command has a wait list, or is behind one; or, with `or_its_queue`, anything else on its queue has. */
-static bool may_be_held_up(struct project *project, const struct command *own, bool or_its_queue)
-{
-    if (own->waits)
-        return true;
-    FOR_EACH (struct node *, call, link_known_calls(project)) {
-        const struct node *list = call_argument(call, ROLE_WAIT_LIST);
-        bool has_list = call_kind(call) == CALL_FUNCTOR || (list && list->kind != NODE_DEFAULT && !node_is_null(list));
-        bool may_hold = has_list && node_function(call) &&
-                        (or_its_queue || own->order != ORDER_OUT_OF_ORDER || call_kind(call) == CALL_BARRIER);
-        if (may_hold && may_wait_on_queue(project, call, own->queue))
-            return true;
-    }
-    FOR_EACH (struct node *, call, foreign_calls(project))
-        if (may_wait_on_queue(project, call, own->queue))
-            return true;
-    return false;
-}
+#include "proofs/ordering/holdups.h"
 
 /* A call that sets a user event where no walk goes, so at any time: on a thread, in a callback, or in unseen code. */
 static const struct node *stray_signal(struct project *project, const struct node *creation)
@@ -185,7 +55,7 @@ static bool is_kept_in_array(struct project *project, struct moment creation)
 static bool visit_signals(struct walk *walk, struct moment at, const struct action *action, struct path *path)
 {
     struct signal_inquiry *asked = ((struct signal_walk *)walk)->asked;
-    if (may_wait(walk->project, at, action))
+    if (host_may_wait(walk->project, at, action))
         path->phase = PHASE_HAS_WAITED;
     if (action->kind == ACTION_SIGNAL && (path->phase || !asked->needs_wait)) {
         asked->is_clear =
@@ -202,8 +72,12 @@ static bool visit_signals(struct walk *walk, struct moment at, const struct acti
 static void follow_signals(struct inquiry *inquiry, struct moment start)
 {
     struct signal_inquiry *asked = (struct signal_inquiry *)inquiry;
-    struct signal_walk signals = {
-        {.start = start, .spans_builds = true, .ignores = ~CONDUCT_COMMANDS, .visit = visit_signals}, asked};
+    struct signal_walk signals = {{.start = start,
+                                   .is_literal = true,
+                                   .spans_builds = true,
+                                   .ignores = ~CONDUCT_COMMANDS,
+                                   .visit = visit_signals},
+                                  asked};
     inquiry_walk(inquiry, &signals.walk);
     if (signals.walk.has_left && inquiry->is_final)
         asked->is_clear = answer_and(
@@ -246,6 +120,15 @@ static struct answer user_events_are_seen(struct project *project)
     return answer_of(true);
 }
 
+static struct answer no_kernel_listens(struct project *project, struct moment at)
+{
+    const struct node *launch = listening_kernel_at(project, at);
+    return launch
+               ? answer_unknown(node_place(launch),
+                                "a wait could last for ever, as this kernel may wait for the host through SVM atomics")
+               : answer_of(true);
+}
+
 struct answer wait_ends(struct project *project, const struct insertion *insertion)
 {
     const struct node *callback = insertion->stall == STALLS_HOST ? callback_around(project, insertion->at.node) : NULL;
@@ -258,8 +141,9 @@ struct answer wait_ends(struct project *project, const struct insertion *inserti
         !list_is_known(project, moment_beside(awaited->at, awaited->waits)))
         return answer_unknown(node_place(awaited->waits),
                               "a wait could last for ever, if the caller gives a user event here");
-    const struct node *creation = open_event_at(project, insertion->owner.node ? insertion->owner : insertion->at);
-    struct answer are_seen = user_events_are_seen(project);
+    struct moment place = insertion->owner.node ? insertion->owner : insertion->at;
+    const struct node *creation = open_event_at(project, place);
+    struct answer are_seen = answer_and(user_events_are_seen(project), no_kernel_listens(project, place));
     if (!surely(are_seen) || !creation || !may_be_held_up(project, awaited, insertion->awaits_queue))
         return are_seen;
     const struct node *from =
@@ -269,6 +153,9 @@ struct answer wait_ends(struct project *project, const struct insertion *inserti
 
 struct answer order_can_be_kept(struct project *project, struct moment earlier, struct moment later)
 {
+    struct answer is_free = no_kernel_listens(project, earlier);
+    if (!surely(is_free))
+        return is_free;
     const struct node *creation = open_event_at(project, earlier);
     struct answer are_seen = user_events_are_seen(project);
     if ((surely(are_seen) && !creation) || !may_be_held_up(project, command_at(project, earlier), false))

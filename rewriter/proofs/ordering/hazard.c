@@ -19,6 +19,7 @@ static void (*const SEARCHES[])(struct project *project, GPtrArray *hazards) = {
     [HAZARD_HOST_PENDING] = find_host_pointer_hazards,
     [HAZARD_HOST_STALE] = find_host_pointer_hazards,
     [HAZARD_HOST_UNSENT] = find_host_pointer_hazards,
+    [HAZARD_HOST_GONE] = find_host_pointer_hazards,
     [HAZARD_CONTAINER_MAPPED] = find_container_hazards,
     [HAZARD_CONTAINER_UNMAPPED] = find_container_hazards,
     [HAZARD_CONTAINER_FREED] = find_container_hazards,

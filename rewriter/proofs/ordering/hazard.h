@@ -8,6 +8,7 @@
  *     command.h     a command's queue, event and flags; queues.h knows the queues
  *     usage.h       the memory that a command touches; arguments.h finds a launch's
  *     completion.h  what is ordered after a command, and when the host knows that it is complete
+ *     holdups.h     what may keep a command back until the host acts
  *
  * searches.h lists the files that ask the questions, and distinct.h asks the plan's. */
 #ifndef PROOFS_ORDERING_HAZARD_H
@@ -39,6 +40,7 @@ enum hazard_kind {
     HAZARD_HOST_PENDING, /* the cause, a command on the buffer, may not be complete */
     HAZARD_HOST_STALE,   /* a read, with no map since the cause wrote the buffer */
     HAZARD_HOST_UNSENT,  /* a write outside a map, or a free, before the cause uses the buffer */
+    HAZARD_HOST_GONE,    /* here the cause declares that memory, and the effect is a command after its life has ended */
 
     /* The cause declares a container of SVM. */
     HAZARD_CONTAINER_MAPPED,   /* a kernel uses it while it is mapped */

@@ -1,7 +1,9 @@
 /* From each buffer that is made with CL_MEM_USE_HOST_PTR: the host's own use of that memory. A device may work on a
  * copy, which only a map brings back and only an unmap or a write renews. */
+#include "facts/control/destructors.h"
 #include "facts/link/link.h"
 #include "facts/values/flags.h"
+#include "model/handle.h"
 #include "proofs/ordering/completion.h"
 #include "proofs/ordering/searches.h"
 #include "proofs/ordering/usage.h"
@@ -60,16 +62,46 @@ static void note_use(struct backed_buffer *backed, const struct command *command
     }
 }
 
+/* A transfer between the buffer and its own memory brings the two into line, as a map does. cl::copy takes iterators.
+ */
+static bool exchanges(const struct backed_buffer *backed, const struct command *command)
+{
+    return command->pointer ? command->kind != CALL_UNMAP && relate(backed->walk.project, backed->memory,
+                                                                    command->pointer, false) >= RELATION_MAYBE
+                            : command->kind == CALL_READ || command->kind == CALL_WRITE;
+}
+
+/* Whether the memory is a local array or container whose life has ended at a moment. */
+static bool is_gone(const struct backed_buffer *backed, struct moment at)
+{
+    const struct location *place = backed->memory->location;
+    const struct symbol *local = place->kind == LOCATION_VARIABLE ? place->symbol : NULL;
+    if (!local || local->kind != SYMBOL_LOCAL ||
+        !(local->type->kind == TYPE_ARRAY || type_is_class(local->type, "std::vector") ||
+          type_is_class(local->type, "std::array")))
+        return false;
+    const struct node *seen = moment_seen_from(at, place->activation).node;
+    return !(seen && node_within(seen, variable_scope(local))) && !local_is_given_away(local);
+}
+
 static bool visit_command(struct backed_buffer *backed, const struct command *command, struct path *path)
 {
     struct usage usage = usage_by(backed, command, path);
     if (command->at.node == backed->walk.start.node && command->at.activation == backed->walk.start.activation)
         return false;
+    /* Some drivers bring the two into line at a migration, and document that. */
+    if (command->kind == CALL_MIGRATE)
+        path->phase &= ~(PHASE_STALE | PHASE_CHANGED);
     if (usage.relation < RELATION_SIBLING)
         return true;
-    /* A transfer between the buffer and its own memory brings the two into line, as a map does. */
-    bool is_exchange = command->pointer && command->kind != CALL_UNMAP &&
-                       relate(backed->walk.project, backed->memory, command->pointer, false) >= RELATION_MAYBE;
+    if (usage.relation == RELATION_SAME && command->queue && is_gone(backed, command->at)) {
+        const struct location *place = backed->memory->location;
+        add_hazard(backed->inquiry, HAZARD_HOST_GONE, (struct moment){place->activation, place->symbol->definition},
+                   command->at)
+            ->is_certain = !path->is_obscure;
+        return false;
+    }
+    bool is_exchange = exchanges(backed, command);
     if (kind_maps(command->kind) || is_exchange)
         path->phase = (path->phase & ~(PHASE_STALE | PHASE_CHANGED)) | (is_exchange ? 0 : PHASE_MAPPED);
     else if (command->kind == CALL_UNMAP)

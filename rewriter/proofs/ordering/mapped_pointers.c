@@ -2,6 +2,7 @@
 #include "facts/link/link.h"
 #include "facts/values/flags.h"
 #include "proofs/ordering/completion.h"
+#include "proofs/ordering/holdups.h"
 #include "proofs/ordering/mapping.h"
 #include "proofs/ordering/searches.h"
 
@@ -96,7 +97,8 @@ static bool visit_unmapped(struct walk *walk, struct moment at, const struct act
                path->has_moved[0]) != RELATION_SAME)
         return true;
     add_hazard(((struct unmapped_time *)walk)->inquiry, HAZARD_AFTER_UNMAP, walk->start, at)->is_certain =
-        !path->is_obscure && !is_in_host_memory(walk->project, walk->start);
+        !path->is_obscure && !is_in_host_memory(walk->project, walk->start) &&
+        !may_start_late(walk->project, command_at(walk->project, walk->start));
     return false;
 }
 

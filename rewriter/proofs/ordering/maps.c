@@ -4,6 +4,7 @@
 #include "facts/values/flags.h"
 #include "facts/writes/writes.h"
 #include "proofs/ordering/completion.h"
+#include "proofs/ordering/holdups.h"
 #include "proofs/ordering/mapping.h"
 #include "proofs/ordering/searches.h"
 #include "proofs/ordering/usage.h"
@@ -48,7 +49,7 @@ static void judge_use(struct mapped_time *lifetime, const struct command *comman
         return;
     add_hazard(lifetime->inquiry, HAZARD_STILL_MAPPED, mapping->map->at, command->at)->is_certain =
         !path->is_obscure && (!mapping->is_read_only || usage.writing == WRITES_SURELY) && command->kind != CALL_NONE &&
-        !(command->waits && moments_of_kind(project, CALL_CREATE_USER_EVENT)->len);
+        !may_start_late(project, command);
 }
 
 /* Whether the ranges of two maps of one buffer surely share a byte. */

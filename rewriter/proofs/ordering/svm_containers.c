@@ -1,11 +1,10 @@
 /* From each local container or smart pointer with a cl::SVMAllocator. The allocator maps coarse-grained memory as it
  * hands it out, and frees it, without a wait, when the variable's life ends. */
+#include "facts/control/destructors.h"
 #include "model/handle.h"
 #include "proofs/ordering/completion.h"
 #include "proofs/ordering/searches.h"
 #include "proofs/ordering/usage.h"
-
-#include <string.h>
 
 enum { PHASE_UNMAPPED = 1 };
 
@@ -99,26 +98,12 @@ static void follow_container(struct inquiry *inquiry, struct moment start)
     }
 }
 
-/* Whether its memory may go to another owner, and so outlive it. */
-static bool is_given_away(const struct node *declarator)
-{
-    FOR_EACH_NODE (name, variable_scope(declarator->symbol)) {
-        const struct node *user = name->symbol == declarator->symbol ? node_user(handle_outside(name)) : NULL;
-        if (node_is(user, NODE_RETURN) ||
-            (name->symbol == declarator->symbol && node_is(name->parent, NODE_CALL) && name->parent->symbol &&
-             (strcmp(name->parent->symbol->name, "move") == 0 || strcmp(name->parent->symbol->name, "swap") == 0 ||
-              strcmp(name->parent->symbol->name, "release") == 0)))
-            return true;
-    }
-    return false;
-}
-
 void find_container_hazards(struct project *project, GPtrArray *hazards)
 {
     FOR_EACH (struct unit *, unit, project->hosts)
         FOR_EACH (struct node *, root, unit->language == LANGUAGE_CXX ? unit->roots : NULL)
             FOR_EACH_NODE (node, root)
                 if (node->kind == NODE_VARIABLE && node->symbol && node->symbol->kind == SYMBOL_LOCAL &&
-                    node->type->kind == TYPE_RECORD && type_holds_svm(node->type) && !is_given_away(node))
+                    node->type->kind == TYPE_RECORD && type_holds_svm(node->type) && !local_is_given_away(node->symbol))
                     inquire_for_hazards(project, node, follow_container, hazards);
 }

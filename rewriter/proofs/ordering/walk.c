@@ -3,6 +3,7 @@
 
 #include "facts/calls/calls.h"
 #include "facts/control/control.h"
+#include "facts/control/destructors.h"
 #include "facts/status/status.h"
 #include "proofs/ordering/branch.h"
 
@@ -109,12 +110,13 @@ static bool enter_callees(struct walker *walker, struct station *station)
     /* What is handed to a thread or a library may run here, or at any later time. */
     bool is_deferred =
         frames->len && call.node->kind == NODE_CALL && possibly(call_starts_thread(walk->project, call.node));
+    bool may_be_idle = frames->len && destroys_given_away(call.node);
     FOR_EACH (struct frame *, frame, frames) {
         unsigned conduct = conduct_of(walk->project, frame->function) & ~walk->ignores;
         struct station inside = {conduct && !is_table ? activation_enter(walk->project, call, frame) : NULL, NULL,
                                  station->path};
         station->path.is_doubtful |= frames->len > 1 && !is_table && conduct & CONDUCT_ORDERS;
-        goes_on |= !inside.activation || is_deferred;
+        goes_on |= !inside.activation || is_deferred || (may_be_idle && !(conduct & CONDUCT_ORDERS));
         station->path.is_obscure |= is_deferred && conduct & CONDUCT_ORDERS;
         if (!inside.activation) {
             station->path.is_obscure |= conduct & CONDUCT_ORDERS;
@@ -127,7 +129,7 @@ static bool enter_callees(struct walker *walker, struct station *station)
         const struct control *control = chart_of(walk->project, inside.activation)->control;
         inside.point = walk->is_backward ? control->exit : control->entry;
         inside.path.is_doubtful |= frames->len > 1;
-        inside.path.is_obscure |= call_takes_callback(call.node);
+        inside.path.is_obscure |= call_takes_callback(call.node) || may_be_idle;
         queue_station(walker, inside);
     }
     walk->has_stepped_over |= goes_on;
@@ -292,6 +294,9 @@ struct answer walk_paths(struct walk *walk)
     struct walker walker = {walk, guards, pending, arrivals, arena_new()};
     struct station first = {.activation = walk->start.activation};
     first.point = control_point(chart_of(walk->project, first.activation)->control, walk->start.node);
+    /* The destructor of a local that was moved from or returned may find nothing to do. */
+    for (struct moment at = moment_of_call(walk->start); at.node; at = moment_of_call(at))
+        first.path.is_obscure |= destroys_given_away(at.node);
     if (!guards && walk->is_literal)
         walker.guards = guards = g_ptr_array_new();
     if (guards && first.point && first.point->is_reachable)
