@@ -75,7 +75,9 @@ static struct truth name_value(const struct solver *solver, const struct token *
     if (asks_if_defined)
         return truth_of(1);
     if (choice)
-        return g_ascii_isdigit(choice->value[0]) ? truth_of(g_ascii_strtoll(choice->value, NULL, 0)) : UNDECIDED;
+        return g_ascii_isdigit(choice->value[choice->value[0] == '-'])
+                   ? truth_of(g_ascii_strtoll(choice->value, NULL, 0))
+                   : UNDECIDED;
     return (struct truth){.is_true = true};
 }
 
@@ -324,6 +326,82 @@ GPtrArray *branch_switches(struct arena *arena, const struct branch *branch, con
         }
     }
     return solver.switches;
+}
+
+/* Where a test only compares names with numbers, the values next to those stand for all others. */
+static void add_plain_demand(GArray *demands, struct demand demand, GArray *numbers)
+{
+    for (const struct token *token = demand.test.first; token != demand.test.end; token = token_next(token)) {
+        int64_t number = token->kind == TOKEN_NUMBER ? g_ascii_strtoll(span_text(token->span), NULL, 0) : 0;
+        if (token->kind == TOKEN_PUNCTUATION && !token_is_any(token, "( ) ! || && == != < <= > >="))
+            return;
+        if (number > 0 && number < INT32_MAX)
+            g_array_append_val(numbers, number);
+    }
+    g_array_append_val(demands, demand);
+}
+
+static void add_plain_demands(GArray *demands, const struct branch *branch, GArray *numbers)
+{
+    for (const struct branch *level = branch; level && !level->is_guard; level = level->parent) {
+        for (const struct branch *tested = level; tested; tested = tested->earlier) {
+            struct demand demand = demand_of(tested);
+            add_plain_demand(demands, (struct demand){demand.test, demand.holds == (tested == level)}, numbers);
+        }
+    }
+}
+
+static bool has_fitting_value(struct solver solver, const char *name, const GArray *numbers)
+{
+    for (unsigned i = 0; i < numbers->len; i++) {
+        for (int step = -1; step <= 1; step++) {
+            int64_t value = g_array_index(numbers, int64_t, i) + step;
+            if (try_value(&solver, name, arena_printf(solver.arena, "%" G_GINT64_FORMAT, value), false))
+                return true;
+        }
+    }
+    return try_value(&solver, name, NULL, false);
+}
+
+static bool is_changed_in(struct span text, const char *name)
+{
+    for (const struct token *word = word_from(text.source, text.begin, name); word && word->span.begin < text.end;
+         word = word_from(text.source, word->span.end, name))
+        if (word->in_directive && directive_of(word)->name == name)
+            return true;
+    return false;
+}
+
+static bool are_alternatives(const struct branch *a, const struct branch *b)
+{
+    for (; a; a = a->parent)
+        for (const struct branch *other = a->later; other; other = other->later)
+            if (branch_is_within(b, other))
+                return true;
+    return false;
+}
+
+bool branches_exclude_each_other(const struct branch *a, const struct branch *b)
+{
+    if (are_alternatives(a, b) || are_alternatives(b, a))
+        return true;
+    struct arena *arena = arena_new();
+    g_autoptr(GArray) demands = g_array_new(false, false, sizeof(struct demand));
+    g_autoptr(GArray) numbers = g_array_new(false, true, sizeof(int64_t));
+    g_array_set_size(numbers, 1);
+    add_plain_demands(demands, a, numbers);
+    add_plain_demands(demands, b, numbers);
+    struct span between = {a->code.source, MIN(a->code.begin, b->code.begin), MAX(a->code.begin, b->code.begin)};
+    bool excludes = false;
+    for (unsigned i = 0; i < demands->len; i++) {
+        struct clause test = g_array_index(demands, struct demand, i).test;
+        for (const struct token *word = test.first; word != test.end && !excludes; word = token_next(word))
+            excludes = word->kind == TOKEN_WORD &&
+                       !has_fitting_value((struct solver){arena, NULL, NULL, demands}, token_name(word), numbers) &&
+                       !(a->code.source == b->code.source && is_changed_in(between, token_name(word)));
+    }
+    arena_free(arena);
+    return excludes;
 }
 
 const char *switch_flag(struct arena *arena, const struct macro_switch *choice)

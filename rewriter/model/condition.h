@@ -29,6 +29,9 @@ struct answer condition_holds(const struct branch *branch, const struct fixed_ma
  * decides, such as __has_include. NULL if none were found, as under `#if 0`. */
 GPtrArray *branch_switches(struct arena *arena, const struct branch *branch, const struct fixed_macros *fixed);
 
+/* Whether no build takes both: they belong to one conditional, or no value of some one macro meets their conditions. */
+bool branches_exclude_each_other(const struct branch *a, const struct branch *b);
+
 const char *switch_flag(struct arena *arena, const struct macro_switch *choice); /* "-DN=3", "-UN" */
 
 #endif

@@ -103,6 +103,31 @@ static void only_fixed_macros_settle_a_condition(void **state)
     assert_true(is_unknown(holds(*state, "#if 1 / 0")));
 }
 
+static void branches_exclude_each_other_only_by_proof(void **state)
+{
+    static const struct {
+        const char *text;
+        bool excludes;
+    } cases[] = {
+        {"#if F(1)\na\n#else\n#if B\nb\n#endif\n#endif", true},
+        {"#ifdef A\na\n#endif\n#if !defined(A) && B\nb\n#endif", true},
+        {"#if X == 1\na\n#endif\n#if X == 2\nb\n#endif", true},
+        {"#if X > 5\na\n#endif\n#if X > 1\n#else\nb\n#endif", true},
+        {"#if X > 1\na\n#endif\n#if X > 5\nb\n#endif", false},
+        {"#if X != 0\na\n#endif\n#if X < 1\nb\n#endif", false},
+        {"#ifdef X\na\n#endif\n#if !X\nb\n#endif", false},
+        {"#if A || B\na\n#endif\n#ifndef A\nb\n#endif", false},
+        {"#if X == Y\na\n#endif\n#if X == Z\nb\n#endif", false},
+        {"#if X % 7 == 0 && X > 0\na\n#endif\n#if X % 5 == 0\nb\n#endif", false},
+        {"#ifndef A\na\n#define A\n#endif\n#ifdef A\nb\n#endif", false},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        struct source *source = text_source(*state, cases[i].text);
+        if (branches_exclude_each_other(branch_at(source, "a"), branch_at(source, "b")) != cases[i].excludes)
+            fail_msg("%s", cases[i].text);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -111,6 +136,7 @@ int main(void)
         UNIT_TEST(a_default_is_no_include_guard),
         UNIT_TEST(switches_take_the_last_branch),
         UNIT_TEST(only_fixed_macros_settle_a_condition),
+        UNIT_TEST(branches_exclude_each_other_only_by_proof),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

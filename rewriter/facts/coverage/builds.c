@@ -110,23 +110,14 @@ static bool switches_agree(const GPtrArray *first, const GPtrArray *second, bool
     return true;
 }
 
-static const GPtrArray *switches_of(struct project *project, const struct branch *branch)
-{
-    static const char question;
-    void **slot = project_memo(project, (struct memo_key){&question, branch, NULL, 0});
-    GPtrArray *switches = *slot ? *slot : branch_switches(project->arena, branch, NULL);
-    return *slot = switches ? switches : arena_list(project->arena);
-}
-
-bool branches_are_parsed_together(struct project *project, const struct unit *unit, const struct branch *a,
-                                  const struct branch *b)
+bool branches_are_parsed_together(const struct unit *unit, const struct branch *a, const struct branch *b)
 {
     unit = unit_base(unit);
     FOR_EACH (const struct unit *, build, unit->builds)
         if (build->base && takes_branch(build, a) && takes_branch(build, b))
             return true;
     return (takes_branch(unit, a) && takes_branch(unit, b)) ||
-           !switches_agree(switches_of(project, a), switches_of(project, b), false);
+           branches_exclude_each_other(a, b);
 }
 
 /* First as few parses as will do. A branch that does not parse spoils those beside it, which are then tried apart. */

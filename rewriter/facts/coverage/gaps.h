@@ -32,8 +32,7 @@ const GPtrArray *symbols_named(struct project *project, const struct unit *unit,
 bool takes_branch(const struct unit *unit, const struct branch *branch);
 bool branch_is_parsed(const struct unit *unit, const struct branch *branch);
 
-/* Whether one parse has taken both, or their conditions ask for opposite flags, so that none needs to. */
-bool branches_are_parsed_together(struct project *project, const struct unit *unit, const struct branch *a,
-                                  const struct branch *b);
+/* Whether one parse has taken both, or no build does. */
+bool branches_are_parsed_together(const struct unit *unit, const struct branch *a, const struct branch *b);
 
 #endif

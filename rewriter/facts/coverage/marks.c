@@ -73,10 +73,15 @@ static bool is_only_read(const struct token *word, const struct symbol *symbol)
  * takes both. */
 static bool is_parsed_with_stores(const struct marker *marker, const struct branch *branch)
 {
-    FOR_EACH (const struct branch *, storing, marker->storing)
-        if (!branches_are_parsed_together(marker->project, marker->unit, storing, branch))
-            return false;
-    return true;
+    static const char question;
+    void **slot = project_memo(marker->project, (struct memo_key){&question, marker->function, branch, 0});
+    if (!*slot) {
+        bool is_parsed = true;
+        FOR_EACH (const struct branch *, storing, marker->storing)
+            is_parsed = is_parsed && branches_are_parsed_together(marker->unit, storing, branch);
+        *slot = GINT_TO_POINTER(1 + is_parsed);
+    }
+    return *slot == GINT_TO_POINTER(2);
 }
 
 static bool is_local(const struct symbol *symbol)

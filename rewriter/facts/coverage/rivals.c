@@ -12,6 +12,7 @@ struct rivalry {
     struct project *project;
     const struct unit *unit;
     GHashTable *sources;        /* source -> whether only another build includes it */
+    GHashTable *skipped;        /* the branches that this build leaves out */
     GHashTable *by_name;        /* for the whole project: name -> definitions */
     GHashTable *named, *rivals; /* by name: this unit's definitions, and a mark */
     GHashTable *texts;          /* span -> a mark */
@@ -123,13 +124,16 @@ static void add_source(struct rivalry *rivalry, struct source *source, bool is_i
 
 static bool is_inactive(const struct rivalry *rivalry, struct span at)
 {
-    if (g_hash_table_lookup(rivalry->sources, at.source))
-        return true;
-    const struct branch *branch = branch_around(at);
-    FOR_EACH (const struct span *, skipped, branch && !branch->is_guard ? rivalry->unit->skipped : NULL)
-        if (span_contains(*skipped, at) && !skip_is_repeat(*skipped))
-            return true;
-    return false;
+    return g_hash_table_lookup(rivalry->sources, at.source) || g_hash_table_contains(rivalry->skipped, branch_around(at));
+}
+
+static void add_skipped_branches(struct rivalry *rivalry, struct span skipped)
+{
+    FOR_EACH_TOKEN_IN (token, skipped) {
+        const struct branch *branch = token->starts_directive ? directive_of(token)->branch : NULL;
+        if (branch && !branch->is_guard && span_contains(skipped, branch->code))
+            g_hash_table_add(rivalry->skipped, (void *)branch);
+    }
 }
 
 static void add_inactive_includes(struct rivalry *rivalry, GPtrArray *sources)
@@ -157,8 +161,11 @@ struct rivalry *rivalry_of(struct project *project, const struct unit *unit)
         return *slot;
     *by_name = *by_name ? *by_name : arena_table(arena);
     struct rivalry *rivalry = *slot = ARENA_NEW(arena, struct rivalry);
-    *rivalry = (struct rivalry){
-        project, unit, arena_table(arena), *by_name, arena_table(arena), arena_table(arena), span_table(arena), 0};
+    *rivalry = (struct rivalry){.project = project, .unit = unit, .sources = arena_table(arena), .skipped = arena_table(arena), .by_name = *by_name,
+        .named = arena_table(arena), .rivals = arena_table(arena), .texts = span_table(arena)};
+    FOR_EACH (const struct span *, skipped, unit->skipped)
+        if (!skip_is_repeat(*skipped))
+            add_skipped_branches(rivalry, *skipped);
     g_autoptr(GPtrArray) sources = g_ptr_array_new();
     g_ptr_array_extend(sources, unit->sources, NULL, NULL);
     FOR_EACH (struct source *, source, sources)

@@ -117,8 +117,8 @@ static void tear(struct project *project, struct node *statement)
 
 static bool holds_conditional(struct span text)
 {
-    FOR_EACH (const struct branch *, branch, text.source ? source_branches(text.source) : NULL)
-        if (span_contains(text, branch->directive->span))
+    FOR_EACH_TOKEN_IN (token, text)
+        if (token->starts_directive && directive_of(token)->branch)
             return true;
     return false;
 }
