@@ -49,11 +49,6 @@ static inline bool is_unknown(struct answer answer)
     return answer.verdict == VERDICT_UNKNOWN;
 }
 
-static inline struct answer answer_not(struct answer answer)
-{
-    return is_unknown(answer) ? answer : answer_of(surely_not(answer));
-}
-
 /* Of two doubts, these keep the first. */
 static inline struct answer answer_and(struct answer a, struct answer b)
 {

@@ -45,7 +45,6 @@ struct project {
     struct flow *flow;
     GPtrArray *sites, *bindings;
 
-    struct ordering *ordering; /* proofs/ordering */
     GHashTable *controls;      /* facts/control; filled on demand */
     GHashTable *memory;        /* see project_memo */
 };

@@ -13,7 +13,7 @@ static const struct group *first_changed(const struct offset *offset)
     return NULL;
 }
 
-const struct group *group_served(const struct outcome *outcome, const struct finding *finding)
+static const struct group *group_served(const struct outcome *outcome, const struct finding *finding)
 {
     const struct plan *plan = outcome->migration->plan;
     if (finding->group || finding->offset)

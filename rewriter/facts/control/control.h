@@ -68,9 +68,6 @@ bool control_dominates(const struct control *control, const struct node *earlier
 /* Whether every path from `from` to a return passes `later`. Paths that are abandoned do not count. */
 bool control_always_follows(const struct control *control, const struct node *from, const struct node *later);
 
-/* The nodes that may be completed after `from` and before `to`, on paths that do not pass `from` again. `to` is among
- * them if it may repeat on such a path. NULL ends are as for control_reaches. */
-GPtrArray *control_between(const struct control *control, const struct node *from, const struct node *to);
 
 enum direction { FORWARD, BACKWARD };
 

@@ -1,26 +1,9 @@
-/* The questions about paths. Each is one or two floods of the graph. */
+/* The questions about paths. */
 #include "facts/control/control.h"
-
-enum mark { MARK_AVOIDED = 1, MARK_AHEAD = 2, MARK_BEHIND = 4 };
 
 struct point *control_point(const struct control *control, const struct node *node)
 {
     return g_hash_table_lookup(control->by_node, node);
-}
-
-/* Marks what lies ahead of a point, or behind it. An avoided point is marked, but not passed. */
-static void flood(const struct point *start, enum mark direction, uint8_t *marks)
-{
-    g_autoptr(GPtrArray) pending = g_ptr_array_new();
-    g_ptr_array_add(pending, (void *)start);
-    FOR_EACH (struct point *, point, pending) {
-        for (struct edge *edge = direction == MARK_AHEAD ? point->next : point->previous; edge; edge = edge->other) {
-            uint8_t *mark = &marks[edge->point->index];
-            if (!(*mark & (direction | MARK_AVOIDED)))
-                g_ptr_array_add(pending, edge->point);
-            *mark |= direction;
-        }
-    }
 }
 
 bool control_completes(const struct control *control, const struct node *node)
@@ -41,14 +24,24 @@ bool control_reaches(const struct control *control, const struct node *from, con
     const struct point *end = to ? control_point(control, to) : control->exit;
     if (!start || !end)
         return false;
-    g_autofree uint8_t *marks = g_new0(uint8_t, control->points->len);
+    g_autofree bool *is_closed = g_new0(bool, control->points->len);
     FOR_EACH (struct node *, node, avoided) {
         const struct point *point = control_point(control, node);
         if (point)
-            marks[point->index] = MARK_AVOIDED;
+            is_closed[point->index] = true;
     }
-    flood(start, MARK_AHEAD, marks);
-    return marks[end->index] & MARK_AHEAD;
+    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    g_ptr_array_add(pending, (void *)start);
+    FOR_EACH (struct point *, point, pending) {
+        for (struct edge *edge = point->next; edge; edge = edge->other) {
+            if (edge->point == end)
+                return true;
+            if (!is_closed[edge->point->index])
+                g_ptr_array_add(pending, edge->point);
+            is_closed[edge->point->index] = true;
+        }
+    }
+    return false;
 }
 
 bool control_always_follows(const struct control *control, const struct node *from, const struct node *later)
@@ -58,20 +51,15 @@ bool control_always_follows(const struct control *control, const struct node *fr
     return !control_reaches(control, from, NULL, avoided);
 }
 
-GPtrArray *control_between(const struct control *control, const struct node *from, const struct node *to)
+/* It costs only as much as it sees, for questions that are asked of many places in one long function. */
+void control_walk(const struct control *control, const struct node *from, enum direction direction,
+                  bool (*visit)(const struct point *point, void *context), void *context)
 {
-    GPtrArray *nodes = arena_list(control->arena);
-    const struct point *start = from ? control_point(control, from) : control->entry;
-    const struct point *end = to ? control_point(control, to) : control->exit;
-    if (!start || !end)
-        return nodes;
-    uint8_t *marks = g_new0(uint8_t, control->points->len);
-    marks[start->index] = MARK_AVOIDED;
-    flood(start, MARK_AHEAD, marks);
-    flood(end, MARK_BEHIND, marks);
-    FOR_EACH (struct point *, point, control->points)
-        if (point->kind == POINT_NODE && marks[point->index] == (MARK_AHEAD | MARK_BEHIND))
-            g_ptr_array_add(nodes, point->node);
-    g_free(marks);
-    return nodes;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    g_ptr_array_add(pending, control_point(control, from));
+    FOR_EACH (const struct point *, point, pending)
+        for (const struct edge *edge = direction == FORWARD ? point->next : point->previous; edge; edge = edge->other)
+            if (g_hash_table_add(seen, edge->point) && visit(edge->point, context))
+                g_ptr_array_add(pending, edge->point);
 }

@@ -22,10 +22,9 @@ void parse_other_builds(struct project *project);
 /* Part of the link. Fills each unit's `unseen`. */
 void mark_unseen_code(struct project *project);
 
-/* Whether every build gives an expression the same constants, a type the same size, or a NODE_FUNCTION the same
+/* Whether every build gives an expression the same constants, or a NODE_FUNCTION the same
  * effects. These are never no. */
 struct answer value_is_settled(const struct node *expression);
-struct answer type_is_settled(struct project *project, const struct unit *unit, const struct type *type);
 struct answer function_is_settled(const struct node *function);
 
 /* The places (struct span) where unseen code that no parse shows names a word, also through macros; or NULL. */

@@ -161,12 +161,3 @@ struct answer value_is_settled(const struct node *expression)
             return answer_unknown(node_place(node), "another build gives it another value");
     return answer_of(true);
 }
-
-struct answer type_is_settled(struct project *project, const struct unit *unit, const struct type *type)
-{
-    if (!type_varies(rivalry_of(project, unit), type))
-        return answer_of(true);
-    return answer_unknown(
-        (struct span){unit->source, 0, 0},
-        arena_printf(project->arena, "another build defines `%s` differently", type->alias ? type->alias : type->name));
-}

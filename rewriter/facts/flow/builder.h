@@ -53,8 +53,6 @@ struct cell *parameter_cell(struct flow *flow, struct frame_state *callee, const
 bool call_is_standard(const struct node *call);
 struct cell *call_result(struct flow *flow, struct occurrence call);
 struct cell *call_receiver(struct flow *flow, struct occurrence call); /* its address */
-void call_function(struct flow *flow, struct node *function, struct occurrence call, unsigned first, struct cell *self,
-                   struct cell *result);
 void call_value(struct flow *flow, const struct value *callee, struct channel channel);
 
 /* Gives whether the project has a constructor of that class for the arguments from `first` on. */

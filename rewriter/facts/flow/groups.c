@@ -94,11 +94,3 @@ GPtrArray *gather_groups(struct project *project)
         fill_group(project, group);
     return groups;
 }
-
-GPtrArray *group_holders(struct project *project, const struct group *group)
-{
-    GPtrArray *slices = arena_list(project->arena);
-    FOR_EACH (const struct site *, site, group->sites)
-        g_ptr_array_extend(slices, site->values, NULL, NULL);
-    return flow_holders_of_any(project, slices);
-}

@@ -31,7 +31,6 @@ struct group {
 };
 
 GPtrArray *gather_groups(struct project *project);
-GPtrArray *group_holders(struct project *project, const struct group *group); /* struct symbol */
 
 /* Whether its handles may be views at run time, so that the calls which they reach need their twins. */
 static inline bool group_has_views(const struct group *group)

@@ -31,7 +31,7 @@ struct cell *parameter_cell(struct flow *flow, struct frame_state *callee, const
     return parameter->symbol ? symbol_cell(flow, &callee->frame, parameter->unit, parameter->symbol) : NULL;
 }
 
-void call_function(struct flow *flow, struct node *function, struct occurrence call, unsigned first, struct cell *self,
+static void call_function(struct flow *flow, struct node *function, struct occurrence call, unsigned first, struct cell *self,
                    struct cell *result)
 {
     struct frame_state *callee = call_enter(flow, function, call);

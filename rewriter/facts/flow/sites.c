@@ -15,7 +15,7 @@ bool token_is_called(const struct token *name)
     return token_is(token_next(name), "(") && !follows_type && !token_is(before, "define");
 }
 
-bool token_creates_slice(const struct token *token)
+static bool token_creates_slice(const struct token *token)
 {
     const struct token *before = token_previous(token);
     if (token_is(token, "createSubBuffer"))

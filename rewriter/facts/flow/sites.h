@@ -57,7 +57,6 @@ const GPtrArray *bindings_of(struct project *project, const struct kernel_parame
 
 /* By spelling alone: a name that is called and not declared there, and a call that creates a sub-buffer. */
 bool token_is_called(const struct token *name);
-bool token_creates_slice(const struct token *token);
 
 struct site *site_of(struct project *project, const struct value *slice);
 

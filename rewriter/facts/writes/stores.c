@@ -115,7 +115,7 @@ static const struct stores *stores_of(struct project *project)
     return stores;
 }
 
-const GPtrArray *writes_of_type(struct project *project, const struct type *type)
+static const GPtrArray *writes_of_type(struct project *project, const struct type *type)
 {
     return g_hash_table_lookup(stores_of(project)->by_type, type_key(type));
 }

@@ -41,8 +41,6 @@ struct changes {
 
 const struct changes *writes_changing(struct project *project, const struct node *expression);
 
-/* Whether the fields of a record may be stored to without being named: it is copied whole, or filled as bytes. */
-const GPtrArray *writes_of_type(struct project *project, const struct type *type); /* struct node */
 
 /* Unknown if a record may be filled as bytes, as by fread, or made from memory of another type. */
 struct answer record_is_only_named(struct project *project, const struct type *record);
