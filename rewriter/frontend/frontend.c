@@ -136,26 +136,27 @@ static void choose_spares(void *context, const struct unit *unit, const GArray *
     }
 }
 
-static struct unit *empty_unit(struct project *project, const struct job *job, const char *failure)
+static struct unit *empty_unit(struct project *project, struct arena *arena, const struct job *job, const char *failure)
 {
-    struct unit *unit = unit_new(project->arena, job->source, job->language);
+    struct unit *unit = unit_new(arena, job->source, job->language);
     unit->flags = job->flags;
     unit->failure = failure;
     project->frontend->has_mishap |= failure != NULL;
     return unit;
 }
 
-static struct unit *unit_from(struct batch *batch, struct task *task)
+static struct unit *unit_from(struct batch *batch, struct task *task, const struct parse_request *request)
 {
     struct project *project = batch->project;
+    struct arena *arena = request->arena ? request->arena : project->arena;
     g_autoptr(GBytes) image = g_steal_pointer(&task->image);
     if (task->failure)
-        return empty_unit(project, &task->job, task->failure);
+        return empty_unit(project, arena, &task->job, task->failure);
     batch->task = task;
-    struct unit *unit = empty_unit(project, &task->job, NULL);
-    if (image && image_read(project->arena, image, unit, (struct image_reader){find_source, choose_spares, batch}))
+    struct unit *unit = empty_unit(project, arena, &task->job, NULL);
+    if (image && image_read(arena, image, unit, (struct image_reader){find_source, choose_spares, batch}))
         return unit;
-    return empty_unit(project, &task->job, "it or one of its headers changed while it was being read");
+    return empty_unit(project, arena, &task->job, "it or one of its headers changed while it was being read");
 }
 
 GPtrArray *frontend_parse(struct project *project, const GPtrArray *requests)
@@ -169,8 +170,8 @@ GPtrArray *frontend_parse(struct project *project, const GPtrArray *requests)
     FOR_EACH (struct parse_request *, request, requests)
         g_ptr_array_add(tasks, task_for(&batch, request, changes));
     run_tasks(project, tasks);
-    FOR_EACH (struct task *, task, tasks)
-        g_ptr_array_add(units, unit_from(&batch, task));
+    for (unsigned i = 0; i < tasks->len; i++)
+        g_ptr_array_add(units, unit_from(&batch, tasks->pdata[i], requests->pdata[i]));
     arena_free(scratch);
     return units;
 }

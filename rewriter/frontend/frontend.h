@@ -7,8 +7,9 @@
 struct parse_request {
     struct source *source; /* a file of the overlay, or kernel text */
     enum language language;
-    GPtrArray *flags;  /* char *: -I, -isystem, -D, -U, -include, -std, -cl-std; the frontend adds what it needs */
-    GPtrArray *extras; /* struct source: texts that are not in the overlay and that the parse may include; or NULL */
+    GPtrArray *flags;    /* char *: -I, -isystem, -D, -U, -include, -std, -cl-std; the frontend adds what it needs */
+    GPtrArray *extras;   /* struct source: texts that are not in the overlay and that the parse may include; or NULL */
+    struct arena *arena; /* for the unit; NULL for the project's */
 };
 
 /* The workers and the cache of one run. They end with the arena. */

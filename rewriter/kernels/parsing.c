@@ -11,7 +11,13 @@ struct variant *variant_new(struct text_job *job, const struct variant *model)
 {
     struct arena *arena = job->survey->arena;
     struct variant *variant = ARENA_NEW(arena, struct variant);
-    *variant = (struct variant){job, arena_list(arena), arena_list(arena), arena_list(arena), NULL, 0};
+    *variant = (struct variant){job,
+                                arena_list(arena),
+                                arena_list(arena),
+                                arena_list(arena),
+                                arena_within(job->survey->project->kernel_trees),
+                                NULL,
+                                0};
     if (model) {
         g_ptr_array_extend(variant->defines, model->defines, NULL, NULL);
         g_ptr_array_extend(variant->undefined, model->undefined, NULL, NULL);
@@ -246,8 +252,8 @@ static struct parse_request *request_for(const struct variant *variant)
     struct arena *arena = job->survey->arena;
     const struct settings *settings = job->survey->project->settings;
     struct parse_request *request = ARENA_NEW(arena, struct parse_request);
-    *request =
-        (struct parse_request){job->candidate->text.source, LANGUAGE_OPENCL, arena_list(arena), arena_list(arena)};
+    *request = (struct parse_request){job->candidate->text.source, LANGUAGE_OPENCL, arena_list(arena),
+                                      arena_list(arena), variant->arena};
     /* An unused parameter becomes an unused local, which no driver warns of unless it is asked to. */
     g_ptr_array_add(request->flags, "-Wno-unused-variable");
     g_ptr_array_add(request->flags, "-Wno-unused-but-set-variable");
@@ -281,8 +287,11 @@ static void parse_round(struct kernel_survey *survey, const GPtrArray *variants)
         variant->unit = units->pdata[i];
         if (variant->stand_ins->len > 0)
             forget_stand_ins(variant->unit, request->extras->pdata[0]);
-        if (++variant->attempts < settings_budget(survey->project->settings, MOST_ATTEMPTS) && supply_unknowns(variant))
+        if (++variant->attempts < settings_budget(survey->project->settings, MOST_ATTEMPTS) &&
+            supply_unknowns(variant)) {
             variant->unit = NULL;
+            arena_clear(variant->arena);
+        }
     }
 }
 
@@ -345,7 +354,7 @@ static void drop_rejected_variants(struct text_job *job)
 {
     for (unsigned i = job->variants->len; i-- > 0 && job->variants->len > 1;)
         if (meets_error_directive(((struct variant *)job->variants->pdata[i])->unit))
-            g_ptr_array_remove_index(job->variants, i);
+            arena_clear(((struct variant *)g_ptr_array_remove_index(job->variants, i))->arena);
 }
 
 static void keep_units(const GPtrArray *jobs, GHashTable *read)
@@ -364,6 +373,9 @@ static void keep_units(const GPtrArray *jobs, GHashTable *read)
 void parse_candidates(struct kernel_survey *survey)
 {
     const GPtrArray *offers = find_offers(survey), *replacements = find_replacements(survey);
+    struct project *project = survey->project;
+    project->kernel_trees = project->kernel_trees ? project->kernel_trees : arena_within(project->arena);
+    arena_clear(project->kernel_trees);
     GHashTable *included = included_names(survey), *read = arena_table(survey->arena);
     for (int is_last = 0; is_last <= 1; is_last++) {
         g_autoptr(GPtrArray) jobs = g_ptr_array_new();

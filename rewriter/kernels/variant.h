@@ -11,6 +11,7 @@ struct variant {
     GPtrArray *defines;   /* struct define, all with values */
     GPtrArray *undefined; /* names that must stay so */
     GPtrArray *stand_ins; /* struct define: a name and its declaration */
+    struct arena *arena;  /* of the unit */
     struct unit *unit;    /* NULL until it is parsed, and when it must be parsed again */
     unsigned attempts;
 };
@@ -70,6 +71,12 @@ struct replacement {
 GPtrArray *find_replacements(struct kernel_survey *survey);
 struct build_options *replacement_as_options(struct arena *arena, const struct replacement *replacement,
                                              struct source *text);
+
+/* used_macros.c: the interned words that a text's sources spell outside definitions, or can expand to. Caller frees. */
+GHashTable *find_used_words(const struct text_job *job, const GPtrArray *sources);
+
+/* used_macros.c: whether a branch holds more than definitions of other words. */
+bool branch_is_used(const struct branch *branch, GHashTable *used);
 
 /* variants.c: adds variants for the options and #if branches that no parse has seen yet. */
 void add_variants(struct text_job *job);

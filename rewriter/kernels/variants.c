@@ -1,5 +1,5 @@
 /* Chooses the further parses of a text: one for each set of build options that would change it, and enough to take
- * every #if branch that holds code.
+ * every #if branch that holds code which the text uses.
  *
  * A branch wishes for the switches that would have it taken. Wishes that agree share a parse. A branch is tried once.
  */
@@ -195,16 +195,16 @@ static void wish_for_no_branch(struct text_job *job, const struct branch *last, 
                  model, drafts);
 }
 
-static void wish_for_branches(struct text_job *job, struct source *source, GPtrArray *drafts)
+static void wish_for_branches(struct text_job *job, struct source *source, GHashTable *used, GPtrArray *drafts)
 {
     const GPtrArray *branches = source_branches(source);
-    const GPtrArray *signatures = branches->len ? find_signatures(job->survey->macros, source) : NULL;
+    const GPtrArray *signatures = find_signatures(job->survey->macros, source);
     unsigned next = 0;
     FOR_EACH (const struct branch *, branch, branches) {
         if (is_in_parameter_list(signatures, &next, branch))
             wish_for_no_branch(job, branch, drafts);
         if (!first_code(branch).source || branch_is_never_taken(job->survey->project, branch) ||
-            variant_that_takes(job, branch, source))
+            !branch_is_used(branch, used) || variant_that_takes(job, branch, source))
             continue;
         const struct variant *model = variant_that_takes(job, branch->parent, source);
         if (model && g_hash_table_add(job->tried, (void *)branch->directive))
@@ -242,8 +242,13 @@ void add_variants(struct text_job *job)
         return;
 
     g_autoptr(GPtrArray) drafts = g_ptr_array_new();
-    FOR_EACH (struct source *, source, sources)
-        wish_for_branches(job, source, drafts);
+    g_autoptr(GHashTable) used = NULL;
+    FOR_EACH (struct source *, source, sources) {
+        if (source_branches(source)->len == 0)
+            continue;
+        used = used ? used : find_used_words(job, sources);
+        wish_for_branches(job, source, used, drafts);
+    }
     FOR_EACH (const struct wish_list *, draft, drafts)
         realise(job, draft);
 }

@@ -40,13 +40,14 @@ struct project {
 
     /* kernels */
     GPtrArray *kernel_texts, *kernels;
+    struct arena *kernel_trees; /* of the texts' units, which each search for kernels replaces */
 
     /* facts/flow */
     struct flow *flow;
     GPtrArray *sites, *bindings;
 
-    GHashTable *controls;      /* facts/control; filled on demand */
-    GHashTable *memory;        /* see project_memo */
+    GHashTable *controls; /* facts/control; filled on demand */
+    GHashTable *memory;   /* see project_memo */
 };
 
 /* Names one remembered answer. `question` is the address of something that belongs to whoever asks. */

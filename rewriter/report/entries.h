@@ -13,7 +13,6 @@ struct report_entry {
 /* By place. Unless `folds`, each message is an entry by itself. */
 GPtrArray *outcome_entries(const struct outcome *outcome, bool folds);
 
-
 /* "12 kernel-offset, 3 vector-access": how many messages each rule has, most first. */
 const char *count_by_rule(struct arena *arena, const GPtrArray *messages, const char *separator);
 

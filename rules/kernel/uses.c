@@ -56,33 +56,69 @@ static bool is_for_other_variant(const struct project *project, const struct ker
     return false;
 }
 
-static void add_uses(struct pass *pass, const struct kernel *kernel, struct source *source, GPtrArray *uses)
+struct name_index {
+    GHashTable *readers; /* by source: the texts whose parses read it */
+    GHashTable *words;   /* by a kernel's name: the tokens that spell it */
+};
+
+static void index_source(struct name_index *index, struct source *source)
 {
-    const struct node *definition = kernel->definitions->len ? kernel->definitions->pdata[0] : NULL;
-    for (const struct token *name = word_from(source, 0, kernel->name); name;
-         name = word_from(source, name->span.end, kernel->name)) {
-        struct outline outline;
-        if (token_is_any(token_previous(name), "define ##") ||
-            !outline_after_name(definition ? definition->unit : NULL, name, &outline))
-            continue;
-        bool is_head =
-            use_is_prototype(&outline) && !token_is(skip_attributes(active_next(outline.unit, outline.close)), ";");
-        if (!outline.body && !is_head && !is_for_other_variant(pass->project, kernel, name->span))
-            g_ptr_array_add(uses, memcpy(ARENA_NEW(pass->arena, struct outline), &outline, sizeof outline));
+    FOR_EACH_TOKEN (word, source) {
+        const struct token *next = word->kind == TOKEN_WORD ? token_next(word) : NULL;
+        GPtrArray *words = next && (next->starts_directive || token_is(next, "("))
+                               ? g_hash_table_lookup(index->words, token_name(word))
+                               : NULL;
+        if (words && !token_is_any(token_previous(word), "define ##"))
+            g_ptr_array_add(words, (void *)word);
     }
+}
+
+static const struct name_index *index_of(struct project *project)
+{
+    static const char question;
+    struct arena *arena = project->arena;
+    void **memo = project_memo(project, (struct memo_key){.question = &question});
+    if (*memo)
+        return *memo;
+    struct name_index *index = *memo = ARENA_NEW(arena, struct name_index);
+    *index = (struct name_index){arena_table(arena), arena_table(arena)};
+    FOR_EACH (const struct kernel *, kernel, project->kernels)
+        table_list(arena, index->words, kernel->name);
+    FOR_EACH (const struct kernel_text *, text, project->kernel_texts) {
+        FOR_EACH (const struct unit *, unit, text->units) {
+            FOR_EACH (struct source *, source, unit->sources) {
+                if (!g_hash_table_contains(index->readers, source))
+                    index_source(index, source);
+                list_add_once(table_list(arena, index->readers, source), text);
+            }
+        }
+    }
+    return index;
+}
+
+static bool is_read_with(const struct name_index *index, const struct source *source, const struct kernel *kernel)
+{
+    FOR_EACH (const struct kernel_text *, text, g_hash_table_lookup(index->readers, source))
+        if (may_use(text, kernel))
+            return true;
+    return false;
 }
 
 GPtrArray *kernel_uses(struct pass *pass, const struct kernel *kernel)
 {
-    g_autoptr(GPtrArray) sources = g_ptr_array_new();
-    FOR_EACH (const struct kernel_text *, text, pass->project->kernel_texts)
-        FOR_EACH (const struct unit *, unit, text->units)
-            FOR_EACH (struct source *, source, unit->sources)
-                if (!list_has(sources, source) && strstr(source->bytes, kernel->name) && may_use(text, kernel))
-                    g_ptr_array_add(sources, source);
+    const struct name_index *index = index_of(pass->project);
+    const struct node *definition = kernel->definitions->len ? kernel->definitions->pdata[0] : NULL;
     GPtrArray *uses = arena_list(pass->arena);
-    FOR_EACH (struct source *, source, sources)
-        add_uses(pass, kernel, source, uses);
+    FOR_EACH (const struct token *, name, g_hash_table_lookup(index->words, kernel->name)) {
+        struct outline outline;
+        if (!outline_after_name(definition ? definition->unit : NULL, name, &outline) || outline.body)
+            continue;
+        bool is_head =
+            use_is_prototype(&outline) && !token_is(skip_attributes(active_next(outline.unit, outline.close)), ";");
+        if (!is_head && is_read_with(index, name->span.source, kernel) &&
+            !is_for_other_variant(pass->project, kernel, name->span))
+            g_ptr_array_add(uses, memcpy(ARENA_NEW(pass->arena, struct outline), &outline, sizeof outline));
+    }
     return uses;
 }
 

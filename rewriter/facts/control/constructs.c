@@ -1,5 +1,5 @@
-/* The paths through each construct of the language. `evaluate_node` dispatches on the node's kind; read it first, at the
- * end of the file. */
+/* The paths through each construct of the language. `evaluate_node` dispatches on the node's kind; read it first, at
+ * the end of the file. */
 #include "facts/control/destructors.h"
 #include "facts/control/graph.h"
 

@@ -68,7 +68,6 @@ bool control_dominates(const struct control *control, const struct node *earlier
 /* Whether every path from `from` to a return passes `later`. Paths that are abandoned do not count. */
 bool control_always_follows(const struct control *control, const struct node *from, const struct node *later);
 
-
 enum direction { FORWARD, BACKWARD };
 
 /* Visits each point that lies after a node, or before it, once. It goes past those for which `visit` returns true. */

@@ -116,8 +116,7 @@ bool branches_are_parsed_together(const struct unit *unit, const struct branch *
     FOR_EACH (const struct unit *, build, unit->builds)
         if (build->base && takes_branch(build, a) && takes_branch(build, b))
             return true;
-    return (takes_branch(unit, a) && takes_branch(unit, b)) ||
-           branches_exclude_each_other(a, b);
+    return (takes_branch(unit, a) && takes_branch(unit, b)) || branches_exclude_each_other(a, b);
 }
 
 /* First as few parses as will do. A branch that does not parse spoils those beside it, which are then tried apart. */

@@ -124,7 +124,8 @@ static void add_source(struct rivalry *rivalry, struct source *source, bool is_i
 
 static bool is_inactive(const struct rivalry *rivalry, struct span at)
 {
-    return g_hash_table_lookup(rivalry->sources, at.source) || g_hash_table_contains(rivalry->skipped, branch_around(at));
+    return g_hash_table_lookup(rivalry->sources, at.source) ||
+           g_hash_table_contains(rivalry->skipped, branch_around(at));
 }
 
 static void add_skipped_branches(struct rivalry *rivalry, struct span skipped)
@@ -161,8 +162,14 @@ struct rivalry *rivalry_of(struct project *project, const struct unit *unit)
         return *slot;
     *by_name = *by_name ? *by_name : arena_table(arena);
     struct rivalry *rivalry = *slot = ARENA_NEW(arena, struct rivalry);
-    *rivalry = (struct rivalry){.project = project, .unit = unit, .sources = arena_table(arena), .skipped = arena_table(arena), .by_name = *by_name,
-        .named = arena_table(arena), .rivals = arena_table(arena), .texts = span_table(arena)};
+    *rivalry = (struct rivalry){.project = project,
+                                .unit = unit,
+                                .sources = arena_table(arena),
+                                .skipped = arena_table(arena),
+                                .by_name = *by_name,
+                                .named = arena_table(arena),
+                                .rivals = arena_table(arena),
+                                .texts = span_table(arena)};
     FOR_EACH (const struct span *, skipped, unit->skipped)
         if (!skip_is_repeat(*skipped))
             add_skipped_branches(rivalry, *skipped);

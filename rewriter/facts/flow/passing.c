@@ -31,8 +31,8 @@ struct cell *parameter_cell(struct flow *flow, struct frame_state *callee, const
     return parameter->symbol ? symbol_cell(flow, &callee->frame, parameter->unit, parameter->symbol) : NULL;
 }
 
-static void call_function(struct flow *flow, struct node *function, struct occurrence call, unsigned first, struct cell *self,
-                   struct cell *result)
+static void call_function(struct flow *flow, struct node *function, struct occurrence call, unsigned first,
+                          struct cell *self, struct cell *result)
 {
     struct frame_state *callee = call_enter(flow, function, call);
     if (!callee)

@@ -41,7 +41,6 @@ struct changes {
 
 const struct changes *writes_changing(struct project *project, const struct node *expression);
 
-
 /* Unknown if a record may be filled as bytes, as by fread, or made from memory of another type. */
 struct answer record_is_only_named(struct project *project, const struct type *record);
 
