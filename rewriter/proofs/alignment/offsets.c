@@ -3,6 +3,8 @@
 #include "proofs/alignment/alignment.h"
 #include "proofs/alignment/describe.h"
 
+enum { FEW_KERNELS = 4 };
+
 /* What a setter shows, or all those of one parameter. */
 struct offset_evidence {
     uint32_t offsets, pointers; /* the least multiple of each; 0 if there is none */
@@ -67,7 +69,8 @@ static const struct offset_evidence *evidence_of(struct project *project, const 
     FOR_EACH (const struct value *, value, binding->values)
         if (value->kind == VALUE_SLICE)
             lower(&evidence->offsets, slice_alignment(project, value));
-    if (!values_have(binding->values, VALUE_SVM))
+    /* The program passed its SVM pointers before the run too, so no kernel is changed for one on a guess. */
+    if (!values_have(binding->values, VALUE_SVM) || (!binding->is_exact && binding->kernels->len > FEW_KERNELS))
         return evidence;
     /* A setter that is not understood proves nothing either way. */
     const struct type *type = given_type(binding);
