@@ -1,6 +1,8 @@
 #!/usr/bin/env python3
 """The cost of a launch with two slices: as sub-buffers, and as clmigrate's direct, view and guarded forms.
 
+"unchecked" is the direct form without its check of the region: what the driver's own calls cost.
+
     run.py prepare CLMIGRATE FOLDER    migrates tiles.c in each form
     run.py measure FOLDER              builds and times them on the first OpenCL device; needs no clmigrate
 """
@@ -12,8 +14,9 @@ import sys
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-FORMS = ["sub-buffers", "direct", "view", "guarded"]
+FORMS = ["sub-buffers", "unchecked", "direct", "view", "guarded"]
 MARKS = {"direct": "in_offset", "view": "clmCreateView", "guarded": "clmCreateSubBuffer"}
+NO_CHECK = ["-DCLM_CHECK_REGION", "-Dclm_check_region(...)=CL_SUCCESS"]
 
 
 def prepare(tool: Path, folder: Path) -> None:
@@ -23,10 +26,11 @@ def prepare(tool: Path, folder: Path) -> None:
             shutil.copy(HERE / name, folder / form)
         (folder / form / ".clmigrate.yaml").touch()
         if form != "sub-buffers":
-            subprocess.run([tool.resolve(), f"--form={form}", "."], cwd=folder / form, check=True, capture_output=True)
+            wanted = "direct" if form == "unchecked" else form
+            subprocess.run([tool.resolve(), f"--form={wanted}", "."], cwd=folder / form, check=True, capture_output=True)
             taken = [name for name, mark in MARKS.items() if mark in (folder / form / "tiles.c").read_text()]
-            if taken[-1:] != [form]:
-                sys.exit(f"tiles.c did not take the {form} form")
+            if taken[-1:] != [wanted]:
+                sys.exit(f"tiles.c did not take the {wanted} form")
 
 
 def run_once(folder: Path, order: list[str]) -> tuple[str, dict[str, float]]:
@@ -45,7 +49,8 @@ def spread(values: list[float]) -> str:
 def measure(folder: Path, runs: int) -> None:
     subprocess.run(["cc", "-O2", "-rdynamic", HERE / "turns.c", "-o", "turns", "-ldl"], cwd=folder, check=True)
     for form in FORMS:
-        subprocess.run(["cc", "-O2", "-shared", "-fPIC", "tiles.c", "-o", "tiles.so", "-lOpenCL"], cwd=folder / form,
+        flags = NO_CHECK if form == "unchecked" else []
+        subprocess.run(["cc", "-O2", *flags, "-shared", "-fPIC", "tiles.c", "-o", "tiles.so", "-lOpenCL"], cwd=folder / form,
                        check=True)
     # Each run starts with another form, as the order in which contexts are made may matter.
     results = [run_once(folder, FORMS[run % len(FORMS):] + FORMS[:run % len(FORMS)]) for run in range(runs)]
@@ -61,7 +66,7 @@ def main() -> None:
     preparing = steps.add_parser("prepare")
     preparing.add_argument("clmigrate", type=Path)
     measuring = steps.add_parser("measure")
-    measuring.add_argument("--runs", type=int, default=8)
+    measuring.add_argument("--runs", type=int, default=10)
     for step in (preparing, measuring):
         step.add_argument("folder", type=Path)
     options = parser.parse_args()
