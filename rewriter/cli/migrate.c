@@ -70,11 +70,6 @@ static void recover(struct session *run, char **arguments)
     }
 }
 
-static bool stands_alone(const struct finding *finding)
-{
-    return !finding->group && !finding->offset && !finding->binding && !finding->program;
-}
-
 static bool is_at(const struct chosen_line *chosen, struct span span)
 {
     span = span.source ? embedding_locate(span) : span;
@@ -129,6 +124,9 @@ static GPtrArray *fingerprints_of(const struct session *run)
     FOR_EACH (const struct site *, site, run->migration->project->sites)
         if (!site->is_view && !site_is_suppressed(run->migration->project, site))
             g_ptr_array_add(fingerprints, (char *)baseline_fingerprint(run->arena, settings, SITE_RULE, site->at));
+    FOR_EACH (const struct span *, site, scan_foreign_sites(run->migration->project))
+        if (!rule_is_suppressed(run->migration->project, SITE_RULE, *site))
+            g_ptr_array_add(fingerprints, (char *)baseline_fingerprint(run->arena, settings, SITE_RULE, *site));
     FOR_EACH (const struct finding *, finding, run->migration->findings) {
         bool is_fixed = finding->edits && finding->edits->len;
         if (stands_alone(finding) && (is_fixed || finding->level != LEVEL_NOTE) &&

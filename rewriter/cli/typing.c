@@ -1,6 +1,7 @@
 #include "cli/typing.h"
 
 #include "model/file_name.h"
+#include "model/ignore.h"
 #include "model/path.h"
 
 #include <string.h>
@@ -50,10 +51,11 @@ static bool is_absolute(struct arena *arena, const char *root, const char *patte
            (!exists(root, top) && matches("^/(?:home|Users)/.", pattern));
 }
 
-const char *typed_exclude(struct arena *arena, struct settings *settings, const char *folder, const char *typed)
+const char *typed_pattern(struct arena *arena, const struct ignore_list **list, const char *root, const char *folder,
+                          const char *typed)
 {
     bool is_negated = typed[0] == '!';
-    const char *pattern = with_slashes(arena, typed + is_negated), *root = settings->root;
+    const char *pattern = with_slashes(arena, typed + is_negated);
     if (lists_patterns(arena, root, pattern))
         return several(arena, typed);
     bool is_foreign = matches("^(?:[A-Za-z]:/|~/|\\$[{(]?\\w)", pattern);
@@ -64,7 +66,7 @@ const char *typed_exclude(struct arena *arena, struct settings *settings, const 
         pattern =
             arena_printf(arena, "/%s%s", *below ? below : "*", *below && g_str_has_suffix(pattern, "/") ? "/" : "");
     }
-    settings_exclude(arena, settings, arena_printf(arena, "%s%s", is_negated ? "!" : "", pattern));
+    *list = ignore_parse(arena, *list, root, arena_printf(arena, "%s%s", is_negated ? "!" : "", pattern));
     return NULL;
 }
 

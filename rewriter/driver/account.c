@@ -2,6 +2,7 @@
 #include "driver/stages.h"
 #include "edit/embedding.h"
 #include "proofs/alignment/alignment.h"
+#include "scan/scan.h"
 
 #include <string.h>
 
@@ -78,6 +79,12 @@ static void count_sites(struct migration *migration, const struct round *last)
         *(is_suppressed ? &migration->sites_suppressed : &migration->sites_kept) += !site->is_view;
     }
     migration->sites_migrated = before - MIN(before, migration->sites_kept + migration->sites_suppressed);
+
+    unsigned foreign = 0;
+    FOR_EACH (const struct finding *, finding, last->findings)
+        foreign += strcmp(finding->rule->name, "kept-language") == 0;
+    migration->sites_kept += foreign;
+    migration->sites_suppressed += scan_foreign_sites(last->project)->len - foreign;
 }
 
 void take_account(struct migration *migration, const struct round *first, const struct round *last)

@@ -14,11 +14,6 @@ static const char *key_of(struct round *round, const struct finding *finding)
     return arena_printf(round->project->arena, "%s %p %u", finding->rule->name, (void *)at.source, at.begin);
 }
 
-static bool stands_alone(const struct finding *finding)
-{
-    return !finding->group && !finding->offset && !finding->binding && !finding->program;
-}
-
 static void decline(struct round *round, const struct finding *finding, struct obstacle obstacle)
 {
     struct arena *arena = round->project->arena;

@@ -23,8 +23,9 @@ struct finding {
     enum level level;
     struct span at; /* may lie in kernel text */
     const char *message, *advice;
-    GPtrArray *chain; /* struct step */
-    GPtrArray *edits; /* none if it is only reported */
+    const char *other_reasons; /* those that only the chain gives, or NULL; they tell equal messages apart */
+    GPtrArray *chain;          /* struct step */
+    GPtrArray *edits;          /* none if it is only reported */
 
     /* What it is part of, which is refused if its edits cannot be made. With none of them it stands alone: it can be
      * suppressed, and if its edits fail it is reported without them. */
@@ -40,5 +41,10 @@ struct finding {
     bool is_about_change; /* has no edits, but speaks of this run's, so it is not asked of the result */
     struct arena *arena;
 };
+
+static inline bool stands_alone(const struct finding *finding)
+{
+    return !finding->group && !finding->offset && !finding->binding && !finding->program;
+}
 
 #endif

@@ -70,11 +70,6 @@ unsigned settings_budget(const struct settings *settings, unsigned usual)
     return (unsigned)CLAMP((uint64_t)usual * settings->budget / 100, 1, INT32_MAX);
 }
 
-void settings_exclude(struct arena *arena, struct settings *settings, const char *pattern)
-{
-    settings->excludes = ignore_parse(arena, settings->excludes, settings->root, pattern);
-}
-
 bool settings_excludes(const struct settings *settings, const char *path)
 {
     return ignore_covers(settings->excludes, path, false);

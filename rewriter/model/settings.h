@@ -88,8 +88,6 @@ struct settings *settings_new(struct arena *arena);
  * its answer is unknown. No question draws on another's budget, so unrelated code cannot change a verdict. */
 unsigned settings_budget(const struct settings *settings, unsigned usual);
 
-/* Adds a pattern, as in a .gitignore in the root. */
-void settings_exclude(struct arena *arena, struct settings *settings, const char *pattern);
 bool settings_excludes(const struct settings *settings, const char *path);
 
 bool settings_tracks(const struct settings *settings, const char *path); /* git has it, or a submodule around it */

@@ -8,6 +8,8 @@
 
 #include <string.h>
 
+static const char MEND_IT[] = "mend the error, or give the missing -I and -D options";
+
 static const struct unit *unit_reading(const struct project *project, const struct source *source)
 {
     FOR_EACH (const struct unit *, unit, project->hosts)
@@ -24,13 +26,6 @@ static const struct diagnostic *first_error(const struct unit *unit, const struc
                                                 !strstr(first->message, "not found"))))
             first = diagnostic;
     return first;
-}
-
-static const char *advice_for(const struct diagnostic *error)
-{
-    if (g_str_has_suffix(error->message, "file not found"))
-        return "install that header, or give its folder with -I";
-    return "mend the error, or give the missing -I and -D options";
 }
 
 /* Names the condition of the outermost inactive branch around a place. */
@@ -67,8 +62,8 @@ struct obstacle *unparsed_site(struct project *project, const struct site *site)
         return obstacle_new(project->arena, "kept-uneditable", nowhere, "call clCreateSubBuffer by its own name",
                             "the function is called through a pointer");
     if (error)
-        return obstacle_new(project->arena, "kept-unparsed", error->at, advice_for(error),
-                            "its file does not parse: %s", error->message);
+        return obstacle_new(project->arena, "kept-unparsed", error->at, MEND_IT, "its file does not parse: %s",
+                            error->message);
     return obstacle_new(project->arena, "kept-unparsed", nowhere, "remove it, or use it",
                         "it is in a %s that nothing uses", name->in_directive ? "macro" : "template");
 }
@@ -136,7 +131,7 @@ static struct obstacle *describe(struct project *project, const struct node *men
     const struct diagnostic *error = first_error(unseen->unit, unseen->spelling.source);
     bool is_lost = error && unseen->text == CAUSE_ERROR;
     return obstacle_new(project->arena, "kept-unparsed", is_lost ? error->at : mention->expansion,
-                        is_lost ? advice_for(error) : branch_advice(project->arena, unseen->unit, mention->expansion),
+                        is_lost ? MEND_IT : branch_advice(project->arena, unseen->unit, mention->expansion),
                         "%s %s%s%s", unseen->text, predicate, is_lost ? ": " : "", is_lost ? error->message : "");
 }
 

@@ -39,7 +39,8 @@ static const char *cause_of(const struct outcome *outcome, const struct message 
     if (message->is_fixed && finding->group)
         return arena_printf(outcome->arena, "%p %s", (void *)finding->group, finding->rule->name);
     if (!message->is_fixed)
-        return arena_printf(outcome->arena, "%s %d %s", finding->rule->name, finding->level, finding->message);
+        return arena_printf(outcome->arena, "%s %d %s %s", finding->rule->name, finding->level, finding->message,
+                            finding->other_reasons ? finding->other_reasons : "");
     unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(fixes, finding->rule)) + 1;
     g_hash_table_insert(fixes, (void *)finding->rule, GUINT_TO_POINTER(count));
     return arena_printf(outcome->arena, "%s %u", finding->rule->name, MIN(count, FIXES_SHOWN));

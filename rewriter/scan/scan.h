@@ -48,6 +48,12 @@ const GPtrArray *inventory_journals(const struct inventory *inventory);
 enum file_kind { FILE_OTHER, FILE_C, FILE_CXX, FILE_HEADER, FILE_CXX_HEADER, FILE_KERNEL, FILE_DIALECT };
 enum file_kind file_kind(const char *path);
 
+/* Whether its name says that it is code which is not rewritten: another language, a dialect, or a template of C. */
+bool is_other_language(const char *path);
+
+/* Where hosts in other languages create sub-buffers (struct span). */
+const GPtrArray *scan_foreign_sites(struct project *project);
+
 /* Fills project->sources, and project->faults for files that concern OpenCL and cannot be read as source. */
 void scan_sources(struct project *project);
 

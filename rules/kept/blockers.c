@@ -35,12 +35,74 @@ static void add_way(struct pass *pass, struct finding *finding, const struct sit
         chain_add(pass->arena, chain, obstacle->at, "this is what blocks it");
 }
 
+/* A header that is not found takes declarations with it, and then functions, kernels' texts and their callers. */
+static bool may_follow_from_headers(const struct obstacle *obstacle)
+{
+    static const char *const rules[] = {"kept-unparsed", "kept-kernel", "kept-library", NULL};
+    return obstacle->rule && g_strv_contains(rules, obstacle->rule);
+}
+
+static void add_missing(const struct unit *unit, GHashTable *told, GPtrArray *missing)
+{
+    FOR_EACH (struct inclusion *, inclusion, unit->inclusions)
+        if (!inclusion->path && g_hash_table_add(told, (void *)inclusion->written))
+            g_ptr_array_add(missing, inclusion);
+    FOR_EACH (const struct unit *, build, unit->builds)
+        if (build->base)
+            add_missing(build, told, missing);
+}
+
+/* Each header that the site's programs do not find (struct inclusion), if that may be why it is blocked. */
+static GPtrArray *missing_headers(struct pass *pass, const struct group *group, const struct site *site,
+                                  const struct obstacle *first)
+{
+    GPtrArray *missing = arena_list(pass->arena);
+    g_autoptr(GHashTable) told = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH (const struct unit *, unit, may_follow_from_headers(first) ? pass->project->hosts : NULL)
+        if (list_has(unit->sources, site->at.source) || lists_meet(unit->programs, group->programs))
+            add_missing(unit, told, missing);
+    return missing;
+}
+
+static void add_headers(struct pass *pass, struct finding *finding, const GPtrArray *missing)
+{
+    g_autoptr(GString) names = g_string_new("");
+    FOR_EACH (const struct inclusion *, inclusion, missing)
+        g_string_append_printf(names, "%s`%s`", names->len ? ", " : "", inclusion->written);
+    chain_add(pass->arena, finding->chain, ((struct inclusion *)missing->pdata[0])->directive,
+              arena_printf(pass->arena, "not found: %s", names->str));
+    finding->advice = arena_printf(pass->arena, "install or generate what is not found, or give its folder with -I%s%s",
+                                   finding->advice ? "; failing that, " : "", finding->advice ? finding->advice : "");
+}
+
+static void add_other_reasons(struct pass *pass, struct finding *finding, const struct site *site,
+                              const struct obstacle *first)
+{
+    unsigned most = pass->project->settings->verbose ? G_MAXUINT : MOST_SHOWN;
+    g_autoptr(GHashTable) told = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GString) reasons = g_string_new("");
+    g_hash_table_add(told, (void *)first->reason);
+    FOR_EACH (const struct obstacle *, other, finding->group->doubts) {
+        if (!is_own(other, site) || !g_hash_table_add(told, (void *)other->reason) || g_hash_table_size(told) > most)
+            continue;
+        chain_add(pass->arena, finding->chain, other->at.source ? other->at : site->at,
+                  arena_printf(pass->arena, "also: %s", other->reason));
+        g_string_append(reasons, other->reason);
+    }
+    if (g_hash_table_size(told) > most)
+        chain_add(pass->arena, finding->chain, site->at,
+                  arena_printf(pass->arena, "and %u more, which --verbose lists", g_hash_table_size(told) - most));
+    finding->other_reasons = arena_copy(pass->arena, reasons->str, reasons->len);
+}
+
 struct finding *report_blockers(struct pass *pass, struct group *group, const struct site *site,
                                 const struct obstacle *first, const char *opening)
 {
     bool is_shared = !is_own(first, site);
-    struct finding *finding = report(pass, site->at, "%s%s: %s", opening,
-                                     is_shared ? ", as another that shares its uses is" : "", first->reason);
+    const GPtrArray *missing = missing_headers(pass, group, site, first);
+    struct finding *finding =
+        report(pass, site->at, "%s%s%s: %s", opening, is_shared ? ", as another that shares its uses is" : "",
+               missing->len ? ", perhaps only for lack of a header" : "", first->reason);
     finding->group = group;
     if (site->calls->len && surely(origin_suits_driver(pass->project, site)))
         finding->level = LEVEL_NOTE;
@@ -49,15 +111,8 @@ struct finding *report_blockers(struct pass *pass, struct group *group, const st
         chain_add(pass->arena, finding->chain, first->site->at, "this is the other");
     else
         add_way(pass, finding, site, first);
-    g_autoptr(GHashTable) told = g_hash_table_new(g_str_hash, g_str_equal);
-    g_hash_table_add(told, (void *)first->reason);
-    FOR_EACH (const struct obstacle *, other, group->doubts)
-        if (is_own(other, site) && g_hash_table_add(told, (void *)other->reason) &&
-            g_hash_table_size(told) <= MOST_SHOWN)
-            chain_add(pass->arena, finding->chain, other->at.source ? other->at : site->at,
-                      arena_printf(pass->arena, "also: %s", other->reason));
-    if (g_hash_table_size(told) > MOST_SHOWN)
-        chain_add(pass->arena, finding->chain, site->at,
-                  arena_printf(pass->arena, "and %u more reasons", g_hash_table_size(told) - MOST_SHOWN));
+    add_other_reasons(pass, finding, site, first);
+    if (missing->len)
+        add_headers(pass, finding, missing);
     return finding;
 }

@@ -31,6 +31,7 @@ class Configuration(TreeTest):
             (b"form: auto\n# caf\xe9\n", ":2:1: error: this is not valid YAML"),
             ("form: auto\n---\nform: view\n", ":2:1: error: a second document"),
             ("exclude: a/, b/\n", ":1:10: error: `a/, b/` looks like several values"),
+            ("vouch: a.py, b.py\n", "looks like several values"),
             ("exclude: a/ b/\n", "looks like several values"),
             ("exclude: ../other\n", "`../other` is not in the project"),
             ("exclude: C:\\src\\old\n", "is not in the project"),
@@ -138,8 +139,9 @@ class Configuration(TreeTest):
         self.assertEqual(json.loads(self.clmigrate("abi", ".").stdout)["kernels"][0]["arguments"], 2)
         self.write({"host.py": "import pyopencl as cl\nprogram.scale(queue, (8,), None, data, offset)\n"})
         self.clmigrate(".", status=1)
-        self.configure("vouch: host.py")
-        self.clmigrate(".")
+        for typed in ("host.py", "./host.py", ".\\host.py"):
+            self.configure(f"vouch: {typed}")
+            self.clmigrate(".")
 
     def test_an_offset_of_the_project_is_listed_and_gets_no_second(self):
         kernel = "__kernel void fill(int first, __global float *data)\n{\n    data[first] = 1;\n}\n"

@@ -8,6 +8,7 @@
 
 #include "edit/embedding.h"
 #include "facts/suppression/baseline.h"
+#include "scan/scan.h"
 
 #include <string.h>
 
@@ -101,10 +102,29 @@ static struct span comment_reach(struct span at)
     return (struct span){at.source, before ? span_line(before->span).end : 0, span_line(last->span).end};
 }
 
+/* Other languages have comments and statements of their own, so there it is this line or the one above. */
+static bool has_foreign_comment(const char *rule, struct span at)
+{
+    struct span reach = span_line(at);
+    const char *bytes = at.source->bytes;
+    if (reach.begin)
+        reach.begin = span_line((struct span){at.source, reach.begin - 1, reach.begin - 1}).begin;
+    for (const char *marker = bytes; (marker = strstr(marker, COMMENT_MARKER)); marker++) {
+        struct span rest = {at.source, marker - bytes, marker - bytes + strcspn(marker, "\n")};
+        struct span line = span_line(rest);
+        bool trails_another = line.end < at.begin && strspn(bytes + line.begin, " \t#/*-;%!") < rest.begin - line.begin;
+        if (comment_covers(&(struct token){.span = rest}, rule, trails_another ? (struct span){0} : reach))
+            return true;
+    }
+    return false;
+}
+
 static bool has_comment(const char *rule, struct span at)
 {
     if (!at.source || !memmem(at.source->bytes, at.source->size, COMMENT_MARKER, strlen(COMMENT_MARKER)))
         return false;
+    if (!at.source->embedding && file_kind(at.source->path) == FILE_OTHER && is_other_language(at.source->path))
+        return has_foreign_comment(rule, at);
     struct span reach = comment_reach(at);
     size_t count;
     const struct token *tokens = source_tokens(at.source, &count);

@@ -12,12 +12,6 @@
 
 #include <string.h>
 
-static const char *const LANGUAGES[] = {
-    "py",  "pyx", "ipynb", "rs",   "java", "kt",   "scala", "clj", "groovy", "cs",  "fs",    "vb",  "go",  "js",
-    "mjs", "ts",  "jl",    "lua",  "rb",   "pl",   "r",     "hs",  "ml",     "d",   "nim",   "zig", "pas", "f90",
-    "f",   "adb", "erl",   "ex",   "php",  "dart", "lisp",  "cr",  "rkt",    "tcl", "swift", "pyw", "exs", "f03",
-    "f95", "pm",  "cjs",   "odin", "scm",  "fsx",  "pp",    "lhs", "cppm",   "ixx", "ino",   NULL};
-
 /* A script that only embeds kernels mentions OpenCL too, but it imports no binding and launches nothing. */
 static const char LAUNCHING[] =
     "(?i)pyopencl|jocl|cloo\\b|^[ \\t]*(?:import|from|using|use|require|library)\\b.*(?:opencl|\\bocl\\b)"
@@ -47,17 +41,6 @@ static GPtrArray *one_search(struct arena *arena, const char *pattern)
     GPtrArray *searches = arena_list(arena);
     g_ptr_array_add(searches, search_new(arena, pattern));
     return searches;
-}
-
-static bool is_other_language(const char *path)
-{
-    if (g_str_has_suffix(path, ".in")) {
-        g_autofree char *made = g_strndup(path, strlen(path) - strlen(".in"));
-        return file_kind(made) == FILE_C || file_kind(made) == FILE_CXX || is_other_language(made);
-    }
-    const char *dot = strrchr(path_base_name(path), '.');
-    g_autofree char *ending = g_ascii_strdown(dot ? dot + 1 : "", -1);
-    return file_kind(path) == FILE_DIALECT || g_strv_contains(LANGUAGES, ending);
 }
 
 static bool is_c_family(const char *path)
@@ -164,12 +147,13 @@ static bool means_another(struct lookout *lookout, struct source *host, const st
 static void stop_for_host(struct lookout *lookout, const struct kernel *kernel, struct span at)
 {
     const char *cause = g_hash_table_lookup(lookout->causes, at.source->path);
-    stop_kernel(lookout->stops, kernel,
-                obstacle_new(lookout->stops->arena, "kept-signature", at,
-                             "if it does not, or you will pass the offsets there, list it under `vouch` in "
-                             ".clmigrate.yaml",
-                             "%s may launch the kernel `%s`, and %s", at.source->name, kernel->name,
-                             cause ? cause : "is in a language that is not rewritten"));
+    stop_kernel(
+        lookout->stops, kernel,
+        obstacle_new(lookout->stops->arena, "kept-signature", at,
+                     "if it does not, or you will pass there what `clmigrate abi` prints, list it under `vouch` "
+                     "in .clmigrate.yaml; or run the program under `clmigrate run --emulate`",
+                     "%s may launch the kernel `%s`, and %s", at.source->name, kernel->name,
+                     cause ? cause : "is in a language that is not rewritten"));
 }
 
 static bool imports(struct arena *arena, const struct source *user, const struct source *module)
