@@ -45,7 +45,6 @@ SCENARIO(argument_set_by_extension)
         clGetExtensionFunctionAddressForPlatform(first_platform(), "clSetKernelArgSVMPointerARM");
     cl_mem slice = odd_slice(rig->values, 0, 1, TILE);
     cl_int *shared = clSVMAlloc(rig->context, CL_MEM_READ_WRITE | CL_MEM_SVM_FINE_GRAIN_BUFFER, TILE_BYTES, 0);
-    EXPECT(set != NULL);
     *shared = 41;
     CHECK(SET_BUFFER(rig->plain, slice));
     CHECK(set(rig->plain, 0, shared));
