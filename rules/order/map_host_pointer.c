@@ -66,8 +66,6 @@ const struct rule map_host_pointer = {
         "raise_terrain(queue, terrain);\n"
         "clFinish(queue);\n"
         "printf(\"%d\\n\", heights[0]);  /* stale on a discrete GPU: map `terrain` first */\n"
-        "```\n"
-        "\n"
-        "A write between the buffer's creation and its first command is a note, as most drivers copy only then.\n",
+        "```\n",
     .apply = apply,
 };

@@ -22,7 +22,7 @@ const struct rule map_never_unmapped = {
     .summary = "A map is not unmapped on some path",
     .explanation =
         "What the host writes to a mapping may never reach the device without the unmap, and the mapping holds its\n"
-        "memory until then. The rule reports a map that nothing unmaps, and a path that loses the pointer first.\n"
+        "memory until then.\n"
         "\n"
         "```c\n"
         "int *batch = clEnqueueMapBuffer(queue, tally, CL_TRUE, CL_MAP_WRITE, 0, size, 0, NULL, NULL, &err);\n"
@@ -32,7 +32,6 @@ const struct rule map_never_unmapped = {
         "clEnqueueUnmapMemObject(queue, tally, batch, 0, NULL, NULL);\n"
         "```\n"
         "\n"
-        "Paths on which an OpenCL call has failed do not count. A pointer that is kept in a field, a global or an\n"
-        "array may be meant to stay mapped, as pinned host memory is, and gets a note.\n",
+        "A pointer that is stored away may be meant to stay mapped, as pinned memory is, and gets a note.\n",
     .apply = apply,
 };

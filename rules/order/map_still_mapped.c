@@ -35,8 +35,6 @@ const struct rule map_still_mapped = {
         "clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, NULL, 0, NULL, NULL);\n"
         "```\n"
         "\n"
-        "The same holds for a kernel on coarse-grained SVM. The rule only reports: where the host is done with the "
-        "pointer is\n"
-        "the author's to say.\n",
+        "The same holds for a kernel on coarse-grained SVM.\n",
     .apply = apply,
 };

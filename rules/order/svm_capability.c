@@ -34,7 +34,6 @@ const struct rule svm_capability = {
         "    return no_svm();\n"
         "```\n"
         "\n"
-        "A program is reported once, at its first allocation. In a library, whose caller may have asked, it is a "
-        "note.\n",
+        "In a library, whose caller may have asked, it is a note.\n",
     .apply = apply,
 };

@@ -35,7 +35,6 @@ const struct rule svm_early_free = {
         "clSVMFree(context, balances);\n"
         "```\n"
         "\n"
-        "The wait goes before `clReleaseCommandQueue` if that comes first. Where it could deadlock behind a user\n"
-        "event, or the queue cannot be named, the free is only reported.\n",
+        "A free in a destructor is fixed only if the queue can be named there.\n",
     .apply = apply,
 };

@@ -287,8 +287,7 @@ const struct rule svm_outside_map = {
         "CHECK(clEnqueueSVMUnmap(queue, balances, 0, NULL, NULL));  /* added */\n"
         "```\n"
         "\n"
-        "The pair is added where the place is plain: the memory is used on one in-order queue, no user event\n"
-        "can hold that up, the queue, the pointer and the size can be named there, and the statements neither enqueue\n"
-        "anything nor jump away.\n",
+        "The pair is added where the memory has one in-order queue, and the statements neither enqueue nor jump "
+        "away.\n",
     .apply = apply,
 };

@@ -165,7 +165,6 @@ const struct rule svm_set_arg = {
         "clSetKernelArgSVMPointer(kernel, 0, balances);          /* after */\n"
         "```\n"
         "\n"
-        "Where a macro or a wrapper serves other arguments too, only its use for this pointer is replaced. One\n"
-        "that does more than set the argument is reported and left as it is.\n",
+        "A wrapper that does more than set the argument is only reported.\n",
     .apply = apply,
 };

@@ -27,8 +27,6 @@ const struct rule svm_unchecked = {
         "int *balances = clSVMAlloc(context, CL_MEM_READ_WRITE, BYTES, 0);\n"
         "if (!balances)  /* this was missing */\n"
         "    return out_of_memory();\n"
-        "```\n"
-        "\n"
-        "A test anywhere that the pointer goes counts. A pointer that leaves the project's code is not reported.\n",
+        "```\n",
     .apply = apply,
 };

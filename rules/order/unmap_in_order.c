@@ -27,7 +27,6 @@ const struct rule unmap_in_order = {
         "CHECK(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, NULL, 0, NULL, NULL));\n"
         "```\n"
         "\n"
-        "Nothing is added before a blocking call, or after an SVM unmap. OpenCL 1.1 code gets `clEnqueueBarrier`.\n"
         "`--barriers=needed` turns this rule off.\n",
     .apply = apply,
 };

@@ -21,8 +21,6 @@ const struct rule unmap_other_queue = {
         "Queues do not wait for each other, so a command on another queue may read a buffer before its unmap is\n"
         "complete. A barrier after the unmap does not help: it holds back only the unmap's own queue.\n"
         "\n"
-        "The command is made to wait for the unmap's event, and the unmap's queue is flushed.\n"
-        "\n"
         "```c\n"
         "cl_event unmapped = NULL;  /* added */\n"
         "CHECK(clEnqueueUnmapMemObject(upload, tally, batch, 0, NULL, &unmapped));\n"
@@ -31,8 +29,6 @@ const struct rule unmap_other_queue = {
         "clReleaseEvent(unmapped);  /* added */\n"
         "```\n"
         "\n"
-        "Where the command is in another function or has a wait list already, its queue gets a barrier on the\n"
-        "event. Where that queue cannot be named at the unmap, the host waits for the event.\n"
-        "`--barriers=never` reports the unmap and leaves it as it is.\n",
+        "Where the command cannot take the event, its queue gets a barrier on it, or the host waits.\n",
     .apply = apply,
 };

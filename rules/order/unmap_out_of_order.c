@@ -21,20 +21,16 @@ const struct rule unmap_out_of_order = {
     .level = LEVEL_ERROR,
     .summary = "Order an unmap before the next command on an out-of-order or unknown queue",
     .explanation =
-        "What the host wrote to a mapped buffer reaches the device when the unmap is complete. On an out-of-order\n"
-        "queue a later command may start before that, and read stale data. A queue whose properties cannot be\n"
-        "seen is treated the same way, as a warning.\n"
-        "\n"
-        "The fix is a barrier that waits for the unmap's event alone. One with an empty wait list would wait for\n"
-        "every earlier command, and can deadlock behind a user event.\n"
+        "On an out-of-order queue a command may start before the unmap is complete, and read stale data. A queue "
+        "whose\n"
+        "properties cannot be seen gets a warning. The barrier waits for the unmap alone, so other commands still\n"
+        "overlap.\n"
         "\n"
         "```c\n"
         "cl_event unmapped = NULL;  /* added */\n"
         "CHECK(clEnqueueUnmapMemObject(queue, tally, batch, 0, NULL, &unmapped));\n"
         "CHECK(clEnqueueBarrierWithWaitList(queue, 1, &unmapped, NULL));  /* added */\n"
         "clReleaseEvent(unmapped);  /* added */\n"
-        "```\n"
-        "\n"
-        "`--barriers=never` reports the unmap and leaves it as it is.\n",
+        "```\n",
     .apply = apply,
 };

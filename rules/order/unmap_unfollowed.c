@@ -18,9 +18,8 @@ const struct rule unmap_unfollowed = {
     .name = "unmap-unfollowed",
     .level = LEVEL_NOTE,
     .summary = "The search for the uses after an unmap ended early",
-    .explanation =
-        "The unmap may be incomplete at a place past which clmigrate could not look: a recursive call, code that\n"
-        "is not parsed, or more paths than its budget allows. The uses before that place are ordered as usual. The\n"
-        "note names the place. `clmigrate run` checks every unmap that a run reaches.\n",
+    .explanation = "A recursion, code that is not parsed or the budget ended the search at the place that the note "
+                   "names. The uses\n"
+                   "before it are ordered as usual. `clmigrate run` checks every unmap that a run reaches.\n",
     .apply = apply,
 };

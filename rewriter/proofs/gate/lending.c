@@ -22,6 +22,15 @@ static bool is_opencl_api(const struct node *call)
            token_is_any(token_before(callee.source, callee.end), HARMLESS) || call_is_twin(call);
 }
 
+/* Kernels that are not told apart all leave by the same calls. */
+static bool is_foreign(struct project *project, const struct node *call)
+{
+    static const char question;
+    void **slot = project_memo(project, (struct memo_key){&question, call, NULL, 0});
+    *slot = *slot ? *slot : GINT_TO_POINTER(1 + !is_opencl_api(call));
+    return *slot == GINT_TO_POINTER(2);
+}
+
 static bool takes_buffer_or_queue(const struct node *call)
 {
     for (unsigned i = 0; i < call_argument_count(call); i++) {
@@ -44,12 +53,12 @@ static const struct escape *lent_out(struct project *project, const struct value
 {
     FOR_EACH (const struct escape *, escape, flow_escapes(project, kernel))
         if (escape->kind == ESCAPE_CALL
-                ? !is_opencl_api(escape->call)
+                ? is_foreign(project, escape->call)
                 : (escape->kind == ESCAPE_PUBLIC || escape->kind == ESCAPE_GLOBAL) && is_named(project, kernel))
             return escape;
     FOR_EACH (const struct value *, program, flow_made_from(project, kernel, ROLE_PROGRAM))
         FOR_EACH (const struct escape *, escape, program->kind == VALUE_PROGRAM ? flow_escapes(project, program) : NULL)
-            if (escape->kind == ESCAPE_CALL && !is_opencl_api(escape->call) && takes_buffer_or_queue(escape->call))
+            if (escape->kind == ESCAPE_CALL && is_foreign(project, escape->call) && takes_buffer_or_queue(escape->call))
                 return escape;
     return NULL;
 }
