@@ -168,7 +168,6 @@ static bool only_handles(const struct node *call)
                                         "clRetainEvent",
                                         "clGetEventInfo",
                                         "clGetEventProfilingInfo",
-                                        "clSetEventCallback",
                                         "clSetCommandQueueProperty",
                                         "clGetGLObjectInfo",
                                         "clGetPipeInfo",
@@ -245,6 +244,8 @@ static struct action call_action(struct project *project, const struct node *cal
         return (struct action){.kind = ACTION_POLL, .operand = call_argument_at(call, 0)};
     if (call_sets_event(call))
         return (struct action){.kind = ACTION_SIGNAL, .operand = call_argument_at(call, 0)};
+    if (strcmp(name, "clSetEventCallback") == 0 || strcmp(name, "cl::Event::setCallback") == 0)
+        return (struct action){.kind = ACTION_CALL, .operand = call_argument_at(call, 0)};
     FOR_EACH (struct frame *, frame, flow_frames(project, call))
         if (flow_callees(project, frame, call)->len)
             return (struct action){.kind = ACTION_CALL};

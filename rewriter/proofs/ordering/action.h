@@ -12,7 +12,7 @@ enum action_kind {
     ACTION_SIGNAL,  /* a user event is set */
     ACTION_LOCK,    /* a lock is taken or given up */
     ACTION_UNSEEN,  /* code that no parse shows */
-    ACTION_CALL,    /* of a function of the project */
+    ACTION_CALL,    /* of a function of the project; with an operand, by the driver once that event is complete */
     ACTION_ACCESS,  /* the host touches memory that may be mapped, SVM or behind a buffer; the operand is the pointer */
     ACTION_FREE,    /* what holds a queue is freed or moved from; the operand names it */
     ACTION_ASSIGN,  /* the operand gets a new value */

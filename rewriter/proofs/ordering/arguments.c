@@ -12,7 +12,8 @@ enum { MAX_STEPS = 1000 };
 struct passed {
     struct object *kernel, *object;
     int index;
-    bool has_moved; /* between that call and the launch */
+    bool has_moved;       /* between that call and the launch */
+    bool may_be_replaced; /* its index is not known, and a buffer is set at a known one after it */
 };
 
 /* All that may be set on some kernels. */
@@ -136,7 +137,7 @@ static void note_setter(struct last_setters *search, struct passed given)
     g_ptr_array_add(search->found, given_copy(search->walk.project, given));
 }
 
-enum { PHASE_PAST_SETTER = 1 };
+enum { PHASE_PAST_SETTER = 1, PHASE_PAST_BUFFER = 2 };
 
 static bool visit_backwards(struct walk *walk, struct moment at, const struct action *action, struct path *path)
 {
@@ -149,14 +150,15 @@ static bool visit_backwards(struct walk *walk, struct moment at, const struct ac
         relate(walk->project, search->kernel, kernel_at(walk->project, at), false) < RELATION_MAYBE)
         return true;
     /* Setters that count their indices start again after each launch. */
-    if (!is_setter && path->phase == PHASE_PAST_SETTER)
+    if (!is_setter && path->phase & PHASE_PAST_SETTER)
         path->facts |= 1ULL << ANY_INDEX;
     struct passed given = is_setter ? given_at(walk->project, at) : (struct passed){0};
     if (is_setter && !(path->facts >> given.index & 1)) {
+        given.may_be_replaced = given.index == ANY_INDEX && path->phase & PHASE_PAST_BUFFER;
         if (search->wanted >> given.index & 1)
             note_setter(search, given);
         path->facts |= given.index == ANY_INDEX ? 0 : 1ULL << given.index & search->wanted;
-        path->phase = PHASE_PAST_SETTER;
+        path->phase |= PHASE_PAST_SETTER | (given.object && given.index != ANY_INDEX ? PHASE_PAST_BUFFER : 0);
     }
     return search->wanted & ~path->facts;
 }
@@ -229,6 +231,7 @@ void relate_arguments(struct project *project, struct moment launch, const struc
     uint64_t differing = 0; /* indices that some path gives anything else */
     FOR_EACH (struct passed *, given, search->found) {
         enum relation relation = relate(project, memory, given->object, has_moved || given->has_moved);
+        relation = given->may_be_replaced ? MIN(relation, RELATION_MAYBE) : relation;
         relations[given->index] = MAX(relations[given->index], relation);
         if (relation != RELATION_SAME && (given->index != ANY_INDEX || relation >= RELATION_SIBLING))
             differing |= 1ULL << given->index;

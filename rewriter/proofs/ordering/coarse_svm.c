@@ -4,7 +4,7 @@
 #include "proofs/ordering/searches.h"
 #include "proofs/ordering/usage.h"
 
-enum { PHASE_MAPPED = 1, PHASE_POINTER_MOVED = 2, PHASE_FIRST_ALIAS = 4, MAX_ALIASES = 4 };
+enum { PHASE_MAPPED = 1, PHASE_POINTER_MOVED = 2, PHASE_MAPPED_AGAIN = 4, PHASE_FIRST_ALIAS = 8, MAX_ALIASES = 4 };
 
 struct coarse {
     struct walk walk;
@@ -121,9 +121,10 @@ static bool visit_coarse(struct walk *walk, struct moment at, const struct actio
         return true;
     const struct command *command = command_at(walk->project, at);
     enum relation relation = relate_to_allocation(coarse, command->pointer, path);
+    /* Once several parts have been mapped together, no one unmap shows that none is left. */
     if (may_map(coarse, command, path))
-        path->phase |= PHASE_MAPPED;
-    else if (surely_unmaps(coarse, command, path))
+        path->phase |= path->phase & PHASE_MAPPED && relation == RELATION_SAME ? PHASE_MAPPED_AGAIN : PHASE_MAPPED;
+    else if (!(path->phase & PHASE_MAPPED_AGAIN) && surely_unmaps(coarse, command, path))
         path->phase &= ~PHASE_MAPPED;
     else if (command->is_opaque)
         path->is_obscure |=

@@ -162,6 +162,10 @@ static bool visit(struct walk *walk, struct moment at, const struct action *acti
         return visit_command(completion, command_at(walk->project, at), path);
     case ACTION_POLL:
         return !waits_for_follower(completion, moment_beside(at, action->operand), path);
+    case ACTION_CALL:
+        /* The callback may tell the host, in any way. */
+        path->is_obscure |= waits_for_follower(completion, moment_beside(at, action->operand), path);
+        return true;
     default:
         return !completion->on_host || completion->on_host(completion, at, action, path);
     }

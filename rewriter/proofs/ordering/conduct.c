@@ -31,6 +31,8 @@ static unsigned conduct_of_action(struct project *project, const struct node *no
         return node->value & UNSEEN_CALLS_OPENCL ? CONDUCT_COMMANDS | CONDUCT_ORDERS | CONDUCT_SETS
                : stores_unseen(node)             ? CONDUCT_STORES
                                                  : 0;
+    case ACTION_CALL:
+        return action.operand ? CONDUCT_COMMANDS : 0;
     case ACTION_LOCK:
         return CONDUCT_LOCKS;
     case ACTION_ACCESS:

@@ -2,6 +2,7 @@
 #include "facts/link/link.h"
 #include "facts/status/status.h"
 #include "facts/values/flags.h"
+#include "facts/values/values.h"
 #include "facts/writes/writes.h"
 #include "proofs/ordering/completion.h"
 #include "proofs/ordering/holdups.h"
@@ -34,6 +35,21 @@ static void note_loss(struct mapped_time *lifetime, struct moment at, const stru
     }
 }
 
+/* Whether a map of SVM is seen to leave some of its allocation to the device. */
+static bool maps_only_part(struct project *project, const struct command *map)
+{
+    if (map->kind != CALL_SVM_MAP)
+        return false;
+    struct moment start = moment_beside(map->at, call_argument(map->at.node, ROLE_POINTER));
+    int64_t size, whole;
+    bool is_sized = moment_constant(project, moment_beside(map->at, call_argument(map->at.node, ROLE_SIZE)), &size);
+    FOR_EACH (struct value *, value, is_sized ? map->pointer->values : NULL)
+        if (surely(value_constant(project, value->frame, call_argument(value->origin, ROLE_SIZE), &whole)) &&
+            size < whole)
+            return true;
+    return location_of(project, start) != map->pointer->location;
+}
+
 static void judge_use(struct mapped_time *lifetime, const struct command *command, const struct path *path)
 {
     struct project *project = lifetime->walk.project;
@@ -49,7 +65,8 @@ static void judge_use(struct mapped_time *lifetime, const struct command *comman
         return;
     add_hazard(lifetime->inquiry, HAZARD_STILL_MAPPED, mapping->map->at, command->at)->is_certain =
         !path->is_obscure && (!mapping->is_read_only || usage.writing == WRITES_SURELY) && command->kind != CALL_NONE &&
-        !may_start_late(project, command);
+        !may_start_late(project, command) && (mapping->map->blocks || !may_start_late(project, mapping->map)) &&
+        !maps_only_part(project, mapping->map);
 }
 
 /* Whether the ranges of two maps of one buffer surely share a byte. */

@@ -41,9 +41,12 @@ static enum write_risk parameter_writing(const struct kernel_parameter *paramete
 
 static bool is_read_only(struct project *project, const struct object *memory)
 {
-    FOR_EACH (struct value *, value, memory->values)
-        if (!(flags_of_value(project, value).bits & MEM_READ_ONLY))
+    FOR_EACH (struct value *, value, memory->values) {
+        struct node *flags = node_function(value->origin) ? call_argument(value->origin, ROLE_FLAGS) : NULL;
+        if (!flags ||
+            !(flags_surely_set(project, (struct moment){activation_of(project, value->frame), flags}) & MEM_READ_ONLY))
             return false;
+    }
     return !memory->may_be_unknown;
 }
 
@@ -165,7 +168,6 @@ static const struct object *only_queue(struct project *project, const struct uni
 /* The queue of every command that may use an allocation; NULL if there is no one such queue. */
 static const struct object *queue_of_users(struct project *project, const struct object *allocation)
 {
-
     const struct object *queue = NULL;
     FOR_EACH (struct node *, call, link_known_calls(project))
         FOR_EACH (struct frame *, frame,
@@ -182,7 +184,7 @@ static const struct object *queue_of_users(struct project *project, const struct
 
 const struct object *queue_of_memory(struct project *project, const struct unit *unit, const struct object *memory)
 {
-    const struct object *queue = only_queue(project, unit);
+    const struct object *queue = has_foreign_queues(project, unit) ? NULL : only_queue(project, unit);
     queue = queue ? queue : queue_of_users(project, memory);
     return queue && object_only_value(project, queue) && order_of_queue(project, unit, queue) == ORDER_IN_ORDER ? queue
                                                                                                                 : NULL;

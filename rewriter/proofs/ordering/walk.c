@@ -239,6 +239,8 @@ static bool pass_point(struct walker *walker, const struct chart *chart, struct 
     note_syntax(walker, at, &station->path);
     if (action->kind == ACTION_UNSEEN)
         pass_unseen(walk, at, &station->path);
+    if (action->kind == ACTION_CALL && action->operand && !walk->visit(walk, at, action, &station->path))
+        return false;
     if (action->kind == ACTION_NONE || action->kind == ACTION_UNSEEN || action->kind == ACTION_CALL)
         return action->kind != ACTION_CALL || enter_callees(walker, station);
     if (action->kind == ACTION_ASSIGN) {

@@ -33,7 +33,7 @@ struct walk {
     const struct activation *within; /* if not NULL, paths end where they leave it */
     const struct location *watched[WALK_WATCHES];
 
-    /* Called for each action but a call of the project's own. False ends the path. */
+    /* Called for each action but a plain call of the project's own. False ends the path. */
     bool (*visit)(struct walk *walk, struct moment at, const struct action *action, struct path *path);
     /* Optional: the path goes on from a test of a watched location, which showed whether that is null. */
     bool (*test)(struct walk *walk, int watch, bool is_null, struct path *path);
