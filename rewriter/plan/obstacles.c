@@ -5,6 +5,7 @@
 #include "plan/obstacles.h"
 
 #include "facts/calls/calls.h"
+#include "facts/coverage/coverage.h"
 #include "facts/link/link.h"
 #include "facts/values/values.h"
 #include "proofs/gate/damage.h"
@@ -75,8 +76,10 @@ static void hear_foreign_call(struct hearing *hearing, const struct escape *esca
     struct library_call served;
     if (library_takes_view(project, escape->call, escape->at.node, &served))
         return;
+    struct obstacle *lost = why_body_is_lost(project, escape->call->symbol);
     struct obstacle *why =
-        library_operand(project, escape->call, escape->at.node, &served.operand)
+        lost ? lost
+        : library_operand(project, escape->call, escape->at.node, &served.operand)
             ? obstacle_new(project->arena, "kept-library", node_place(escape->at.node),
                            "pass the buffer, its offset and the sizes as plain variables",
                            "arguments of `%s` would be named twice, and may have effects", callee_name(escape->call))

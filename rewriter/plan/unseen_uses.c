@@ -8,8 +8,6 @@
 
 #include <string.h>
 
-static const char MEND_IT[] = "mend the error, or give the missing -I and -D options";
-
 static const struct unit *unit_reading(const struct project *project, const struct source *source)
 {
     FOR_EACH (const struct unit *, unit, project->hosts)

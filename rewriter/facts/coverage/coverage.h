@@ -11,6 +11,7 @@
 #ifndef FACTS_COVERAGE_COVERAGE_H
 #define FACTS_COVERAGE_COVERAGE_H
 
+#include "model/obstacle.h"
 #include "model/project.h"
 
 /* The `text` of a NODE_UNSEEN that stands for what a parse error deleted. */
@@ -29,5 +30,11 @@ struct answer function_is_settled(const struct node *function);
 
 /* The places (struct span) where unseen code that no parse shows names a word, also through macros; or NULL. */
 const GPtrArray *unseen_mentions(struct project *project, const char *word);
+
+/* The parse error that took the body of a function whose text is in the project, or NULL. */
+struct obstacle *why_body_is_lost(struct project *project, const struct symbol *function);
+
+/* The advice for a parse error. */
+extern const char MEND_IT[];
 
 #endif

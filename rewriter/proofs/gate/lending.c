@@ -1,5 +1,6 @@
 /* Finds kernels whose handles leave the project. Code that is not seen would set a buffer and leave its offset stale.
  */
+#include "facts/coverage/coverage.h"
 #include "facts/link/link.h"
 #include "proofs/gate/stops.h"
 
@@ -66,6 +67,9 @@ static const struct escape *lent_out(struct project *project, const struct value
 static struct obstacle *describe(struct project *project, const struct escape *escape, const struct kernel *kernel)
 {
     struct span at = node_place(escape->at.node);
+    struct obstacle *lost = escape->kind == ESCAPE_CALL ? why_body_is_lost(project, escape->call->symbol) : NULL;
+    if (lost)
+        return lost;
     if (escape->kind == ESCAPE_CALL)
         return obstacle_new(project->arena, "kept-library", at, "add its source to the project",
                             "`%s`, whose source is not in the project, may set the arguments of the kernel `%s`",

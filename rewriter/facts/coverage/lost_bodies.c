@@ -1,0 +1,57 @@
+/* A function can lack a body although the project has its text: clang does not instantiate a template whose
+ * definition has an error. */
+#include "facts/coverage/coverage.h"
+
+#include "facts/link/link.h"
+#include "model/token.h"
+
+const char MEND_IT[] = "mend the error, or give the missing -I and -D options";
+
+static bool starts_definition(const struct token *name)
+{
+    const struct token *after = token_is(token_next(name), "(") ? token_next(token_partner(token_next(name))) : NULL;
+    while (token_is_any(after, "const noexcept override"))
+        after = token_next(after);
+    return token_is(after, "{");
+}
+
+/* The first header that is missing, or else the first error. */
+static const struct diagnostic *main_error(const struct unit *unit)
+{
+    const struct diagnostic *first = NULL;
+    FOR_EACH (const struct diagnostic *, diagnostic, unit->diagnostics) {
+        if (diagnostic->is_error && g_str_has_suffix(diagnostic->message, "file not found"))
+            return diagnostic;
+        first = first || !diagnostic->is_error ? first : diagnostic;
+    }
+    return first;
+}
+
+/* The name of a template is covered whether or not it was instantiated. */
+static bool has_lost_definition(const struct project *project, const struct unit *unit, const struct symbol *function)
+{
+    FOR_EACH (struct source *, source, list_has(unit->sources, function->at.source) ? unit->sources : NULL)
+        for (const struct token *word = word_from(source, 0, function->name); word;
+             word = word_from(source, word->span.end, function->name))
+            if (starts_definition(word) && !unit_skips(unit, word->span) &&
+                (function->is_instance || !link_covers(project, word->span)))
+                return true;
+    return false;
+}
+
+struct obstacle *why_body_is_lost(struct project *project, const struct symbol *function)
+{
+    static const struct diagnostic none;
+    if (!function || function->is_system)
+        return NULL;
+    void **slot = project_memo(project, (struct memo_key){&none, function->name, function->at.source, 0});
+    FOR_EACH (const struct unit *, unit, *slot ? NULL : project->hosts)
+        if (!*slot && main_error(unit) && has_lost_definition(project, unit, function))
+            *slot = (void *)main_error(unit);
+    const struct diagnostic *error = *slot ? *slot : &none;
+    *slot = (void *)error;
+    return error == &none
+               ? NULL
+               : obstacle_new(project->arena, "kept-unparsed", error->at, MEND_IT,
+                              "a parse error hides the body of `%s`: %s", function->qualified, error->message);
+}
