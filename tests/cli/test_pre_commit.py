@@ -46,6 +46,25 @@ class Hooks(TreeTest):
         self.assertIn("rewrote scale.cl", self.commit(status=1))
         self.assertIn("vload4", self.read("scale.cl"))
 
+    def test_a_new_libclang_has_it_built_again(self):
+        """cmake is a stand-in, whose product prints the libclang that it was built with."""
+        self.write({"llvm/include/clang-c/Index.h": "", "llvm/lib/libclang.so": "19.1", "bin/cmake": """#!/bin/sh
+            [ "$1" = -S ] || exit 0
+            mkdir -p "$4/bin" "$4/lib"
+            printf '#!/bin/sh\\necho %s\\n' "$(cat "${5#*=}/lib/libclang.so")" >"$4/bin/clmigrate"
+            chmod +x "$4/bin/clmigrate"
+        """})
+        (self.tree / "bin/cmake").chmod(0o755)
+        self.environment.update(PATH=f"{self.tree}/bin:{self.environment['PATH']}", CLMIGRATE_LLVM_ROOT=str(self.tree / "llvm"))
+
+        def run():
+            done = self.run_command(REPOSITORY / "hooks/clmigrate")
+            return done.stdout, "building once" in done.stderr
+
+        self.assertEqual([run(), run()], [("19.1\n", True), ("19.1\n", False)])
+        self.write({"llvm/lib/libclang.so": "19.1.7"})
+        self.assertEqual([run(), run()], [("19.1.7\n", True), ("19.1.7\n", False)])
+
     def test_missing_packages_are_named(self):
         said = self.run_command(REPOSITORY / "hooks/clmigrate", ".", env={"PKG_CONFIG_LIBDIR": str(self.home)}, status=2).stderr
         self.assertRegex(said, "apt-get install .*libglib2.0-dev libjansson-dev")
