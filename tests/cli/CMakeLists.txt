@@ -15,6 +15,6 @@ foreach(test IN LISTS tests)
     add_test(NAME ${name} COMMAND Python3::Interpreter -B ${test})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT CLMIGRATE_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 900)
 endforeach()
-set_tests_properties(cli/pre_commit cli/package cli/readme PROPERTIES LABELS unsanitized)
+set_tests_properties(cli/pre_commit cli/package cli/readme cli/upgrade PROPERTIES LABELS unsanitized)
 # It runs scripts/quickstart, which builds in the same folder that the other tests use.
 set_tests_properties(cli/readme PROPERTIES RUN_SERIAL ON)
