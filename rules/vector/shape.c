@@ -46,6 +46,26 @@ const char *pointer_name(struct arena *arena, enum address_space space, bool is_
     return arena_printf(arena, "%s%s%s *", qualifier, is_const && space != SPACE_CONSTANT ? "const " : "", pointee);
 }
 
+static bool is_declared_name(const struct node *expression, const struct token *word)
+{
+    FOR_EACH_NODE (node, expression)
+        if (node->symbol && node->symbol->kind != SYMBOL_ENUMERATOR && span_equal(node->name, word->span))
+            return true;
+    return token_is_any(token_previous(word), ". ->");
+}
+
+/* Another build may define a macro as a sum. A name that nothing defines is parsed as an enumerator. */
+static bool has_bare_macro(const struct node *node, struct span text)
+{
+    int depth = 0;
+    FOR_EACH_TOKEN_IN (token, text) {
+        depth += token_is_any(token, "( [") - token_is_any(token, ") ]");
+        if (depth == 0 && token->kind == TOKEN_WORD && !is_declared_name(node, token))
+            return true;
+    }
+    return false;
+}
+
 bool binds_tightly(const struct node *node, struct span text)
 {
     /* A macro's parameter may stand for anything. */
@@ -54,5 +74,6 @@ bool binds_tightly(const struct node *node, struct span text)
         return first->span.end == text.end
                    ? first->kind == TOKEN_NUMBER
                    : token_is(first, "(") && token_partner(first) == token_before(text.source, text.end);
-    return node->kind != NODE_BINARY && node->kind != NODE_ASSIGN && node->kind != NODE_CHOICE;
+    return node->kind != NODE_BINARY && node->kind != NODE_ASSIGN && node->kind != NODE_CHOICE &&
+           !has_bare_macro(node, text);
 }

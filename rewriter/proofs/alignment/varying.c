@@ -156,6 +156,7 @@ static GHashTable *words_of(struct spellings *spellings, const struct unit *unit
     static const char *const QUALIFIERS[] = {"const",    "static",    "inline",    "__global", "global",
                                              "__local",  "local",     "__private", "private",  "__constant",
                                              "constant", "__generic", "generic"};
+    static const char *const ADDRESS_SIZED[] = {"size_t", "ptrdiff_t", "intptr_t", "uintptr_t"};
     GHashTable *words = g_hash_table_lookup(spellings->words, unit);
     if (words)
         return words;
@@ -163,6 +164,8 @@ static GHashTable *words_of(struct spellings *spellings, const struct unit *unit
     g_hash_table_insert(spellings->words, (void *)unit, words);
     for (size_t i = 0; i < G_N_ELEMENTS(QUALIFIERS); i++)
         mark(words, g_intern_string(QUALIFIERS[i]), IS_QUALIFIER);
+    for (size_t i = 0; i < G_N_ELEMENTS(ADDRESS_SIZED); i++)
+        mark(words, g_intern_string(ADDRESS_SIZED[i]), MAY_CHANGE);
     mark_options(spellings->project, unit, words);
 
     g_autoptr(GArray) aliases = g_array_new(FALSE, FALSE, sizeof(struct type_alias));

@@ -23,6 +23,20 @@ __kernel void unknown_macro(__global float4 *p)
     CLEAR(p[0]);
 }
 
+#ifndef BIAS
+#define BIAS 1
+#endif
+
+__kernel void macro_operand(__global float4 *p)
+{
+    p[0] -= BIAS;
+}
+
+__kernel void address_sized(__global uchar *p)
+{
+    *(__global size_t *)p = 1;
+}
+
 #define ENABLE_HALF _Pragma("OPENCL EXTENSION cl_khr_fp16 : enable")
 ENABLE_HALF
 
