@@ -174,17 +174,12 @@ static struct library_setting *read_library(struct document *document, const yam
     return setting;
 }
 
-static void read_patterns(struct document *document, const GPtrArray *nodes, const struct ignore_list **list,
-                          const char *root)
-{
-    FOR_EACH (const yaml_node_t *, node, nodes)
-        check(document, node, typed_pattern(document->arena, list, root, root, document_text(document, node)));
-}
-
 static void read_entries(struct document *document, const yaml_node_t *top, struct settings *settings)
 {
-    read_patterns(document, items_of(document, top, "exclude"), &settings->excludes, settings->root);
-    read_patterns(document, items_of(document, top, "vouch"), &settings->vouched, settings->root);
+    FOR_EACH (const yaml_node_t *, node, items_of(document, top, "exclude"))
+        check(document, node, typed_exclude(document->arena, settings, settings->root, document_text(document, node)));
+    FOR_EACH (const yaml_node_t *, node, items_of(document, top, "vouch"))
+        check(document, node, typed_vouch(document->arena, settings, document_text(document, node)));
     FOR_EACH (const yaml_node_t *, entry, items_of(document, top, "alignments"))
         g_ptr_array_add(settings->alignments, read_alignment(document, entry));
     FOR_EACH (const yaml_node_t *, entry, items_of(document, top, "offsets")) {

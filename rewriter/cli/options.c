@@ -280,7 +280,7 @@ static void apply_to_settings(struct reader *reader, const struct given_option *
         choose_line(reader, given);
         break;
     case OPTION_EXCLUDE:
-        fail(reader, given, typed_pattern(reader->arena, &settings->excludes, settings->root, NULL, given->operand));
+        fail(reader, given, typed_exclude(reader->arena, settings, NULL, given->operand));
         break;
     case OPTION_TRACKED:
         settings->is_tracked_only = true;

@@ -51,7 +51,7 @@ static bool is_absolute(struct arena *arena, const char *root, const char *patte
            (!exists(root, top) && matches("^/(?:home|Users)/.", pattern));
 }
 
-const char *typed_pattern(struct arena *arena, const struct ignore_list **list, const char *root, const char *folder,
+static const char *add_pattern(struct arena *arena, const struct ignore_list **list, const char *root, const char *folder,
                           const char *typed)
 {
     bool is_negated = typed[0] == '!';
@@ -67,6 +67,22 @@ const char *typed_pattern(struct arena *arena, const struct ignore_list **list, 
             arena_printf(arena, "/%s%s", *below ? below : "*", *below && g_str_has_suffix(pattern, "/") ? "/" : "");
     }
     *list = ignore_parse(arena, *list, root, arena_printf(arena, "%s%s", is_negated ? "!" : "", pattern));
+    return NULL;
+}
+
+const char *typed_exclude(struct arena *arena, struct settings *settings, const char *folder, const char *typed)
+{
+    return add_pattern(arena, &settings->excludes, settings->root, folder, typed);
+}
+
+/* What holds a signature back may lie around the project, or behind a link. */
+const char *typed_vouch(struct arena *arena, struct settings *settings, const char *typed)
+{
+    const char *root = settings->root, *pattern = with_slashes(arena, typed), *real = path_resolve(arena, root, pattern);
+    bool is_outside = !path_is_within(root, real) && (pattern[0] != '/' || is_absolute(arena, root, pattern));
+    if (!is_outside || lists_patterns(arena, root, pattern))
+        return add_pattern(arena, &settings->vouched, root, root, typed);
+    settings->vouched = ignore_parse(arena, settings->vouched, "/", real);
     return NULL;
 }
 

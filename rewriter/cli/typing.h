@@ -4,10 +4,10 @@
 
 #include "model/settings.h"
 
-/* Adds a pattern to a list, as to a .gitignore in the root. One that starts with `./` is relative to `folder`. Returns
- * a complaint, or NULL. */
-const char *typed_pattern(struct arena *arena, const struct ignore_list **list, const char *root, const char *folder,
-                          const char *typed);
+/* These add a pattern, as to a .gitignore in the root, and return a complaint or NULL. An exclude that starts with `./` is
+ * relative to `folder`. */
+const char *typed_exclude(struct arena *arena, struct settings *settings, const char *folder, const char *typed);
+const char *typed_vouch(struct arena *arena, struct settings *settings, const char *typed);
 
 /* These return a complaint, or NULL. */
 const char *typed_macro_complaint(struct arena *arena, const char *typed, bool may_have_value);

@@ -36,6 +36,17 @@ class OtherLanguages(TreeTest):
         self.write({**PROGRAM, "host.py": "import pyopencl\nprogram.scale(queue, (8,), None, data)\n"})
         self.assertRegex(self.clmigrate("--check", ".", status=1).stdout, "help: .*clmigrate abi.*run --emulate")
 
+    def test_one_around_the_project_or_behind_a_link_can_be_vouched_for(self):
+        self.write({**{f"app/{name}": text for name, text in PROGRAM.items()}, "app/.clmigrate.yaml": "",
+                    "tools/host.py": "import pyopencl\nprogram.scale(queue, (8,), None, data)\n"})
+        (self.tree / "app/linked").symlink_to("../tools")
+        self.git("init", "-q")
+        self.assert_sites("app", kept=1)
+        for typed in ("../tools/host.py", "../*/*.py", "..", "linked/"):
+            with self.subTest(typed):
+                self.write({"app/.clmigrate.yaml": f"vouch: {typed}"})
+                self.assert_sites("app", migrated=1)
+
 
 class Blockers(TreeTest):
     def test_all_missing_headers_are_named_at_once(self):
