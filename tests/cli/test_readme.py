@@ -30,6 +30,10 @@ class Readme(TreeTest):
             allowed = (0, 1) if re.search("--diff|--check", command) else (0,)
             self.assertIn(done.returncode, allowed, f"{command}\n{done.stdout}{done.stderr}")
 
+    def test_in_a_clone_the_project_is_the_example(self):
+        self.assertEqual([change["file"] for change in self.report(".", cwd=REPOSITORY)["changes"]],
+                         ["examples/tiled-blur/blur.cl", "examples/tiled-blur/main.c"])
+
     def test_diff(self):
         made = {"".join(line.split()) for line in (REPOSITORY / "tests/golden/direct-tiles/expected.diff").read_text().splitlines()}
         shown = [line for block in blocks("diff") for line in block.splitlines() if line.startswith(("+", "-"))]

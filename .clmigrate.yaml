@@ -1,0 +1,3 @@
+# In a clone, clmigrate works on the example. The rest holds test inputs, whose kernels have the same names.
+exclude: &rest [/bench/, /rewriter/, /rules/, /runtime_shim/, /tests/]
+vouch: *rest
