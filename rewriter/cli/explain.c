@@ -1,4 +1,4 @@
-/* `clmigrate explain`. A rule's text is Markdown, so `explain --all` is the manual's page of rules as it stands. */
+/* `clmigrate explain`. A rule's text is Markdown, and `explain --all` is the manual's page of rules. */
 #include "cli/commands.h"
 #include "cli/suggestion.h"
 #include "facts/suppression/suppression.h"
@@ -9,12 +9,9 @@
 static const char INTRODUCTION[] =
     "# Rules\n\n"
     "<!-- scripts/update-docs writes this page from the text in rules/. -->\n\n"
-    "A message ends with its rule's name, and `clmigrate explain NAME` prints the same text as this page. Notes do "
-    "not\n"
-    "count as findings. [Configuration](configuration.md) says how to select and suppress rules, and the page of the\n"
-    "[runtime shim](shim.md) has the checks that run with the program.\n\n"
-    "| rule | level | summary |\n"
-    "|---|---|---|\n";
+    "A message ends with its rule's name, and `clmigrate explain NAME` prints what is here, often with an example.\n"
+    "Notes do not count as findings. [Configuration](configuration.md) says how to select and suppress rules, and the\n"
+    "[runtime shim](shim.md) has checks of its own.\n";
 
 static int compare_rules(const void *a, const void *b)
 {
@@ -31,9 +28,11 @@ static GPtrArray *rules_selected_by(struct arena *arena, const char *selector)
     return rules;
 }
 
-static void print_rule(const struct rule *rule)
+static void print_rule(const struct rule *rule, bool with_example)
 {
     g_autofree char *explanation = g_strchomp(g_strdup(rule->explanation ? rule->explanation : ""));
+    if (!with_example && strstr(explanation, "\n\n"))
+        *strstr(explanation, "\n\n") = '\0';
     printf("## %s\n\n%s%s (%s)\n\n%s\n", rule->name, rule->summary, g_str_has_suffix(rule->summary, ".") ? "" : ".",
            level_name(rule->level), explanation);
 }
@@ -47,11 +46,9 @@ static void print_list(const GPtrArray *rules)
 static void print_manual(const GPtrArray *rules)
 {
     fputs(INTRODUCTION, stdout);
-    FOR_EACH (const struct rule *, rule, rules)
-        printf("| [`%s`](#%s) | %s | %s |\n", rule->name, rule->name, level_name(rule->level), rule->summary);
     FOR_EACH (const struct rule *, rule, rules) {
         putchar('\n');
-        print_rule(rule);
+        print_rule(rule, false);
     }
 }
 
@@ -76,7 +73,7 @@ static enum exit_status explain_name(struct arena *arena, const char *name)
 {
     const GPtrArray *family = rules_selected_by(arena, name);
     if (rule_named(name))
-        print_rule(rule_named(name));
+        print_rule(rule_named(name), true);
     else
         print_list(family);
     if (print_runtime_checks(arena, family->len ? "\nAs a check of `clmigrate run`:\n\n" : "", name) || family->len)

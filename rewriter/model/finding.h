@@ -13,7 +13,7 @@ struct rule {
     const char *name; /* "unmap-order" */
     enum level level;
     const char *summary;              /* one line */
-    const char *explanation;          /* Markdown for `explain` and the manual: what, why, before and after */
+    const char *explanation;          /* Markdown: one paragraph for the manual, then an example for `explain` */
     void (*apply)(struct pass *pass); /* NULL if another rule reports under this name */
 };
 

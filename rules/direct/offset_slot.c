@@ -53,24 +53,21 @@ const struct rule offset_slot = {
     .name = "offset-slot",
     .level = LEVEL_ERROR,
     .summary = "An offset is set at an index that it no longer has",
-    .explanation =
-        "Offsets are at the end of a kernel's parameter list, so they move when a parameter is added before them or "
-        "taken out. A setter that still has the old index fails, or sets the wrong argument and leaves the offset "
-        "stale. The rule renumbers it if each buffer is followed by its offset, and reports it otherwise. It also "
-        "reports offsets that have changed places, and a kernel that has lost them.\n"
-        "\n"
-        "Before, when `float bias` has become parameter 2:\n"
-        "\n"
-        "```c\n"
-        "CHECK(clSetKernelArg(kernel, 2, sizeof(cl_ulong), &tile_offset));\n"
-        "CHECK(clSetKernelArg(kernel, 2, sizeof bias, &bias));\n"
-        "```\n"
-        "\n"
-        "After:\n"
-        "\n"
-        "```c\n"
-        "CHECK(clSetKernelArg(kernel, 3, sizeof(cl_ulong), &tile_offset));\n"
-        "CHECK(clSetKernelArg(kernel, 2, sizeof bias, &bias));\n"
-        "```\n",
+    .explanation = "Offsets move when a parameter is added or taken out. The setter is renumbered if each buffer is\n"
+                   "followed by its offset, and reported otherwise.\n"
+                   "\n"
+                   "Before, when `float bias` has become parameter 2:\n"
+                   "\n"
+                   "```c\n"
+                   "CHECK(clSetKernelArg(kernel, 2, sizeof(cl_ulong), &tile_offset));\n"
+                   "CHECK(clSetKernelArg(kernel, 2, sizeof bias, &bias));\n"
+                   "```\n"
+                   "\n"
+                   "After:\n"
+                   "\n"
+                   "```c\n"
+                   "CHECK(clSetKernelArg(kernel, 3, sizeof(cl_ulong), &tile_offset));\n"
+                   "CHECK(clSetKernelArg(kernel, 2, sizeof bias, &bias));\n"
+                   "```\n",
     .apply = apply,
 };

@@ -131,13 +131,8 @@ const struct rule offset_unset = {
     .level = LEVEL_ERROR,
     .summary = "A buffer is set without its offset",
     .explanation =
-        "Kernel arguments persist between launches. If a kernel last ran on a tile and is then given a whole buffer, "
-        "the tile's offset is still set, and the kernel reads and writes the wrong bytes without any error. So "
-        "whoever sets a buffer also sets its offset, to 0 for a whole or NULL buffer.\n"
-        "\n"
-        "An offset that the program sets itself is left alone, whether that is before the buffer, after it, once for "
-        "several buffers, or in a function of its own. Where it cannot be told whether an earlier offset is meant to "
-        "stay, the setter is reported and not changed.\n"
+        "Arguments persist between launches, so a stale offset makes the kernel use the wrong bytes, with no\n"
+        "error. The offset is set to 0, or the setter is reported if an earlier offset may be meant to stay.\n"
         "\n"
         "Before:\n"
         "\n"

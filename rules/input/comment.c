@@ -30,8 +30,6 @@ const struct rule input_comment = {
     .name = "input-comment",
     .level = LEVEL_WARNING,
     .summary = "A suppression comment names a rule that does not exist",
-    .explanation =
-        "Such a comment suppresses nothing. The brackets of `// clmigrate: ignore[...]` hold rules' names, as they\n"
-        "stand at the end of a message, separated by commas.\n",
+    .explanation = "Such a comment suppresses nothing. Its brackets hold rules' names, separated by commas.\n",
     .apply = apply,
 };

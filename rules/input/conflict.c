@@ -12,8 +12,6 @@ const struct rule input_conflict = {
     .name = "input-conflict",
     .level = LEVEL_WARNING,
     .summary = "A file that concerns OpenCL holds the markers of a merge conflict",
-    .explanation =
-        "A parser reads only one side of a conflict, so the other would miss its edits. The groups that the file\n"
-        "touches are kept until the conflict is resolved.\n",
+    .explanation = "A parser reads only one side, so the groups that the file touches are kept until it is resolved.\n",
     .apply = apply,
 };

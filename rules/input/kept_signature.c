@@ -13,10 +13,7 @@ const struct rule kept_input = {
     .name = "kept-input",
     .level = LEVEL_WARNING,
     .summary = "A site is kept because a file that it depends on cannot be read",
-    .explanation =
-        "The file holds a part of the group, or may set the arguments of one of its kernels. Changing the rest\n"
-        "would leave that file behind. An `input-` message names the cause; remove it and run again. If the\n"
-        "file is no part of the program, list it under `exclude` in `.clmigrate.yaml`.\n",
+    .explanation = "Changing the rest would leave that file behind. An `input-` message names the cause.\n",
     .apply = apply,
 };
 
@@ -25,11 +22,10 @@ const struct rule kept_signature = {
     .level = LEVEL_WARNING,
     .summary = "Code that cannot be brought along depends on the kernel's signature",
     .explanation =
-        "An offset is one more argument. A host in another language, or outside the files that are rewritten, would\n"
-        "not set it. A host that asks for the arguments' names or number would get other answers. An encoded copy of\n"
-        "the kernel would not have it.\n\n"
-        "If the file that the message names is not affected, or you will bring it up to date yourself, vouch for "
-        "it:\n\n"
+        "An offset is one more argument, which [such code](kernels.md#the-signature-gate) would miss. If the\n"
+        "file that the message names is not affected, or you will bring it up to date, list it under `vouch`\n"
+        "in `.clmigrate.yaml`.\n"
+        "\n"
         "```yaml\n"
         "vouch: [python/bench.py]\n"
         "```\n",

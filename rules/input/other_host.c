@@ -53,14 +53,12 @@ const struct rule input_other_host = {
     .name = "input-other-host",
     .level = LEVEL_WARNING,
     .summary = "A kernel with offsets is named in a file that cannot be rewritten",
-    .explanation =
-        "A host in another language, or an excluded one, must set the new arguments by hand, or its launches fail\n"
-        "with `CL_INVALID_KERNEL_ARGS`. Offsets are 64-bit counts of bytes at the end of the list, and\n"
-        "`clmigrate abi` prints their slots and the alignment that each needs.\n\n"
-        "```diff\n"
-        "-program.blur(queue, shape, None, image, width)\n"
-        "+program.blur(queue, shape, None, image, width, numpy.uint64(image_offset))\n"
-        "```\n\n"
-        "The warning stays until the file is listed under `vouch` in `.clmigrate.yaml`.\n",
+    .explanation = "That host must pass the offsets that `clmigrate abi` prints, or its launches fail with\n"
+                   "`CL_INVALID_KERNEL_ARGS`. Then list it under `vouch` in `.clmigrate.yaml`.\n"
+                   "\n"
+                   "```diff\n"
+                   "-program.blur(queue, shape, None, image, width)\n"
+                   "+program.blur(queue, shape, None, image, width, numpy.uint64(image_offset))\n"
+                   "```\n",
     .apply = apply,
 };

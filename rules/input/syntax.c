@@ -69,9 +69,6 @@ const struct rule input_syntax = {
     .name = "input-syntax",
     .level = LEVEL_WARNING,
     .summary = "A parse error hides an unmap from the analysis",
-    .explanation =
-        "The usual cause is a header that is not found or a macro that the build defines. Point `-p` at a\n"
-        "`compile_commands.json`, or add `-I` and `-D`, on the command line or under `hosts` in `.clmigrate.yaml`.\n"
-        "Errors that hide no OpenCL call are not reported. One that hides a part of a group keeps that group.\n",
+    .explanation = "The usual cause is a missing header or macro. Give the build's flags with `-p`, `-I` or `-D`.\n",
     .apply = apply,
 };

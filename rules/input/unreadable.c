@@ -13,9 +13,7 @@ const struct rule input_unreadable = {
     .name = "input-unreadable",
     .level = LEVEL_WARNING,
     .summary = "A file that concerns OpenCL cannot be read or parsed at all",
-    .explanation =
-        "The message names the cause: the file is saved as UTF-16, is binary, cannot be opened, or is past a limit\n"
-        "of size, nesting, time or memory. Groups that it may touch are kept, and the rest of the tree is still\n"
-        "served. If the file is no part of the program, list it under `exclude` in `.clmigrate.yaml`.\n",
+    .explanation = "The message names the cause. Groups that the file may touch are kept. If it is no part of the\n"
+                   "program, list it under `exclude`.\n",
     .apply = apply,
 };

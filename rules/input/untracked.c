@@ -36,8 +36,7 @@ const struct rule input_untracked = {
     .name = "input-untracked",
     .level = LEVEL_ERROR,
     .summary = "A file that git tracks includes a generated header that it does not",
-    .explanation =
-        "The generated headers are source, and belong in the commit that first uses them. `git commit -a` and\n"
-        "`git add -u` leave new files out, and then no other checkout builds. Only `--check` and hooks report this.\n",
+    .explanation = "`git commit -a` leaves new files out, and then no other checkout builds. Only `--check` and hooks\n"
+                   "report this.\n",
     .apply = apply,
 };

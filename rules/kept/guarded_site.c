@@ -14,13 +14,8 @@ const struct rule guarded_site = {
     .level = LEVEL_NOTE,
     .summary = "What stands between a guarded site and a view",
     .explanation =
-        "A guarded site asks the driver for a sub-buffer as before, and makes a [view](view-form.md) only where the "
-        "origin is refused. Runs that worked see the same objects, so it needs no proof, and it saves no time on a "
-        "launch.\n"
-        "\n"
-        "The note lists the doubts, and the uses that need a real sub-buffer. At those uses a refused origin is still "
-        "error -13; `clmigrate run --emulate` serves them. To get a view once the doubts are gone, change the call "
-        "back "
-        "to `clCreateSubBuffer` and run again.\n",
+        "A [guarded](view-form.md) site is a sub-buffer as before, and a view only where the driver refuses\n"
+        "its origin. At a use that needs a real sub-buffer, that is still error -13. Once the doubts are\n"
+        "gone, change the call back to `clCreateSubBuffer` and run again to get a view.\n",
     .apply = apply,
 };

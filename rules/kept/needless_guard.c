@@ -52,12 +52,7 @@ const struct rule needless_guard = {
     .level = LEVEL_NOTE,
     .summary = "The program's own alignment guard is no longer needed",
     .explanation =
-        "A program that asks for `CL_DEVICE_MEM_BASE_ADDR_ALIGN` usually refuses or pads the sizes that a sub-buffer "
-        "could not take. "
-        "When its last sub-buffer is migrated, that query is pointed out once. The guard itself is left to you, as "
-        "padding may shape the data.\n"
-        "\n"
-        "Vector accesses that a rounding proves aligned keep their text, so run clmigrate again after you remove one. "
-        "A context with several devices still gets real sub-buffers, and still needs the guard.\n",
+        "It is left to you, as padding may shape the data. Run clmigrate again after you remove a rounding,\n"
+        "which may have proven vector accesses aligned. A context with several devices still needs the guard.\n",
     .apply = apply,
 };

@@ -40,8 +40,8 @@ const struct rule kernel_drift = {
     .name = "kernel-drift",
     .level = LEVEL_WARNING,
     .summary = "Copies of a kernel have a buffer or its offset in different slots",
-    .explanation = "A host sets an offset in one slot, whichever copy it builds. The usual cause is a generated header "
-                   "that was not made again after its kernel's file changed. Which copy is right cannot be known, so "
-                   "this is only reported.\n",
+    .explanation =
+        "The usual cause is a generated header that was not made again after its kernel changed. Which copy\n"
+        "is right cannot be known, so this is only reported.\n",
     .apply = apply,
 };

@@ -56,16 +56,14 @@ const struct rule map_host_pointer = {
     .name = "map-host-pointer",
     .level = LEVEL_WARNING,
     .summary = "The memory behind a CL_MEM_USE_HOST_PTR buffer is used with no map or wait",
-    .explanation =
-        "A device with memory of its own works on a copy of the host's. Only a map brings the host's memory up to\n"
-        "date, and only an unmap or a write sends its changes back. `clFinish` does neither. The memory must also\n"
-        "outlive every command on the buffer.\n"
-        "\n"
-        "```c\n"
-        "cl_mem terrain = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, sizeof heights, heights, &err);\n"
-        "raise_terrain(queue, terrain);\n"
-        "clFinish(queue);\n"
-        "printf(\"%d\\n\", heights[0]);  /* stale on a discrete GPU: map `terrain` first */\n"
-        "```\n",
+    .explanation = "A device may work on a copy, which only a map brings back and only an unmap or a write renews;\n"
+                   "`clFinish` does neither. The memory must also outlive every command on the buffer.\n"
+                   "\n"
+                   "```c\n"
+                   "cl_mem terrain = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, sizeof heights, heights, &err);\n"
+                   "raise_terrain(queue, terrain);\n"
+                   "clFinish(queue);\n"
+                   "printf(\"%d\\n\", heights[0]);  /* stale on a discrete GPU: map `terrain` first */\n"
+                   "```\n",
     .apply = apply,
 };

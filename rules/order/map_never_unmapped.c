@@ -21,8 +21,8 @@ const struct rule map_never_unmapped = {
     .level = LEVEL_WARNING,
     .summary = "A map is not unmapped on some path",
     .explanation =
-        "What the host writes to a mapping may never reach the device without the unmap, and the mapping holds its\n"
-        "memory until then.\n"
+        "What the host wrote may never reach the device. A pointer that is stored away may be meant to stay\n"
+        "mapped, and gets a note.\n"
         "\n"
         "```c\n"
         "int *batch = clEnqueueMapBuffer(queue, tally, CL_TRUE, CL_MAP_WRITE, 0, size, 0, NULL, NULL, &err);\n"
@@ -30,8 +30,6 @@ const struct rule map_never_unmapped = {
         "    return;  /* still mapped */\n"
         "fill(batch, count);\n"
         "clEnqueueUnmapMemObject(queue, tally, batch, 0, NULL, NULL);\n"
-        "```\n"
-        "\n"
-        "A pointer that is stored away may be meant to stay mapped, as pinned memory is, and gets a note.\n",
+        "```\n",
     .apply = apply,
 };

@@ -24,15 +24,13 @@ const struct rule map_not_complete = {
     .level = LEVEL_ERROR,
     .summary = "A mapped pointer is used before a non-blocking map is complete",
     .explanation =
-        "A non-blocking map returns its pointer at once, but the memory belongs to the host only when the command is\n"
-        "complete. Until then a read sees stale data, and a write may be overwritten.\n"
+        "Until then a read sees stale data, and a write may be overwritten. Wait for the map's event, or\n"
+        "finish the queue.\n"
         "\n"
         "```c\n"
         "int *batch = clEnqueueMapBuffer(queue, tally, CL_FALSE, CL_MAP_READ, 0, size, 0, NULL, &mapped, &err);\n"
         "clWaitForEvents(1, &mapped);  /* this was missing */\n"
         "total += batch[0];\n"
-        "```\n"
-        "\n"
-        "`clFinish` serves too, and so does a later blocking call on the same in-order queue.\n",
+        "```\n",
     .apply = apply,
 };

@@ -24,8 +24,7 @@ const struct rule map_overlap = {
     .level = LEVEL_ERROR,
     .summary = "Two maps for writing overlap",
     .explanation =
-        "A driver may refuse the second map with `CL_INVALID_OPERATION`. One that hands out a copy for each map lets\n"
-        "the later unmap undo what was written through the other. Maps that only read may overlap.\n"
+        "A driver may refuse the second, or let the later unmap undo what was written through the other.\n"
         "\n"
         "```c\n"
         "char *head = clEnqueueMapBuffer(queue, tally, CL_TRUE, CL_MAP_WRITE, 0, 192, 0, NULL, NULL, &err);\n"

@@ -24,8 +24,7 @@ const struct rule map_read_only = {
     .level = LEVEL_ERROR,
     .summary = "The host writes through a read-only map",
     .explanation =
-        "The unmap of a region that was mapped with `CL_MAP_READ` alone need not copy anything back, so on a discrete\n"
-        "GPU the write is lost.\n"
+        "Its unmap need not copy anything back, so on a discrete GPU the write is lost.\n"
         "\n"
         "```c\n"
         "int *batch = clEnqueueMapBuffer(queue, tally, CL_TRUE, CL_MAP_READ, 0, size, 0, NULL, NULL, &err);\n"

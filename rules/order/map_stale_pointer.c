@@ -23,13 +23,12 @@ const struct rule map_stale_pointer = {
     .name = "map-stale-pointer",
     .level = LEVEL_ERROR,
     .summary = "A mapped pointer is used after its unmap",
-    .explanation =
-        "The pointer that a map returns is valid until the unmap is enqueued. It often goes on working where the\n"
-        "host and the device share memory, and points at freed or stale memory elsewhere.\n"
-        "\n"
-        "```c\n"
-        "clEnqueueUnmapMemObject(queue, tally, batch, 0, NULL, NULL);\n"
-        "printf(\"%d\\n\", batch[0]);  /* move this above the unmap */\n"
-        "```\n",
+    .explanation = "It often goes on working where the host and the device share memory, and is stale or freed\n"
+                   "elsewhere.\n"
+                   "\n"
+                   "```c\n"
+                   "clEnqueueUnmapMemObject(queue, tally, batch, 0, NULL, NULL);\n"
+                   "printf(\"%d\\n\", batch[0]);  /* move this above the unmap */\n"
+                   "```\n",
     .apply = apply,
 };

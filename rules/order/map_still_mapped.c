@@ -24,17 +24,14 @@ const struct rule map_still_mapped = {
     .level = LEVEL_ERROR,
     .summary = "A kernel or transfer uses memory that is still mapped",
     .explanation =
-        "While a buffer is mapped for writing, no command may read or write it; while it is mapped for reading,\n"
-        "none may write it. A map of any part counts for the whole buffer. Devices that share memory with the host\n"
-        "hide the mistake. On a discrete GPU the kernel sees the data from before the map.\n"
+        "No command may use a buffer that is mapped for writing, or write one that is mapped for reading. A\n"
+        "map of any part counts for the whole, and coarse-grained SVM is no different.\n"
         "\n"
         "```c\n"
         "int *batch = clEnqueueMapBuffer(queue, tally, CL_TRUE, CL_MAP_WRITE, 0, size, 0, NULL, NULL, &err);\n"
         "fill(batch);\n"
         "clEnqueueUnmapMemObject(queue, tally, batch, 0, NULL, NULL);  /* this was missing */\n"
         "clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, NULL, 0, NULL, NULL);\n"
-        "```\n"
-        "\n"
-        "The same holds for a kernel on coarse-grained SVM.\n",
+        "```\n",
     .apply = apply,
 };

@@ -20,14 +20,12 @@ const struct rule slice_alignment_bits = {
     .name = "slice-alignment-bits",
     .level = LEVEL_WARNING,
     .summary = "The device's base alignment is taken for bytes",
-    .explanation =
-        "`CL_DEVICE_MEM_BASE_ADDR_ALIGN` answers in bits. Taken for bytes it is 8 times too large, so a pool that\n"
-        "rounds to it wastes room, and a test refuses origins that the device accepts.\n"
-        "\n"
-        "```c\n"
-        "clGetDeviceInfo(device, CL_DEVICE_MEM_BASE_ADDR_ALIGN, sizeof step, &step, NULL);\n"
-        "step /= 8;  /* this was missing */\n"
-        "used += (bytes + step - 1) / step * step;\n"
-        "```\n",
+    .explanation = "`CL_DEVICE_MEM_BASE_ADDR_ALIGN` answers in bits, so the value is 8 times too large.\n"
+                   "\n"
+                   "```c\n"
+                   "clGetDeviceInfo(device, CL_DEVICE_MEM_BASE_ADDR_ALIGN, sizeof step, &step, NULL);\n"
+                   "step /= 8;  /* this was missing */\n"
+                   "used += (bytes + step - 1) / step * step;\n"
+                   "```\n",
     .apply = apply,
 };

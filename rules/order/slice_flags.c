@@ -21,8 +21,8 @@ const struct rule slice_flags = {
     .level = LEVEL_ERROR,
     .summary = "A sub-buffer asks for flags that it cannot have",
     .explanation =
-        "A sub-buffer may narrow its parent's access, and never widen it. It cannot have `CL_MEM_USE_HOST_PTR`,\n"
-        "`CL_MEM_ALLOC_HOST_PTR` or `CL_MEM_COPY_HOST_PTR` at all. The driver answers `CL_INVALID_VALUE` (-30).\n"
+        "It may narrow its parent's access and never widen it, and takes no `HOST_PTR` flag. The driver\n"
+        "answers -30.\n"
         "\n"
         "```c\n"
         "cl_mem weights = clCreateBuffer(context, CL_MEM_READ_ONLY, size, NULL, &err);\n"

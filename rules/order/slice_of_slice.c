@@ -29,13 +29,12 @@ const struct rule slice_of_slice = {
     .name = "slice-of-slice",
     .level = LEVEL_ERROR,
     .summary = "A sub-buffer is cut from another sub-buffer",
-    .explanation =
-        "The parent of a sub-buffer must be a whole buffer. The driver answers `CL_INVALID_MEM_OBJECT` (-38).\n"
-        "Where that error always ends the program and the slices become views, the two origins are added instead.\n"
-        "\n"
-        "```c\n"
-        "cl_mem page = clCreateSubBuffer(book, 0, CL_BUFFER_CREATE_TYPE_REGION, &page_region, &err);\n"
-        "cl_mem line = clCreateSubBuffer(page, 0, CL_BUFFER_CREATE_TYPE_REGION, &line_region, &err);\n"
-        "```\n",
+    .explanation = "The driver answers -38. Where that error always ends the program and the slices become views, the\n"
+                   "origins are added instead.\n"
+                   "\n"
+                   "```c\n"
+                   "cl_mem page = clCreateSubBuffer(book, 0, CL_BUFFER_CREATE_TYPE_REGION, &page_region, &err);\n"
+                   "cl_mem line = clCreateSubBuffer(page, 0, CL_BUFFER_CREATE_TYPE_REGION, &line_region, &err);\n"
+                   "```\n",
     .apply = apply,
 };

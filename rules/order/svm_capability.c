@@ -23,17 +23,14 @@ const struct rule svm_capability = {
     .name = "svm-capability",
     .level = LEVEL_WARNING,
     .summary = "SVM is used with no query of CL_DEVICE_SVM_CAPABILITIES",
-    .explanation =
-        "SVM is missing from OpenCL 1.2 devices and optional again since OpenCL 3.0, so only the device can say\n"
-        "whether it has any.\n"
-        "\n"
-        "```c\n"
-        "cl_device_svm_capabilities svm = 0;\n"
-        "clGetDeviceInfo(device, CL_DEVICE_SVM_CAPABILITIES, sizeof svm, &svm, NULL);\n"
-        "if (!(svm & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER))\n"
-        "    return no_svm();\n"
-        "```\n"
-        "\n"
-        "In a library, whose caller may have asked, it is a note.\n",
+    .explanation = "SVM is missing from OpenCL 1.2 and optional since 3.0. In a library, whose caller may have asked,\n"
+                   "this is a note.\n"
+                   "\n"
+                   "```c\n"
+                   "cl_device_svm_capabilities svm = 0;\n"
+                   "clGetDeviceInfo(device, CL_DEVICE_SVM_CAPABILITIES, sizeof svm, &svm, NULL);\n"
+                   "if (!(svm & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER))\n"
+                   "    return no_svm();\n"
+                   "```\n",
     .apply = apply,
 };

@@ -24,16 +24,15 @@ const struct rule svm_container = {
     .name = "svm-container",
     .level = LEVEL_ERROR,
     .summary = "A container with cl::SVMAllocator is used in the wrong state, or freed too early",
-    .explanation =
-        "The allocator hands out coarse-grained memory mapped. A kernel may use it only after `cl::unmapSVM`, and the\n"
-        "host only after `cl::mapSVM` again. The destructor calls `clSVMFree`, which does not wait for queued work.\n"
-        "\n"
-        "```cpp\n"
-        "cl::coarse_svm_vector<int> balances(COUNT, 100);\n"
-        "cl::unmapSVM(balances);  // this was missing\n"
-        "add_interest(cl::EnqueueArgs(cl::NDRange(COUNT)), balances);\n"
-        "cl::mapSVM(balances);    // and so was this\n"
-        "total += balances[0];\n"
-        "```\n",
+    .explanation = "It starts out mapped. A kernel may use it only after `cl::unmapSVM`, and the host only after\n"
+                   "`cl::mapSVM` again. Its destructor does not wait for queued work.\n"
+                   "\n"
+                   "```cpp\n"
+                   "cl::coarse_svm_vector<int> balances(COUNT, 100);\n"
+                   "cl::unmapSVM(balances);  // this was missing\n"
+                   "add_interest(cl::EnqueueArgs(cl::NDRange(COUNT)), balances);\n"
+                   "cl::mapSVM(balances);    // and so was this\n"
+                   "total += balances[0];\n"
+                   "```\n",
     .apply = apply,
 };

@@ -25,16 +25,13 @@ const struct rule svm_early_free = {
     .name = "svm-early-free",
     .level = LEVEL_ERROR,
     .summary = "Wait for queued work before clSVMFree",
-    .explanation =
-        "Unlike `clReleaseMemObject`, `clSVMFree` does not wait for the commands that use the memory. A kernel, a\n"
-        "copy or an unmap that is still queued then works on freed memory.\n"
-        "\n"
-        "```c\n"
-        "CHECK(clEnqueueSVMUnmap(queue, balances, 0, NULL, NULL));\n"
-        "CHECK(clFinish(queue));  /* added */\n"
-        "clSVMFree(context, balances);\n"
-        "```\n"
-        "\n"
-        "A free in a destructor is fixed only if the queue can be named there.\n",
+    .explanation = "Unlike `clReleaseMemObject`, it does not wait for the commands that use the memory. A free in a\n"
+                   "destructor is fixed only if the queue can be named there.\n"
+                   "\n"
+                   "```c\n"
+                   "CHECK(clEnqueueSVMUnmap(queue, balances, 0, NULL, NULL));\n"
+                   "CHECK(clFinish(queue));  /* added */\n"
+                   "clSVMFree(context, balances);\n"
+                   "```\n",
     .apply = apply,
 };

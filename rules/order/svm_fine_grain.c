@@ -38,15 +38,14 @@ const struct rule svm_fine_grain = {
     .name = "svm-fine-grain",
     .level = LEVEL_WARNING,
     .summary = "Fine-grained SVM is asked for with no check of that capability",
-    .explanation = "Many devices that have SVM have only the coarse-grained kind. There `clSVMAlloc` returns NULL for\n"
-                   "`CL_MEM_SVM_FINE_GRAIN_BUFFER`, and likewise for `CL_MEM_SVM_ATOMICS`.\n"
-                   "\n"
-                   "```c\n"
-                   "if (!(svm & CL_DEVICE_SVM_FINE_GRAIN_BUFFER))  /* this was missing */\n"
-                   "    return no_fine_grain();\n"
-                   "int *flags = clSVMAlloc(context, CL_MEM_READ_WRITE | CL_MEM_SVM_FINE_GRAIN_BUFFER, BYTES, 0);\n"
-                   "```\n"
-                   "\n"
-                   "In a library, whose caller may have checked, it is a note.\n",
+    .explanation =
+        "Many devices have only coarse-grained SVM, and `clSVMAlloc` then returns NULL. In a library this is\n"
+        "a note.\n"
+        "\n"
+        "```c\n"
+        "if (!(svm & CL_DEVICE_SVM_FINE_GRAIN_BUFFER))  /* this was missing */\n"
+        "    return no_fine_grain();\n"
+        "int *flags = clSVMAlloc(context, CL_MEM_READ_WRITE | CL_MEM_SVM_FINE_GRAIN_BUFFER, BYTES, 0);\n"
+        "```\n",
     .apply = apply,
 };

@@ -277,17 +277,13 @@ const struct rule svm_outside_map = {
     .level = LEVEL_ERROR,
     .summary = "Map coarse-grained SVM around host access",
     .explanation =
-        "The host may touch coarse-grained SVM only between `clEnqueueSVMMap` and `clEnqueueSVMUnmap`. Without them\n"
-        "the program works where the host and the device share memory, and reads stale data or crashes elsewhere.\n"
-        "Fine-grained SVM needs no map.\n"
+        "Otherwise it reads stale data or crashes where the device has memory of its own. The map and unmap\n"
+        "are added where the memory has one in-order queue, and the statements neither enqueue nor jump away.\n"
         "\n"
         "```c\n"
         "CHECK(clEnqueueSVMMap(queue, CL_TRUE, CL_MAP_WRITE, balances, BYTES, 0, NULL, NULL));  /* added */\n"
         "memcpy(balances, opening, BYTES);\n"
         "CHECK(clEnqueueSVMUnmap(queue, balances, 0, NULL, NULL));  /* added */\n"
-        "```\n"
-        "\n"
-        "The pair is added where the memory has one in-order queue, and the statements neither enqueue nor jump "
-        "away.\n",
+        "```\n",
     .apply = apply,
 };

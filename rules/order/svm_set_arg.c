@@ -156,15 +156,12 @@ const struct rule svm_set_arg = {
     .name = "svm-set-arg",
     .level = LEVEL_ERROR,
     .summary = "Give an SVM pointer to clSetKernelArgSVMPointer",
-    .explanation =
-        "`clSetKernelArg` takes the address of a `cl_mem`. Given an SVM pointer, some drivers return an error, and\n"
-        "others take it for a buffer and crash at the launch.\n"
-        "\n"
-        "```c\n"
-        "clSetKernelArg(kernel, 0, sizeof balances, &balances);  /* before */\n"
-        "clSetKernelArgSVMPointer(kernel, 0, balances);          /* after */\n"
-        "```\n"
-        "\n"
-        "A wrapper that does more than set the argument is only reported.\n",
+    .explanation = "Some drivers refuse one in `clSetKernelArg`, and others crash at the launch. A wrapper that does\n"
+                   "more than set the argument is only reported.\n"
+                   "\n"
+                   "```c\n"
+                   "clSetKernelArg(kernel, 0, sizeof balances, &balances);  /* before */\n"
+                   "clSetKernelArgSVMPointer(kernel, 0, balances);          /* after */\n"
+                   "```\n",
     .apply = apply,
 };

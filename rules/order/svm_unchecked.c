@@ -20,8 +20,8 @@ const struct rule svm_unchecked = {
     .level = LEVEL_WARNING,
     .summary = "The result of clSVMAlloc is not checked",
     .explanation =
-        "`clSVMAlloc` has no error code. It returns NULL when memory is short, when the device has no SVM, and when\n"
-        "the flags ask for more than the device offers.\n"
+        "It has no error code, and returns NULL when memory is short or the device lacks what the flags ask\n"
+        "for.\n"
         "\n"
         "```c\n"
         "int *balances = clSVMAlloc(context, CL_MEM_READ_WRITE, BYTES, 0);\n"

@@ -17,16 +17,13 @@ const struct rule unmap_in_order = {
     .name = "unmap-in-order",
     .level = LEVEL_WARNING,
     .summary = "Put a barrier between an unmap and the next command on its in-order queue",
-    .explanation =
-        "The next command that uses an unmapped buffer is on the same queue, and that queue is in order. The program\n"
-        "is right as it is. The barrier states the dependency, and keeps it if the queue is ever made out of order.\n"
-        "\n"
-        "```c\n"
-        "CHECK(clEnqueueUnmapMemObject(queue, tally, batch, 0, NULL, NULL));\n"
-        "CHECK(clEnqueueBarrierWithWaitList(queue, 0, NULL, NULL));  /* added */\n"
-        "CHECK(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, NULL, 0, NULL, NULL));\n"
-        "```\n"
-        "\n"
-        "`--barriers=needed` turns this rule off.\n",
+    .explanation = "The program is right as it is. The barrier keeps it so if the queue is ever made out of order.\n"
+                   "`--barriers=needed` turns this rule off.\n"
+                   "\n"
+                   "```c\n"
+                   "CHECK(clEnqueueUnmapMemObject(queue, tally, batch, 0, NULL, NULL));\n"
+                   "CHECK(clEnqueueBarrierWithWaitList(queue, 0, NULL, NULL));  /* added */\n"
+                   "CHECK(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, NULL, 0, NULL, NULL));\n"
+                   "```\n",
     .apply = apply,
 };

@@ -17,15 +17,13 @@ const struct rule unmap_not_flushed = {
     .name = "unmap-not-flushed",
     .level = LEVEL_WARNING,
     .summary = "Flush an unmap that another queue waits for",
-    .explanation =
-        "A driver may keep a command back until its queue is flushed. If another queue waits for the unmap's event,\n"
-        "and the host then waits for that queue, it may wait for ever.\n"
-        "\n"
-        "```c\n"
-        "CHECK(clEnqueueUnmapMemObject(upload, tally, batch, 0, NULL, &unmapped));\n"
-        "CHECK(clFlush(upload));  /* added */\n"
-        "CHECK(clEnqueueNDRangeKernel(compute, kernel, 1, NULL, &items, NULL, 1, &unmapped, NULL));\n"
-        "CHECK(clFinish(compute));\n"
-        "```\n",
+    .explanation = "A driver may keep a command back until its queue is flushed, so the host may wait for ever.\n"
+                   "\n"
+                   "```c\n"
+                   "CHECK(clEnqueueUnmapMemObject(upload, tally, batch, 0, NULL, &unmapped));\n"
+                   "CHECK(clFlush(upload));  /* added */\n"
+                   "CHECK(clEnqueueNDRangeKernel(compute, kernel, 1, NULL, &items, NULL, 1, &unmapped, NULL));\n"
+                   "CHECK(clFinish(compute));\n"
+                   "```\n",
     .apply = apply,
 };

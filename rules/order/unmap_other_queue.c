@@ -18,8 +18,8 @@ const struct rule unmap_other_queue = {
     .level = LEVEL_ERROR,
     .summary = "Order an unmap before a command on another queue",
     .explanation =
-        "Queues do not wait for each other, so a command on another queue may read a buffer before its unmap is\n"
-        "complete. A barrier after the unmap does not help: it holds back only the unmap's own queue.\n"
+        "A barrier holds back only its own queue, so the command is made to wait for the unmap's event. Where\n"
+        "it cannot take one, its queue gets a barrier on the event, or the host waits.\n"
         "\n"
         "```c\n"
         "cl_event unmapped = NULL;  /* added */\n"
@@ -27,8 +27,6 @@ const struct rule unmap_other_queue = {
         "CHECK(clFlush(upload));  /* added */\n"
         "CHECK(clEnqueueNDRangeKernel(compute, kernel, 1, NULL, &items, NULL, 1, &unmapped, NULL));\n"
         "clReleaseEvent(unmapped);  /* added */\n"
-        "```\n"
-        "\n"
-        "Where the command cannot take the event, its queue gets a barrier on it, or the host waits.\n",
+        "```\n",
     .apply = apply,
 };

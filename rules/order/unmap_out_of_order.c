@@ -21,10 +21,8 @@ const struct rule unmap_out_of_order = {
     .level = LEVEL_ERROR,
     .summary = "Order an unmap before the next command on an out-of-order or unknown queue",
     .explanation =
-        "On an out-of-order queue a command may start before the unmap is complete, and read stale data. A queue "
-        "whose\n"
-        "properties cannot be seen gets a warning. The barrier waits for the unmap alone, so other commands still\n"
-        "overlap.\n"
+        "The command may start before the unmap is complete, and read stale data. The barrier waits for the\n"
+        "unmap alone. A queue whose properties cannot be seen gets a warning.\n"
         "\n"
         "```c\n"
         "cl_event unmapped = NULL;  /* added */\n"

@@ -18,8 +18,8 @@ const struct rule unmap_unfollowed = {
     .name = "unmap-unfollowed",
     .level = LEVEL_NOTE,
     .summary = "The search for the uses after an unmap ended early",
-    .explanation = "A recursion, code that is not parsed or the budget ended the search at the place that the note "
-                   "names. The uses\n"
-                   "before it are ordered as usual. `clmigrate run` checks every unmap that a run reaches.\n",
+    .explanation =
+        "A recursion, unparsed code or the budget ended it where the note says. `clmigrate run` checks every\n"
+        "unmap that a run reaches.\n",
     .apply = apply,
 };

@@ -93,26 +93,19 @@ const struct rule vector_access = {
     .name = REWRITING_RULE,
     .level = LEVEL_WARNING,
     .summary = "Rewrites a vector access that an offset may misalign",
-    .explanation =
-        "A vector must be aligned to its size, and an offset may only be aligned to an element. A misaligned access\n"
-        "crashes the program or kills the queue. An access stays as it is when the offset is proven to be a multiple\n"
-        "of its size; otherwise it becomes `vloadN`, `vstoreN`, a scalar lane, or a small generated function where\n"
-        "those are slow. `--vectors=vload` always writes the plain calls. `--accesses=all` also checks a kernel's own\n"
-        "offsets, pitches and arrays.\n"
-        "\n"
-        "```c\n"
-        "float4 v = ((__global float4 *)tile)[i];\n"
-        "((__global float4 *)tile)[i] = v * gain;\n"
-        "```\n"
-        "\n"
-        "becomes\n"
-        "\n"
-        "```c\n"
-        "float4 v = vload4(i, tile);\n"
-        "vstore4(v * gain, i, tile);\n"
-        "```\n"
-        "\n"
-        "To keep the text, round the origin in a way that shows it, or declare the parameter's alignment in the\n"
-        "configuration.\n",
+    .explanation = "A misaligned access crashes the program or kills the queue. One that is not [proven\n"
+                   "aligned](vectors.md) becomes `vloadN`, `vstoreN`, a scalar lane or a small generated function.\n"
+                   "\n"
+                   "```c\n"
+                   "float4 v = ((__global float4 *)tile)[i];\n"
+                   "((__global float4 *)tile)[i] = v * gain;\n"
+                   "```\n"
+                   "\n"
+                   "becomes\n"
+                   "\n"
+                   "```c\n"
+                   "float4 v = vload4(i, tile);\n"
+                   "vstore4(v * gain, i, tile);\n"
+                   "```\n",
     .apply = apply,
 };

@@ -75,19 +75,15 @@ const struct rule vector_alignment = {
     .name = "vector-alignment",
     .level = LEVEL_WARNING,
     .summary = "Reports an access that keeps its need for alignment",
-    .explanation =
-        "Atomics, volatile accesses, structs, and code that was not parsed have no unaligned form. Such an access\n"
-        "raises the alignment that its kernel parameter requires, and a note says so. A view at a smaller offset then\n"
-        "fails with `CL_MISALIGNED_SUB_BUFFER_OFFSET`, as the sub-buffer did.\n"
-        "\n"
-        "```c\n"
-        "__kernel void count(__global uchar *header)\n"
-        "{\n"
-        "    atomic_inc((volatile __global int *)header); /* requires a multiple of 4 */\n"
-        "}\n"
-        "```\n"
-        "\n"
-        "Where the host sets the offset itself, nothing tests it when the program runs, so an offset that is not\n"
-        "proven to meet the requirement is a warning. Round it, or declare the alignment in the configuration.\n",
+    .explanation = "Atomics, volatile accesses, structs and unparsed code have no unaligned form. A view at a smaller\n"
+                   "offset fails with -13, as the sub-buffer did. Where the host sets the offset itself nothing tests\n"
+                   "it, so round it or [declare its alignment](configuration.md#alignments).\n"
+                   "\n"
+                   "```c\n"
+                   "__kernel void count(__global uchar *header)\n"
+                   "{\n"
+                   "    atomic_inc((volatile __global int *)header); /* requires a multiple of 4 */\n"
+                   "}\n"
+                   "```\n",
     .apply = apply,
 };

@@ -109,21 +109,12 @@ const struct rule view_creation = {
     .level = LEVEL_WARNING,
     .summary = "A sub-buffer whose handle is stored or passed around becomes a view",
     .explanation =
-        "A sub-buffer must start at a multiple of the device's base alignment. Where its handle is returned, stored "
-        "or given to a generic launcher, the offset cannot be written out at each use, so the handle carries it: "
-        "`clmCreateView` returns a `cl_mem` that stands for the parent and an offset, and may start at any element.\n"
+        "A [view](view-form.md) is a `cl_mem` that stands for the parent and an offset. Where not every use\n"
+        "can be seen, the site is guarded: it makes a view only if the driver refuses the origin.\n"
         "\n"
         "```diff\n"
         "-    part.mem = clCreateSubBuffer(whole.mem, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &err);\n"
         "+    part.mem = clmCreateView(whole.mem, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &err);\n"
-        "```\n"
-        "\n"
-        "Where not every use of the handle can be seen, the site is guarded instead: `clmCreateSubBuffer` asks the "
-        "driver "
-        "first, and makes a view only if the origin is refused. A view that new code puts in doubt becomes guarded "
-        "too.\n"
-        "\n"
-        "With the C++ bindings, each `cl::Buffer` that the slice reaches becomes a `clm::View`. Libraries that take "
-        "offsets are given the parent and the offset, and other outside code a real sub-buffer.\n",
+        "```\n",
     .apply = apply,
 };

@@ -232,15 +232,12 @@ const struct rule view_support = {
     .level = LEVEL_ERROR,
     .summary = "The generated headers must hold the twins in use and describe the kernels as they are",
     .explanation =
-        "Views need two generated headers, which are found by relative includes and belong in version control. "
-        "`clmigrate_view.h` holds the twins that the project calls. `clmigrate_kernels.h` tells them which kernel "
-        "parameters are buffers and where their offsets go, so it changes whenever a kernel's parameters do.\n"
+        "They change when a kernel's parameters do, and belong in version control. A run writes both again,\n"
+        "and adds the `#include` to each file that lacks it.\n"
         "\n"
         "```diff\n"
         "-    {\"scale\", 2, 3, {{0, 2, 4}}},\n"
         "+    {\"scale\", 3, 4, {{0, 3, 4}}},\n"
-        "```\n"
-        "\n"
-        "A run writes both again, and adds the `#include` to each file that lacks it.\n",
+        "```\n",
     .apply = apply,
 };

@@ -361,17 +361,13 @@ const struct rule view_twin = {
     .level = LEVEL_ERROR,
     .summary = "A call that may be given a view must be that call's twin",
     .explanation =
-        "The driver crashes on a view, and a plain `clSetKernelArg` leaves the previous view's offset in place. So in "
-        "a program with views, each call that takes a `cl_mem` becomes its twin, which has the same signature and "
-        "takes plain buffers too. That holds in macros, inactive `#if` branches and tables of function pointers.\n"
+        "The driver crashes on a view, and a plain `clSetKernelArg` leaves the last offset in place. A twin\n"
+        "has the same signature, and takes plain buffers too.\n"
         "\n"
         "```diff\n"
         "-    clSetKernelArg(kernel, 0, sizeof(cl_mem), &part.mem);\n"
         "+    clmSetKernelArg(kernel, 0, sizeof(cl_mem), &part.mem);\n"
         "     clSetKernelArg(kernel, 1, sizeof factor, &factor);\n"
-        "```\n"
-        "\n"
-        "Scalar arguments are left alone, and so are calls on a local variable that only ever holds a whole buffer.\n"
-        "In a guarded program `clCreateKernel` gets a twin too, which sets the kernel's offsets to 0.\n",
+        "```\n",
     .apply = apply,
 };
