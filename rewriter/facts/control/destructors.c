@@ -126,21 +126,27 @@ static bool gives_away(const struct node *name)
            (node_is(user, NODE_CALL) && user->symbol && g_strv_contains(GIVERS, user->symbol->name));
 }
 
-bool local_is_given_away(const struct symbol *local)
+bool local_is_given_away(struct project *project, const struct symbol *local)
 {
-    FOR_EACH_NODE (name, variable_scope(local))
-        if (name->kind == NODE_NAME && name->symbol == local && gives_away(name))
-            return true;
-    return false;
+    static const char question;
+    void **slot = project_memo(project, (struct memo_key){&question, local, NULL, 0});
+    if (!*slot) {
+        const struct node *scope = variable_scope(local);
+        bool is_given = false;
+        FOR_EACH_NODE (name, scope)
+            is_given = is_given || (name->kind == NODE_NAME && name->symbol == local && gives_away(name));
+        *slot = GINT_TO_POINTER(1 + is_given);
+    }
+    return *slot == GINT_TO_POINTER(2);
 }
 
-bool destroys_given_away(const struct node *call)
+bool destroys_given_away(struct project *project, const struct node *call)
 {
     const struct node *object = call_is_destruction(call) ? call_argument_at(call, 0) : NULL;
     while (node_is(object, NODE_MEMBER))
         object = node_child(object, 0);
     return node_is(object, NODE_NAME) && object->symbol && object->symbol->kind == SYMBOL_LOCAL &&
-           local_is_given_away(object->symbol);
+           local_is_given_away(project, object->symbol);
 }
 
 bool call_is_destruction(const struct node *call)

@@ -15,10 +15,10 @@ const GPtrArray *destructors_of(struct project *project, const struct node *decl
 GPtrArray *destructor_calls(struct project *project, const struct node *declarator, struct node *leaver);
 
 /* Whether a local is returned, moved, swapped or released, so that what it holds may outlive it. */
-bool local_is_given_away(const struct symbol *local);
+bool local_is_given_away(struct project *project, const struct symbol *local);
 
 /* Whether a call destroys such a local, or a part of one. */
-bool destroys_given_away(const struct node *call);
+bool destroys_given_away(struct project *project, const struct node *call);
 
 bool call_is_destruction(const struct node *call);
 

@@ -81,7 +81,7 @@ static bool is_gone(const struct backed_buffer *backed, struct moment at)
           type_is_class(local->type, "std::array")))
         return false;
     const struct node *seen = moment_seen_from(at, place->activation).node;
-    return !(seen && node_within(seen, variable_scope(local))) && !local_is_given_away(local);
+    return !(seen && node_within(seen, variable_scope(local))) && !local_is_given_away(backed->walk.project, local);
 }
 
 static bool visit_command(struct backed_buffer *backed, const struct command *command, struct path *path)

@@ -104,6 +104,7 @@ void find_container_hazards(struct project *project, GPtrArray *hazards)
         FOR_EACH (struct node *, root, unit->language == LANGUAGE_CXX ? unit->roots : NULL)
             FOR_EACH_NODE (node, root)
                 if (node->kind == NODE_VARIABLE && node->symbol && node->symbol->kind == SYMBOL_LOCAL &&
-                    node->type->kind == TYPE_RECORD && type_holds_svm(node->type) && !local_is_given_away(node->symbol))
+                    node->type->kind == TYPE_RECORD && type_holds_svm(node->type) &&
+                    !local_is_given_away(project, node->symbol))
                     inquire_for_hazards(project, node, follow_container, hazards);
 }

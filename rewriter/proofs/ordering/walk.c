@@ -110,7 +110,7 @@ static bool enter_callees(struct walker *walker, struct station *station)
     /* What is handed to a thread or a library may run here, or at any later time. */
     bool is_deferred =
         frames->len && call.node->kind == NODE_CALL && possibly(call_starts_thread(walk->project, call.node));
-    bool may_be_idle = frames->len && destroys_given_away(call.node);
+    bool may_be_idle = frames->len && destroys_given_away(walk->project, call.node);
     FOR_EACH (struct frame *, frame, frames) {
         unsigned conduct = conduct_of(walk->project, frame->function) & ~walk->ignores;
         struct station inside = {conduct && !is_table ? activation_enter(walk->project, call, frame) : NULL, NULL,
@@ -298,7 +298,7 @@ struct answer walk_paths(struct walk *walk)
     first.point = control_point(chart_of(walk->project, first.activation)->control, walk->start.node);
     /* The destructor of a local that was moved from or returned may find nothing to do. */
     for (struct moment at = moment_of_call(walk->start); at.node; at = moment_of_call(at))
-        first.path.is_obscure |= destroys_given_away(at.node);
+        first.path.is_obscure |= destroys_given_away(walk->project, at.node);
     if (!guards && walk->is_literal)
         walker.guards = guards = g_ptr_array_new();
     if (guards && first.point && first.point->is_reachable)
