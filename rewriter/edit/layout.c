@@ -148,3 +148,8 @@ const char *layout_copy_part(struct span span, struct span whole)
     copy_gap(copy, (struct span){span.source, done, MAX(done, span.end)}, indentation);
     return arena_copy(span.source->arena, copy->str, copy->len);
 }
+
+bool layout_continues_directives(const struct source *source)
+{
+    return memchr(source->bytes, '\\', source->size);
+}

@@ -29,4 +29,7 @@ const char *layout_copy_part(struct span span, struct span whole); /* indented a
  * deletion left doubled. Rules therefore write plain one-line text and do none of this. */
 void layout_tidy(struct source *source, GPtrArray *edits);
 
+/* Whether a directive may be broken for looks. A text with no backslash gets none: its build may not escape one. */
+bool layout_continues_directives(const struct source *source);
+
 #endif

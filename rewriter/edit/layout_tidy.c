@@ -222,7 +222,8 @@ static void wrap_line(struct line_draft *draft, struct span line, struct span ol
     (void)old;
     const struct token *best = NULL, *last = token_before(line.source, line.end);
     if (!last || last->span.begin < line.begin || !layout_is_one_line(last->span) ||
-        layout_column(span_finish(last->span)) <= draft->limit)
+        layout_column(span_finish(last->span)) <= draft->limit ||
+        (last->in_directive && !layout_continues_directives(draft->original)))
         return;
     int depth = 0, best_depth = 0;
     for (const struct token *token = token_from(line.source, line.begin); token != last; token = token_next(token)) {

@@ -6,8 +6,10 @@
 #include "facts/link/link.h"
 #include "facts/writes/writes.h"
 #include "kernels/survey.h"
+#include "model/directive.h"
 #include "model/file_name.h"
 #include "model/handle.h"
+#include "scan/scan.h"
 
 #include <string.h>
 
@@ -279,6 +281,31 @@ static bool may_come_from_elsewhere(const struct kernel_survey *survey, const st
     return is_read;
 }
 
+/* As `#include "blur.inc"`, which the build makes from blur.cl. */
+static bool is_included_generated(const struct kernel_survey *survey, const struct candidate *file)
+{
+    const char *name = path_base_name(file->home->path);
+    g_autofree char *stem = g_strndup(name, strcspn(name, "."));
+    FOR_EACH (struct source *, host, survey->hosts)
+        FOR_EACH (const struct directive *, inclusion, source_inclusions(host))
+            if (strstr(inclusion->name, stem) && serves_programs(survey, host, file->text.programs) &&
+                !scan_find_include(survey->project, host->path, inclusion->name))
+                return true;
+    return false;
+}
+
+/* A file that a program builds and does not read gets there through a step of the build, which is not seen. Such a
+ * step is only known to cope with what the text holds already. */
+static void note_quoting(const struct kernel_survey *survey, struct candidate *file, bool is_read)
+{
+    struct kernel_text *text = &file->text;
+    is_read |= file->is_named;
+    text->may_be_quoted = text->programs->len > 0 && (!is_read || is_included_generated(survey, file));
+    text->may_be_joined = text->may_be_quoted && !text_needs_line_ends(file->home);
+    FOR_EACH (const struct kernel_text *, copy, text->copies)
+        text->may_be_joined &= !(copy->carriers->len > 0 && strchr(copy->source->bytes, '\n'));
+}
+
 static void note_defaults(struct kernel_survey *survey, const struct node *root)
 {
     FOR_EACH_NODE (node, root) {
@@ -306,9 +333,14 @@ void read_loaders(struct kernel_survey *survey)
     FOR_EACH (struct candidate *, file, survey->candidates) {
         if (file->literal || !file->may_hold_kernels)
             continue;
-        FOR_EACH (const struct loader *, loader, loaders)
-            if (may_load(loader, file))
-                limit_file(survey, loader, file);
+        bool is_read = false;
+        FOR_EACH (const struct loader *, loader, loaders) {
+            if (!may_load(loader, file))
+                continue;
+            is_read = true;
+            limit_file(survey, loader, file);
+        }
+        note_quoting(survey, file, is_read);
         file->text.may_be_replaced |= may_come_from_elsewhere(survey, file, loaders);
     }
 }

@@ -164,6 +164,7 @@ static struct text_job *job_new(struct kernel_survey *survey, struct candidate *
                              .conditional_names = arena_list(arena),
                              .guessed_names = arena_list(arena),
                              .defaulted_names = arena_list(arena),
+                             .linked = arena_list(arena),
                              .tried = arena_table(arena)};
     FOR_EACH (const struct offer *, offer, offers)
         if (serves_programs(survey, offer->host, candidate->text.programs) && is_meant_for(offer, candidate))
@@ -287,8 +288,9 @@ static void parse_round(struct kernel_survey *survey, const GPtrArray *variants)
         variant->unit = units->pdata[i];
         if (variant->stand_ins->len > 0)
             forget_stand_ins(variant->unit, request->extras->pdata[0]);
-        if (++variant->attempts < settings_budget(survey->project->settings, MOST_ATTEMPTS) &&
-            supply_unknowns(variant)) {
+        if (supply_bodies(variant) ||
+            (++variant->attempts < settings_budget(survey->project->settings, MOST_ATTEMPTS) &&
+             supply_unknowns(variant))) {
             variant->unit = NULL;
             arena_clear(variant->arena);
         }

@@ -1,5 +1,6 @@
 /* Finds the texts that a host puts before a kernel's, by the names that the kernel misses and they define. */
 #include "kernels/variant.h"
+#include "model/directive.h"
 #include "model/path.h"
 
 #include <string.h>
@@ -93,4 +94,67 @@ bool supply_prelude(struct variant *variant, const struct token *use, const char
     g_ptr_array_remove(preludes, prelude);
     g_ptr_array_insert(preludes, (int)user, prelude);
     return true;
+}
+
+static bool has_body_of(struct source *source, const char *name)
+{
+    for (const struct token *word = word_from(source, 0, name); word; word = word_from(source, word->span.end, name))
+        if (token_is(token_next(word), "(") && token_is(token_next(token_partner(token_next(word))), "{"))
+            return true;
+    return false;
+}
+
+/* Generated definitions are alike in every text, and have guards. */
+static bool spells_macro_of(struct source *source, struct source *other)
+{
+    FOR_EACH (const struct macro *, macro, source_macros(other))
+        if (g_ascii_strncasecmp(macro->name, "clm_", strlen("clm_")) != 0 && word_from(source, 0, macro->name))
+            return true;
+    return false;
+}
+
+/* The one text of the job's programs with a function's body, if it reads the same alone and joined; else NULL. */
+static struct source *find_body(const struct variant *variant, const char *name)
+{
+    const struct candidate *own = variant->job->candidate;
+    struct source *found = NULL;
+    FOR_EACH (const struct candidate *, other, variant->job->survey->candidates) {
+        if (!has_body_of(other->text.source, name))
+            continue;
+        if (found || !lists_meet(own->text.programs, other->text.programs) || other->may_hold_kernels)
+            return NULL;
+        found = other->text.source;
+    }
+    if (!found || list_has(variant->unit->sources, found))
+        return NULL;
+    return spells_macro_of(found, own->text.source) || spells_macro_of(own->text.source, found) ? NULL : found;
+}
+
+static bool has_errors(const struct unit *unit)
+{
+    FOR_EACH (const struct diagnostic *, diagnostic, unit->diagnostics)
+        if (diagnostic->is_error)
+            return true;
+    return unit->failure;
+}
+
+bool supply_bodies(struct variant *variant)
+{
+    struct text_job *job = variant->job;
+    GPtrArray *preludes = job->candidate->preludes;
+    bool has_changed = false;
+    if (job->variants->len > 1)
+        return false;
+    if (has_errors(variant->unit)) {
+        FOR_EACH (struct source *, text, job->linked)
+            has_changed |= g_ptr_array_remove(preludes, text);
+        return has_changed;
+    }
+    FOR_EACH (const struct node *, root, variant->unit->roots) {
+        bool is_missing = root->kind == NODE_FUNCTION && !root->symbol->definition;
+        struct source *text = is_missing ? find_body(variant, root->symbol->name) : NULL;
+        if (text && list_add_once(job->linked, text))
+            has_changed |= list_add_once(preludes, text);
+    }
+    return has_changed;
 }

@@ -25,6 +25,7 @@ struct text_job {
     GPtrArray *conditional_names; /* have a stand-in in some variants, and may be declared by the text in others */
     GPtrArray *guessed_names;     /* types whose values are guesses already */
     GPtrArray *defaulted_names;   /* those of them that the first parse took from the text */
+    GPtrArray *linked;            /* struct source: the texts that were tried as preludes for their bodies */
     GHashTable *tried;            /* the directives of the branches that have had their variant */
 };
 
@@ -45,6 +46,10 @@ const struct define *guess_width(const struct variant *variant, const char *type
 
 /* preludes.c: puts the text that defines a name before the job's. Says whether another parse is worth while. */
 bool supply_prelude(struct variant *variant, const struct token *use, const char *name);
+
+/* preludes.c: the same for the texts that hold the bodies of its prototypes, which the host links with it or puts after
+ * it. They are taken out again if they do not parse together. */
+bool supply_bodies(struct variant *variant);
 
 /* preludes.c: whether the parse has only missed an #if branch that defines the name, so no other text is needed. */
 bool defines_in_some_branch(const struct variant *variant, const char *name);

@@ -18,6 +18,8 @@ struct kernel_text {
     GPtrArray *options;   /* interned: the macros that those programs may define for it */
     bool is_fragment;     /* it declares kernels whose names or parameters are put together at run time */
     bool may_be_replaced; /* a program may build another text in its place, such as a file that its user gives */
+    bool may_be_quoted;   /* the build may turn it into a string, with a script that escapes nothing */
+    bool may_be_joined;   /* and that drops the line ends */
 };
 
 enum parameter_kind {

@@ -260,6 +260,8 @@ static bool can_unfold(const struct outline *outline)
 {
     const struct token *end = token_partner(outline->body);
     struct span body = end ? span_join(outline->body->span, end->span) : outline->body->span;
+    if (outline->body->in_directive && !layout_continues_directives(body.source))
+        return false;
     return end && !body.source->embedding && end != token_next(outline->body) && layout_is_one_line(body) &&
            !strstr(span_text(body), "/*") && end_of_prologue(outline->body) == outline->body;
 }

@@ -125,10 +125,20 @@ static bool is_static(const struct definitions *definitions, const struct wanted
                                            branch_is_within(branch_around(need->anchor), branch_around(keyword->span)));
 }
 
+static void avoid_escapes(const struct project *project, const struct source *source, GString *text)
+{
+    for (const char *end; !source_takes_byte(project, source, '\\') && (end = strstr(text->str, "\\\n"));)
+        g_string_erase(text, end - text->str, (gssize)(strlen("\\\n") + strspn(end + strlen("\\\n"), TAB)));
+    if (!source_takes_byte(project, source, '"') &&
+        g_string_replace(text, "_Pragma(\"unroll\")", GENERATED_PREFIX "pragma(unroll)", 0))
+        g_string_append(text, "#define " GENERATED_PREFIX "pragma(words) _Pragma(#words)\n");
+}
+
 static const char *definition_text(const struct definitions *definitions, const struct wanted_definition *need)
 {
     struct arena *arena = definitions->pass->arena;
     g_autoptr(GString) text = g_string_new(without_macro_names(definitions->pass->project, need->text));
+    avoid_escapes(definitions->pass->project, need->anchor.source, text);
     g_string_replace(text, NAME, need->name, 0);
     g_string_replace(text, INLINE, is_static(definitions, need) ? "static inline " : "", 0);
     g_string_replace(text, TAB, layout_unit(need->anchor.source), 0);
@@ -147,10 +157,21 @@ static const char *definition_text(const struct definitions *definitions, const 
     return arena_copy(arena, text->str, text->len);
 }
 
-/* A header that is included first may bring the definition. */
-static bool is_included_earlier(const struct wanted_definition *provider, const struct wanted_definition *need)
+static bool is_included(const struct unit *unit, const struct source *source)
+{
+    FOR_EACH (const struct inclusion *, inclusion, unit->inclusions)
+        if (inclusion->source == source && inclusion->directive.source)
+            return true;
+    return false;
+}
+
+/* A header that is included first may bring the definition. A text that was only parsed first may be compiled apart. */
+static bool is_included_earlier(const struct definitions *definitions, const struct wanted_definition *provider,
+                                const struct wanted_definition *need)
 {
     const struct unit *unit = need->function->unit;
+    if (definitions->links_programs && !is_included(unit, provider->anchor.source))
+        return false;
     const struct branch *branch = branch_around(provider->anchor);
     unsigned provided, needed;
     return provider->function->unit == unit && provider->anchor.source != need->anchor.source &&
@@ -167,11 +188,13 @@ static int compare_needs(gconstpointer left, gconstpointer right)
     return order ? order : span_compare(a->anchor, b->anchor);
 }
 
-static const struct wanted_definition *provider_of(const GPtrArray *needs, const struct wanted_definition *need)
+static const struct wanted_definition *provider_of(const struct definitions *definitions,
+                                                   const struct wanted_definition *need)
 {
+    const GPtrArray *needs = definitions->needs;
     FOR_EACH (const struct wanted_definition *, other, need->function->unit->sources->len > 1 ? needs : NULL)
-        if (other->name == need->name && is_included_earlier(other, need))
-            return provider_of(needs, other);
+        if (other->name == need->name && is_included_earlier(definitions, other, need))
+            return provider_of(definitions, other);
     FOR_EACH (const struct wanted_definition *, other, needs)
         if (other->name == need->name && leads_to(other->anchor, branch_around(other->anchor), need->anchor))
             return other;
@@ -193,7 +216,7 @@ void definitions_place(struct definitions *definitions)
     int rank = -(int)definitions->needs->len;
     const char *previous = NULL;
     FOR_EACH (const struct wanted_definition *, need, definitions->needs) {
-        const struct wanted_definition *provider = provider_of(definitions->needs, need);
+        const struct wanted_definition *provider = provider_of(definitions, need);
         const char *text = definition_text(definitions, provider);
         rank += previous != need->name;
         previous = need->name;

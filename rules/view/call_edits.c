@@ -53,9 +53,9 @@ static bool rename_method(struct pass *pass, struct finding *finding, const stru
     if (!receiver.source)
         return false;
     struct span arguments = {receiver.source, name->span.end, open->span.begin};
-    const char *opening =
-        arena_printf(pass->arena, "clm::%s%s(%s", function,
-                     span_has_word(arguments, "Buffer") ? "" : span_text(arguments), token_is(dot, "->") ? "*" : "");
+    /* The type may be written out to convert the argument, so it cannot be left to deduction. */
+    const char *type = span_has_word(arguments, "Buffer") ? "<clm::View>" : span_text(arguments);
+    const char *opening = arena_printf(pass->arena, "clm::%s%s(%s", function, type, token_is(dot, "->") ? "*" : "");
     bool breaks = span_line(token_next(open)->span).begin != span_line(open->span).begin;
     struct edit *edit = edit_before(finding, receiver, opening);
     edit->side = EDIT_OPENING;

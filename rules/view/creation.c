@@ -1,7 +1,40 @@
 /* Respells the sites of each group that has views, and the types and outside calls that its handles reach. */
+#include "facts/calls/calls.h"
+#include "facts/link/link.h"
 #include "proofs/view/api_access.h"
+#include "proofs/view/call_text.h"
 #include "proofs/view/retyping.h"
 #include "view/view.h"
+
+/* Adds the tokens by which a function's callers name what it calls. False unless they all name it plainly. */
+static bool add_names_given(struct project *project, const struct node *call, GPtrArray *names)
+{
+    const struct symbol *pointer = call->symbol ? NULL : node_variable(node_bare(node_child(call, 0)));
+    if (!pointer || pointer->kind != SYMBOL_PARAMETER || link_references(project, call->unit, pointer)->len != 1)
+        return false;
+    FOR_EACH (const struct node *, caller, link_callers(project, pointer->definition->parent)) {
+        const struct node *given = call_argument_for(caller, pointer->definition);
+        given = node_bare(node_address_of(given) ? node_address_of(given) : given);
+        const struct token *name = node_is(given, NODE_NAME) ? token_from(given->name.source, given->name.begin) : NULL;
+        if (!token_is_any(name, "clCreateSubBuffer clmCreateSubBuffer clmCreateView") || !names_the_api(name))
+            return false;
+        list_add_once(names, name);
+    }
+    return names->len > 0;
+}
+
+/* A wrapper that is handed the function may be handed others too, so its callers name the twin. */
+static bool respell_for_wrapper(struct pass *pass, struct finding *finding, const struct site *site, const char *twin)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    FOR_EACH (const struct node *, call, site->calls)
+        if (!add_names_given(pass->project, call, names))
+            return false;
+    FOR_EACH (const struct token *, name, names)
+        if (!token_is(name, twin))
+            edit_replace(finding, name->span, twin);
+    return names->len > 0;
+}
 
 static void respell_site(struct pass *pass, struct finding *finding, const struct site *site, bool is_guarded)
 {
@@ -10,6 +43,8 @@ static void respell_site(struct pass *pass, struct finding *finding, const struc
     const char *member = is_guarded ? "createSubBuffer" : "createView";
     struct span pointer =
         site->calls->len ? replaceable_pointer(pass->project, site->calls->pdata[0]) : (struct span){0};
+    if (respell_for_wrapper(pass, finding, site, function))
+        return;
     if (token_is(name, "createSubBuffer"))
         rename_member(pass, finding, name, member);
     else if (token_is(name, "createView"))

@@ -46,11 +46,28 @@ static struct span callee_token(const struct node *call)
     return call->name.source ? call->name : call->expansion;
 }
 
+/* The twin that a call names, or the only function that its pointer holds if that is one; else NULL. */
+static const struct symbol *twin_called(struct project *project, const struct node *call)
+{
+    if (call->symbol)
+        return call_is_twin(call) ? call->symbol : NULL;
+    const struct symbol *twin = NULL;
+    FOR_EACH (const struct value *, value,
+              values_of_kind(project, flow_values(project, NULL, node_child(call, 0)), VALUE_FUNCTION)) {
+        const struct symbol *function = value->origin->symbol;
+        if (!function || !g_str_has_prefix(function->qualified, "clmCreate") || (twin && twin->name != function->name))
+            return NULL;
+        twin = function;
+    }
+    return twin;
+}
+
 static void add_parsed_site(struct project *project, GHashTable *sites, struct node *call)
 {
     struct site *site = site_at(project, sites, callee_token(call));
-    site->is_view = call_is_twin(call);
-    site->is_guarded = site->is_view && g_str_has_suffix(call->symbol->name, "reateSubBuffer");
+    const struct symbol *twin = twin_called(project, call);
+    site->is_view = twin;
+    site->is_guarded = twin && g_str_has_suffix(twin->name, "reateSubBuffer");
     g_ptr_array_add(site->calls, call);
     FOR_EACH (struct frame *, frame, flow_frames(project, call))
         call_result(project->flow, (struct occurrence){call, frame});

@@ -107,7 +107,25 @@ bool source_takes_directives(const struct project *project, const struct source 
 {
     const struct kernel_text *text = text_of_source(project, source);
     FOR_EACH (const struct kernel_text *, copy, text ? text->copies : NULL)
-        if (!embedding_allows_directives(copy->source))
+        if (!embedding_allows_directives(copy->source) || copy->may_be_joined)
             return false;
-    return embedding_allows_directives(source);
+    return embedding_allows_directives(source) && !(text && text->may_be_joined);
+}
+
+static bool is_quoted_with(const struct kernel_text *text, const struct source *source)
+{
+    bool holds = text->may_be_quoted && text->source == source;
+    FOR_EACH (const struct kernel_text *, copy, text->may_be_quoted ? text->copies : NULL)
+        holds |= copy->source == source;
+    FOR_EACH (const struct unit *, unit, text->may_be_quoted ? text->units : NULL)
+        holds |= list_has(unit->sources, source);
+    return holds;
+}
+
+bool source_takes_byte(const struct project *project, const struct source *source, char byte)
+{
+    FOR_EACH (const struct kernel_text *, text, strchr(source->bytes, byte) ? NULL : project->kernel_texts)
+        if (is_quoted_with(text, source))
+            return false;
+    return true;
 }

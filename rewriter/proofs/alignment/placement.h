@@ -18,4 +18,7 @@ const struct kernel_text *text_of_source(const struct project *project, const st
 /* False in a stringify macro. Copies of a text must stay alike, so what one cannot hold, none gets. */
 bool source_takes_directives(const struct project *project, const struct source *source);
 
+/* Whether a backslash or a quote may be added: not the first, to a text that the build may put between quotes. */
+bool source_takes_byte(const struct project *project, const struct source *source, char byte);
+
 #endif

@@ -97,7 +97,7 @@ static const char *tests_type(const struct token *name)
         return token_is(token_next(name), ";") ? "it is only declared here" : NULL;
     for (const struct token *open = enclosing_list(name); open; open = enclosing_list(open)) {
         const struct token *owner = token_previous(open);
-        if (token_is(open, "("))
+        if (token_is(open, "(") || (token_is(owner, "setArg") && member_operator(owner) && token_is(name, "Buffer")))
             return NULL;
         if (!token_is_any(owner, HOLDERS))
             return "this casts to, tests for or is specialised for the old type";

@@ -1,0 +1,5 @@
+"#ifndef T\n"
+"#define T int8\n"
+"#endif\n"
+"#define STAMP(name, amount) __kernel void name(__global T *v) { v[get_global_id(0)] = v[get_global_id(0)] + amount; }\n"
+"STAMP(add_one, 1)\n"

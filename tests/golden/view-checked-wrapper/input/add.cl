@@ -1,0 +1,4 @@
+__kernel void add(__global int *cells)
+{
+    cells[get_global_id(0)] += 1;
+}
