@@ -30,31 +30,78 @@ static const struct node *format_argument(const struct node *call)
     return prints ? node_bare(call_argument_at(call, callee->type->arguments->len - 1)) : NULL;
 }
 
-/* Room that is allocated for a text follows its length only if that is taken first. */
-static bool follows_measuring(const struct node *call)
+/* The variable or field that a pointer is taken from: `text` in `text + used` and in `text.data()`. */
+static const struct node *base_of(const struct node *pointer)
 {
-    FOR_EACH_NODE (node, node_function(call)) {
-        if (node == call)
-            break;
-        if (calls(node, "strlen") || (calls(node, "snprintf") && node_is_null(call_argument_at(node, 0))))
+    FOR_EACH_NODE (node, pointer)
+        if ((node->kind == NODE_NAME || node->kind == NODE_MEMBER) && node->symbol &&
+            node->symbol->kind != SYMBOL_FUNCTION)
+            return node;
+    return NULL;
+}
+
+/* What a function gives a variable or field. */
+static GPtrArray *values_given(struct kernel_survey *survey, const struct node *name)
+{
+    GPtrArray *values = arena_list(survey->arena);
+    if (name->symbol->kind == SYMBOL_LOCAL && node_child(name->symbol->definition, 0))
+        g_ptr_array_add(values, node_child(name->symbol->definition, 0));
+    FOR_EACH (const struct node *, reference, link_references(survey->project, name->unit, name->symbol))
+        if (node_function(reference) == node_function(name) && node_is(reference->parent, NODE_ASSIGN) &&
+            node_position(reference) == 0)
+            g_ptr_array_add(values, node_child(reference->parent, 1));
+    return values;
+}
+
+struct measuring {
+    struct kernel_survey *survey;
+    const GPtrArray *uses; /* of the text */
+    GPtrArray *seen;       /* struct symbol */
+};
+
+static bool grows_with_text(struct measuring *search, const struct node *size)
+{
+    FOR_EACH_NODE (node, size) {
+        const struct node *user = node_user(node);
+        if (list_has(search->uses, node) && (node_is(user, NODE_SIZEOF) || calls(user, "strlen") ||
+                                             (calls(user, "snprintf") && node_is_null(call_argument_at(user, 0)))))
+            return true;
+        FOR_EACH (const struct node *, value,
+                  node == base_of(node) && list_add_once(search->seen, node->symbol)
+                      ? values_given(search->survey, node)
+                      : NULL)
+            if (grows_with_text(search, value))
+                return true;
+    }
+    return false;
+}
+
+/* Whether the memory behind a pointer is allocated by the text's own length. */
+static bool is_made_to_measure(struct measuring *search, const struct node *pointer)
+{
+    const struct node *base = base_of(pointer);
+    FOR_EACH (const struct node *, value,
+              base && list_add_once(search->seen, base->symbol) ? values_given(search->survey, base) : NULL) {
+        bool allocates = node_is(node_bare(value), NODE_CALL) || node_is(node_bare(value), NODE_NEW);
+        if (allocates ? grows_with_text(search, value) : is_made_to_measure(search, value))
             return true;
     }
     return false;
 }
 
 /* The room that a call has for the string that it writes: 0 if there is no fixed limit. */
-static int64_t room_of(const struct node *call)
+static int64_t room_of(struct kernel_survey *survey, const struct node *call, const GPtrArray *uses)
 {
     const struct node *target = node_bare(call_argument_at(call, 0)), *bound = call_argument_at(call, 1);
     if (calls(call, "snprintf") && bound && bound->has_value)
         return bound->value;
     bool writes = calls(call, "snprintf") || calls(call, "sprintf") || calls(call, "strcpy") || calls(call, "strcat") ||
                   calls(call, "strncpy") || calls(call, "strncat");
-    if (!writes || !target)
+    if (!writes || !target || node_is_null(target))
         return 0;
     if (target->type->kind == TYPE_ARRAY)
         return target->type->size;
-    return follows_measuring(call) ? 0 : NO_ROOM;
+    return is_made_to_measure(&(struct measuring){survey, uses, arena_list(survey->arena)}, target) ? 0 : NO_ROOM;
 }
 
 static GPtrArray *uses_of(struct kernel_survey *survey, const struct node *carrier)
@@ -78,7 +125,8 @@ static void read_uses(struct kernel_survey *survey, struct candidate *candidate)
         const struct node *call = node_user(use), *format = format_argument(call);
         if (format == use && candidate->text.source == decoded)
             candidate->text.source = mask_conversions(survey, decoded, uses->len <= 2 ? call : NULL);
-        int64_t room = node_is(call, NODE_CALL) && node_bare(call_argument_at(call, 0)) != use ? room_of(call) : 0;
+        int64_t room =
+            node_is(call, NODE_CALL) && node_bare(call_argument_at(call, 0)) != use ? room_of(survey, call, uses) : 0;
         if (room > 0 && format && format != use)
             room = MAX(NO_ROOM, room - format->text_size - ROOM_FOR_VALUES);
         embedding_limit((format == use ? candidate->text.source : decoded)->embedding, room);

@@ -2,6 +2,7 @@
 #include "facts/control/control.h"
 #include "facts/link/link.h"
 #include "facts/values/values.h"
+#include "plan/obstacles.h"
 #include "plan/state.h"
 #include "proofs/alignment/alignment.h"
 #include "proofs/offsets/pairing.h"
@@ -93,7 +94,7 @@ static bool slice_gains(const struct plan *plan, const struct group *group, cons
     }
     FOR_EACH (const struct binding *, binding, site->bindings)
         FOR_EACH (const struct kernel_parameter *, parameter,
-                  !is_launched && !(binding->unseen && binding->may_be_binary) && list_has(binding->values, slice)
+                  !is_launched && list_has(binding->values, slice) && !comes_from_foreign_binary(project, binding)
                       ? binding->parameters
                       : NULL)
             is_launched |=

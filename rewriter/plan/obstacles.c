@@ -16,6 +16,8 @@
 #include "proofs/view/library_call.h"
 #include "proofs/view/program_files.h"
 
+#include <string.h>
+
 static const struct occurrence NOWHERE;
 
 void object_to(struct hearing *hearing, enum form first_form, struct obstacle *obstacle, struct occurrence at)
@@ -198,6 +200,17 @@ static struct obstacle *why_argument_is_real(struct arena *arena, const struct g
     return NULL;
 }
 
+/* Only the gain rests on this: the twins count a kernel's arguments, and give an old binary real sub-buffers. */
+bool comes_from_foreign_binary(struct project *project, const struct binding *binding)
+{
+    if (!binding->unseen || !binding->may_be_binary)
+        return false;
+    FOR_EACH (struct source *, source, project->sources)
+        if (word_from(source, 0, "CL_PROGRAM_BINARIES"))
+            return false;
+    return true;
+}
+
 static void hear_binding(struct hearing *hearing, const struct binding *binding)
 {
     struct arena *arena = hearing->project->arena;
@@ -214,35 +227,51 @@ static void hear_binding(struct hearing *hearing, const struct binding *binding)
                      "keep the kernel's text in the project, with its name and parameters written out; or "
                      "run the program under `clmigrate run --emulate`",
                      "%s", binding->unseen);
-    if (binding->parameters->len && !binding->may_be_binary)
+    if (binding->parameters->len && !comes_from_foreign_binary(hearing->project, binding))
         object_to(hearing, FORM_GUARDED, why, at);
     else
         add_real_use(hearing, why, at, NULL);
 }
 
-/* Every form replaces or drops these calls, and with them what a macro of their name adds. */
-static struct obstacle *why_lifetime_is_wrapped(struct project *project, const struct site *site)
+/* The direct form drops a slice's retains and releases, and with them what a macro of their name adds. A creation that
+ * stands outside its macro would go around it in any form. */
+static void hear_wrapper(struct hearing *hearing, const struct program *program, const struct macro *macro)
 {
-    static const char *const functions[] = {"clCreateSubBuffer", "clRetainMemObject", "clReleaseMemObject"};
-    FOR_EACH (const struct program *, program, site->is_view ? NULL : project->programs) {
-        if (!list_has(program_files(project, program), site->at.source))
-            continue;
-        for (size_t i = 0; i < G_N_ELEMENTS(functions); i++) {
-            struct obstacle *why = why_macro_is_bypassed(project, program, functions[i]);
-            if (why)
-                return why;
-        }
+    struct project *project = hearing->project;
+    const struct known_call *known = known_call_named(macro->name);
+    if (!known || !wrapper_macro(project, program, macro->name))
+        return;
+    const struct branch *branch = macro->directive->within;
+    if (branch && !branch->is_guard && (strchr(known->roles, ROLE_MEMORY) || known->kind == CALL_SET_ARGUMENT))
+        object_to(hearing, FORM_GUARDED,
+                  obstacle_new(project->arena, "kept-unparsed", macro->whole, NULL,
+                               "some builds pass it through a macro that wraps `%s`", known->name),
+                  NOWHERE);
+    if (hearing->site->is_view ||
+        (known->kind != CALL_CREATE_SLICE && known->kind != CALL_RETAIN && known->kind != CALL_RELEASE))
+        return;
+    bool is_served = wrappers_can_move(project, program, macro->name) &&
+                     (known->kind != CALL_CREATE_SLICE || span_contains(macro->body, hearing->site->at));
+    object_to(hearing, is_served ? FORM_VIEW : FORM_KEPT, macro_is_bypassed(project->arena, macro), NOWHERE);
+}
+
+static void hear_wrappers(struct hearing *hearing)
+{
+    FOR_EACH (const struct program *, program, hearing->project->programs) {
+        const GPtrArray *files = program_files(hearing->project, program);
+        FOR_EACH (struct source *, source, list_has(files, hearing->site->at.source) ? files : NULL)
+            FOR_EACH (const struct macro *, macro, source_macros(source))
+                hear_wrapper(hearing, program, macro);
     }
-    return NULL;
 }
 
 static void hear_site(struct hearing *hearing)
 {
     struct project *project = hearing->project;
     const struct site *site = hearing->site;
-    struct obstacle *wrapped = why_lifetime_is_wrapped(project, site);
-    if (wrapped || site->calls->len == 0) {
-        object_to(hearing, FORM_KEPT, wrapped ? wrapped : unparsed_site(project, site), NOWHERE);
+    hear_wrappers(hearing);
+    if (site->calls->len == 0) {
+        object_to(hearing, FORM_KEPT, unparsed_site(project, site), NOWHERE);
         return;
     }
     FOR_EACH (const struct use *, use, site->uses)

@@ -23,6 +23,9 @@ void object_to(struct hearing *hearing, enum form first_form, struct obstacle *o
 /* All that stands against a group's forms (struct objection); the caller frees it. Fills the group's real uses. */
 GArray *hear_objections(struct project *project, struct group *group);
 
+/* Whether a setter's kernel comes from a binary that the project does not make, so that no new text reaches it. */
+bool comes_from_foreign_binary(struct project *project, const struct binding *binding);
+
 /* unseen_uses.c: code that no syntax tree shows. */
 void hear_unseen_use(struct hearing *hearing, const struct escape *escape);
 void hear_unseen_setters(struct hearing *hearing);

@@ -118,9 +118,9 @@ static inline size_t clmBatch(size_t count, size_t each, size_t step)
     return clm_extent(count, each, step);
 }
 
-//@ CLM_EITHER
+//@ CLM_CHOOSE
 /* `first` for row-major order, no transposition and the left side, in the numbers of clBLAS and of CLBlast. */
-static inline size_t clmEither(int option, size_t first, size_t other)
+static inline size_t clmChoose(int option, size_t first, size_t other)
 {
     return option % 10 == (option > 100) ? first : other;
 }
@@ -130,14 +130,14 @@ static inline size_t clmEither(int option, size_t first, size_t other)
 #else
 #define CLM_OPTION(option) ((int)(option))
 #endif
-#define CLM_EITHER(option, first, other) clmEither(CLM_OPTION(option), first, other)
+#define CLM_CHOOSE(option, first, other) clmChoose(CLM_OPTION(option), first, other)
 
 //@ CLM_MATRIX
 /* The rows and columns are those after the transposition. */
 static inline size_t clmMatrix(int order, int transposition, size_t rows, size_t columns, size_t step)
 {
     size_t by_rows = clm_extent(rows, columns, step), by_columns = clm_extent(columns, rows, step);
-    return CLM_EITHER(order, 1, 0) == CLM_EITHER(transposition, 1, 0) ? by_rows : by_columns;
+    return CLM_CHOOSE(order, 1, 0) == CLM_CHOOSE(transposition, 1, 0) ? by_rows : by_columns;
 }
 
 #define CLM_MATRIX(order, transposition, rows, columns, step) \

@@ -132,29 +132,40 @@ struct obstacle *find_poison(struct pass *pass, const struct program *program, c
     return NULL;
 }
 
-/* Words of the header that are not its own to choose. */
-static bool is_reserved(const struct token *word)
+/* Whether a macro of the program's would change what a word of the header means. Its loader's are meant to, and so are
+ * those for the words of C. A wrapper is to see the program's calls only, under the function's name or the twin's. */
+static bool meets_macro(struct project *project, const struct program *program, const struct token *word)
 {
     const char *text = token_name(word);
-    return !g_ascii_islower(*text) || g_str_has_suffix(text, "_t") ||
-           (g_str_has_prefix(text, "cl") && !g_str_has_prefix(text, "clm_")) ||
-           token_is_any(word, "bool char const explicit false for inline int long noexcept nullptr sizeof static true "
-                              "typename void volatile calloc exit fprintf free getenv memcpy stderr strcmp");
+    if (known_call_named(text)) {
+        g_autofree char *function = g_strconcat("cl", text + strlen(text[2] == 'm' ? "clm" : "cl"), NULL);
+        return (wrapper_macro(project, program, text) || wrapper_macro(project, program, function)) &&
+               wrappers_can_move(project, program, function);
+    }
+    if (!g_ascii_islower(*text) || g_str_has_suffix(text, "_t") ||
+        (g_str_has_prefix(text, "cl") && !g_str_has_prefix(text, "clm_")) ||
+        token_is_any(word, "bool char const explicit false for inline int long noexcept nullptr sizeof static true "
+                           "typename void volatile calloc exit fprintf free getenv memcpy stderr strcmp"))
+        return false;
+    FOR_EACH (struct source *, source, program_files(project, program))
+        if (source_macros_named(source, text))
+            return true;
+    return false;
 }
 
-/* The header's own words keep their meaning where the project has a macro or a function by one of them. */
+/* The header's words keep their meaning where the project has a macro or a function by one of them. */
 static void shield_words(struct pass *pass, const struct header_family *family, const GPtrArray *names,
                          GString *opening, GString *closing)
 {
     const char *text = support_header_text(pass->project, names, "", "");
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     FOR_EACH_TOKEN (token, source_new(pass->arena, "", "", text, strlen(text))) {
-        const char *word = token->kind == TOKEN_WORD && !is_reserved(token) ? token_name(token) : NULL;
+        const char *word = token->kind == TOKEN_WORD ? token_name(token) : NULL;
+        if (!word || !g_hash_table_add(seen, (void *)word))
+            continue;
         bool is_macro = false, is_function = false;
-        FOR_EACH (const struct program *, program,
-                  word && g_hash_table_add(seen, (void *)word) ? family->programs : NULL) {
-            FOR_EACH (struct source *, source, program_files(pass->project, program))
-                is_macro |= source_macros_named(source, word) != NULL;
+        FOR_EACH (const struct program *, program, family->programs) {
+            is_macro |= meets_macro(pass->project, program, token);
             is_function |= g_str_has_prefix(word, "clm_") && program_declares(pass->project, program, word);
         }
         if (is_macro || is_function) {

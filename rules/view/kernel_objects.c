@@ -62,10 +62,16 @@ static void serve_spelled_constructor(const struct kernel_makers *makers, const 
 static void serve_token(const struct kernel_makers *makers, const struct token *token)
 {
     if (token_is_any(token, "clCreateKernel clCreateKernelsInProgram")) {
-        if (names_the_api(token) && !link_is_loader_call(makers->pass->project, token->span) &&
-            !name_is_quoted(makers->pass->project, makers->program, token) && claim(makers, token_next(token)))
-            edit_replace(report_maker(makers, token->span), token->span,
-                         arena_printf(makers->pass->arena, "clm%s", span_text(token->span) + strlen("cl")));
+        struct project *project = makers->pass->project;
+        if (!names_the_api(token) || link_is_loader_call(project, token->span) ||
+            name_is_quoted(project, makers->program, token) || !claim(makers, token_next(token)))
+            return;
+        struct finding *finding = report_maker(makers, token->span);
+        const struct macro *wrapper = wrapper_macro(project, makers->program, token_name(token));
+        if (wrapper && !wrappers_can_move(project, makers->program, token_name(token)))
+            finding->obstacle = macro_is_bypassed(project->arena, wrapper);
+        edit_replace(finding, token->span,
+                     arena_printf(makers->pass->arena, "clm%s", span_text(token->span) + strlen("cl")));
     } else if (token_is(token, "Kernel")) {
         serve_spelled_constructor(makers, token);
     }

@@ -191,6 +191,7 @@ static void serve_family(struct pass *pass, struct header_family *family)
         const char *own = included_support(pass, source);
         include_support(pass, finding, g_hash_table_lookup(family->needs, source), own ? own : family->header,
                         apis_provided(family, source));
+        make_inline_callers_static(pass, finding, g_hash_table_lookup(family->needs, source));
         withdraw_if_idle(pass, finding);
         if (own)
             list_add_once(headers, g_intern_string(own));

@@ -182,17 +182,37 @@ static const char *twin_of(const struct twin_search *search, const char *functio
     return is_api ? support_section_named(search->pass->project, twin) : NULL;
 }
 
+/* The macro takes the twin's name, and so does every call that may go through it. */
+static void move_wrapper(const struct twin_search *search, const struct token *name, const char *twin)
+{
+    const struct token *before = token_previous(name);
+    bool names_macro = token_is_any(before, "define undef ifdef ifndef defined") ||
+                       (token_is(before, "(") && token_is(token_previous(before), "defined"));
+    if (!(name->in_directive && names_macro) &&
+        (!names_the_api(name) || name_is_quoted(search->pass->project, search->program, name)))
+        return;
+    sighting_at(search, &name->span)->has_twin = true;
+    edit_replace(report_twin(search, name, twin), name->span, twin);
+}
+
 static void serve_function(const struct twin_search *search, const struct token *name)
 {
+    struct project *project = search->pass->project;
     const char *function = span_text(name->span), *twin = twin_of(search, function);
-    if (!twin || !names_the_api(name) || link_is_loader_call(search->pass->project, name->span))
+    const struct macro *wrapper = twin ? wrapper_macro(project, search->program, function) : NULL;
+    /* A use of a macro that has moved must keep to it too. */
+    bool is_wrapped = wrapper || (twin && wrapper_macro(project, search->program, twin));
+    if (is_wrapped && !token_is(name, "clCreateSubBuffer") && wrappers_can_move(project, search->program, function)) {
+        move_wrapper(search, name, twin);
+        return;
+    }
+    if (!twin || !names_the_api(name) || link_is_loader_call(project, name->span))
         return;
     struct sighting *sighting = sighting_at(search, &name->span);
     if (!function_needs_twin(search, function, name, sighting))
         return;
-    struct obstacle *wrapped = why_macro_is_bypassed(search->pass->project, search->program, function);
-    if (wrapped)
-        report_twin(search, name, twin)->obstacle = wrapped;
+    if (wrapper)
+        report_twin(search, name, twin)->obstacle = macro_is_bypassed(project->arena, wrapper);
     FOR_EACH (const struct node *, call, sighting->calls)
         if (call_is_behind_macro(search->pass->project, search->program, call))
             refuse_call(search, name->span);

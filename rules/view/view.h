@@ -49,6 +49,9 @@ void include_support(struct pass *pass, struct finding *finding, const GPtrArray
                      unsigned provided);
 const char *included_support(struct pass *pass, struct source *source); /* the header that it includes, or NULL */
 
+/* inline_callers.c; the needs are those of one source. */
+void make_inline_callers_static(struct pass *pass, struct finding *finding, const GPtrArray *needs);
+
 /* header_text.c */
 enum { SUPPORT_FORMAT = 2 };
 

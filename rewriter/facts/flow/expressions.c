@@ -195,7 +195,17 @@ static struct cell *evaluate_function(struct flow *flow, struct occurrence at)
     struct cell *all = NULL;
     FOR_EACH (struct node *, function, link_definitions(flow->project, at.node->unit, at.node->symbol))
         all = cell_join(flow, all, function_cell(flow, function), at);
-    return all ? all : flow->unknown;
+    /* These share a table of destructors with clReleaseMemObject, and pass nothing on. */
+    static const char *const DESTRUCTORS[] = {"clReleaseContext",
+                                              "clReleaseDevice",
+                                              "clReleaseKernel",
+                                              "clReleaseProgram",
+                                              "clReleaseSampler",
+                                              "fclose",
+                                              "free",
+                                              "g_free",
+                                              NULL};
+    return all || g_strv_contains(DESTRUCTORS, at.node->symbol->qualified) ? all : flow->unknown;
 }
 
 static struct cell *evaluate_lvalue(struct flow *flow, struct occurrence at)
@@ -348,12 +358,23 @@ static void bind_range(struct flow *flow, struct occurrence at)
              own_cell(flow, variable), variable);
 }
 
+/* It may give any operand, as `a ?: b` does, and move handles through those that are pointers, as atomics do. */
 static struct cell *evaluate_unknown(struct flow *flow, struct occurrence at)
 {
-    for (unsigned i = 0; i < at.node->count; i++)
-        if (node_child(at.node, i)->type)
-            add_exit(flow, (struct escape){ESCAPE_SYNTAX, child(at, i), NULL}, evaluate(flow, child(at, i)), NULL);
-    return flow->unknown;
+    const unsigned handles = KIND_BIT(VALUE_BUFFER) | KIND_BIT(VALUE_SLICE) | KIND_BIT(VALUE_KERNEL);
+    struct cell *operands = NULL;
+    for (unsigned i = 0; i < at.node->count; i++) {
+        if (!node_child(at.node, i)->type)
+            continue;
+        add_exit(flow, (struct escape){ESCAPE_SYNTAX, child(at, i), NULL}, evaluate(flow, child(at, i)), NULL);
+        operands = cell_join(flow, operands, evaluate(flow, child(at, i)), at);
+    }
+    if (!operands || at.node->kind == NODE_THROW)
+        return flow->unknown;
+    struct cell *loaded = cell_filter(flow, cell_load(flow, operands, at, NULL), handles, at);
+    add_store(flow, cell_filter(flow, operands, handles, at), operands, at);
+    bool may_be_operand = has_kind(at.node, TYPE_POINTER) || (at.node->type && handle_kinds(at.node->type));
+    return may_be_operand ? cell_join(flow, flow->unknown, cell_join(flow, operands, loaded, at), at) : flow->unknown;
 }
 
 /* Code that no parse shows may copy a holder, or pass it on, without its tokens. */

@@ -114,7 +114,7 @@ static struct identity *identify_value(struct project *project, const struct val
     struct provenance provenance = provenance_of(project, kernel);
     identity->may_be_binary = provenance.from_binary;
     if (provenance.from_binary && !provenance.from_source) {
-        mark_unseen(identity, kernel->origin, "the kernel comes from a binary, which would not follow its source");
+        mark_unseen(identity, kernel->origin, "the kernel comes from a binary, which may not follow its source");
         provenance.is_open = true;
     }
     GPtrArray *names = reachable_from(project, argument_of(kernel, ROLE_TEXT));

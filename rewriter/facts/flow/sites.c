@@ -83,7 +83,8 @@ static void add_unparsed_sites(struct project *project, GHashTable *sites, struc
     bool has_calls = g_hash_table_size(project->flow->slice_sites) > 0;
     FOR_EACH_TOKEN (token, source) {
         if (token->kind != TOKEN_WORD || source->bytes[token->span.begin] != 'c' ||
-            (token_is(token, "clCreateSubBuffer") && link_is_loader_call(project, token->span)))
+            (token_is(token, "clCreateSubBuffer") &&
+             (link_is_loader_call(project, token->span) || link_is_wrapped_call(project, token->span))))
             continue;
         bool is_covered = (token_is(token, "clCreateSubBuffer") || token_is(token, "createSubBuffer")) &&
                           link_covers(project, token->span);

@@ -2,6 +2,7 @@
 #include "facts/link/symbols.h"
 
 #include "facts/coverage/coverage.h"
+#include "model/directive.h"
 #include "model/path.h"
 #include "model/token.h"
 
@@ -351,6 +352,16 @@ bool link_is_loader_call(const struct project *project, struct span name)
     FOR_EACH (const struct node *, call, project->link->loader_calls)
         if (span_equal(call->name, name))
             return true;
+    return false;
+}
+
+bool link_is_wrapped_call(const struct project *project, struct span name)
+{
+    FOR_EACH (const struct node *, call, project->link->known_calls) {
+        const struct directive *around = span_contains(call->expansion, name) ? directive_holding(call->name) : NULL;
+        if (around && around->macro && span_is(name, around->name) && (!around->within || around->within->is_guard))
+            return true;
+    }
     return false;
 }
 

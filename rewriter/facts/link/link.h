@@ -39,6 +39,9 @@ const GPtrArray *link_known_calls(const struct project *project);
  * the same function. */
 bool link_is_loader_call(const struct project *project, struct span name);
 
+/* Whether a token is the use of a macro that has a function's own name in every build, and spells the call. */
+bool link_is_wrapped_call(const struct project *project, struct span name);
+
 /* Adds a call through a pointer, once the flow has shown which function of the API that holds. */
 void link_add_known_call(struct project *project, struct node *call, const struct known_call *known);
 

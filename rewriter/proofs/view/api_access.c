@@ -109,19 +109,64 @@ static bool calls_itself(const struct macro *macro)
 /* A loader's macros come with the API itself, so the twins go through them too. */
 static bool is_loader(struct source *source)
 {
-    return source_macros_named(source, "clGetPlatformIDs") || source_macros_named(source, "clCreateContext") ||
-           source_macros_named(source, "clCreateContextFromType");
+    static const char *const FIRST_CALLS[] = {"clGetPlatformIDs", "clCreateContext", "clCreateContextFromType"};
+    for (size_t i = 0; i < G_N_ELEMENTS(FIRST_CALLS); i++)
+        FOR_EACH (const struct macro *, macro, source_macros_named(source, FIRST_CALLS[i]))
+            if (!calls_itself(macro))
+                return true;
+    return false;
 }
 
-struct obstacle *why_macro_is_bypassed(struct project *project, const struct program *program, const char *function)
+const struct macro *wrapper_macro(struct project *project, const struct program *program, const char *function)
 {
     FOR_EACH (struct source *, source, program_files(project, program))
         FOR_EACH (const struct macro *, macro, source_macros_named(source, function))
             if (!is_loader(source) || calls_itself(macro))
-                return obstacle_new(project->arena, "kept-uneditable", macro->whole,
-                                    "give the macro a name of its own, and call it by that",
-                                    "a macro wraps `%s`, and migrated calls would go around it", function);
+                return macro;
     return NULL;
+}
+
+static bool pastes_api_names(struct source *source)
+{
+    for (const struct token *word = word_from(source, 0, "cl"); word; word = word_from(source, word->span.end, "cl"))
+        if (token_is(token_next(word), "##"))
+            return true;
+    return false;
+}
+
+static bool serves_other_files(struct project *project, const struct program *program, const struct macro *macro)
+{
+    FOR_EACH (const struct program *, other, project->programs) {
+        const GPtrArray *files = program_files(project, other);
+        FOR_EACH (struct source *, source, other != program && list_has(files, macro->whole.source) ? files : NULL)
+            if (word_from(source, 0, macro->name) && !list_has(program_files(project, program), source))
+                return true;
+    }
+    return false;
+}
+
+bool wrappers_can_move(struct project *project, const struct program *program, const char *function)
+{
+    FOR_EACH (struct source *, source, program_files(project, program)) {
+        FOR_EACH (const struct macro *, macro, source_macros_named(source, function))
+            if (!macro->parameters || serves_other_files(project, program, macro))
+                return false;
+        if (pastes_api_names(source))
+            return false;
+    }
+    FOR_EACH (const struct node *, call, link_known_calls(project))
+        if (call_is_binding(call) && list_has(call->unit->programs, program))
+            return false;
+    return !has_own_loader(project, program);
+}
+
+struct obstacle *macro_is_bypassed(struct arena *arena, const struct macro *wrapper)
+{
+    if (!wrapper)
+        return NULL;
+    return obstacle_new(arena, "kept-uneditable", wrapper->whole,
+                        "give the macro a name of its own, and call it by that",
+                        "a macro wraps `%s`, and migrated calls would go around it", wrapper->name);
 }
 
 static bool may_quote(struct project *project, const struct program *program, const struct token *user)

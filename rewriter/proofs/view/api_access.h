@@ -12,11 +12,17 @@ bool can_call_by_name(struct project *project, const struct program *program, co
  */
 const char *call_through_table(struct project *project, const struct program *program, const char *function);
 
-/* Whether a known call lies in a function that a macro puts in the API's place, which its twin would call again. */
+/* Whether a known call lies in a function that a loader's macro puts in the API's place, which its twin would call
+ * again. */
 bool call_is_behind_macro(struct project *project, const struct program *program, const struct node *call);
 
-/* Why calls of a function must keep its name: a macro of that name traces, counts or checks them. Else NULL. */
-struct obstacle *why_macro_is_bypassed(struct project *project, const struct program *program, const char *function);
+/* A macro under a function's own name that traces, counts or checks its calls; or NULL. */
+const struct macro *wrapper_macro(struct project *project, const struct program *program, const char *function);
+
+/* Whether such macros can wrap the twin instead: they take arguments, and only code that names the function in the
+ * project's files goes through them. Else the reason to keep a site; NULL for no macro. */
+bool wrappers_can_move(struct project *project, const struct program *program, const char *function);
+struct obstacle *macro_is_bypassed(struct arena *arena, const struct macro *wrapper);
 
 /* In LOAD(clFinish) a function's name is quoted or pasted, and calls nothing. */
 bool name_is_quoted(struct project *project, const struct program *program, const struct token *name);

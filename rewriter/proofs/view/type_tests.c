@@ -87,19 +87,45 @@ static const struct token *enclosing_list(const struct token *token)
     return NULL;
 }
 
-/* For a mention of the type that declares no variable, result or new object. */
-static const char *tests_type(const struct token *name)
+static bool declares(struct span template, const struct token *name)
 {
-    static const char HOLDERS[] = "KernelFunctor make_kernel vector array deque list forward_list map multimap "
+    FOR_EACH_TOKEN_IN (token, template) {
+        if (token_is(token, "{"))
+            break;
+        if (token_name(token) == token_name(name) &&
+            (token_is_any(token_previous(token), "class struct") || token_is(token_next(token), "(")))
+            return true;
+    }
+    return false;
+}
+
+/* Whether a template only holds or passes on what it is given. One of the project's by the same name may do more. */
+static bool is_holder(const struct program *program, const struct token *name)
+{
+    static const char HOLDERS[] = "KernelFunctor make_kernel setArg vector array deque list forward_list map multimap "
                                   "unordered_map pair tuple optional shared_ptr unique_ptr weak_ptr make_shared "
                                   "make_unique initializer_list reference_wrapper span function queue stack";
+    if (!token_is_any(name, HOLDERS))
+        return false;
+    if (token_is(token_previous(name), "::") && token_is_any(token_previous(token_previous(name)), "std boost cl clm"))
+        return true;
+    FOR_EACH (const struct unit *, unit, program->units)
+        FOR_EACH (const struct span *, template, unit->templates)
+            if (declares(*template, name))
+                return false;
+    return true;
+}
+
+/* For a mention of the type that declares no variable, result or new object. */
+static const char *tests_type(const struct program *program, const struct token *name)
+{
     if (token_is_any(token_previous(name), "class struct"))
         return token_is(token_next(name), ";") ? "it is only declared here" : NULL;
     for (const struct token *open = enclosing_list(name); open; open = enclosing_list(open)) {
         const struct token *owner = token_previous(open);
         if (token_is(open, "(") || (token_is(owner, "setArg") && member_operator(owner) && token_is(name, "Buffer")))
             return NULL;
-        if (!token_is_any(owner, HOLDERS))
+        if (!is_holder(program, owner))
             return "this casts to, tests for or is specialised for the old type";
     }
     return NULL;
@@ -150,13 +176,28 @@ static const struct token *alias_around(const struct token *token)
 }
 
 struct type_names {
-    GHashTable *aliases, *variables; /* interned names of what is built on the old type */
+    const struct program *program;
+    GHashTable *aliases;   /* interned names of what is built on the old type */
+    GHashTable *variables; /* from such a name to its symbols */
 };
+
+/* A local variable or a parameter lends its name only to its own function. */
+static bool may_name_variable(const struct type_names *names, const struct token *token)
+{
+    FOR_EACH (const struct symbol *, variable, g_hash_table_lookup(names->variables, token_name(token))) {
+        const struct node *function = variable->kind == SYMBOL_LOCAL || variable->kind == SYMBOL_PARAMETER
+                                          ? node_function(variable->definition)
+                                          : NULL;
+        if (!function || token->in_directive || span_contains(function->expansion, token->span))
+            return true;
+    }
+    return false;
+}
 
 static bool stands_for_old_type(const struct type_names *names, const struct token *token)
 {
     if (token_is(token_previous(token), "(") && token_is_any(token_previous(token_previous(token)), "decltype typeid"))
-        return g_hash_table_contains(names->variables, token_name(token)) || names_old_type(token);
+        return may_name_variable(names, token) || names_old_type(token);
     return names_old_type(token) || g_hash_table_contains(names->aliases, token_name(token));
 }
 
@@ -178,8 +219,9 @@ static struct obstacle *find_test_in(struct project *project, const struct type_
     FOR_EACH_TOKEN (token, source) {
         if (token->kind != TOKEN_WORD || !stands_for_old_type(names, token))
             continue;
-        const char *how =
-            names_old_type(token) && !g_hash_table_contains(graph->tokens, token) ? tests_type(token) : NULL;
+        const char *how = names_old_type(token) && !g_hash_table_contains(graph->tokens, token)
+                              ? tests_type(names->program, token)
+                              : NULL;
         if (how || is_tested(token))
             return type_must_stay(project, token->span, how ? how : "this tests for the old type");
     }
@@ -192,10 +234,11 @@ static struct obstacle *find_test_in_program(struct project *project, const stru
     struct memo_key key = {.question = &question, .first = program};
     if (*project_memo(project, key))
         return *(struct obstacle **)*project_memo(project, key);
-    struct type_names names = {arena_table(project->arena), arena_table(project->arena)};
+    struct type_names names = {program, arena_table(project->arena), arena_table(project->arena)};
     g_autoptr(GList) variables = g_hash_table_get_keys(type_graph_of(project)->symbols);
     for (const GList *variable = variables; variable; variable = variable->next)
-        g_hash_table_add(names.variables, (void *)((struct symbol *)variable->data)->name);
+        g_ptr_array_add(table_list(project->arena, names.variables, ((struct symbol *)variable->data)->name),
+                        variable->data);
     for (bool has_learnt = true; has_learnt;) {
         has_learnt = false;
         FOR_EACH (struct source *, source, program_files(project, program))
