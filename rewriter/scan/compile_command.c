@@ -149,6 +149,7 @@ static void take_operand(struct command_reader *reader, const struct known_flag 
 {
     if (!*operand || *operand == '-')
         return;
+    size_t name = strcspn(operand, "=#");
     if (flag->operand == OPERAND_FOLDER)
         add_flag(reader, flag->meaning, command_path(reader->scratch, reader->folder, operand));
     else if (flag->operand == OPERAND_FILE)
@@ -157,6 +158,9 @@ static void take_operand(struct command_reader *reader, const struct known_flag 
         reader->command->is_cxx = g_str_has_prefix(operand, "c++");
     else if (flag->operand == OPERAND_TEXT && flag->meaning[1] == 's' && g_str_has_suffix(operand, "latest"))
         add_flag(reader, flag->meaning, strchr(operand, '+') ? "c++23" : "c23");
+    else if (flag->operand == OPERAND_TEXT && reader->is_msvc && operand[name] == '#')
+        add_flag(reader, flag->meaning,
+                 arena_printf(reader->scratch, "%.*s=%s", (int)name, operand, operand + name + 1));
     else if (flag->operand == OPERAND_TEXT)
         add_flag(reader, flag->meaning, operand);
 }
@@ -196,7 +200,7 @@ static void add_forced(struct command_reader *reader, const char *name)
 /* The compiler is the first word, or the second after a launcher such as ccache. */
 static void read_compiler(struct command_reader *reader, const GPtrArray *words)
 {
-    for (unsigned i = 0; i < MIN(words->len, 2) && !strchr("-@", *(char *)words->pdata[i]); i++) {
+    for (unsigned i = 0; i < MIN(words->len, 2) && !reader->is_msvc && !strchr("-@", *(char *)words->pdata[i]); i++) {
         g_autofree char *path = g_strdelimit(g_ascii_strdown(words->pdata[i], -1), "\\", '/');
         const char *name = path_base_name(path);
         size_t stem = strcspn(name, ".");

@@ -90,12 +90,15 @@ static void add_include_folders(struct arena *arena, GPtrArray *flags, struct sc
         }
 }
 
-/* The user's flags come after the others, so that the user's macros win. */
+/* The user's flags come after the others, so that the user's macros win. GCC and MSVC pass over a standard of
+ * the other language, and clang does not. */
 static GPtrArray *flags_of(struct project *project, struct scanned_file *file, const struct compile_command *command)
 {
     GPtrArray *flags = arena_list(project->arena);
     FOR_EACH (char *, flag, command ? command->flags : guess_switches(project))
-        g_ptr_array_add(flags, flag);
+        if (!g_str_has_prefix(flag, "-std=") ||
+            (strstr(flag, "++") != NULL) == (language_of(file, command) == LANGUAGE_CXX))
+            g_ptr_array_add(flags, flag);
     FOR_EACH (char *, flag, project->settings->host_flags)
         g_ptr_array_add(flags, flag);
     add_include_folders(project->arena, flags, file);

@@ -28,6 +28,8 @@ class Databases(TreeTest):
             (f"cl.exe /nologo /D{DEFINITION} /c host.c", defined),
             (f'C:\\VS\\bin\\cl.exe /D {DEFINITION} /I".\\my config" /std:c11 host.c', f"{defined} -I/my config -std=c11"),
             ('clang-cl "/FImy config\\region.h" host.c', forced),
+            ("cl /std:c++17 /DREGION#cl_buffer_region host.c", defined),
+            (f"gcc -std=c++11 {defined} host.c", defined),
             ("cl @wide.rsp host.c", defined),
             ("ccache cc @outer.rsp host.c -lstdc++", defined),
             (f"cc -Wp,-MD,host.d,{defined} host.c", defined),
