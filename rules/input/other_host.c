@@ -40,7 +40,8 @@ static void apply(struct pass *pass)
     FOR_EACH (const struct offset *, offset, pass->plan->offsets) {
         const struct kernel *kernel = offset->parameter->kernel;
         FOR_EACH (const struct obstacle *, host, kernel == last ? NULL : gate_other_hosts(pass->project, kernel))
-            if (host->at.source->size > 0 && !strstr(host->at.source->bytes, "clmigrate: ignore"))
+            if (host->at.source->size > 0 && !strstr(host->at.source->bytes, "clmigrate: ignore") &&
+                !settings_passes_over(pass->project->settings, host->at.source->path))
                 report_host(pass, kernel, host->at);
         last = kernel;
     }

@@ -15,8 +15,11 @@ void withdraw_if_idle(struct pass *pass, struct finding *finding)
 
 bool program_gains_views(const struct pass *pass, const struct program *program)
 {
+    /* A direct site brings the first twins too, if another setter of its kernel needs one. */
+    bool are_first = plan_adds_views(pass->plan, program);
     FOR_EACH (const struct group *, group, pass->plan->groups)
-        FOR_EACH (const struct site *, site, group_has_views(group) ? group->sites : NULL)
+        FOR_EACH (const struct site *, site,
+                  group_has_views(group) || (are_first && group->form == FORM_DIRECT) ? group->sites : NULL)
             FOR_EACH (const struct node *, call, site->is_view ? NULL : site->calls)
                 if (list_has(call->unit->programs, program))
                     return true;

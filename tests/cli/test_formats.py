@@ -97,6 +97,12 @@ class Reports(TreeTest):
         self.assertIn(f"  likewise: z/host.c:{SITE_LINE}\n  origin: may be refused\n", folded)
         self.assertIn("\n2 kept-constant\n1 kernel-offset\n1 sub-buffer-direct\n", folded)
 
+    def test_twins_that_a_direct_site_needs_are_part_of_its_entry(self):
+        again = "#define AGAIN clSetKernelArg(kernel, 0, sizeof whole, &whole); clEnqueueTask(queue, kernel, 0, 0, 0)\n"
+        self.write({"host.c": HOST.replace("int main", again + "int main").replace("    return 0;", "    AGAIN;\n    return 0;"), "scale.cl": KERNEL})
+        self.assertIn({"file": "clmigrate_view.h", "new": True}, self.report()["changes"])
+        self.assertEqual(re.findall(r"\[([a-z-]+)]$", self.clmigrate("--check", ".", status=1).stdout, re.M), ["sub-buffer-direct"])
+
     def test_a_kept_site_that_cannot_fail_is_a_note(self):
         host, count = re.subn(r"(cl_buffer_region \w+ = \{)[^,]*", r"\g<1>0", KEPT_PROGRAM["host.c"])
         self.write({**KEPT_PROGRAM, "host.c": host})

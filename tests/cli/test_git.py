@@ -76,6 +76,15 @@ class Git(TreeTest):
         self.assert_migrated()
         self.assertIn("clCreateSubBuffer", self.read("draft/host.c"))
 
+    def test_a_draft_holds_back_a_migration_that_would_break_it_and_fails_no_later_commit(self):
+        self.write(PROGRAM)
+        self.commit()
+        self.write({"draft.c": HOST})
+        self.assertIn("help: `git add` it", self.clmigrate("--tracked", ".", status=1).stdout)
+        self.clmigrate(".")
+        self.write({"draft.c": HOST})
+        self.clmigrate("--tracked", "--check", ".")
+
     def test_a_deleted_file_and_a_linked_folder_are_no_fault(self):
         self.write({**PROGRAM, "gone.c": UNPARSED_SITE})
         os.symlink(self.home, self.tree / "up")

@@ -147,13 +147,15 @@ static bool means_another(struct lookout *lookout, struct source *host, const st
 static void stop_for_host(struct lookout *lookout, const struct kernel *kernel, struct span at)
 {
     const char *cause = g_hash_table_lookup(lookout->causes, at.source->path);
-    stop_kernel(
-        lookout->stops, kernel,
-        obstacle_new(lookout->stops->arena, "kept-signature", at,
-                     "if it does not, or you will pass there what `clmigrate abi` prints, list it under `vouch` "
-                     "in .clmigrate.yaml; or run the program under `clmigrate run --emulate`",
-                     "%s may launch the kernel `%s`, and %s", at.source->name, kernel->name,
-                     cause ? cause : "is in a language that is not rewritten"));
+    const char *advice =
+        cause == outside_reason(OUTSIDE_UNTRACKED)
+            ? "`git add` it, or have git ignore it"
+            : "if it does not, or you will pass there what `clmigrate abi` prints, list it under `vouch` "
+              "in .clmigrate.yaml; or run the program under `clmigrate run --emulate`";
+    stop_kernel(lookout->stops, kernel,
+                obstacle_new(lookout->stops->arena, "kept-signature", at, advice,
+                             "%s may launch the kernel `%s`, and %s", at.source->name, kernel->name,
+                             cause ? cause : "is in a language that is not rewritten"));
 }
 
 static bool imports(struct arena *arena, const struct source *user, const struct source *module)
