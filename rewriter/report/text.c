@@ -117,7 +117,8 @@ static void print_risk(const struct printer *printer, const struct report_entry 
                                                          origin_risk_text(worst), counts[worst], total));
 }
 
-static void print_entry(const struct printer *printer, const struct report_entry *entry)
+/* A guarded site has two messages, and the second goes on from the first. */
+static void print_entry(const struct printer *printer, const struct report_entry *entry, bool goes_on)
 {
     const struct message *message = entry->message;
     const struct finding *finding = message->finding;
@@ -125,14 +126,16 @@ static void print_entry(const struct printer *printer, const struct report_entry
     g_string_append_printf(printer->out, " [%s]\n", finding->rule->name);
     if (printer->style.is_quiet)
         return;
-    print_excerpt(printer, message->at);
+    if (!goes_on)
+        print_excerpt(printer, message->at);
     FOR_EACH (const struct step *, step, message->chain) {
         print_heading(printer, step->at, LEVEL_NOTE, step->text);
         g_string_append_c(printer->out, '\n');
     }
     if (entry->repeats->len)
         print_repeats(printer, entry->repeats);
-    print_risk(printer, entry);
+    if (!goes_on || entry->repeats->len)
+        print_risk(printer, entry);
     if (entry->mechanics->len)
         print_line(printer, "with",
                    arena_printf(printer->arena, "%s; --verbose lists them",
@@ -144,11 +147,14 @@ static void print_entry(const struct printer *printer, const struct report_entry
 void report_text(GString *out, const struct outcome *outcome, struct text_style style)
 {
     const struct printer printer = {out, outcome->arena, outcome, style};
+    struct span last = {0};
     FOR_EACH (const struct report_entry *, entry, outcome_entries(outcome, !style.lists_all && !style.is_quiet)) {
         const struct message *message = entry->message;
         bool is_finding = message->finding->level != LEVEL_NOTE;
-        if ((style.shows_fixed || !message->is_fixed) && (is_finding || !style.is_quiet))
-            print_entry(&printer, entry);
+        if ((!style.shows_fixed && message->is_fixed) || (!is_finding && style.is_quiet))
+            continue;
+        print_entry(&printer, entry, !style.lists_all && span_equal(last, message->at));
+        last = message->at;
     }
     if (style.counts_rules && outcome->messages->len)
         g_string_append_printf(out, "%s\n", count_by_rule(outcome->arena, outcome->messages, "\n"));

@@ -103,6 +103,11 @@ class Reports(TreeTest):
         self.assertIn({"file": "clmigrate_view.h", "new": True}, self.report()["changes"])
         self.assertEqual(re.findall(r"\[([a-z-]+)]$", self.clmigrate("--check", ".", status=1).stdout, re.M), ["sub-buffer-direct"])
 
+    def test_a_guarded_site_is_quoted_once(self):
+        self.write({**PROGRAM, "host.c": HOST.replace("    check(clFinish", "#ifdef _WIN32\n    last = tile;\n#endif\n    check(clFinish")})
+        said = self.clmigrate("--check", ".", status=1).stdout
+        self.assertEqual([said.count(text) for text in ("[guarded-site]", "[sub-buffer-view]", SITE, "origin: ")], [1, 1, 1, 1])
+
     def test_a_kept_site_that_cannot_fail_is_a_note(self):
         host, count = re.subn(r"(cl_buffer_region \w+ = \{)[^,]*", r"\g<1>0", KEPT_PROGRAM["host.c"])
         self.write({**KEPT_PROGRAM, "host.c": host})
