@@ -51,8 +51,8 @@ static bool is_absolute(struct arena *arena, const char *root, const char *patte
            (!exists(root, top) && matches("^/(?:home|Users)/.", pattern));
 }
 
-static const char *add_pattern(struct arena *arena, const struct ignore_list **list, const char *root, const char *folder,
-                          const char *typed)
+static const char *add_pattern(struct arena *arena, const struct ignore_list **list, const char *root,
+                               const char *folder, const char *typed)
 {
     bool is_negated = typed[0] == '!';
     const char *pattern = with_slashes(arena, typed + is_negated);
@@ -78,7 +78,8 @@ const char *typed_exclude(struct arena *arena, struct settings *settings, const 
 /* What holds a signature back may lie around the project, or behind a link. */
 const char *typed_vouch(struct arena *arena, struct settings *settings, const char *typed)
 {
-    const char *root = settings->root, *pattern = with_slashes(arena, typed), *real = path_resolve(arena, root, pattern);
+    const char *root = settings->root, *pattern = with_slashes(arena, typed),
+               *real = path_resolve(arena, root, pattern);
     bool is_outside = !path_is_within(root, real) && (pattern[0] != '/' || is_absolute(arena, root, pattern));
     if (!is_outside || lists_patterns(arena, root, pattern))
         return add_pattern(arena, &settings->vouched, root, root, typed);

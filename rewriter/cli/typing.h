@@ -4,8 +4,8 @@
 
 #include "model/settings.h"
 
-/* These add a pattern, as to a .gitignore in the root, and return a complaint or NULL. An exclude that starts with `./` is
- * relative to `folder`. */
+/* These add a pattern, as to a .gitignore in the root, and return a complaint or NULL. An exclude that starts with `./`
+ * is relative to `folder`. */
 const char *typed_exclude(struct arena *arena, struct settings *settings, const char *folder, const char *typed);
 const char *typed_vouch(struct arena *arena, struct settings *settings, const char *typed);
 

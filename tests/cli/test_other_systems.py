@@ -85,6 +85,8 @@ class Databases(TreeTest):
                     "a/build.h": "#define TRACE\n", "b/build.h": "#include <absent.h>\n#define TRACE tracer_t tracer = {kernel, tile}\n"})
         self.compile_with("cc -Ia host.c", "cc -Ib host.c")
         self.assertNotIn(self.report()["groups"][0]["form"], ("direct", "view"))
+        self.compile_with("cc -Ia host.c", "cc -Ia -std=c00 host.c")
+        self.assertIn("kept-input", [finding["rule"] for finding in self.assert_sites(kept=1)["findings"]])
 
     def test_one_that_is_of_no_use_is_reported(self):
         self.write(PROGRAM)

@@ -245,7 +245,7 @@ static void parse_listed_builds(struct project *project, const GPtrArray *units)
             g_ptr_array_add(requests, request);
             g_ptr_array_add(owners, unit);
         }
-    const GPtrArray *builds = requests->len ? frontend_parse(project, requests) : NULL;
+    const GPtrArray *builds = frontend_parse(project, requests);
     for (unsigned i = 0; i < owners->len; i++) {
         struct unit *unit = owners->pdata[i], *parsed = builds->pdata[i];
         g_ptr_array_add(unit->builds, parsed);
