@@ -8,6 +8,7 @@
 #include "order/sequel.h"
 
 #include "edit/layout.h"
+#include "facts/status/failed_call.h"
 #include "facts/status/status.h"
 #include "model/known_call.h"
 #include "model/token.h"

@@ -58,6 +58,11 @@ class Layout(unittest.TestCase):
     def test_a_struct_tag_means_one_thing(self):
         self.assertEqual(repeated(found(r"^\s*(?:static |const )*(?:struct|enum) (\w+) \{")), [])
 
+    def test_a_function_is_defined_once(self):
+        # The linker would take either from the archive, and say nothing.
+        own = [path for path in SOURCES if path.suffix == ".c" and path.parent.name != "worker"]
+        self.assertEqual(repeated(found(r"^(?!static )[A-Za-z][\w *]*?\b(\w+)\([^;{]*\)\n\{", own)), [])
+
     def test_no_state_is_process_wide(self):
         # A signal handler can be given nothing, and must say why it needs a variable.
         variables = found(r"^ *static (?!const |inline )(?![^=;\n]*(?:\(|\*const ))(?![^\n]*signal handler)[^\n]*[;=]")

@@ -94,11 +94,6 @@ static const char *setting_of(const struct unit *unit, const char *const *macros
     return NULL;
 }
 
-bool bindings_throw(const struct unit *unit)
-{
-    return setting_of(unit, (const char *const[]){"CL_HPP_ENABLE_EXCEPTIONS", "__CL_ENABLE_EXCEPTIONS", NULL});
-}
-
 /* 0 if none is asked for. */
 static int64_t declared_version(const struct unit *unit)
 {

@@ -11,9 +11,6 @@ struct answer function_is_available(struct project *project, const char *functio
 /* Whether the calls that came with OpenCL 1.2 are missing from a unit, or avoided by it. */
 bool targets_opencl_1_1(struct project *project, const struct unit *unit);
 
-/* Whether the C++ bindings throw in a unit when a call fails. */
-bool bindings_throw(const struct unit *unit);
-
 /* Whether a name is spelled, outside comments, in any file of a program that a unit is part of. */
 bool program_spells(struct project *project, const struct unit *unit, const char *name);
 
