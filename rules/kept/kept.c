@@ -68,8 +68,7 @@ KEPT(kept_callback, "kept-callback", "The slice has a destructor callback",
      "On the parent it would fire at another time. Register it there if that suits, and run again.\n");
 
 KEPT(kept_kernel, "kept-kernel", "The slice reaches a kernel that cannot be given an offset",
-     "The kernel's text was not found, is put together at run time, is only there as a binary, is shared with another "
-     "language, "
+     "The kernel's text was not found, is put together at run time, is only there as a binary, "
      "or has a parameter list that cannot be changed in every copy.\n"
      "\n"
      "```c\n"

@@ -202,22 +202,13 @@ const struct rule kernel_offset = {
     .level = LEVEL_WARNING,
     .summary = "A kernel parameter that a sub-buffer may reach takes a byte offset",
     .explanation =
-        "Once the host passes a parent buffer in place of a sub-buffer, the kernel must be told where the region "
-        "begins. The parameter is renamed to `NAME_raw`, `const ulong NAME_offset` is added at the end of the list, so "
-        "that no argument index moves, and a local with the old name points at the region. The rest of the body stays "
-        "as it is.\n\n"
-        "Every copy and `#if` variant of the kernel changes in the same way, and so do its prototypes. A kernel that "
-        "calls it passes 0.\n\n"
-        "Before:\n\n"
-        "```c\n"
-        "__kernel void scale(__global float *restrict row, float factor)\n"
-        "{\n"
-        "```\n\n"
-        "After:\n\n"
-        "```c\n"
-        "__kernel void scale(__global float *restrict row_raw, float factor, const ulong row_offset)\n"
-        "{\n"
-        "    __global float *row = (__global float *)((__global char *)row_raw + row_offset);\n"
+        "The host now passes the parent buffer, so the kernel must be told where the region begins. Its copies, "
+        "`#if` variants, prototypes and callers [change with it](kernels.md#the-abi).\n\n"
+        "```diff\n"
+        "-__kernel void scale(__global float *row, float factor)\n"
+        "+__kernel void scale(__global float *row_raw, float factor, const ulong row_offset)\n"
+        " {\n"
+        "+    __global float *row = (__global float *)((__global char *)row_raw + row_offset);\n"
         "```\n",
     .apply = apply,
 };

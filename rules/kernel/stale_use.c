@@ -78,13 +78,9 @@ const struct rule kernel_stale_use = {
     .explanation = "Code that was written against a kernel's old signature no longer builds. A prototype gets the "
                    "missing parameters. A call gets 0 for each, since a pointer inside a kernel already points at its "
                    "region.\n\n"
-                   "Before:\n\n"
-                   "```c\n"
-                   "add_bias(units, bias);\n"
-                   "```\n\n"
-                   "After:\n\n"
-                   "```c\n"
-                   "add_bias(units, bias, 0);\n"
+                   "```diff\n"
+                   "-add_bias(units, bias);\n"
+                   "+add_bias(units, bias, 0);\n"
                    "```\n",
     .apply = apply,
 };
