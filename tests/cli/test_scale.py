@@ -50,6 +50,18 @@ class Scale(TreeTest):
         (self.tree / "waits.c").unlink()
         self.assertNotIn("parsed host.c", self.clmigrate("-v", "--check", "--ignore=sub-buffer", ".").stderr)
 
+    def test_an_inquiry_stops_when_its_walks_together_are_too_long(self):
+        helpers = ("static void upload(cl_command_queue queue, cl_mem data)\n{\n"
+                   "    void *cells = clEnqueueMapBuffer(queue, data, CL_TRUE, CL_MAP_WRITE, 0, 4, 0, NULL, NULL, NULL);\n"
+                   "    clEnqueueUnmapMemObject(queue, data, cells, 0, NULL, NULL);\n}\n"
+                   "static void rest(cl_command_queue queue)\n{\n" + "    clFlush(queue);\n" * 400 + "    clFinish(queue);\n}\n")
+        for uploads, budget, stops in (4, 2, False), (40, 2, True), (40, 100, False):
+            steps = "    upload(queue, whole);\n    rest(queue);\n" * uploads
+            host = HOST.replace("int main", helpers + "int main").replace("    scale_tile(queue, k", steps + "    scale_tile(queue, k")
+            self.new_tree({"host.c": host, "scale.cl": KERNEL})
+            said = self.clmigrate("--check", "-v", f"--budget={budget}", ".", status=1).stdout
+            self.assertEqual("there are too many uses to follow" in said, stops, said)
+
     def test_past_the_limit_of_memory_there_is_a_message(self):
         self.write({**PROGRAM, **{f"large_{n}.h": "#include <CL/cl.h>\n" + ";" * (30 << 20) for n in range(3)}})
         said = self.clmigrate("--budget=1", ".", status=2).stderr
