@@ -186,11 +186,24 @@ struct moment moment_argument(const struct activation *activation, const struct 
     return (struct moment){activation->caller, is_own ? call_argument_for(call, parameter->definition) : NULL};
 }
 
+/* Whether a `goto` leads back to a label among a statement and those before it in its block. */
+static bool follows_loop_label(const struct node *statement)
+{
+    for (unsigned i = node_is(statement->parent, NODE_BLOCK) ? node_position(statement) + 1 : 0; i-- > 0;) {
+        const struct node *label = statement->parent->children[i];
+        FOR_EACH_NODE (jump, label->kind == NODE_LABEL ? node_function(label) : NULL)
+            if (jump->kind == NODE_GOTO && (!jump->symbol || jump->symbol == label->symbol) &&
+                jump->expansion.begin >= statement->expansion.begin)
+                return true;
+    }
+    return false;
+}
+
 bool node_is_in_loop(const struct node *node)
 {
     for (; node; node = node->parent)
-        if (node->kind == NODE_FOR || node->kind == NODE_FOR_RANGE || node->kind == NODE_WHILE ||
-            (node->kind == NODE_DO && !node_is_null(node->children[1])))
+        if (follows_loop_label(node) || node->kind == NODE_FOR || node->kind == NODE_FOR_RANGE ||
+            node->kind == NODE_WHILE || (node->kind == NODE_DO && !node_is_null(node->children[1])))
             return true;
     return false;
 }
