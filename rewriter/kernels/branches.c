@@ -2,21 +2,55 @@
 
 #include <string.h>
 
+struct assumptions {
+    bool has_any_version; /* a test of the device's or the language's version may come out either way */
+    bool goes_by_names;   /* a project's own macro with CUDA in its name is not defined */
+};
+
 static enum verdict opencl_state(const char *name, const void *context)
 {
+    const struct assumptions *assumed = context;
     if (strcmp(name, "__OPENCL_VERSION__") == 0 || strcmp(name, "__OPENCL_C_VERSION__") == 0)
-        return context ? VERDICT_UNKNOWN : VERDICT_YES;
-    bool is_foreign = strstr(name, "CUDA") || g_str_has_prefix(name, "__HIP") || g_str_has_prefix(name, "__METAL") ||
-                      strcmp(name, "__cplusplus") == 0 || strcmp(name, "__NVCC__") == 0;
+        return assumed->has_any_version ? VERDICT_UNKNOWN : VERDICT_YES;
+    bool is_foreign = g_str_has_prefix(name, "__CUDA") || g_str_has_prefix(name, "__HIP") ||
+                      g_str_has_prefix(name, "__METAL") || strcmp(name, "__cplusplus") == 0 ||
+                      strcmp(name, "__NVCC__") == 0 || (assumed->goes_by_names && strstr(name, "CUDA"));
     return is_foreign ? VERDICT_NO : VERDICT_UNKNOWN;
 }
 
-const struct fixed_macros OPENCL_MACROS = {opencl_state, NULL};
-const struct fixed_macros OPENCL_MACROS_OF_ANY_VERSION = {opencl_state, &OPENCL_MACROS};
+const struct fixed_macros OPENCL_MACROS = {opencl_state, &(const struct assumptions){false, true}};
+static const struct fixed_macros COMPILERS_MACROS = {opencl_state, &(const struct assumptions){false, false}};
+
+GPtrArray *opencl_switches(struct arena *arena, const GPtrArray *branches)
+{
+    GPtrArray *switches = NULL;
+    for (int goes_by_names = 1; goes_by_names >= 0 && !switches; goes_by_names--)
+        switches = joint_switches(arena, branches,
+                                  &(struct fixed_macros){opencl_state, &(struct assumptions){true, goes_by_names}});
+    return switches;
+}
+
+/* Such code is OpenCL's whatever its condition is called: PLATFORM_CUDA may mean NVIDIA's driver. */
+static bool spells_opencl(const struct branch *branch)
+{
+    FOR_EACH_TOKEN_IN (token, branch->code)
+        if (!token->in_directive && (token_is_any(token, "__kernel __global") ||
+                                     (token_is(token, "kernel") && token_is(token_next(token), "void"))))
+            return true;
+    return false;
+}
+
+static bool is_ruled_out(const struct branch *branch, const struct fixed_macros *fixed, bool *ends_choice)
+{
+    struct answer holds = condition_holds(branch, fixed);
+    bool comes_late = *ends_choice;
+    *ends_choice |= surely(holds);
+    return comes_late || surely_not(holds);
+}
 
 struct outlook {
     bool is_never_taken;
-    bool ends_choice; /* it or a branch before it always holds */
+    bool ends_choice, seems_to_end_choice; /* it or a branch before it always holds; the same, going by names */
 };
 
 static const struct outlook *outlooks_of(struct project *project, struct source *source)
@@ -26,12 +60,13 @@ static const struct outlook *outlooks_of(struct project *project, struct source 
         return *memo;
     struct outlook *outlooks = *memo = ARENA_ARRAY(project->arena, struct outlook, source_branches(source)->len);
     FOR_EACH (const struct branch *, branch, source_branches(source)) {
-        struct answer holds = condition_holds(branch, &OPENCL_MACROS);
-        bool comes_late = branch->earlier && outlooks[branch->earlier->index].ends_choice;
-        outlooks[branch->index].ends_choice = comes_late || surely(holds);
-        outlooks[branch->index].is_never_taken =
-            comes_late || surely_not(holds) || (branch->parent && outlooks[branch->parent->index].is_never_taken) ||
-            directive_starts(token_from(source, branch->code.begin), DIRECTIVE_ERROR);
+        struct outlook *outlook = &outlooks[branch->index];
+        *outlook = branch->earlier ? outlooks[branch->earlier->index] : *outlook;
+        bool is_out = is_ruled_out(branch, &COMPILERS_MACROS, &outlook->ends_choice);
+        bool seems_out = is_ruled_out(branch, &OPENCL_MACROS, &outlook->seems_to_end_choice);
+        outlook->is_never_taken = is_out || (seems_out && !spells_opencl(branch)) ||
+                                  (branch->parent && outlooks[branch->parent->index].is_never_taken) ||
+                                  directive_starts(token_from(source, branch->code.begin), DIRECTIVE_ERROR);
     }
     return outlooks;
 }

@@ -8,8 +8,8 @@
 /* What every OpenCL compiler defines, and what only the compilers of CUDA, HIP, Metal or C++ do. */
 extern const struct fixed_macros OPENCL_MACROS;
 
-/* The same, but a test of the device's or the language's version may come out either way. */
-extern const struct fixed_macros OPENCL_MACROS_OF_ANY_VERSION;
+/* As joint_switches, for an OpenCL compiler of any version. */
+GPtrArray *opencl_switches(struct arena *arena, const GPtrArray *branches);
 
 /* Whether no OpenCL compiler takes it: it is under `#if 0`, begins with #error, or is meant for another language.
  * Accepts NULL. */

@@ -155,7 +155,7 @@ static void add_definition(struct catalog *catalog, struct node *function)
 static void list_text(struct catalog *catalog)
 {
     struct candidate *candidate = catalog->candidate;
-    g_autoptr(GPtrArray) sources = g_ptr_array_new();
+    GPtrArray *sources = catalog->sources;
     g_ptr_array_add(sources, candidate->text.source);
     FOR_EACH (const struct unit *, unit, candidate->text.units) {
         if (unit->failure)
@@ -196,9 +196,9 @@ void list_kernels(struct kernel_survey *survey)
     FOR_EACH (struct candidate *, candidate, survey->candidates) {
         if (candidate->text.units->len == 0)
             continue;
-        g_autoptr(GPtrArray) kernels = g_ptr_array_new();
+        g_autoptr(GPtrArray) kernels = g_ptr_array_new(), sources = g_ptr_array_new();
         g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-        list_text(&(struct catalog){survey, candidate, kernels, seen});
+        list_text(&(struct catalog){survey, candidate, kernels, sources, seen});
         FOR_EACH (struct kernel *, kernel, kernels) {
             find_pairs(kernel);
             g_ptr_array_add(project->kernels, kernel);

@@ -10,7 +10,8 @@ struct catalog {
     struct kernel_survey *survey;
     struct candidate *candidate;
     GPtrArray *kernels;
-    GHashTable *seen; /* kernels, by the `(` of each parameter list that a parse saw */
+    GPtrArray *sources; /* that its parses read */
+    GHashTable *seen;   /* kernels, by the `(` of each parameter list that a parse saw */
 };
 
 struct kernel *catalog_add_kernel(struct catalog *catalog, const char *name, struct span at);

@@ -16,10 +16,12 @@
 enum {
     AMPLE_ROOM = 64 << 10, /* no migration adds this much to a file */
     NEAR = 2,              /* calls between a read and the making of a program, or an array and the read */
+    FAR = 6,               /* steps between an array and the making of a program from it */
+    ROOM_FOR_VALUES = 48,  /* what a host may print before a text */
     SHORTEST_BLOB = 48,
 };
 
-/* A function that reads files. */
+/* A function that reads files, or that makes a program. */
 struct loader {
     struct node *function;
     GPtrArray *names; /* char *: the strings in it and in its near callers */
@@ -28,6 +30,7 @@ struct loader {
     int64_t line_room;  /* of what it reads one line into, if a longer line would be cut or broken; else 0 */
     int64_t most_lines; /* the length of an array of lines, or 0 */
     bool reads_lines, reads_characters;
+    bool joins; /* what it makes a program from is put together of several texts */
 };
 
 static bool calls_any(const struct node *call, const char *names)
@@ -51,6 +54,43 @@ static void add_capacity(struct loader *loader, int64_t bytes)
         g_array_append_val(loader->capacities, bytes);
 }
 
+/* An array that is as long as its initialiser makes it grows with that. */
+static bool is_filled_at_run_time(const struct node *array, const struct node *definition)
+{
+    const struct node *start = node_is(definition, NODE_VARIABLE) ? node_bare(node_child(definition, 0)) : NULL;
+    bool is_full = node_is(start, NODE_STRING) ? start->text_size + 1 >= array->type->size : start && start->count > 1;
+    return !is_full && !array->type->is_const && !array->type->element->is_const;
+}
+
+static bool is_joined_in(struct project *project, const struct node *name, const struct symbol *array)
+{
+    unsigned parts = 0;
+    FOR_EACH (const struct node *, use, link_references(project, name->unit, array)) {
+        const struct node *call = node_user(use);
+        call = node_is(call, NODE_BINARY) ? node_user(call) : call;
+        if (!calls_any(call, " strcpy strncpy strcat strncat memcpy sprintf snprintf ") ||
+            !node_within(use, call_argument_at(call, 0)))
+            continue;
+        const struct symbol *callee = call->symbol;
+        parts += callee->is_variadic ? call_argument_count(call) - callee->type->arguments->len + 1
+                                     : 1 + (strstr(callee->name, "cat") != NULL);
+    }
+    return parts > 1;
+}
+
+static void add_extents(struct project *project, struct loader *loader, const struct node *node, int levels);
+
+static void add_results(struct project *project, struct loader *loader, const struct node *call, int levels)
+{
+    if (call->symbol && call->symbol->is_system && call->symbol->is_constructor && call_argument_at(call, 0) &&
+        call_argument_at(call, 0)->type->element)
+        add_extents(project, loader, call_argument_at(call, 0), levels);
+    FOR_EACH (const struct node *, callee, call->type->kind == TYPE_POINTER ? link_callees(project, call) : NULL)
+        FOR_EACH_NODE (node, callee)
+            if (node->kind == NODE_RETURN)
+                add_extents(project, loader, node->children[0], levels - 1);
+}
+
 /* The size of the array or allocation that a pointer lies in, or the value of a count, also out of the near callers. */
 static void add_extents(struct project *project, struct loader *loader, const struct node *node, int levels)
 {
@@ -59,12 +99,19 @@ static void add_extents(struct project *project, struct loader *loader, const st
         return;
     const struct symbol *variable = node->kind == NODE_MEMBER ? node->symbol : node_variable(node);
     const struct node *definition = variable ? variable->definition : NULL;
-    if (node->type->kind == TYPE_ARRAY && node->kind != NODE_STRING) {
-        add_capacity(loader, node->type->size);
+    bool holds_pointers = node->type->kind == TYPE_ARRAY && node->type->element->kind == TYPE_POINTER;
+    loader->joins |= variable && is_joined_in(project, node, variable);
+    if (node->kind == NODE_LIST) {
+        for (unsigned i = 0; holds_pointers && i < node->count; i++)
+            add_extents(project, loader, node->children[i], levels);
+    } else if (node->type->kind == TYPE_ARRAY && node->kind != NODE_STRING && !holds_pointers) {
+        add_capacity(loader, is_filled_at_run_time(node, definition) ? node->type->size : 0);
     } else if (constant_of(node)) {
         add_capacity(loader, constant_of(node) + 1);
     } else if (calls_any(node, " malloc alloca calloc ")) {
         add_capacity(loader, constant_of(call_argument_at(node, 0)) * MAX(1, constant_of(call_argument_at(node, 1))));
+    } else if (node->kind == NODE_CALL) {
+        add_results(project, loader, node, levels);
     } else if (node->kind == NODE_NEW && node->count > 0) {
         add_capacity(loader, constant_of(node->children[node->count - 1]));
     } else if (node->kind == NODE_INDEX || (node->kind == NODE_BINARY && node->op != OP_MULTIPLY) ||
@@ -73,7 +120,7 @@ static void add_extents(struct project *project, struct loader *loader, const st
     } else if (definition && variable->kind == SYMBOL_PARAMETER) {
         FOR_EACH (const struct node *, call, link_callers(project, definition->parent))
             add_extents(project, loader, call_argument_for(call, definition), levels - 1);
-    } else if (variable && node->type->kind == TYPE_POINTER) {
+    } else if (variable && (node->type->kind == TYPE_POINTER || holds_pointers)) {
         add_extents(project, loader, node_child(definition, 0), levels - 1);
         FOR_EACH (const struct write *, write, writes_of(project, node->unit, variable)->all)
             add_extents(project, loader, write->kind == WRITE_ASSIGN ? write->value : NULL, levels - 1);
@@ -135,6 +182,14 @@ static void read_surroundings(struct project *project, struct loader *loader, co
         read_surroundings(project, loader, node_function(call), levels - 1, seen);
 }
 
+static struct loader *loader_new(struct arena *arena, struct node *function)
+{
+    struct loader *loader = ARENA_NEW(arena, struct loader);
+    *loader = (struct loader){.function = function, .names = arena_list(arena)};
+    loader->capacities = arena_adopt(arena, g_array_new(false, false, sizeof(int64_t)), (GDestroyNotify)g_array_unref);
+    return loader;
+}
+
 static struct loader *loader_of(struct project *project, struct node *function)
 {
     struct loader *loader = NULL;
@@ -143,12 +198,7 @@ static struct loader *loader_of(struct project *project, struct node *function)
             (calls_any(node, " get operator>> ") && !strstr(node->symbol->qualified, "stream") &&
              !(call_argument_at(node, 0) && strstr(type_referent(call_argument_at(node, 0)->type)->name, "stream"))))
             continue;
-        if (!loader) {
-            loader = ARENA_NEW(project->arena, struct loader);
-            *loader = (struct loader){.function = function, .names = arena_list(project->arena)};
-            loader->capacities =
-                arena_adopt(project->arena, g_array_new(false, false, sizeof(int64_t)), (GDestroyNotify)g_array_unref);
-        }
+        loader = loader ? loader : loader_new(project->arena, function);
         read_call(project, loader, node);
     }
     if (!loader)
@@ -201,6 +251,38 @@ static void limit_size(struct kernel_survey *survey, const struct loader *loader
         total = size, growing = 1;
     if (is_tight(room, total))
         embedding_limit(limits_of(survey, file), size + 1 + (room - 1 - total) / MAX(growing, 1));
+}
+
+/* However a text gets into the array that a program is made from, it must still fit, with those that may be joined. */
+static void limit_by_array(struct kernel_survey *survey, const struct loader *maker, struct candidate *own,
+                           int64_t room)
+{
+    int64_t size = own->text.source->size, total = size, growing = 1, of_kernels = 0, kernels = 0;
+    FOR_EACH (const struct candidate *, other, maker->joins ? survey->candidates : NULL) {
+        if (other == own || list_has(own->text.copies, &other->text) ||
+            !lists_meet(other->text.programs, own->text.programs))
+            continue;
+        kernels += other->may_hold_kernels;
+        if (other->may_hold_kernels)
+            of_kernels += other->text.source->size;
+        else if (total + other->text.source->size < room)
+            total += other->text.source->size;
+    }
+    if (total + of_kernels < room)
+        total += of_kernels, growing += kernels;
+    if (is_tight(room, total))
+        embedding_limit(limits_of(survey, own),
+                        size + 1 + MAX(room - 1 - total - maker->joins * ROOM_FOR_VALUES, 0) / growing);
+}
+
+static void read_maker(struct kernel_survey *survey, const struct node *call)
+{
+    struct loader *maker = loader_new(survey->arena, node_function(call));
+    add_extents(survey->project, maker, call_argument(call, ROLE_TEXT), FAR);
+    for (unsigned i = 0; i < maker->capacities->len; i++)
+        FOR_EACH (struct candidate *, candidate, survey->candidates)
+            if (candidate->may_hold_kernels && lists_meet(candidate->text.programs, call->unit->programs))
+                limit_by_array(survey, maker, candidate, g_array_index(maker->capacities, int64_t, i));
 }
 
 static void limit_file(struct kernel_survey *survey, const struct loader *loader, struct candidate *file)
@@ -330,6 +412,9 @@ void read_loaders(struct kernel_survey *survey)
             note_defaults(survey, root);
         }
     }
+    FOR_EACH (const struct node *, call, link_known_calls(survey->project))
+        if (call_kind(call) == CALL_CREATE_PROGRAM)
+            read_maker(survey, call);
     FOR_EACH (struct candidate *, file, survey->candidates) {
         if (file->literal || !file->may_hold_kernels)
             continue;

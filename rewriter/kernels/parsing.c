@@ -142,6 +142,12 @@ static void define_what_is_tested(struct variant *variant, struct source *source
 
 static void note_options(const struct text_job *job)
 {
+    /* The host may put any of its texts before this one, and so take a name that a pair would have. */
+    FOR_EACH (const struct candidate *, other, job->survey->candidates)
+        FOR_EACH (const struct macro *, macro, source_macros(other->text.source))
+            if ((g_str_has_suffix(macro->name, "_offset") || g_str_has_suffix(macro->name, "_raw")) &&
+                lists_meet(other->text.programs, job->candidate->text.programs))
+                list_add_once(job->candidate->text.options, macro->name);
     FOR_EACH (const struct build_options *, options, job->options) {
         FOR_EACH (const struct define *, define, options->defines) {
             list_add_once(job->candidate->text.options, define->name);

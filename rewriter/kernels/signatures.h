@@ -8,6 +8,7 @@
 #define SHARED_EITHER "CLM_EITHER"
 #define SHARED_ALSO "CLM_ALSO"
 #define SHARED_ONLY "CLM_OPENCL"
+#define SHARED_MACROS SHARED_EITHER " " SHARED_ALSO " " SHARED_ONLY
 
 struct signature {
     const struct token *keyword; /* `__kernel`, or a macro for it */

@@ -15,6 +15,7 @@ struct candidate {
     GPtrArray *signatures;
     GPtrArray *preludes;     /* struct source: what its parses had to include first */
     GPtrArray *open_options; /* interned: those whose values a host works out at run time */
+    GPtrArray *open_lists;   /* the `(` of each parameter list that has more shapes than could be parsed */
     bool may_hold_kernels;
     bool follows_headers; /* see macro_headers.c */
     bool is_named;        /* a host's string names its file */
@@ -39,6 +40,9 @@ void find_candidates(struct kernel_survey *survey);
 
 struct candidate *candidate_new(struct kernel_survey *survey, struct source *home, struct source *text);
 bool survey_add_source(struct kernel_survey *survey, GHashTable *known, struct source *source); /* whether it is new */
+
+/* texts.c: find_signatures for the steps after it, with one search of each source. */
+const GPtrArray *signatures_in(struct kernel_survey *survey, struct source *source);
 
 /* macro_headers.c, for texts.c: reads the headers that define the macros which these files declare kernels with; and
  * makes them a file's first preludes. */

@@ -69,6 +69,7 @@ struct candidate *candidate_new(struct kernel_survey *survey, struct source *hom
                                            .options = arena_list(arena)};
     candidate->home = home;
     candidate->preludes = arena_list(arena);
+    candidate->open_lists = arena_list(arena);
     candidate->open_options = arena_list(arena);
     return candidate;
 }
@@ -82,6 +83,12 @@ struct candidate *candidate_of_literal(struct kernel_survey *survey, const struc
     candidate->literal = literal;
     g_ptr_array_add(survey->candidates, candidate);
     return candidate;
+}
+
+const GPtrArray *signatures_in(struct kernel_survey *survey, struct source *source)
+{
+    void **memo = project_memo(survey->project, (struct memo_key){.question = survey->macros, .first = source});
+    return *memo ? *memo : (*memo = find_signatures(survey->macros, source));
 }
 
 static bool spells_kernel(const struct kernel_survey *survey, struct source *source, bool as_argument)

@@ -93,7 +93,7 @@ static bool supply_define(struct variant *variant, const char *name)
 static bool supply_pair_macro(struct variant *variant, const struct token *use)
 {
     struct kernel_survey *survey = variant->job->survey;
-    if (!token_is_any(use, SHARED_EITHER " " SHARED_ALSO " " SHARED_ONLY))
+    if (!token_is_any(use, SHARED_MACROS))
         return false;
     FOR_EACH (const struct macro *, macro, macros_named(survey->macros, use)) {
         if (!branch_is_never_taken(survey->project, macro->directive->within)) {

@@ -2,6 +2,7 @@
  * that nothing keeps an old signature unnoticed. */
 #include "kernels/branches.h"
 #include "kernels/catalog.h"
+#include "kernels/lists.h"
 
 #include <string.h>
 
@@ -100,27 +101,21 @@ static bool is_unread(const struct catalog *catalog, const struct branch *branch
            !is_read_anywhere(&catalog->candidate->text, first->span);
 }
 
-/* A branch that no parse took may declare a pointer or close the list, or have a macro do so, and would not be edited.
- */
-static bool hides_parameters(const struct catalog *catalog, const struct token *token)
+/* A list that no parse saw would not be edited, or would have its offsets in slots that no host knows. */
+static void check_list(const struct catalog *catalog, const struct signature *signature)
 {
-    const struct branch *branch = token->starts_directive ? directive_of(token)->branch : NULL;
-    if (branch && branch->directive->hash == token)
-        return is_unread(catalog, branch) && strpbrk(span_text(branch->code), "*[)");
-    FOR_EACH (const struct macro *, macro,
-              token->kind == TOKEN_WORD ? source_macros_named(token->span.source, token_name(token)) : NULL)
-        if (strchr(span_text(macro->body), ',') && is_unread(catalog, macro->directive->within))
-            return true;
-    return false;
-}
-
-static void check_list_branches(const struct catalog *catalog, const struct signature *signature)
-{
-    struct span head = span_join(signature->open->span, signature->body->span);
-    FOR_EACH_TOKEN_IN (token, head)
-        FOR_EACH (struct kernel *, kernel, hides_parameters(catalog, token) ? catalog->kernels : NULL)
-            if (signature->name && token_is(signature->name, kernel->name))
-                kernel->obstacle = "its parameter list has an #if branch that could not be parsed";
+    const char *obstacle = NULL;
+    FOR_EACH (const struct branch *, branch, list_branches(catalog->survey->project, catalog->sources, signature))
+        if (is_unread(catalog, branch))
+            obstacle = "its parameter list has an #if branch that could not be parsed";
+    if (list_has(catalog->candidate->open_lists, signature->open))
+        obstacle = "#if gives its parameter list more shapes than can be parsed";
+    FOR_EACH (struct kernel *, kernel, obstacle ? catalog->kernels : NULL) {
+        const struct kernel_parameter *first = kernel->parameters->len ? kernel->parameters->pdata[0] : NULL;
+        if (token_is(signature->name, kernel->name) || kernel == g_hash_table_lookup(catalog->seen, signature->open) ||
+            (first && span_contains(signature->whole, first->at)))
+            kernel->obstacle = obstacle;
+    }
 }
 
 static void check_signature(struct catalog *catalog, const struct signature *signature)
@@ -142,11 +137,11 @@ static void check_signature(struct catalog *catalog, const struct signature *sig
 void check_against_tokens(struct catalog *catalog, struct source *source)
 {
     const GPtrArray *branches = source_branches(source);
-    FOR_EACH (const struct signature *, signature, find_signatures(catalog->survey->macros, source)) {
+    FOR_EACH (const struct signature *, signature, signatures_in(catalog->survey, source)) {
         if (branch_is_never_taken(catalog->survey->project, branch_around(signature->keyword->span)))
             continue;
-        if (signature->body)
-            check_list_branches(catalog, signature);
+        if (signature->open)
+            check_list(catalog, signature);
         check_signature(catalog, signature);
     }
     check_stamps(catalog, source, branches);

@@ -1,9 +1,10 @@
-/* Chooses the further parses of a text: one for each set of build options that would change it, and enough to take
- * every #if branch that holds code which the text uses.
+/* Chooses the further parses of a text: one for each set of build options that would change it, one for each shape
+ * of a parameter list, and enough to take every #if branch that holds code which the text uses.
  *
  * A branch wishes for the switches that would have it taken. Wishes that agree share a parse. A branch is tried once.
  */
 #include "kernels/branches.h"
+#include "kernels/lists.h"
 #include "kernels/variant.h"
 
 #include <string.h>
@@ -102,7 +103,8 @@ static bool holds_code(const struct branch *branch)
     FOR_EACH_TOKEN_IN (token, branch->code) {
         is_in_typedef |= token_is(token, "typedef");
         if (token->in_directive ? token_is_any(token, "* { include")
-                                : !is_in_typedef && token->kind == TOKEN_PUNCTUATION)
+            : is_in_typedef     ? names_parameter_kind(token)
+                                : token->kind == TOKEN_PUNCTUATION)
             return true;
         is_in_typedef &= !token_is(token, ";");
     }
@@ -147,68 +149,66 @@ static bool is_beyond_budget(const struct text_job *job, const struct branch *br
     return branch;
 }
 
-static void wish_for(struct text_job *job, const struct branch *branch, const struct variant *model, GPtrArray *drafts)
+static GPtrArray *wishes_for(const struct text_job *job, const GPtrArray *switches)
 {
-    struct arena *arena = job->survey->arena;
-    GPtrArray *wishes = arena_list(arena);
-    if (is_beyond_budget(job, branch))
-        return;
-    FOR_EACH (const struct macro_switch *, choice, branch_switches(arena, branch, &OPENCL_MACROS_OF_ANY_VERSION))
+    GPtrArray *wishes = arena_list(job->survey->arena);
+    FOR_EACH (const struct macro_switch *, choice, switches)
         if (!g_str_has_prefix(choice->name, "CL_VERSION_") &&
             !(g_str_has_prefix(choice->name, "__OPENCL_") && choice->takes_any_value))
             g_ptr_array_add(wishes, (void *)wish_of(job, choice));
-    if (wishes->len == 0 || !(holds_code(branch) || host_chooses(job, wishes)))
-        return;
-    struct wish_list *draft = list_for(job, model, wishes, drafts);
+    return wishes;
+}
+
+/* False if there is no room for another variant. */
+static bool grant(struct text_job *job, const GPtrArray *wishes, const struct variant *model, GPtrArray *drafts)
+{
+    struct wish_list *draft = wishes->len ? list_for(job, model, wishes, drafts) : NULL;
     FOR_EACH (struct define *, wish, draft ? wishes : NULL)
         if (g_hash_table_insert(draft->by_name, (void *)wish->name, wish))
             g_ptr_array_add(draft->wishes, wish);
+    return draft || wishes->len == 0;
 }
 
-/* Signatures and branches both come in order, so `*next` only moves on. */
-static bool is_in_parameter_list(const GPtrArray *signatures, unsigned *next, const struct branch *branch)
+static bool is_parsed(const struct text_job *job, const GPtrArray *shape)
 {
-    for (; *next < signatures->len; ++*next) {
-        const struct signature *signature = signatures->pdata[*next];
-        if (signature->body && signature->body->span.begin > branch->code.begin)
-            return span_contains(span_join(signature->open->span, signature->body->span), branch->code);
-    }
+    FOR_EACH (const struct variant *, variant, job->variants)
+        if (unit_has_shape(variant->unit, shape))
+            return true;
     return false;
 }
 
-/* A conditional with no #else has one more outcome, which in a parameter list is a kernel of another shape. */
-static void wish_for_no_branch(struct text_job *job, const struct branch *last, GPtrArray *drafts)
+static void wish_for_lists(struct text_job *job, struct source *source, const GPtrArray *sources, GPtrArray *drafts)
 {
-    const struct directive *end = last->end;
-    if (!end || last->later || last->directive->kind == DIRECTIVE_ELSE || !first_code(last).source)
-        return;
-    FOR_EACH (const struct variant *, variant, job->variants) {
-        bool takes_none = !unit_skips(variant->unit, token_from(end->span.source, end->span.end)->span);
-        for (const struct branch *branch = last; branch; branch = branch->earlier)
-            takes_none &= first_code(branch).source && unit_skips(variant->unit, first_code(branch));
-        if (takes_none)
-            return;
+    struct project *project = job->survey->project;
+    FOR_EACH (const struct signature *, signature, signatures_in(job->survey, source)) {
+        const struct variant *model =
+            signature->open ? variant_that_takes(job, branch_around(signature->open->span), source) : NULL;
+        if (!model || !g_hash_table_add(job->tried, (void *)signature->open))
+            continue;
+        const GPtrArray *shapes = list_shapes(project, sources, signature, most_variants(job));
+        bool has_room = shapes;
+        FOR_EACH (const GPtrArray *, shape, shapes)
+            if (!is_parsed(job, shape))
+                has_room &= grant(job, wishes_for(job, opencl_switches(project->arena, shape)), model, drafts);
+        if (!has_room)
+            g_ptr_array_add(job->candidate->open_lists, (void *)signature->open);
     }
-    const struct variant *model = variant_that_takes(job, last->parent, last->code.source);
-    if (model && g_hash_table_add(job->tried, (void *)end))
-        wish_for(job, &(struct branch){.directive = end, .code = last->code, .earlier = last, .parent = last->parent},
-                 model, drafts);
 }
 
 static void wish_for_branches(struct text_job *job, struct source *source, GHashTable *used, GPtrArray *drafts)
 {
-    const GPtrArray *branches = source_branches(source);
-    const GPtrArray *signatures = find_signatures(job->survey->macros, source);
-    unsigned next = 0;
-    FOR_EACH (const struct branch *, branch, branches) {
-        if (is_in_parameter_list(signatures, &next, branch))
-            wish_for_no_branch(job, branch, drafts);
-        if (!first_code(branch).source || branch_is_never_taken(job->survey->project, branch) ||
-            !branch_is_used(branch, used) || variant_that_takes(job, branch, source))
+    FOR_EACH (const struct branch *, branch, source_branches(source)) {
+        if (g_hash_table_contains(job->tried, branch->directive) || !first_code(branch).source ||
+            branch_is_never_taken(job->survey->project, branch) || !branch_is_used(branch, used) ||
+            variant_that_takes(job, branch, source))
             continue;
         const struct variant *model = variant_that_takes(job, branch->parent, source);
-        if (model && g_hash_table_add(job->tried, (void *)branch->directive))
-            wish_for(job, branch, model, drafts);
+        if (!model || !g_hash_table_add(job->tried, (void *)branch->directive) || is_beyond_budget(job, branch))
+            continue;
+        const GPtrArray *wishes =
+            wishes_for(job, opencl_switches(job->survey->arena, &(GPtrArray){(void **)&branch, 1}));
+        if (holds_code(branch) || host_chooses(job, wishes))
+            grant(job, wishes, model, drafts);
     }
 }
 
@@ -238,17 +238,18 @@ void add_variants(struct text_job *job)
     FOR_EACH (const struct build_options *, options, job->options)
         if (job->variants->len < most_variants(job) / 2)
             add_option_variant(job, options);
-    if (job->variants->len > before)
+    bool has_branches = false;
+    FOR_EACH (struct source *, source, sources)
+        has_branches |= source_branches(source)->len > 0;
+    if (job->variants->len > before || !has_branches)
         return;
 
     g_autoptr(GPtrArray) drafts = g_ptr_array_new();
-    g_autoptr(GHashTable) used = NULL;
-    FOR_EACH (struct source *, source, sources) {
-        if (source_branches(source)->len == 0)
-            continue;
-        used = used ? used : find_used_words(job, sources);
+    g_autoptr(GHashTable) used = find_used_words(job, sources);
+    FOR_EACH (struct source *, source, sources)
+        wish_for_lists(job, source, sources, drafts);
+    FOR_EACH (struct source *, source, sources)
         wish_for_branches(job, source, used, drafts);
-    }
     FOR_EACH (const struct wish_list *, draft, drafts)
         realise(job, draft);
 }

@@ -314,18 +314,31 @@ struct answer condition_holds(const struct branch *branch, const struct fixed_ma
     return answer_of(truth.is_true == demand.holds);
 }
 
-GPtrArray *branch_switches(struct arena *arena, const struct branch *branch, const struct fixed_macros *fixed)
+static bool meet_branch(struct solver *solver, const struct branch *branch)
 {
-    g_autoptr(GArray) demands = g_array_new(false, false, sizeof(struct demand));
-    struct solver solver = {arena, fixed, arena_list(arena), demands};
     for (const struct branch *level = branch; level && !level->is_guard; level = level->parent) {
         for (const struct branch *tested = level; tested; tested = tested->earlier) {
             struct demand demand = demand_of(tested);
-            if (!meet(&solver, demand.test, demand.holds == (tested == level)))
-                return NULL;
+            if (!meet(solver, demand.test, demand.holds == (tested == level)))
+                return false;
         }
     }
+    return true;
+}
+
+GPtrArray *joint_switches(struct arena *arena, const GPtrArray *branches, const struct fixed_macros *fixed)
+{
+    g_autoptr(GArray) demands = g_array_new(false, false, sizeof(struct demand));
+    struct solver solver = {arena, fixed, arena_list(arena), demands};
+    FOR_EACH (const struct branch *, branch, branches)
+        if (!meet_branch(&solver, branch))
+            return NULL;
     return solver.switches;
+}
+
+GPtrArray *branch_switches(struct arena *arena, const struct branch *branch, const struct fixed_macros *fixed)
+{
+    return joint_switches(arena, &(GPtrArray){(void **)&branch, 1}, fixed);
 }
 
 /* Where a test only compares names with numbers, the values next to those stand for all others. */

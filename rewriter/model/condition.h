@@ -28,6 +28,7 @@ struct answer condition_holds(const struct branch *branch, const struct fixed_ma
  * it hold, and those of the branches before each do not. Include guards ask for nothing, nor does a test that no flag
  * decides, such as __has_include. NULL if none were found, as under `#if 0`. */
 GPtrArray *branch_switches(struct arena *arena, const struct branch *branch, const struct fixed_macros *fixed);
+GPtrArray *joint_switches(struct arena *arena, const GPtrArray *branches, const struct fixed_macros *fixed); /* all */
 
 /* Whether no build takes both: they belong to one conditional, or no value of some one macro meets their conditions. */
 bool branches_exclude_each_other(const struct branch *a, const struct branch *b);

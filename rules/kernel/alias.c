@@ -15,6 +15,7 @@ struct declarator {
     const char *before, *after;
     bool is_const; /* the pointer itself */
     bool has_short_keywords;
+    const char *space; /* a macro to spell in place of `__global`, or NULL */
     bool points_to_const, points_to_volatile;
 };
 
@@ -116,6 +117,40 @@ static bool can_copy(const struct outline *outline)
     return outline->close->in_directive && span_contains(directive_of(outline->close)->span, outline->body->span);
 }
 
+/* After `__global cell *cell`, the type's name means the parameter. */
+static bool is_hidden_by_parameter(const struct outline *outline, const struct token *word)
+{
+    if (word->kind != TOKEN_WORD || token_is_any(token_previous(word), "struct union enum"))
+        return false;
+    for (const struct token *token = token_next(word); token && token < outline->close; token = token_next(token))
+        if (token->kind == TOKEN_WORD && token_is_any(token_next(token), ", ) [") &&
+            !token_is_any(token_previous(token), "( ,") && token->in_directive == word->in_directive &&
+            token_name(token) == token_name(word))
+            return true;
+    return false;
+}
+
+/* Whether a word is a macro for `__global` that the build's options give, or may override. */
+static bool is_open_space(const struct unit *unit, const struct token *word)
+{
+    const char *name = token_name(word);
+    bool is_open = false;
+    FOR_EACH (const char *, flag, unit->flags)
+        is_open |= g_str_has_prefix(flag, "-D") && g_str_has_prefix(flag + 2, name) &&
+                   g_regex_match_simple("^=(__)?global$", flag + 2 + strlen(name), G_REGEX_RAW, 0);
+    FOR_EACH (struct source *, source, unit->sources) {
+        FOR_EACH (const struct macro *, macro, source_macros_named(source, name)) {
+            const struct branch *branch = macro->directive->within;
+            FOR_EACH_TOKEN_IN (token, macro->body)
+                if (!token_is_any(token, "__global global const volatile"))
+                    return false;
+            is_open |=
+                branch && span_has_word(branch->directive->operands, name) && strstr(span_text(macro->body), "global");
+        }
+    }
+    return is_open;
+}
+
 /* A macro before the type may hold whole parameters with their commas, in this variant or in another. */
 static void drop_earlier_tokens(GPtrArray *tokens, const struct node *parsed)
 {
@@ -141,10 +176,15 @@ static bool read_declarator(struct arena *arena, const struct outline *outline, 
         return false;
     for (unsigned i = 0; i < position && !token_is(tokens->pdata[i], "*"); i++) {
         declarator->has_short_keywords |= token_is(tokens->pdata[i], "global");
+        if (outline->unit && is_open_space(outline->unit, tokens->pdata[i]))
+            declarator->space = token_name(tokens->pdata[i]);
         declarator->points_to_const |= token_is(tokens->pdata[i], "const");
         declarator->points_to_volatile |= token_is(tokens->pdata[i], "volatile");
     }
     const struct token *first = tokens->pdata[0], *last = tokens->pdata[tokens->len - 1];
+    for (unsigned i = 0; i < position; i++)
+        if (is_hidden_by_parameter(outline, tokens->pdata[i]))
+            return false;
     if (!can_copy(outline) || span_has_directive(span_join(first->span, last->span)))
         return false;
     if (position + 1 < tokens->len && token_is(tokens->pdata[position + 1], "["))
@@ -162,9 +202,12 @@ static const char *spell_alias(struct arena *arena, const struct declarator *dec
 {
     g_autofree char *cast = g_strchomp(g_strdup(declarator->before));
     bool star_hugs_type = g_str_has_suffix(declarator->before, "* ") && !g_str_has_suffix(declarator->before, " * ");
-    g_autofree char *bytes = g_strconcat(
-        declarator->has_short_keywords ? "global " : "__global ", declarator->points_to_const ? "const " : "",
-        declarator->points_to_volatile ? "volatile " : "", star_hugs_type ? "char*" : "char *", NULL);
+    g_autofree char *bytes =
+        g_strconcat(declarator->space                ? declarator->space
+                    : declarator->has_short_keywords ? "global"
+                                                     : "__global",
+                    " ", declarator->points_to_const ? "const " : "", declarator->points_to_volatile ? "volatile " : "",
+                    star_hugs_type ? "char*" : "char *", NULL);
     return arena_printf(arena, "%s%s%s%s = (%s%s)((%s)%s_raw + %s_offset);", declarator->before,
                         declarator->is_const ? "const " : "", name, declarator->after, cast, declarator->after, bytes,
                         stem, stem);
@@ -179,7 +222,7 @@ const char *alias_declaration(struct arena *arena, const struct outline *outline
         declarator.before = type_of_pair(arena, stem);
         declarator.after = "";
     }
-    if (type && type->element && !name->in_directive) {
+    if (type && type->element && !name->in_directive && !declarator.space) {
         declarator.points_to_const = type->element->is_const;
         declarator.points_to_volatile = type->element->is_volatile;
     }

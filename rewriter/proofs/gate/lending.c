@@ -4,6 +4,8 @@
 #include "facts/link/link.h"
 #include "proofs/gate/stops.h"
 
+#include <string.h>
+
 /* The rest of the API's calls that take a kernel or a program. None sets an argument. */
 static const char HARMLESS[] =
     "clRetainKernel clReleaseKernel clGetKernelWorkGroupInfo clGetKernelSubGroupInfo clGetKernelSubGroupInfoKHR "
@@ -17,8 +19,8 @@ static bool is_opencl_api(const struct node *call)
     struct span callee = node_child(call, 0)->expansion;
     if (call->symbol && g_str_has_prefix(call->symbol->qualified, "cl::") && call->symbol->is_system)
         return true;
-    g_auto(GStrv) names = g_strsplit(HARMLESS, " ", -1);
-    return (call->symbol && g_strv_contains((const char *const *)names, call->symbol->name)) ||
+    const char *listed = call->symbol && *call->symbol->name ? strstr(HARMLESS, call->symbol->name) : NULL;
+    return (listed && (listed == HARMLESS || listed[-1] == ' ') && strchr(" ", listed[strlen(call->symbol->name)])) ||
            token_is_any(token_from(call->name.source, call->name.begin), HARMLESS) ||
            token_is_any(token_before(callee.source, callee.end), HARMLESS) || call_is_twin(call);
 }

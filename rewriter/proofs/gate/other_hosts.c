@@ -20,6 +20,10 @@ static const char LAUNCHING[] =
 
 static const char SCRIPT[] = "\\A#!.*(?:python|ruby|perl|node|julia|lua|Rscript)";
 
+/* Ways to get a kernel without spelling its name. */
+static const char LOOKING_UP[] = "(?i)getattr\\(|all_?kernels|create_?kernels"
+                                 "|(?:create_?kernel|\\bkernel)\\(\\s*[\\w.&*>-]+\\s*(?:,\\s*[^\\s\"']|\\))";
+
 struct lookout {
     struct stops *stops;
     GPtrArray *paths;
@@ -204,7 +208,7 @@ static bool is_host_spelling(struct span name, bool launches)
     return word->kind == TOKEN_WORD && strstr(callee, "KERNEL");
 }
 
-/* A host that names a kernel's file and none of the kernels in it may launch any of them. */
+/* A host that names a kernel's file may launch any kernel in it, if it names none or looks some up at run time. */
 static void search_host(struct lookout *lookout, struct source *host)
 {
     bool launches = is_launcher(lookout, host);
@@ -223,9 +227,10 @@ static void search_host(struct lookout *lookout, struct source *host)
             }
         }
     }
+    bool looks_up = launches && search_finds(search_new(lookout->stops->arena, LOOKING_UP), &text);
     FOR_EACH (const struct kernel *, kernel, launches ? lookout->stops->project->kernels : NULL) {
         const struct source *file = embedding_locate((struct span){kernel->text->source, 0, 0}).source;
-        struct span at = g_hash_table_contains(seen, kernel->text) || kernel->text->carriers->len
+        struct span at = (g_hash_table_contains(seen, kernel->text) && !looks_up) || kernel->text->carriers->len
                              ? (struct span){0}
                              : place_of(host, path_base_name(file->path));
         if (at.source && !means_another(lookout, host, kernel))
@@ -314,8 +319,7 @@ void stop_for_other_hosts(struct stops *stops)
     search_kernel_files(&lookout);
     if (lookout.launchers->len == 0)
         return;
-    lookout.spellings =
-        search_for_names(stops->arena, lookout.names, "(?<=[\"'.:(, ])", "(?=[\"'\\\\(),;]|\\.set|\\s*$)");
+    lookout.spellings = search_for_names(stops->arena, lookout.names, "(?<=[\"'.:(, ])", "(?!\\w|[ \\t]*=[^=])");
     FOR_EACH (struct source *, launcher, lookout.launchers) {
         search_host(&lookout, launcher);
         if (is_c_family(launcher->path))

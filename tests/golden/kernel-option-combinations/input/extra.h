@@ -1,0 +1,5 @@
+#ifdef SHIFTED
+#define EXTRA , int shift
+#else
+#define EXTRA
+#endif
