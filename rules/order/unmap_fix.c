@@ -30,7 +30,9 @@ struct fix {
 
 static bool is_worse(const struct hazard *a, const struct hazard *b)
 {
-    return a->is_certain != b->is_certain ? a->is_certain : a->kind > b->kind;
+    if (a->is_certain != b->is_certain)
+        return a->is_certain;
+    return a->kind != b->kind ? a->kind > b->kind : a->is_far_fetched < b->is_far_fetched;
 }
 
 GPtrArray *unordered_unmaps(struct pass *pass, enum hazard_kind kind)

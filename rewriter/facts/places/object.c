@@ -198,6 +198,18 @@ static bool are_named_apart(const struct location *a, const struct location *b)
     return a->activation == b->activation && a->symbol->kind == SYMBOL_PARAMETER && b->symbol->kind == SYMBOL_PARAMETER;
 }
 
+/* One field of records that are themselves kept in different fields. facts/flow may not tell those apart. */
+static bool are_held_apart(const struct location *a, const struct location *b)
+{
+    if (!a || !b || a->kind != LOCATION_FIELD || b->kind != LOCATION_FIELD || a->symbol != b->symbol)
+        return false;
+    for (a = a->parent; a->kind == LOCATION_ELEMENT;)
+        a = a->parent;
+    for (b = b->parent; b->kind == LOCATION_ELEMENT;)
+        b = b->parent;
+    return a->kind == LOCATION_FIELD && b->kind == LOCATION_FIELD && a->symbol != b->symbol;
+}
+
 bool locations_may_meet(const struct location *a, const struct location *b)
 {
     while (a && b && a->kind == LOCATION_ELEMENT && b->kind == LOCATION_ELEMENT)
@@ -214,6 +226,8 @@ enum relation relate(struct project *project, const struct object *a, const stru
     bool meet = values_meet(project, a->values, b->values);
     if (meet && object_only_value(project, a) && b->values->len == 1 && !b->may_be_unknown)
         return RELATION_SAME;
+    if (a->goes_by_name && are_held_apart(a->location, b->location))
+        return RELATION_DISTINCT;
     bool are_apart = !has_moved && are_other_elements(a->location, b->location);
     if (meet && !are_apart)
         return RELATION_MAYBE;
@@ -256,7 +270,7 @@ GPtrArray *objects_of_result(struct project *project, struct moment call)
     follow_result(project, call, locations);
     FOR_EACH (struct location *, location, locations) {
         struct object *held = ARENA_NEW(project->arena, struct object);
-        *held = (struct object){location, result->values, result->may_be_unknown};
+        *held = (struct object){location, result->values, .may_be_unknown = result->may_be_unknown};
         g_ptr_array_add(objects, held);
     }
     return objects;

@@ -11,6 +11,7 @@ struct object {
     struct location *location;
     const GPtrArray *values; /* struct value, without VALUE_UNKNOWN */
     bool may_be_unknown;
+    bool goes_by_name; /* `relate` takes `a.input.memory` and `b.output.memory` for different objects */
 };
 
 /* From least to most alike, so that they can be compared. */

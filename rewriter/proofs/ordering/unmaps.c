@@ -9,11 +9,13 @@ struct consumers {
     struct completion completion;
     struct inquiry *inquiry;
     const struct object *memory;
+    struct object *named;           /* the same, going by name */
     const struct location *owner;   /* of the memory, or NULL */
     const struct command *listener; /* the last on another queue to wait for its event */
     bool has_one_queue;
     bool was_only_read;
     bool is_outside;       /* the command at hand lies on no path that was walked */
+    bool is_named_apart;   /* it names other memory, which facts/flow does not tell from this */
     bool is_unheld_at_end; /* a path left with nothing held behind the unmap */
 };
 
@@ -34,6 +36,7 @@ static void add_consumer(struct consumers *consumers, enum hazard_kind kind, con
     struct hazard *hazard = add_hazard(consumers->inquiry, kind, completion->first->at, command->at);
     hazard->is_certain = is_certain;
     hazard->is_outside = consumers->is_outside;
+    hazard->is_far_fetched = kind != HAZARD_UNFLUSHED && consumers->is_named_apart;
 }
 
 enum { PHASE_LATER_ROUND = 1, PHASE_FLUSHED = 2, PHASE_AWAITED_ELSEWHERE = 4 };
@@ -116,6 +119,9 @@ static enum response judge_consumer(struct completion *completion, const struct 
 
     if (hold == HOLD_STATED)
         return RESPONSE_GO_ON;
+    consumers->is_named_apart =
+        usage_of(completion->walk.project, command, consumers->named, path->has_moved[WATCH_MEMORY]).relation <
+        RELATION_SIBLING;
     if (is_on_other_queue(completion, command, path, usage.relation == RELATION_SAME)) {
         if (may_be_first_round(completion, command, path)) {
             path->phase |= PHASE_LATER_ROUND;
@@ -124,6 +130,10 @@ static enum response judge_consumer(struct completion *completion, const struct 
         /* Siblings that are used on two queues stay distinct objects. */
         if (usage.relation == RELATION_SIBLING)
             return RESPONSE_GO_ON;
+        if (consumers->is_named_apart) {
+            add_consumer(consumers, HAZARD_OTHER_QUEUE, command, false);
+            return RESPONSE_GO_ON;
+        }
         add_consumer(consumers, HAZARD_OTHER_QUEUE, command, !path->is_obscure && !consumers->is_outside);
     } else if (hold == HOLD_NONE) {
         add_consumer(consumers, HAZARD_SAME_QUEUE, command, !path->is_obscure);
@@ -224,6 +234,9 @@ static void find_consumers(struct inquiry *inquiry, struct moment start)
     if (consumers.has_one_queue && unmap->order == ORDER_IN_ORDER &&
         (is_svm || project->settings->barriers != BARRIERS_ALWAYS))
         return;
+    consumers.named = ARENA_NEW(project->arena, struct object);
+    *consumers.named = *consumers.memory;
+    consumers.named->goes_by_name = true;
     consumers.owner = is_svm ? NULL : object_owner(project, unmap->memory);
     if (consumers.owner) {
         consumers.completion.walk.within = consumers.owner->activation;
