@@ -164,9 +164,12 @@ static const GPtrArray *parents_of(struct project *project, const struct object 
     void **slot = project_memo(project, (struct memo_key){&question, object->values, NULL, object->values->len});
     if (!*slot) {
         *slot = arena_list(project->arena);
+        g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
         FOR_EACH (struct value *, value, object->values)
-            if (value->kind == VALUE_SLICE)
-                list_merge(*slot, flow_made_from(project, value, ROLE_MEMORY));
+            FOR_EACH (struct value *, parent,
+                      value->kind == VALUE_SLICE ? flow_made_from(project, value, ROLE_MEMORY) : NULL)
+                if (g_hash_table_add(seen, parent))
+                    g_ptr_array_add(*slot, parent);
     }
     return *slot;
 }

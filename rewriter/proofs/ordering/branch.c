@@ -245,8 +245,6 @@ static struct ruling rule_on(struct project *project, struct moment condition, b
     return (struct ruling){is_doubtful ? PATH_DOUBTFUL : PATH_POSSIBLE, conduct || skips_commands(project, choice)};
 }
 
-enum standing { STANDING_NONE, STANDING_OPEN, STANDING_FAILS, STANDING_HOLDS, STANDING_IDLE };
-
 static bool names_parameter(const struct node *condition)
 {
     FOR_EACH_NODE (node, condition)
@@ -258,10 +256,8 @@ static bool names_parameter(const struct node *condition)
 /* Most conditions test a status, or choose between things that no walk sees, in whatever chain of calls. */
 static enum standing standing_of(struct project *project, const struct node *condition)
 {
-    static const char question;
-    void **slot = project_memo(project, (struct memo_key){&question, condition, NULL, 0});
-    if (*slot)
-        return GPOINTER_TO_INT(*slot);
+    if (!condition->type || condition->has_value)
+        return STANDING_IDLE;
     bool outcome = false, ignored = false;
     const struct node *choice = choice_of(condition, &ignored);
     const struct symbol *subject = node_variable(test_of(condition).subject);
@@ -272,18 +268,16 @@ static enum standing standing_of(struct project *project, const struct node *con
     else if (!is_fixed && !outcome_on_success(project, condition, &outcome) &&
              (!choice || (!conduct_of(project, choice) && !skips_commands(project, choice))))
         standing = STANDING_IDLE;
-    *slot = GINT_TO_POINTER(standing);
     return standing;
 }
 
-enum feasibility judge_branch(struct project *project, const GPtrArray *guards, struct moment condition, bool outcome)
+enum feasibility judge_branch(struct project *project, const GPtrArray *guards, struct moment condition, bool outcome,
+                              enum standing *standing)
 {
     static const char question;
-    if (!condition.node->type || condition.node->has_value)
-        return PATH_POSSIBLE;
-    enum standing standing = standing_of(project, condition.node);
-    if (standing != STANDING_OPEN)
-        return standing == STANDING_IDLE || outcome == (standing == STANDING_HOLDS) ? PATH_POSSIBLE : PATH_FAILING;
+    *standing = *standing ? *standing : standing_of(project, condition.node);
+    if (*standing != STANDING_OPEN)
+        return *standing == STANDING_IDLE || outcome == (*standing == STANDING_HOLDS) ? PATH_POSSIBLE : PATH_FAILING;
     struct ruling **ruling = (struct ruling **)project_memo(
         project, (struct memo_key){&question, condition.activation, condition.node, outcome});
     if (!*ruling) {

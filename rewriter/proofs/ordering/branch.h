@@ -20,8 +20,12 @@ enum feasibility {
  * that the command there did not block. The caller frees the list. */
 GPtrArray *guards_of(struct project *project, struct moment start, bool is_pending);
 
-/* Whether a condition, without its ! && and ||, can have an outcome. */
-enum feasibility judge_branch(struct project *project, const GPtrArray *guards, struct moment condition, bool outcome);
+enum standing { STANDING_NONE, STANDING_OPEN, STANDING_FAILS, STANDING_HOLDS, STANDING_IDLE };
+
+/* Whether a condition, without its ! && and ||, can have an outcome. The caller keeps `standing` for each
+ * condition, and starts it at none. */
+enum feasibility judge_branch(struct project *project, const GPtrArray *guards, struct moment condition, bool outcome,
+                              enum standing *standing);
 enum feasibility judge_switch(struct project *project, const GPtrArray *guards, struct moment statement);
 
 #endif

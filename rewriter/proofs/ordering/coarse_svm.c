@@ -164,8 +164,9 @@ static void follow_allocation(struct inquiry *inquiry, struct moment start)
         find_maps(project, &coarse, CALL_MAP))
         return;
     inquiry_walk(inquiry, &coarse.walk);
+    bool may_miss_map = coarse.is_mapped_somewhere && !inquiry->steps_left;
     FOR_EACH (struct hazard *, hazard, outside)
-        hazard->is_sometimes_safe |= list_has(inside, hazard->effect.node);
+        hazard->is_sometimes_safe |= may_miss_map || list_has(inside, hazard->effect.node);
 }
 
 void find_unmapped_accesses(struct project *project, GPtrArray *hazards)

@@ -1,7 +1,8 @@
 #include "proofs/ordering/inquiry.h"
 
-/* A wrapper may have hundreds of frames, and the walk from each may cover the whole program. */
-enum { STEPS_PER_CHAIN = 8, INQUIRY_STEPS = 4 * USUAL_STEPS };
+/* A wrapper may have hundreds of frames, and the walk from each may cover the whole program. Once one has run out of
+ * steps the answer is unknown, and the others look only nearby. So do the searches that prove nothing. */
+enum { STEPS_PER_CHAIN = 8, INQUIRY_STEPS = 4 * USUAL_STEPS, NEARBY_STEPS = USUAL_STEPS / 6 };
 
 struct hazard *add_hazard(struct inquiry *inquiry, enum hazard_kind kind, struct moment cause, struct moment effect)
 {
@@ -87,16 +88,18 @@ static void ask(struct inquiry *inquiry, struct moment start)
 struct answer inquire(struct inquiry *inquiry, const struct node *node)
 {
     struct project *project = inquiry->project;
+    bool stays_near = inquiry->stays_near;
     inquiry->is_complete = answer_of(true);
     FOR_EACH (struct frame *, frame,
               node_function(node) && node_is_evaluated(node) ? flow_frames(project, node) : NULL) {
-        inquiry->steps_left = settings_budget(project->settings, USUAL_STEPS);
+        inquiry->steps_left = settings_budget(project->settings, stays_near ? NEARBY_STEPS : USUAL_STEPS);
         if (inquiry->is_settled)
             break;
         if (inquiry->steps_spent > settings_budget(project->settings, INQUIRY_STEPS))
             stop_at(inquiry, node, "there are too many uses to follow");
         else
             ask(inquiry, (struct moment){activation_of(project, frame), (struct node *)node});
+        stays_near |= inquiry->steps_left <= STEPS_PER_CHAIN;
     }
     return inquiry->is_complete;
 }
@@ -104,7 +107,8 @@ struct answer inquire(struct inquiry *inquiry, const struct node *node)
 void inquire_for_hazards(struct project *project, const struct node *node,
                          void (*ask_one)(struct inquiry *inquiry, struct moment start), GPtrArray *hazards)
 {
-    struct answer is_complete = inquire(&(struct inquiry){project, ask_one, .hazards = hazards}, node);
+    struct answer is_complete =
+        inquire(&(struct inquiry){project, ask_one, .hazards = hazards, .stays_near = true}, node);
     struct span from = node_place(node), to = is_complete.doubt.at;
     if (is_unknown(is_complete) && from.source && to.source)
         project_explain(project, "%s:%u: the search for mistakes ended at %s:%u: %s", from.source->name,

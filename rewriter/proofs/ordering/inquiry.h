@@ -14,6 +14,7 @@ struct inquiry {
     void (*ask)(struct inquiry *inquiry, struct moment start);
     GPtrArray *hazards; /* receives struct hazard; may be NULL if `ask` adds none */
     bool is_thorough;   /* it goes into and out of dispatches */
+    bool stays_near;    /* its budget is a small one */
 
     /* For `ask` to read. */
     bool is_final; /* the chain will get no longer */

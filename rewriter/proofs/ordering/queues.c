@@ -106,6 +106,21 @@ static void note_node(struct project *project, struct queue_stock *stock, const 
         stock->is_foreign = stock->is_foreign || brings_queue(project, node);
 }
 
+/* Many programs may share a unit. */
+static const struct queue_stock *unit_stock(struct project *project, const struct unit *unit)
+{
+    static const char question;
+    void **slot = project_memo(project, (struct memo_key){&question, unit, NULL, 0});
+    if (*slot)
+        return *slot;
+    struct queue_stock *stock = *slot = ARENA_NEW(project->arena, struct queue_stock);
+    stock->defaults = arena_list(project->arena);
+    FOR_EACH (struct node *, root, unit->roots)
+        FOR_EACH_NODE (node, root)
+            note_node(project, stock, node);
+    return stock;
+}
+
 static const struct queue_stock *program_stock(struct project *project, const struct program *program)
 {
     static const char question;
@@ -114,10 +129,15 @@ static const struct queue_stock *program_stock(struct project *project, const st
         return *slot;
     struct queue_stock *stock = *slot = ARENA_NEW(project->arena, struct queue_stock);
     stock->defaults = arena_list(project->arena);
-    FOR_EACH (struct unit *, unit, program->units)
-        FOR_EACH (struct node *, root, unit->roots)
-            FOR_EACH_NODE (node, root)
-                note_node(project, stock, node);
+    FOR_EACH (struct unit *, unit, program->units) {
+        const struct queue_stock *part = unit_stock(project, unit);
+        stock->shared += part->shared;
+        stock->has_pairs |= part->has_pairs;
+        stock->is_foreign |= part->is_foreign;
+        stock->is_switched |= part->is_switched;
+        stock->order = MAX(stock->order, part->order);
+        list_merge(stock->defaults, part->defaults);
+    }
     stock->is_foreign |= (!stock->shared && !stock->has_pairs) || unseen_mentions(project, "clCreateCommandQueue") ||
                          unseen_mentions(project, "clCreateCommandQueueWithProperties") ||
                          unseen_mentions(project, "CommandQueue");

@@ -9,10 +9,18 @@
 
 enum { MAX_VARIANTS = 8 };
 
-/* A function's graph, with the action at each point. */
+/* What the walks need to know of a point, so that they seldom touch its node. */
+struct stop {
+    struct action action;
+    bool is_idle;                   /* a node that no walk cares for */
+    enum standing standing;         /* of a condition */
+    const struct point *run_end[2]; /* forwards and backwards: the last of the idle points in a row after it; or NULL */
+};
+
+/* A function's graph, with a stop for each point. */
 struct chart {
     const struct control *control;
-    struct action *actions;
+    struct stop *stops;
 };
 
 /* A path that has just passed a point. */
@@ -37,6 +45,17 @@ struct walker {
     struct arena *scratch;
 };
 
+static bool is_jump(const struct node *node)
+{
+    return node->kind == NODE_RETURN || node->kind == NODE_GOTO || node->kind == NODE_BREAK ||
+           node->kind == NODE_CONTINUE;
+}
+
+static bool is_switched_on(const struct node *node)
+{
+    return node_is(node->parent, NODE_SWITCH) && node_position(node) == 0;
+}
+
 static const struct chart *chart_of(struct project *project, const struct activation *activation)
 {
     static const char question;
@@ -44,10 +63,14 @@ static const struct chart *chart_of(struct project *project, const struct activa
     if (!*slot) {
         struct chart *chart = *slot = ARENA_NEW(project->arena, struct chart);
         chart->control = control_of(project, activation->frame->function);
-        chart->actions = ARENA_ARRAY(project->arena, struct action, chart->control->points->len);
-        FOR_EACH (struct point *, point, chart->control->points)
-            if (point->kind == POINT_NODE && point->is_reachable)
-                chart->actions[point->index] = action_of(project, point->node);
+        chart->stops = ARENA_ARRAY(project->arena, struct stop, chart->control->points->len);
+        FOR_EACH (struct point *, point, chart->control->points) {
+            struct stop *stop = &chart->stops[point->index];
+            if (point->kind != POINT_NODE || !point->is_reachable)
+                continue;
+            stop->action = action_of(project, point->node);
+            stop->is_idle = !stop->action.kind && !is_jump(point->node) && !is_switched_on(point->node);
+        }
     }
     return *slot;
 }
@@ -166,12 +189,12 @@ static bool pass_null_test(struct walk *walk, struct moment condition, bool outc
     return true;
 }
 
-static bool pass_condition(struct walker *walker, struct station *station)
+static bool pass_condition(struct walker *walker, struct stop *stop, struct station *station)
 {
     struct walk *walk = walker->walk;
     struct moment condition = {station->activation, station->point->node};
     bool outcome = station->point->kind == POINT_TRUE;
-    enum feasibility verdict = judge_branch(walk->project, walker->guards, condition, outcome);
+    enum feasibility verdict = judge_branch(walk->project, walker->guards, condition, outcome, &stop->standing);
     if (verdict == PATH_IMPOSSIBLE || (verdict == PATH_FAILING && !walk->is_literal))
         return false;
     station->path.is_doubtful |= verdict == PATH_DOUBTFUL;
@@ -188,12 +211,10 @@ static bool is_conditional(const struct node *node)
 
 static void note_syntax(struct walker *walker, struct moment at, struct path *path)
 {
-    enum node_kind kind = at.node->kind;
-    if (node_is(at.node->parent, NODE_SWITCH) && node_position(at.node) == 0)
+    if (is_switched_on(at.node))
         path->is_doubtful |=
             judge_switch(walker->walk->project, walker->guards, moment_beside(at, at.node->parent)) == PATH_DOUBTFUL;
-    bool jumps = kind == NODE_RETURN || kind == NODE_GOTO || kind == NODE_BREAK || kind == NODE_CONTINUE;
-    if (jumps && is_conditional(at.node) && moment_seen_from(walker->walk->start, at.activation).node)
+    if (is_jump(at.node) && is_conditional(at.node) && moment_seen_from(walker->walk->start, at.activation).node)
         path->jump = at;
 }
 
@@ -232,10 +253,10 @@ static bool pass_point(struct walker *walker, const struct chart *chart, struct 
     if (point->kind == POINT_DESTROY)
         return enter_callees(walker, station);
     if (point->kind != POINT_NODE)
-        return point->kind == POINT_JOIN || pass_condition(walker, station);
+        return point->kind == POINT_JOIN || pass_condition(walker, &chart->stops[point->index], station);
 
     struct moment at = {station->activation, point->node};
-    const struct action *action = &chart->actions[point->index];
+    const struct action *action = &chart->stops[point->index].action;
     note_syntax(walker, at, &station->path);
     if (action->kind == ACTION_UNSEEN)
         pass_unseen(walk, at, &station->path);
@@ -257,13 +278,28 @@ static bool is_exceptional(const struct point *from, const struct point *to)
     return to->is_handler && !node_is(from->node, NODE_THROW);
 }
 
+static const struct point *end_of_idle_run(const struct chart *chart, const struct point *point, bool is_backward)
+{
+    const struct point **end = &chart->stops[point->index].run_end[is_backward];
+    while (!*end) {
+        const struct edge *way = is_backward ? point->previous : point->next;
+        if (way && !way->other && !point->first_round && chart->stops[way->point->index].is_idle)
+            point = way->point;
+        else
+            *end = point;
+    }
+    return *end;
+}
+
 static void advance(struct walker *walker, struct station station)
 {
     bool is_backward = walker->walk->is_backward, is_literal = walker->walk->is_literal;
     const struct chart *chart = chart_of(walker->walk->project, station.activation);
     const struct point *end = is_backward ? chart->control->entry : chart->control->exit;
     while (station.point != end) {
-        const struct point *from = station.point;
+        const struct point *from = station.point = end_of_idle_run(chart, station.point, is_backward);
+        if (from == end)
+            break;
         struct edge shortcut = {from->first_round, NULL, false};
         const struct edge *ways = is_backward                        ? from->previous
                                   : from->first_round && !is_literal ? &shortcut
