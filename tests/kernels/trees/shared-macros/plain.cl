@@ -1,0 +1,6 @@
+#include "steps.h"
+
+__kernel void plain(__global int *cells)
+{
+    cells[0] = 0;
+}
