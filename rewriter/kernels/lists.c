@@ -109,10 +109,13 @@ static void choose_from(struct shape_search *search, unsigned next)
         return;
     }
     unsigned before = search->shapes->len;
-    const struct branch *last = NULL;
-    for (const struct branch *branch = search->conditionals->pdata[next]; branch; branch = (last = branch)->later)
-        if (!branch_is_never_taken(search->project, branch))
-            choose(search, next, branch);
+    const struct branch *last = search->conditionals->pdata[next];
+    for (;; last = last->later) {
+        if (!branch_is_never_taken(search->project, last))
+            choose(search, next, last);
+        if (!last->later)
+            break;
+    }
     bool is_open = last->end && last->directive->kind != DIRECTIVE_ELSE;
     bool is_in_list = span_contains(search->signature->whole, last->code);
     if (is_open && is_in_list)

@@ -58,7 +58,7 @@ static void add_capacity(struct loader *loader, int64_t bytes)
 static bool is_filled_at_run_time(const struct node *array, const struct node *definition)
 {
     const struct node *start = node_is(definition, NODE_VARIABLE) ? node_bare(node_child(definition, 0)) : NULL;
-    bool is_full = node_is(start, NODE_STRING) ? start->text_size + 1 >= array->type->size : start && start->count > 1;
+    bool is_full = start && (start->kind == NODE_STRING ? start->text_size + 1 >= array->type->size : start->count > 1);
     return !is_full && !array->type->is_const && !array->type->element->is_const;
 }
 

@@ -96,12 +96,26 @@ static const struct variant *variant_that_takes(const struct text_job *job, cons
     return NULL;
 }
 
+/* Whether a macro takes arguments, or stands for a function of its source. */
+static bool is_callable(const struct macro *macro)
+{
+    struct source *source = macro->whole.source;
+    const struct token *only = token_from(source, macro->body.begin);
+    const char *name = only && only->kind == TOKEN_WORD && span_equal(only->span, macro->body) ? token_name(only) : "";
+    for (const struct token *word = word_from(source, 0, name); word; word = word_from(source, word->span.end, name))
+        if (!word->in_directive && !is_type_keyword(word) && token_is(token_next(word), "("))
+            return true;
+    return macro->parameters;
+}
+
 /* Branches that only choose a type or a constant matter when the host makes that choice, not otherwise. */
 static bool holds_code(const struct branch *branch)
 {
     bool is_in_typedef = false;
     FOR_EACH_TOKEN_IN (token, branch->code) {
         is_in_typedef |= token_is(token, "typedef");
+        if (token->starts_directive && directive_of(token)->macro && is_callable(directive_of(token)->macro))
+            return true;
         if (token->in_directive ? token_is_any(token, "* { include")
             : is_in_typedef     ? names_parameter_kind(token)
                                 : token->kind == TOKEN_PUNCTUATION)

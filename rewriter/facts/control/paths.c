@@ -24,7 +24,7 @@ bool control_reaches(const struct control *control, const struct node *from, con
     const struct point *end = to ? control_point(control, to) : control->exit;
     if (!start || !end)
         return false;
-    g_autofree bool *is_closed = g_new0(bool, control->points->len);
+    bool *is_closed = g_new0(bool, control->points->len);
     FOR_EACH (struct node *, node, avoided) {
         const struct point *point = control_point(control, node);
         if (point)
@@ -32,16 +32,17 @@ bool control_reaches(const struct control *control, const struct node *from, con
     }
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
     g_ptr_array_add(pending, (void *)start);
-    FOR_EACH (struct point *, point, pending) {
-        for (struct edge *edge = point->next; edge; edge = edge->other) {
-            if (edge->point == end)
-                return true;
+    bool reaches = false;
+    for (unsigned i = 0; i < pending->len && !reaches; i++) {
+        for (struct edge *edge = ((struct point *)pending->pdata[i])->next; edge; edge = edge->other) {
+            reaches |= edge->point == end;
             if (!is_closed[edge->point->index])
                 g_ptr_array_add(pending, edge->point);
             is_closed[edge->point->index] = true;
         }
     }
-    return false;
+    g_free(is_closed);
+    return reaches;
 }
 
 bool control_always_follows(const struct control *control, const struct node *from, const struct node *later)
