@@ -6,7 +6,6 @@
 
 struct chain {
     struct arena *arena;
-    GHashTable *starts; /* literals by their first token */
     const struct literal *first;
     const char *target; /* the string or stream that whole statements append to, or NULL */
     bool is_list;
@@ -93,7 +92,7 @@ static struct literal *chain_from(struct arena *arena, GHashTable *starts, const
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
     const struct token *start = token_from(first->extent.source, first->extent.begin), *before = token_previous(start);
     bool is_list = token_is(first->bracket, "{") && (before == first->bracket || token_is(before, ","));
-    struct chain chain = {arena, starts, first, target_before(start), is_list, pieces, parts};
+    struct chain chain = {arena, first, target_before(start), is_list, pieces, parts};
     const struct token *last = add_literal(&chain, first);
     for (const struct token *sign; (sign = follow(&chain, last));) {
         const struct literal *next = g_hash_table_lookup(starts, token_next(sign));
