@@ -282,11 +282,13 @@ static void hear_site(struct hearing *hearing)
         if (!is_dead(project, binding->call))
             hear_binding(hearing, binding);
     g_autoptr(GHashTable) heard = g_hash_table_new(NULL, NULL);
-    FOR_EACH (const struct value *, slice, site->values)
-        FOR_EACH (struct escape *, escape, flow_escapes(project, slice))
-            if (g_hash_table_add(heard, escape) &&
-                (escape->at.node->kind == NODE_FUNCTION || !is_dead(project, escape->at.node)))
-                hear_escape(hearing, escape);
+    /* The first doubt heads the report, so those that say least come last. */
+    for (int is_vague = 0; is_vague < 2; is_vague++)
+        FOR_EACH (const struct value *, slice, site->values)
+            FOR_EACH (struct escape *, escape, flow_escapes(project, slice))
+                if ((escape->kind == ESCAPE_SYNTAX) == is_vague && g_hash_table_add(heard, escape) &&
+                    (escape->at.node->kind == NODE_FUNCTION || !is_dead(project, escape->at.node)))
+                    hear_escape(hearing, escape);
     if (!site->is_view)
         object_to(hearing, FORM_KEPT, recovers_from_failure(project, site), NOWHERE);
     struct obstacle *why = NULL;

@@ -75,6 +75,7 @@ static enum language language_of(const struct scanned_file *file, const struct c
 static void add_include_folders(struct arena *arena, GPtrArray *flags, struct scanned_file *file)
 {
     g_autoptr(GHashTable) searched = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) quoted = g_hash_table_new(g_str_hash, g_str_equal);
     FOR_EACH (const char *, flag, flags)
         if (flag_folder(flag))
             g_hash_table_add(searched, (char *)flag_folder(flag));
@@ -83,10 +84,11 @@ static void add_include_folders(struct arena *arena, GPtrArray *flags, struct sc
         FOR_EACH (const struct include *, include, member->includes) {
             if (include->alias && g_hash_table_add(searched, (char *)include->written))
                 g_ptr_array_add(flags, arena_printf(arena, ALIAS_FLAG "%s\"%s", include->written, include->alias));
-            if (!include->folder || !g_hash_table_add(searched, (char *)include->folder))
+            if (!include->folder || g_hash_table_contains(searched, include->folder))
                 continue;
-            const char *option = !include->is_angled && include->hides_system ? "-iquote" : "-I";
-            g_ptr_array_add(flags, arena_printf(arena, "%s%s", option, include->folder));
+            bool is_quoted_only = !include->is_angled && include->hides_system;
+            if (g_hash_table_add(is_quoted_only ? quoted : searched, (char *)include->folder))
+                g_ptr_array_add(flags, arena_printf(arena, "%s%s", is_quoted_only ? "-iquote" : "-I", include->folder));
         }
 }
 

@@ -111,16 +111,13 @@ static void resolve(struct inventory *inventory, const char *from, const struct 
 
 static bool hides_system(struct inventory *inventory, const char *folder)
 {
-    static const char *const names[] = {"unistd.h", "stdint.h", "time.h",   "string.h", "math.h",
-                                        "stdio.h",  "stdlib.h", "limits.h", "pthread.h"};
     void *known;
     if (g_hash_table_lookup_extended(inventory->hiding, folder, NULL, &known))
         return known;
     bool hides = false;
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        g_autofree char *path = g_build_filename(folder, names[i], NULL);
-        hides |= g_file_test(path, G_FILE_TEST_EXISTS);
-    }
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    for (const char *name; !hides && listing && (name = g_dir_read_name(listing));)
+        hides = g_str_has_suffix(name, ".h") && is_system_header(&(struct include){.written = name, .is_angled = true});
     g_hash_table_insert(inventory->hiding, (char *)folder, GINT_TO_POINTER(hides));
     return hides;
 }

@@ -89,25 +89,32 @@ static bool is_reached_by_view(const struct plan *plan, const struct kernel_para
     return false;
 }
 
+static int slot_at(const struct plan *plan, const struct kernel *kernel, int index)
+{
+    const struct offset *offset = buffer_at(kernel, index) ? plan_offset(plan, buffer_at(kernel, index)) : NULL;
+    return offset ? offset->slot : 0;
+}
+
 static struct table_cell read_cell(struct pass *pass, const struct table_row *row, int index)
 {
     struct table_cell cell = {.alignment = 1};
     FOR_EACH (const struct kernel *, kernel, row->kernels) {
         const struct kernel_parameter *buffer = buffer_at(kernel, index);
-        const struct offset *offset = buffer ? plan_offset(pass->plan, buffer) : NULL;
-        int slot = offset ? offset->slot : 0;
+        int slot = slot_at(pass->plan, kernel, index);
         cell.is_ambiguous |= kernel != row->kernels->pdata[0] && slot != cell.slot;
         cell.is_mixed |= !buffer;
         cell.slot = slot;
-        if (offset)
+        if (slot)
             cell.alignment = MAX(cell.alignment, required_alignment(pass->project, buffer));
     }
     return cell;
 }
 
-static struct obstacle *describe_clash(struct pass *pass, const struct table_row *row)
+static struct obstacle *describe_clash(struct pass *pass, const struct table_row *row, int index)
 {
-    const struct kernel *first = row->kernels->pdata[0], *second = row->kernels->pdata[1];
+    const struct kernel *first = row->kernels->pdata[0], *second = first;
+    for (unsigned i = 1; slot_at(pass->plan, second, index) == slot_at(pass->plan, first, index); i++)
+        second = row->kernels->pdata[i];
     struct span other = embedding_locate(first->at);
     return obstacle_new(pass->arena, "kept-uneditable", second->at, "rename one of them",
                         "two kernels named `%s` would have %d arguments each, in different layouts, and a view could "
@@ -151,7 +158,7 @@ struct obstacle *kernel_table_clash(struct pass *pass, const GPtrArray *programs
                 break;
             if (culprit)
                 *culprit = last_new_offset(pass->plan, row);
-            return describe_clash(pass, row);
+            return describe_clash(pass, row, index);
         }
     }
     return NULL;

@@ -72,6 +72,16 @@ class Flags(TreeTest):
                     "far/away/app/types.h": "#error the wrong one\n", "windows/stdio.h": "#error not this either\n"})
         self.assert_sites(migrated=1)
 
+    def test_a_guessed_folder_hides_no_header_of_the_system(self):
+        self.write({"host.c": '#ifdef _WIN32\n#include "sockets.h"\n#endif\n' + HOST, "scale.cl": KERNEL,
+                    "windows/sockets.h": "", "windows/endian.h": "#define clCreateSubBuffer +\n"})
+        self.assert_sites(migrated=1)
+
+    def test_a_folder_that_hides_one_still_serves_angle_brackets(self):
+        self.write({"host.c": '#include "log.h"\n' + needing("<types.h>"), "scale.cl": KERNEL, "include/log.h": "",
+                    "include/error.h": "", "include/types.h": "typedef cl_buffer_region region_type;\n"})
+        self.assert_sites(migrated=1)
+
     def test_the_macro_that_switches_opencl_on_is_inferred(self):
         self.write({"host.c": f"#ifdef WITH_GPU\n{HOST}#endif\n", "scale.cl": KERNEL})
         self.assert_sites(migrated=1)

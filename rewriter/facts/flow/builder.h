@@ -12,7 +12,7 @@
 struct frame_state {
     struct frame frame;
     GHashTable *cells;   /* symbol or node -> cell */
-    GHashTable *returns; /* NODE_CALL -> what it gives: for a reference, the address */
+    GHashTable *returns; /* NODE_CALL or NODE_ASSIGN -> what it gives: for a reference, the address */
     GHashTable *callees; /* NODE_CALL -> frames */
     GPtrArray *callers;  /* struct occurrence */
     struct cell *result, *self, *extra_arguments;

@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+enum { MOST_ASSIGNMENTS = 32 };
+
 static const struct type *type_of(const struct node *node)
 {
     return type_referent(node->type);
@@ -218,6 +220,43 @@ static struct cell *evaluate_lvalue(struct flow *flow, struct occurrence at)
     return locate(flow, at);
 }
 
+/* What one assignment stores. It is a cell of its own, since in a loop the value may depend on the variable. */
+static struct cell *assigned_cell(struct flow *flow, struct occurrence assignment)
+{
+    GHashTable *returns = state_of(assignment.frame)->returns;
+    if (!g_hash_table_contains(returns, assignment.node))
+        g_hash_table_insert(returns, assignment.node, cell_new(flow, NULL));
+    return g_hash_table_lookup(returns, assignment.node);
+}
+
+static bool is_local_handle(const struct node *node)
+{
+    return node_is(node, NODE_NAME) && node->symbol && node->symbol->kind == SYMBOL_LOCAL &&
+           handle_kinds(node->symbol->type);
+}
+
+/* One variable often serves one kernel after another, so it has only the values that reach this place. */
+static struct cell *evaluate_reused(struct flow *flow, struct occurrence at)
+{
+    struct node *sole = value_given(flow->project, at.node);
+    if (sole)
+        return evaluate(flow, beside(at, sole));
+    const struct reaching *reaching = value_reaching(flow->project, at.node);
+    bool is_plain = surely(reaching->is_known) && at.node->symbol->type->kind == TYPE_POINTER &&
+                    reaching->writes->len <= settings_budget(flow->project->settings, MOST_ASSIGNMENTS);
+    FOR_EACH (const struct write *, write, is_plain ? reaching->writes : NULL)
+        is_plain &= write->kind == WRITE_ASSIGN && write->at->kind == NODE_ASSIGN &&
+                    node_unparen(node_child(write->at, 0)) == write->mention;
+    if (!is_plain || reaching->writes->len == 0)
+        return evaluate_lvalue(flow, at);
+    struct cell *all = cell_new(flow, at.node->symbol->type);
+    FOR_EACH (const struct write *, write, reaching->writes)
+        add_copy(flow, assigned_cell(flow, beside(at, write->at)), all, at);
+    if (reaching->has_start)
+        add_copy(flow, evaluate(flow, child(beside(at, at.node->symbol->definition), 0)), all, at);
+    return all;
+}
+
 static struct cell *evaluate_name(struct flow *flow, struct occurrence at)
 {
     const struct symbol *symbol = at.node->symbol;
@@ -225,12 +264,9 @@ static struct cell *evaluate_name(struct flow *flow, struct occurrence at)
         return symbol ? NULL : flow->unknown;
     if (symbol->kind == SYMBOL_FUNCTION)
         return evaluate_function(flow, at);
-    /* One variable often serves one kernel after another. */
-    bool is_reused = handle_kinds(symbol->type) && symbol->kind == SYMBOL_LOCAL &&
-                     assignment_target(at.node->parent) != at.node &&
+    bool is_reused = is_local_handle(at.node) && assignment_target(at.node->parent) != at.node &&
                      writes_of(flow->project, at.node->unit, symbol)->all->len;
-    struct node *assigned = is_reused ? value_given(flow->project, at.node) : NULL;
-    return assigned ? evaluate(flow, beside(at, assigned)) : evaluate_lvalue(flow, at);
+    return is_reused ? evaluate_reused(flow, at) : evaluate_lvalue(flow, at);
 }
 
 static struct cell *alter(struct flow *flow, struct cell *from, struct cell *to, struct occurrence at)
@@ -306,6 +342,8 @@ static struct cell *evaluate_assignment(struct flow *flow, struct occurrence at)
     if (at.node->op != OP_NONE && has_kind(target, TYPE_POINTER))
         value = alter(flow, evaluate(flow, child(at, 0)), cell_new(flow, NULL), at);
     add_store(flow, value, locate(flow, child(at, 0)), at);
+    if (is_local_handle(node_unparen(target)))
+        add_copy(flow, value, assigned_cell(flow, at), at);
     const struct symbol *global = node_variable(target);
     if (global && global->kind == SYMBOL_GLOBAL && link_definitions(flow->project, target->unit, global)->len == 0)
         add_exit(flow, (struct escape){ESCAPE_GLOBAL, child(at, 0), NULL}, value, NULL);

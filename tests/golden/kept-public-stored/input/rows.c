@@ -1,0 +1,13 @@
+#include "fixture.h"
+
+extern cl_mem *last_part;
+
+void *carve(cl_mem all, size_t start)
+{
+    cl_int err;
+    cl_buffer_region region = {start * sizeof(cl_int), PART * sizeof(cl_int)};
+    cl_mem part = clCreateSubBuffer(all, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &err);
+    CHECK(err);
+    *last_part = part;
+    return part;
+}
