@@ -78,7 +78,7 @@ static void hear_foreign_call(struct hearing *hearing, const struct escape *esca
     struct library_call served;
     if (library_takes_view(project, escape->call, escape->at.node, &served))
         return;
-    struct obstacle *lost = why_body_is_lost(project, escape->call->symbol);
+    struct obstacle *lost = why_body_is_lost(project, escape->call);
     struct obstacle *why =
         lost ? lost
         : library_operand(project, escape->call, escape->at.node, &served.operand)

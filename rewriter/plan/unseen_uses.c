@@ -114,13 +114,14 @@ static const char *foreign_taker(struct project *project, const struct node *men
     return NULL;
 }
 
-/* A `void *` that holds a handle in this build holds another backend's memory in that backend's branch. */
+/* A `void *` that holds a handle in this build holds another backend's memory in that backend's branch, and so does a
+ * `float *` that shares a union with one. */
 static bool is_surely_handle(const struct node *mention)
 {
     const struct type *type = mention->type;
     while (type->element && !type_is_memory(type))
         type = type->element;
-    return type->kind != TYPE_VOID && type->kind != TYPE_INTEGER;
+    return type->kind != TYPE_VOID && type->kind != TYPE_INTEGER && type->kind != TYPE_FLOAT;
 }
 
 static struct obstacle *describe(struct project *project, const struct node *mention, const char *predicate)

@@ -9,11 +9,20 @@ static bool is_own(const struct obstacle *obstacle, const struct site *site)
     return !obstacle->site || obstacle->site == site;
 }
 
+/* Under one rule there are obstacles that keep a site, and doubts that would only guard it. */
+static bool is_like(const struct group *group, const struct obstacle *obstacle, const struct obstacle *decisive)
+{
+    bool is_as_grave = !group->obstacle || g_str_equal(obstacle->reason, decisive->reason);
+    FOR_EACH (const struct real_use *, use, is_as_grave ? NULL : group->real_uses)
+        is_as_grave |= use->why == obstacle;
+    return is_as_grave && g_str_equal(obstacle->rule, decisive->rule);
+}
+
 const struct obstacle *first_blocker(const struct group *group, const struct site *site)
 {
     const struct obstacle *decisive = group->obstacle ? group->obstacle : group->doubts->pdata[0];
     FOR_EACH (const struct obstacle *, obstacle, is_own(decisive, site) ? NULL : group->doubts)
-        if (obstacle->site == site && g_str_equal(obstacle->rule, decisive->rule))
+        if (obstacle->site == site && is_like(group, obstacle, decisive))
             return obstacle;
     return decisive;
 }

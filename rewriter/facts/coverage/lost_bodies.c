@@ -39,9 +39,24 @@ static bool has_lost_definition(const struct project *project, const struct unit
     return false;
 }
 
-struct obstacle *why_body_is_lost(struct project *project, const struct symbol *function)
+/* It names neither a function nor a pointer to one. */
+static bool is_unresolved(const struct node *call)
+{
+    const struct node *callee = node_bare(node_child(call, 0));
+    const struct type *type = callee ? type_referent(callee->type) : NULL;
+    return !call->symbol && !(callee && callee->symbol) &&
+           !(type && (type->kind == TYPE_POINTER || type->kind == TYPE_FUNCTION));
+}
+
+struct obstacle *why_body_is_lost(struct project *project, const struct node *call)
 {
     static const struct diagnostic none;
+    const struct symbol *function = call->symbol;
+    const struct diagnostic *cause = is_unresolved(call) ? main_error(call->unit) : NULL;
+    if (cause)
+        return obstacle_new(project->arena, "kept-unparsed", cause->at, MEND_IT,
+                            "a parse error hides which function is called at %s:%u: %s", node_place(call).source->name,
+                            span_position(node_place(call)).line, cause->message);
     if (!function || function->is_system)
         return NULL;
     void **slot = project_memo(project, (struct memo_key){&none, function->name, function->at.source, 0});

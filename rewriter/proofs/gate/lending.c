@@ -69,7 +69,7 @@ static const struct escape *lent_out(struct project *project, const struct value
 static struct obstacle *describe(struct project *project, const struct escape *escape, const struct kernel *kernel)
 {
     struct span at = node_place(escape->at.node);
-    struct obstacle *lost = escape->kind == ESCAPE_CALL ? why_body_is_lost(project, escape->call->symbol) : NULL;
+    struct obstacle *lost = escape->kind == ESCAPE_CALL ? why_body_is_lost(project, escape->call) : NULL;
     if (lost)
         return lost;
     if (escape->kind == ESCAPE_CALL)
