@@ -40,7 +40,7 @@ struct project *analyse_files(struct run *run, struct arena *arena, struct overl
     unsigned faults = project->faults->len, depth = 0;
     do {
         g_ptr_array_set_size(project->faults, (int)faults);
-        project->memory = project->controls = NULL;
+        project_forget(project);
         parse_other_builds(project);
         link_hosts(project);
         find_kernels(project);

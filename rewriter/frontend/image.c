@@ -7,6 +7,7 @@
 
 #include "frontend/limits.h"
 #include "frontend/pruning.h"
+#include "model/roots.h"
 
 #include <string.h>
 #include <xxhash.h>
@@ -21,9 +22,8 @@ struct codec {
     GByteArray *output; /* NULL when reading */
     const uint8_t *next, *end;
     bool is_damaged;
-    struct arena *arena, *scratch;
-    struct arena *node_arena; /* one of those */
-    GPtrArray *part;          /* the roots that were last read */
+    struct arena *arena, *scratch; /* nodes are read into the second */
+    GPtrArray *part;               /* the roots that were last read */
     struct unit *unit;
     struct table names, types, symbols, lists;
     uint32_t last_offset;
@@ -257,10 +257,10 @@ static void pass_node(struct codec *codec, struct node *node, unsigned depth)
     pass_node_fields(codec, node);
     codec->is_damaged |= depth > 2 * NESTING_LIMIT;
     if (!codec->output && node->count && !codec->is_damaged)
-        node->children = ARENA_ARRAY(codec->node_arena, struct node *, node->count);
+        node->children = ARENA_ARRAY(codec->scratch, struct node *, node->count);
     for (unsigned i = 0; i < node->count && !codec->is_damaged; i++) {
         if (!codec->output)
-            node->children[i] = ARENA_NEW(codec->node_arena, struct node);
+            node->children[i] = ARENA_NEW(codec->scratch, struct node);
         node->children[i]->parent = node;
         pass_node(codec, node->children[i], depth + 1);
     }
@@ -332,7 +332,7 @@ static void pass_roots(struct codec *codec, bool of_spares)
         if (!pass_number(codec, codec->output && is_spare(codec, *root) == of_spares))
             continue;
         if (!codec->output)
-            *root = ARENA_NEW(codec->node_arena, struct node);
+            *root = ARENA_NEW(codec->scratch, struct node);
         g_ptr_array_add(codec->part, *root);
         pass_node(codec, *root, 0);
         codec->is_damaged |= !((struct node *)*root)->symbol;
@@ -391,7 +391,6 @@ static void pass_spares(struct codec *codec)
     GHashTable *needed = span_table(codec->scratch);
     reader->choose_spares(reader->context, codec->unit, spans, needed);
     if (g_hash_table_size(needed)) {
-        codec->node_arena = codec->scratch;
         pass_part(codec, true);
         if (!codec->is_damaged)
             prune_spares(codec->arena, codec->unit, codec->part, needed);
@@ -409,7 +408,6 @@ static void pass_unit(struct codec *codec)
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         *tables[i] = (struct table){arena_list(scratch), arena_table(scratch), 0};
     struct unit *unit = codec->unit;
-    codec->node_arena = codec->arena;
     codec->listed = arena_table(scratch);
     codec->roots = codec->output ? unit->roots : arena_list(scratch);
     codec->all_symbols = codec->output ? unit->symbols : arena_list(scratch);
@@ -420,6 +418,8 @@ static void pass_unit(struct codec *codec)
     pass_records(codec, unit);
     pass_part(codec, false);
     pass_spares(codec);
+    if (!codec->output && !codec->is_damaged)
+        roots_adopt(codec->arena, unit);
     arena_free(scratch);
 }
 

@@ -1,7 +1,9 @@
 #include "frontend/pruning.h"
 
+#include "model/roots.h"
+
 struct pruning {
-    GHashTable *dropped; /* roots, and then their symbols too */
+    GHashTable *dropped;
     GPtrArray *kept;
 };
 
@@ -14,38 +16,6 @@ static void keep_named(struct pruning *pruning, const struct node *node)
         g_ptr_array_add(pruning->kept, root);
     for (unsigned i = 0; i < node->count; i++)
         keep_named(pruning, node->children[i]);
-}
-
-static struct node *copy_tree(struct arena *arena, const struct node *node, struct node *parent)
-{
-    struct node *copy = ARENA_NEW(arena, struct node);
-    *copy = *node;
-    copy->parent = parent;
-    if (node->symbol && node->symbol->definition == node)
-        node->symbol->definition = copy;
-    copy->children = node->count ? ARENA_ARRAY(arena, struct node *, node->count) : NULL;
-    for (unsigned i = 0; i < node->count; i++)
-        copy->children[i] = copy_tree(arena, node->children[i], copy);
-    return copy;
-}
-
-static void forget_definitions(struct pruning *pruning, const struct node *node)
-{
-    if (node->symbol && node->symbol->definition == node) {
-        node->symbol->definition = NULL;
-        g_hash_table_add(pruning->dropped, node->symbol);
-    }
-    for (unsigned i = 0; i < node->count; i++)
-        forget_definitions(pruning, node->children[i]);
-}
-
-static void remove_dropped(const struct pruning *pruning, GPtrArray *list)
-{
-    int kept = 0;
-    FOR_EACH (void *, item, list)
-        if (!g_hash_table_contains(pruning->dropped, item))
-            list->pdata[kept++] = item;
-    g_ptr_array_set_size(list, kept);
 }
 
 void prune_spares(struct arena *arena, struct unit *unit, const GPtrArray *spares, GHashTable *needed)
@@ -61,22 +31,8 @@ void prune_spares(struct arena *arena, struct unit *unit, const GPtrArray *spare
     }
     FOR_EACH (const struct node *, root, kept)
         keep_named(&pruning, root);
-    FOR_EACH (struct node *, root, spares) {
-        unsigned position = 0;
-        if (g_hash_table_contains(dropped, root)) {
-            forget_definitions(&pruning, root);
+    FOR_EACH (const struct node *, root, spares)
+        if (g_hash_table_contains(dropped, root))
             unit_omit(arena, unit, root->expansion);
-        } else if (g_ptr_array_find(unit->roots, root, &position)) {
-            unit->roots->pdata[position] = copy_tree(arena, root, NULL);
-        }
-    }
-    remove_dropped(&pruning, unit->roots);
-    remove_dropped(&pruning, unit->symbols);
-}
-
-void unit_omit(struct arena *arena, struct unit *unit, struct span text)
-{
-    struct span *span = ARENA_NEW(arena, struct span);
-    *span = text;
-    g_ptr_array_add(unit->omitted, span);
+    roots_drop(unit, dropped);
 }

@@ -20,11 +20,25 @@ static void offer_widths(struct text_job *job, const char *name, const char *sca
         offer_guess(job, name, arena_printf(job->survey->arena, "%s%u", scalar, WIDTHS[i]));
 }
 
+/* Those that spell the name, or a type. */
+static const GPtrArray *literals_of_interest(const struct kernel_survey *survey, const char *name)
+{
+    static const char question;
+    void **slot = project_memo(survey->project, (struct memo_key){&question, survey->literals, name, 0});
+    if (!*slot) {
+        *slot = arena_list(survey->arena);
+        FOR_EACH (struct literal *, literal, survey->literals)
+            if (strcmp(literal->bytes, name) == 0 || is_type_name(literal->bytes))
+                g_ptr_array_add(*slot, literal);
+    }
+    return *slot;
+}
+
 /* Adds the type names among the host's strings, and says whether the host spells this name as one too. */
 static bool gather_type_names(const struct text_job *job, const char *name, GPtrArray *types)
 {
     bool is_spelled = false;
-    FOR_EACH (const struct literal *, literal, job->survey->literals) {
+    FOR_EACH (const struct literal *, literal, literals_of_interest(job->survey, name)) {
         if (!serves_programs(job->survey, literal->extent.source, job->candidate->text.programs))
             continue;
         is_spelled |= strcmp(literal->bytes, name) == 0;

@@ -287,7 +287,10 @@ struct literal *literal_new(struct arena *arena, struct span extent, const struc
     struct literal *literal = ARENA_NEW(arena, struct literal);
     literal->extent = extent;
     literal->bracket = bracket;
-    literal->pieces = arena_adopt(arena, g_array_copy((GArray *)pieces), (GDestroyNotify)g_array_unref);
+    /* g_array_copy would take all the room that the array ever had. */
+    literal->pieces =
+        arena_adopt(arena, g_array_new(FALSE, FALSE, sizeof(struct piece)), (GDestroyNotify)g_array_unref);
+    g_array_append_vals(literal->pieces, pieces->data, pieces->len);
     literal->bytes = arena_copy(arena, text->str, text->len);
     return literal;
 }

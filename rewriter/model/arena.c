@@ -107,7 +107,10 @@ GHashTable *arena_text_table(struct arena *arena)
 
 bool list_has(const GPtrArray *list, const void *item)
 {
-    return list && g_ptr_array_find((GPtrArray *)list, item, NULL);
+    for (unsigned i = 0; list && i < list->len; i++)
+        if (list->pdata[i] == item)
+            return true;
+    return false;
 }
 
 bool list_add_once(GPtrArray *list, const void *item)
@@ -120,8 +123,13 @@ bool list_add_once(GPtrArray *list, const void *item)
 
 void list_merge(GPtrArray *list, const GPtrArray *more)
 {
+    enum { FEW = 32 };
+    g_autoptr(GHashTable) held = more && more->len > FEW ? g_hash_table_new(NULL, NULL) : NULL;
+    FOR_EACH (void *, item, held ? list : NULL)
+        g_hash_table_add(held, item);
     FOR_EACH (void *, item, more)
-        list_add_once(list, item);
+        if (held ? g_hash_table_add(held, item) : !list_has(list, item))
+            g_ptr_array_add(list, item);
 }
 
 bool lists_meet(const GPtrArray *a, const GPtrArray *b)

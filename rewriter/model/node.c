@@ -346,6 +346,11 @@ bool type_is_class(const struct type *type, const char *name)
     return g_strcmp0(type->name, name) == 0;
 }
 
+bool type_is_closure(const struct type *type)
+{
+    return type && type->kind == TYPE_RECORD && !type->is_system && strchr(type->name, '(');
+}
+
 bool type_is_memory(const struct type *type)
 {
     static const char *const CLASSES[] = {"cl::Memory",  "cl::Buffer",  "cl::BufferGL",      "cl::Image", "cl::Image1D",

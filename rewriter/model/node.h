@@ -46,7 +46,8 @@ struct node *function_body(const struct node *function); /* NULL in a prototype 
 struct type *type_referent(const struct type *type);              /* without a reference */
 bool type_is_handle(const struct type *type, const char *record); /* ("_cl_mem") */
 bool type_is_class(const struct type *type, const char *name);    /* ("cl::Buffer"), or derived from it */
-bool type_is_memory(const struct type *type);                     /* cl_mem, cl::Memory and its kin, or clm::View */
+bool type_is_closure(const struct type *type);
+bool type_is_memory(const struct type *type); /* cl_mem, cl::Memory and its kin, or clm::View */
 
 bool unit_skips(const struct unit *unit, struct span span); /* it lies in an inactive branch */
 unsigned unit_error_count(const struct unit *unit);

@@ -25,20 +25,33 @@ GHashTable *memo_table_new(void)
     return g_hash_table_new(memo_hash, memo_equal);
 }
 
+struct arena *project_scratch(struct project *project)
+{
+    if (!project->scratch)
+        project->scratch = arena_within(project->arena);
+    return project->scratch;
+}
+
 void **project_memo(struct project *project, struct memo_key key)
 {
     if (!project->memory)
-        project->memory = arena_adopt(project->arena, memo_table_new(), (GDestroyNotify)g_hash_table_unref);
+        project->memory = arena_adopt(project_scratch(project), memo_table_new(), (GDestroyNotify)g_hash_table_unref);
     struct memo {
         struct memo_key key;
         void *answer;
     } *memo = g_hash_table_lookup(project->memory, &key);
     if (!memo) {
-        memo = ARENA_NEW(project->arena, struct memo);
+        memo = ARENA_NEW(project->scratch, struct memo);
         memo->key = key;
         g_hash_table_add(project->memory, memo);
     }
     return &memo->answer;
+}
+
+void project_forget(struct project *project)
+{
+    arena_clear(project_scratch(project));
+    project->memory = project->controls = NULL;
 }
 
 void project_fault(struct project *project, struct span at, const char *cause)

@@ -46,8 +46,9 @@ struct project {
     struct flow *flow;
     GPtrArray *sites, *bindings;
 
-    GHashTable *controls; /* facts/control; filled on demand */
-    GHashTable *memory;   /* see project_memo */
+    GHashTable *controls;  /* facts/control; filled on demand */
+    GHashTable *memory;    /* see project_memo */
+    struct arena *scratch; /* see project_forget */
 };
 
 /* Names one remembered answer. `question` is the address of something that belongs to whoever asks. */
@@ -59,6 +60,10 @@ struct memo_key {
 /* Where an answer that is found on demand is kept; it holds NULL at first. */
 void **project_memo(struct project *project, struct memo_key key);
 GHashTable *memo_table_new(void); /* a set of anything that starts with a struct memo_key */
+
+/* For when the trees have changed: drops those answers, and frees what was taken from project_scratch. */
+void project_forget(struct project *project);
+struct arena *project_scratch(struct project *project);
 
 void project_fault(struct project *project, struct span at, const char *cause);
 

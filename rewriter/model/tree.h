@@ -60,7 +60,8 @@ struct symbol {
     const char *key;       /* equal across units for the same function or global with external linkage, else NULL */
     struct type *type;
     struct type *owner;      /* the record of a field or method */
-    struct node *definition; /* its NODE_FUNCTION, NODE_VARIABLE or NODE_LABEL in this unit, or NULL */
+    struct node *definition; /* its NODE_FUNCTION, NODE_VARIABLE or NODE_LABEL in this unit, or NULL. After the link,
+                                a function of a header may have another unit's. */
     struct span at;          /* its name in the definition, else in a declaration; no place if is_system */
     struct span declaration; /* a field's whole declaration */
     GPtrArray *overridden;   /* struct symbol: every virtual method that it overrides, however distant */
@@ -240,14 +241,15 @@ struct unit {
     GPtrArray *sources;     /* the project's files that it read, its own first */
     GPtrArray *roots;       /* NODE_FUNCTION (methods, lambdas and instantiations too; prototypes only in OpenCL C)
                                and NODE_VARIABLE, in source order */
+    GHashTable *blocks;     /* see model/roots.h */
     GPtrArray *symbols;
     GPtrArray *macro_uses, *inclusions; /* in the project's files, in order */
     GPtrArray *skipped;                 /* struct span: inactive #if branches */
     GPtrArray *outer_skipped;           /* a cache for unit_skips; may be left NULL */
     GPtrArray *templates;               /* struct span: each project template, instantiated or not */
-    GPtrArray *omitted;     /* struct span: functions of headers that it does not use, and that another unit holds */
-    GPtrArray *diagnostics; /* errors anywhere; warnings in the project's files */
-    GPtrArray *programs;    /* struct program: those it is part of; filled by facts/link */
+    GPtrArray *omitted;                 /* struct span: functions of headers that another unit holds */
+    GPtrArray *diagnostics;             /* errors anywhere; warnings in the project's files */
+    GPtrArray *programs;                /* struct program: those it is part of; filled by facts/link */
 
     /* Filled by facts/coverage, for hosts. */
     GPtrArray *builds; /* struct unit: parses of the file with other flags. The roots that are new join this unit's. */

@@ -55,7 +55,7 @@ static void add_wanted_branches(struct project *project, const struct unit *unit
     static const char question;
     void **locals = project_memo(project, (struct memo_key){&question, gap->function, NULL, 0});
     if (!*locals) {
-        *locals = arena_table(project->arena);
+        *locals = arena_table(project_scratch(project));
         FOR_EACH_NODE (node, gap->function)
             if (node->kind == NODE_VARIABLE && node->symbol && may_hold_handles(node->type, 4))
                 g_hash_table_add(*locals, (void *)node->symbol->name);
@@ -186,6 +186,8 @@ static void parse_builds(struct project *project, const GPtrArray *builds, GHash
         g_ptr_array_add(unit->builds, parsed);
         if (is_sound)
             merge_build(project->arena, unit, parsed);
+        else
+            build_keep_only(parsed, NULL);
     }
 }
 

@@ -27,7 +27,7 @@ struct invocation {
 
 static struct finder start_finder(struct project *project, const struct unit *unit)
 {
-    struct arena *arena = project->arena;
+    struct arena *arena = project_scratch(project);
     struct finder finder = {project,           unit, rivalry_of(project, unit), arena_table(arena),
                             arena_list(arena), NULL, arena_table(arena),        0};
     FOR_EACH (struct node *, root, unit->roots)
@@ -41,8 +41,8 @@ static void add_word(struct finder *finder, struct gap_word word)
     if (word.token->kind != TOKEN_WORD && word.token->kind != TOKEN_STRING)
         return;
     if (!finder->words)
-        finder->words =
-            arena_adopt(finder->project->arena, g_array_new(FALSE, FALSE, sizeof word), (GDestroyNotify)g_array_unref);
+        finder->words = arena_adopt(project_scratch(finder->project), g_array_new(FALSE, FALSE, sizeof word),
+                                    (GDestroyNotify)g_array_unref);
     g_array_append_val(finder->words, word);
 }
 
@@ -65,7 +65,7 @@ static void add_expanded(struct finder *finder, struct gap_word word)
 
 static void add_gap(struct finder *finder, struct gap gap)
 {
-    g_ptr_array_add(finder->gaps, ARENA_NEW(finder->project->arena, struct gap));
+    g_ptr_array_add(finder->gaps, ARENA_NEW(project_scratch(finder->project), struct gap));
     *(struct gap *)finder->gaps->pdata[finder->gaps->len - 1] = gap;
 }
 
@@ -232,6 +232,21 @@ static void add_cleanups(struct finder *finder)
                 add_cleanup(finder, root, node);
 }
 
+/* What stands outside functions in a header is the same for every file that includes it, but for its macros. */
+static bool is_read_elsewhere(struct finder *finder, struct span text)
+{
+    static const char question;
+    FOR_EACH (const struct node *, function, g_hash_table_lookup(finder->functions, text.source))
+        if (span_contains(function->expansion, text))
+            return false;
+    if (finder->unit->base)
+        return true;
+    void **reader = project_memo(finder->project,
+                                 (struct memo_key){&question, text.source, NULL, (int64_t)text.begin << 32 | text.end});
+    *reader = *reader ? *reader : (void *)finder->unit;
+    return *reader != finder->unit && !span_has_word(text, "define");
+}
+
 const GPtrArray *gaps_of_other_builds(struct project *project, const struct unit *unit)
 {
     static const char question;
@@ -240,12 +255,12 @@ const GPtrArray *gaps_of_other_builds(struct project *project, const struct unit
         return *slot;
     struct finder finder = start_finder(project, unit);
     FOR_EACH (const struct span *, skipped, unit->skipped)
-        if (!skip_is_repeat(*skipped))
+        if (!skip_is_repeat(*skipped) && !is_read_elsewhere(&finder, *skipped))
             add_skipped(&finder, *skipped);
     FOR_EACH (const struct macro_use *, use, unit->macro_uses) {
         const struct token *name =
             name_varies(finder.rivalry, use->name) ? token_from(use->invocation.source, use->invocation.begin) : NULL;
-        if (!name || name->in_directive)
+        if (!name || name->in_directive || is_read_elsewhere(&finder, use->invocation))
             continue;
         finder.budget = settings_budget(project->settings, NESTED_USES);
         add_use(&finder, name, NULL, name);
@@ -326,11 +341,11 @@ const GPtrArray *symbols_named(struct project *project, const struct unit *unit,
     unit = unit_base(unit);
     void **slot = project_memo(project, (struct memo_key){&question, unit, NULL, unit->symbols->len});
     if (!*slot) {
-        *slot = arena_table(project->arena);
+        *slot = arena_table(project_scratch(project));
         FOR_EACH (struct symbol *, symbol, unit->symbols)
             if (!symbol->is_system && (symbol->kind == SYMBOL_FUNCTION || symbol->kind == SYMBOL_FIELD ||
                                        (symbol->kind == SYMBOL_GLOBAL && !node_function(symbol->definition))))
-                g_ptr_array_add(table_list(project->arena, *slot, symbol->name), symbol);
+                g_ptr_array_add(table_list(project_scratch(project), *slot, symbol->name), symbol);
     }
     return g_hash_table_lookup(*slot, name);
 }

@@ -28,7 +28,7 @@ static GHashTable *outsiders_of(struct project *project)
     void **slot = project_memo(project, (struct memo_key){&question, NULL, NULL, 0});
     if (*slot)
         return *slot;
-    *slot = arena_table(project->arena);
+    *slot = arena_table(project_scratch(project));
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     FOR_EACH (struct unit *, unit, project->hosts) {
         FOR_EACH (struct symbol *, symbol, unit->symbols) {
@@ -38,9 +38,9 @@ static GHashTable *outsiders_of(struct project *project)
                                         : symbol->at.source == unit->source ? (void *)symbol
                                                                             : (void *)symbol->key))
                 continue;
-            struct outsider *outsider = ARENA_NEW(project->arena, struct outsider);
+            struct outsider *outsider = ARENA_NEW(project_scratch(project), struct outsider);
             *outsider = (struct outsider){symbol, unit};
-            g_ptr_array_add(table_list(project->arena, *slot, symbol->name), outsider);
+            g_ptr_array_add(table_list(project_scratch(project), *slot, symbol->name), outsider);
         }
     }
     return *slot;
@@ -267,7 +267,7 @@ static void enter_function(struct marker *marker, const struct node *function)
     g_ptr_array_set_size(marker->storing, 0);
     FOR_EACH_NODE (node, function) {
         if (node->kind == NODE_VARIABLE && node->symbol)
-            g_ptr_array_add(table_list(marker->project->arena, marker->locals, node->symbol->name), node);
+            g_ptr_array_add(table_list(project_scratch(marker->project), marker->locals, node->symbol->name), node);
         note_store(marker, node);
     }
 }
@@ -331,9 +331,10 @@ static void note_written(const struct unit *unit, GHashTable *written)
 void mark_unseen_code(struct project *project)
 {
     g_autoptr(GHashTable) locals = g_hash_table_new(NULL, NULL);
-    GHashTable *done = span_table(project->arena);
+    GHashTable *done = span_table(project_scratch(project));
     project->unseen_words = project->unseen_words ? project->unseen_words : arena_table(project->arena);
-    struct marker marker = {project, NULL, locals, NULL, arena_list(project->arena), span_table(project->arena)};
+    struct marker marker = {
+        project, NULL, locals, NULL, arena_list(project_scratch(project)), span_table(project_scratch(project))};
     FOR_EACH (struct unit *, unit, project->hosts) {
         if (unit->unseen)
             continue;

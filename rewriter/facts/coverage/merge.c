@@ -1,6 +1,8 @@
 /* Entities are matched by name, and functions by their trees, so a build adds only what it does differently. */
 #include "facts/coverage/merge.h"
 
+#include "model/roots.h"
+
 #include <string.h>
 
 static bool nodes_match(const struct node *a, const struct node *b)
@@ -31,11 +33,6 @@ static void append_type(GString *text, const struct type *type, unsigned depth)
     append_type(text, type->element, depth - 1);
     FOR_EACH (const struct type *, argument, type->arguments)
         append_type(text, argument, depth - 1);
-}
-
-static bool is_lambda(const struct symbol *symbol)
-{
-    return symbol->owner && strchr(symbol->owner->name, '(');
 }
 
 /* What tells a function or a global from the others of its file in any build; NULL for all else. */
@@ -82,36 +79,47 @@ static bool is_new(const struct node *root, GHashTable *matches)
 }
 
 /* A lambda names the variables of the function around it, so the two are kept or dropped together. */
-static void keep_new_roots(struct arena *arena, struct unit *build, GHashTable *matches)
+static GPtrArray *new_roots(struct arena *arena, const GPtrArray *all, GHashTable *matches)
 {
-    GPtrArray *all = build->roots, *kept = build->roots = arena_list(arena);
+    GPtrArray *kept = arena_list(arena);
     g_autoptr(GPtrArray) changed = g_ptr_array_new();
     FOR_EACH (struct node *, root, all)
         if (root->symbol && is_new(root, matches))
             g_ptr_array_add(changed, root);
     FOR_EACH (struct node *, root, all) {
         bool is_kept = list_has(changed, root);
-        FOR_EACH (const struct node *, other, root->symbol && !is_lambda(root->symbol) ? changed : NULL)
-            is_kept |= is_lambda(other->symbol) && span_contains(root->expansion, other->expansion);
-        if (is_kept && !is_lambda(root->symbol))
+        FOR_EACH (const struct node *, other, root->symbol && !type_is_closure(root->symbol->owner) ? changed : NULL)
+            is_kept |= type_is_closure(other->symbol->owner) && span_contains(root->expansion, other->expansion);
+        if (is_kept && !type_is_closure(root->symbol->owner))
             g_ptr_array_add(kept, root);
     }
     FOR_EACH (struct node *, root, all) {
         bool is_kept = false;
-        FOR_EACH (const struct node *, outer, root->symbol && is_lambda(root->symbol) ? kept : NULL)
+        FOR_EACH (const struct node *, outer, root->symbol && type_is_closure(root->symbol->owner) ? kept : NULL)
             is_kept |= span_contains(outer->expansion, root->expansion);
         if (is_kept) {
             g_ptr_array_add(kept, root);
             g_hash_table_remove(matches, root->symbol);
         }
     }
+    return kept;
+}
+
+void build_keep_only(struct unit *build, const GPtrArray *kept)
+{
+    g_autoptr(GHashTable) dropped = g_hash_table_new(NULL, NULL);
+    FOR_EACH (struct node *, root, build->roots)
+        g_hash_table_add(dropped, root);
+    FOR_EACH (struct node *, root, kept)
+        g_hash_table_remove(dropped, root);
+    roots_drop(build, dropped);
 }
 
 void merge_build(struct arena *arena, struct unit *unit, struct unit *build)
 {
     g_autoptr(GHashTable) matches = match_symbols(unit, build);
     build->base = unit;
-    keep_new_roots(arena, build, matches);
+    build_keep_only(build, new_roots(arena, build->roots, matches));
     FOR_EACH (struct node *, root, build->roots) {
         FOR_EACH_NODE (node, root) {
             struct symbol *match = g_hash_table_lookup(matches, node->symbol);
@@ -125,7 +133,6 @@ void merge_build(struct arena *arena, struct unit *unit, struct unit *build)
         g_ptr_array_add(unit->roots, root);
     }
     FOR_EACH (struct symbol *, symbol, build->symbols)
-        if (!g_hash_table_contains(matches, symbol) &&
-            !(symbol->definition && is_lambda(symbol) && !list_has(build->roots, symbol->definition)))
+        if (!g_hash_table_contains(matches, symbol))
             g_ptr_array_add(unit->symbols, symbol);
 }

@@ -21,7 +21,7 @@ struct rivalry {
 
 static void add_definition(struct rivalry *rivalry, struct definition definition)
 {
-    struct arena *arena = rivalry->project->arena;
+    struct arena *arena = project_scratch(rivalry->project);
     if (definition.name && definition.name->kind == TOKEN_WORD)
         g_ptr_array_add(table_list(arena, rivalry->by_name, token_name(definition.name)),
                         memcpy(ARENA_NEW(arena, struct definition), &definition, sizeof definition));
@@ -155,7 +155,7 @@ static void add_inactive_includes(struct rivalry *rivalry, GPtrArray *sources)
 struct rivalry *rivalry_of(struct project *project, const struct unit *unit)
 {
     static const char question;
-    struct arena *arena = project->arena;
+    struct arena *arena = project_scratch(project);
     void **slot = project_memo(project, (struct memo_key){&question, unit, NULL, 0});
     void **by_name = project_memo(project, (struct memo_key){&question, NULL, NULL, 0});
     if (*slot)
@@ -185,7 +185,7 @@ GPtrArray *definitions_named(struct rivalry *rivalry, const char *name)
 {
     const GPtrArray *all = g_hash_table_lookup(rivalry->by_name, name);
     if (all && !g_hash_table_contains(rivalry->named, name)) {
-        GPtrArray *own = table_list(rivalry->project->arena, rivalry->named, name);
+        GPtrArray *own = table_list(project_scratch(rivalry->project), rivalry->named, name);
         FOR_EACH (struct definition *, definition, all)
             if (g_hash_table_contains(rivalry->sources, definition->name->span.source) &&
                 branch_is_possible(rivalry->project, branch_around(definition->name->span)))

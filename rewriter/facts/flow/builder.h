@@ -59,7 +59,6 @@ void call_value(struct flow *flow, const struct value *callee, struct channel ch
 bool call_constructors(struct flow *flow, const struct type *record, struct occurrence call, unsigned first,
                        struct cell *self);
 
-bool type_is_closure(const struct type *type);
 struct cell *all_arguments(struct flow *flow, struct occurrence call, unsigned first, bool with_pointees);
 struct cell *offer_callbacks(struct flow *flow, struct occurrence call); /* what they get and give; NULL if none */
 void call_back(struct flow *flow, struct node *function, struct channel channel);

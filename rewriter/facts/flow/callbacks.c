@@ -4,11 +4,6 @@
 
 #include <string.h>
 
-bool type_is_closure(const struct type *type)
-{
-    return type && type->kind == TYPE_RECORD && !type->is_system && strchr(type->name, '(');
-}
-
 static struct cell *call_operators(struct flow *flow, const struct type *type, struct occurrence at)
 {
     struct cell *all = NULL;

@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* A cell with more addresses or strings than it has room for takes the rest as one, so large programs stay fast. */
-enum { SHORT_LIST = 48, ADDRESS_ROOM = 32, STRING_ROOM = 400 };
+enum { SHORT_LIST = 48, ADDRESS_ROOM = 32, STRING_ROOM = 400, IDLE_NAME_ROOM = 8 };
 
 #define MEMORY_BITS (KIND_BIT(VALUE_BUFFER) | KIND_BIT(VALUE_SLICE) | KIND_BIT(VALUE_SVM))
 
@@ -52,14 +52,6 @@ unsigned handle_kinds(const struct type *type)
     return 0;
 }
 
-static void free_cell(void *memory)
-{
-    struct cell *cell = memory;
-    g_clear_pointer(&cell->values, g_ptr_array_unref);
-    g_clear_pointer(&cell->members, g_hash_table_unref);
-    g_clear_pointer(&cell->channels, g_array_unref);
-}
-
 /* Fields are shared by all records of a type, so which record a pointer means tells nothing. */
 static struct referent *any_record(struct flow *flow, const struct type *record)
 {
@@ -83,7 +75,7 @@ static bool is_own_record(const struct type *type)
 
 struct cell *cell_new(struct flow *flow, const struct type *type)
 {
-    struct cell *cell = arena_adopt(flow->arena, ARENA_NEW(flow->arena, struct cell), free_cell);
+    struct cell *cell = ARENA_NEW(flow->arena, struct cell);
     cell->type = type = stored_type(type);
     unsigned kinds = handle_kinds(type);
     const struct type *target =
@@ -100,12 +92,21 @@ struct cell *cell_new(struct flow *flow, const struct type *type)
 
 bool cell_holds(const struct cell *cell, const struct value *value)
 {
+    unsigned number = ((const struct referent *)value)->number;
     if (cell && cell->members)
-        return g_hash_table_contains(cell->members, value);
+        return number / 8 < cell->members->len && g_array_index(cell->members, uint8_t, number / 8) >> number % 8 & 1;
     FOR_EACH (const struct value *, held, cell ? cell->values : NULL)
         if (held == value)
             return true;
     return false;
+}
+
+static void add_member(struct flow *flow, struct cell *cell, struct referent *object)
+{
+    object->number = object->number ? object->number : ++flow->values_numbered;
+    if (object->number / 8 >= cell->members->len)
+        g_array_set_size(cell->members, object->number / 8 + 1);
+    g_array_index(cell->members, uint8_t, object->number / 8) |= 1 << object->number % 8;
 }
 
 static struct referent *stand_in(struct flow *flow, struct referent *object, struct referent *substitute)
@@ -131,8 +132,8 @@ static struct referent *spare_address(struct flow *flow, const struct cell *cell
 static void add_value(struct flow *flow, struct cell *cell, struct referent *object)
 {
     enum value_kind kind = object->value.kind;
-    if (!(cell->accepts & KIND_BIT(kind)) || cell_holds(cell, &object->value) ||
-        (object == flow->data && handle_kinds(cell->type)))
+    if (!(cell->accepts & KIND_BIT(kind)) || (object->is_idle_name && cell->idle_names == IDLE_NAME_ROOM) ||
+        cell_holds(cell, &object->value) || (object == flow->data && handle_kinds(cell->type)))
         return;
     if (object->field && !cell_takes_token(flow, cell, object))
         return;
@@ -148,19 +149,19 @@ static void add_value(struct flow *flow, struct cell *cell, struct referent *obj
         return;
     cell->addresses += is_address;
     cell->strings += kind == VALUE_STRING;
+    cell->idle_names += object->is_idle_name;
     if (!cell->values)
-        cell->values = g_ptr_array_new();
+        cell->values = arena_list(flow->arena);
+    if (cell->passed_on == cell->values->len)
+        g_ptr_array_add(flow->queue, cell);
     g_ptr_array_add(cell->values, object);
     if (cell->members) {
-        g_hash_table_add(cell->members, object);
+        add_member(flow, cell, object);
     } else if (cell->values->len > SHORT_LIST) {
-        cell->members = g_hash_table_new(NULL, NULL);
-        FOR_EACH (void *, member, cell->values)
-            g_hash_table_add(cell->members, member);
+        cell->members = arena_adopt(flow->arena, g_array_new(FALSE, TRUE, 1), (GDestroyNotify)g_array_unref);
+        FOR_EACH (struct referent *, member, cell->values)
+            add_member(flow, cell, member);
     }
-    if (!cell->is_queued)
-        g_ptr_array_add(flow->queue, cell);
-    cell->is_queued = true;
 }
 
 struct cell *cell_holding(struct flow *flow, enum value_kind kind, struct occurrence origin, struct cell *contents)
@@ -267,9 +268,10 @@ void add_channel(struct flow *flow, struct cell *from, struct channel channel)
 {
     if (!from || (!channel.other && channel.kind != CHANNEL_CALL && channel.kind != CHANNEL_CALLBACK))
         return;
-    if (!from->channels)
-        from->channels = g_array_new(FALSE, FALSE, sizeof channel);
-    g_array_append_val(from->channels, channel);
+    struct outlet *outlet = ARENA_NEW(flow->arena, struct outlet);
+    outlet->channel = channel;
+    *(from->outlets ? &from->last_outlet->next : &from->outlets) = outlet;
+    from->last_outlet = outlet;
     for (unsigned i = 0; i < from->passed_on; i++)
         follow(flow, channel, from->values->pdata[i]);
 }
@@ -289,11 +291,11 @@ static void pass_on(struct flow *flow, struct cell *cell)
 {
     while (cell->passed_on < cell->values->len) {
         struct referent *object = cell->values->pdata[cell->passed_on++];
-        /* An channel that is added meanwhile has been given this value already. */
-        for (unsigned i = 0, count = cell->channels ? cell->channels->len : 0; i < count; i++)
-            follow(flow, g_array_index(cell->channels, struct channel, i), object);
+        /* A channel that is added meanwhile has been given this value already. */
+        for (const struct outlet *outlet = cell->outlets, *last = cell->last_outlet; outlet;
+             outlet = outlet == last ? NULL : outlet->next)
+            follow(flow, outlet->channel, object);
     }
-    cell->is_queued = false;
 }
 
 void solve(struct flow *flow)

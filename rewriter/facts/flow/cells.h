@@ -9,18 +9,16 @@
 /* A variable, a field, a function's result, a block of memory, or the result of an expression. */
 struct cell {
     GPtrArray *values;
-    GHashTable *members; /* of `values`, once it is long */
-    GArray *channels;
-    unsigned passed_on;            /* how many of the values have gone along the channels */
-    unsigned accepts;              /* KIND_BIT of the values that its type can hold */
-    unsigned addresses, strings;   /* how many of each it holds */
-    struct referent *sole_address; /* stands for any address that it is given, or NULL */
-    bool is_queued;
+    GArray *members; /* a bit for each of `values`, by its number, once that list is long */
+    struct outlet *outlets, *last_outlet;
+    unsigned passed_on;                              /* how many of the values have gone along the channels */
+    unsigned accepts;                                /* KIND_BIT of the values that its type can hold */
+    uint16_t addresses, strings, idle_names, tokens; /* how many of each it holds; for tokens see holders.c */
+    struct referent *sole_address;                   /* stands for any address that it is given, or NULL */
     struct symbol *symbol;
     const struct type *type;
     const struct unit *unit;
     struct cell *address;    /* a cell that holds just this one's address */
-    unsigned tokens;         /* see holders.c */
     struct held_field *held; /* of a holder's field */
     struct cell *everywhere; /* and what that holds in any object; read this one in its place */
 };
@@ -28,6 +26,8 @@ struct cell {
 /* A value with what only the analysis needs. */
 struct referent {
     struct value value;
+    bool is_idle_name;        /* a string that is neither kernel text nor the name of a kernel or of a known call */
+    unsigned number;          /* from 1, once it is in a long list */
     struct cell *contents;    /* what it points at */
     struct cell *birth;       /* the first cell that holds it */
     struct escape *exit;      /* what is stored through it leaves the project */
@@ -56,6 +56,11 @@ struct channel {
     unsigned first;
 };
 
+struct outlet {
+    struct channel channel;
+    struct outlet *next;
+};
+
 struct flow {
     struct project *project;
     struct arena *arena;
@@ -66,6 +71,7 @@ struct flow {
     GHashTable *constants;    /* string or NODE_FUNCTION -> cell */
     GHashTable *records;      /* name -> the address that stands for any record of that type */
     GHashTable *carriers;     /* host node -> kernel texts */
+    GHashTable *kernel_names; /* name -> kernels */
     GHashTable *constructors; /* class name -> NODE_FUNCTIONs */
     GHashTable *operators;    /* class name -> the NODE_FUNCTIONs of its operator() */
     GHashTable *escapes;      /* value -> struct escape; filled on demand */
@@ -76,7 +82,7 @@ struct flow {
     GHashTable *slice_sites;  /* value -> site */
     GPtrArray *frames, *exits;
     GPtrArray *accesses; /* struct channel: those to holders' fields that may not have found an object yet */
-    unsigned frames_walked;
+    unsigned frames_walked, values_numbered;
     bool is_started; /* every entry point has its frame */
 
     struct frame *outside;    /* of the initialisers of globals */

@@ -146,14 +146,28 @@ static void open_called_function(struct flow *flow, struct frame_state *state)
     }
 }
 
+/* They may get what any of the function's frames gives. */
+static void open_to_unseen_callers(struct flow *flow, struct frame_state *first)
+{
+    const struct node *function = first->frame.function;
+    const GPtrArray *frames = g_hash_table_lookup(flow->activations, function);
+    const GPtrArray *callers = link_unseen_callers(flow->project, function);
+    if (frames->pdata[0] != first || !callers->len || !type_carries(function->symbol->type->element))
+        return;
+    struct cell *results = cell_new(flow, first->result->type);
+    FOR_EACH (struct frame_state *, state, frames)
+        add_copy(flow, state->result, results, (struct occurrence){0});
+    FOR_EACH (struct node *, unseen, callers)
+        add_exit(flow, (struct escape){ESCAPE_UNSEEN, {unseen, NULL}, NULL}, results, NULL);
+}
+
 void open_entry_points(struct flow *flow)
 {
     for (unsigned i = 0, count = flow->frames->len; i < count; i++) {
         struct frame_state *state = flow->frames->pdata[i];
         struct occurrence at = {state->frame.function, &state->frame};
-        bool gives = at.node && type_carries(at.node->symbol->type->element);
-        FOR_EACH (struct node *, unseen, gives ? link_unseen_callers(flow->project, at.node) : NULL)
-            add_exit(flow, (struct escape){ESCAPE_UNSEEN, {unseen, NULL}, NULL}, state->result, NULL);
+        if (at.node)
+            open_to_unseen_callers(flow, state);
         if (at.node && state->callers->len == 0 && !state->is_for_users)
             open_entry_point(flow, state);
         else if (at.node && is_published(flow, at.node))

@@ -175,8 +175,12 @@ static struct cell *evaluate_string(struct flow *flow, struct node *string)
         return flow->unknown;
     if (string->text_size == 0)
         return NULL;
-    return is_identifier(string) ? constant_cell(flow, g_intern_string(string->text), VALUE_STRING, string)
-                                 : flow->unknown;
+    if (!is_identifier(string))
+        return flow->unknown;
+    const char *name = g_intern_string(string->text);
+    struct cell *cell = constant_cell(flow, name, VALUE_STRING, string);
+    cell_object(cell)->is_idle_name = !g_hash_table_contains(flow->kernel_names, name) && !known_call_named(name);
+    return cell;
 }
 
 struct cell *function_cell(struct flow *flow, struct node *function)

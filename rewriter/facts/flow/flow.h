@@ -23,12 +23,12 @@ enum value_kind {
     VALUE_QUEUE,
     VALUE_PROGRAM,
     VALUE_KERNEL,
-    VALUE_BUFFER,  /* whole buffers and images */
-    VALUE_SLICE,   /* a sub-buffer or a view */
-    VALUE_EVENT,   /* made by the command whose event argument was given */
-    VALUE_MAPPING, /* the pointer that a map returns, or one derived from it */
-    VALUE_SVM,     /* an SVM allocation, or a pointer into it */
-    VALUE_STRING,
+    VALUE_BUFFER,   /* whole buffers and images */
+    VALUE_SLICE,    /* a sub-buffer or a view */
+    VALUE_EVENT,    /* made by the command whose event argument was given */
+    VALUE_MAPPING,  /* the pointer that a map returns, or one derived from it */
+    VALUE_SVM,      /* an SVM allocation, or a pointer into it */
+    VALUE_STRING,   /* of names that mean no kernel and no known call, a few stand for all */
     VALUE_FUNCTION, /* its origin is a NODE_FUNCTION, a name or string that means a known call, or a call of std::bind
                      */
 

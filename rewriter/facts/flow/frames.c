@@ -266,6 +266,8 @@ static void index_project(struct flow *flow)
     FOR_EACH (struct kernel_text *, text, flow->project->kernel_texts)
         FOR_EACH (const struct node *, carrier, text->carriers)
             g_ptr_array_add(table_list(flow->arena, flow->carriers, carrier), text);
+    FOR_EACH (struct kernel *, kernel, flow->project->kernels)
+        g_ptr_array_add(table_list(flow->arena, flow->kernel_names, kernel->name), kernel);
     FOR_EACH (const struct unit *, unit, flow->project->hosts)
         FOR_EACH (struct node *, root, unit->roots)
             if (root->kind == NODE_FUNCTION && root->symbol->owner)
@@ -320,6 +322,7 @@ void analyse_flow(struct project *project)
         .constants = arena_table(arena),
         .records = arena_table(arena),
         .carriers = arena_table(arena),
+        .kernel_names = arena_table(arena),
         .constructors = arena_table(arena),
         .operators = arena_table(arena),
         .origins = arena_table(arena),

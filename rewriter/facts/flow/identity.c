@@ -5,6 +5,8 @@
 #include "facts/link/link.h"
 #include "facts/values/values.h"
 
+#include <xxhash.h>
+
 /* The texts that a kernel's program is built from. */
 struct provenance {
     GPtrArray *texts;
@@ -72,14 +74,12 @@ static bool may_come_from(const struct provenance *provenance, const struct kern
 static bool add_kernels(struct project *project, const struct provenance *provenance, const char *name,
                         GPtrArray *kernels)
 {
-    bool found = false;
-    FOR_EACH (struct kernel *, kernel, project->kernels) {
-        if ((!name || kernel->name == name) && may_come_from(provenance, kernel->text)) {
-            list_add_once(kernels, kernel);
-            found = true;
-        }
-    }
-    return found;
+    g_autoptr(GPtrArray) found = g_ptr_array_new();
+    FOR_EACH (struct kernel *, kernel, name ? g_hash_table_lookup(project->flow->kernel_names, name) : project->kernels)
+        if (may_come_from(provenance, kernel->text))
+            g_ptr_array_add(found, kernel);
+    list_merge(kernels, found);
+    return found->len;
 }
 
 static void mark_unseen(struct identity *identity, const struct node *at, const char *why)
@@ -202,29 +202,52 @@ static bool is_in_dead_code(struct project *project, const struct frame *frame)
     return frame && frame->function && function_is_dead(project->flow, frame->function);
 }
 
+static void add_identity(struct project *project, struct identity *all, const struct value *value, GHashTable *listed)
+{
+    const struct identity *one = identify_value(project, value);
+    FOR_EACH (struct kernel *, kernel, one->kernels)
+        if (g_hash_table_add(listed, kernel))
+            g_ptr_array_add(all->kernels, kernel);
+    all->is_guessed |= one->is_guessed;
+    all->may_be_binary |= one->may_be_binary;
+    if (!one->unseen || (all->unseen && !all->missing))
+        return;
+    const char *missing = missing_name(project, value);
+    if (!all->unseen || g_strcmp0(all->missing, missing) != 0) {
+        all->missing = all->unseen ? NULL : missing;
+        all->unseen = one->unseen;
+        all->unseen_at = one->unseen_at;
+    }
+}
+
+/* Where kernels are kept in a cache, thousands of handles hold the same thousands of values. */
+static const struct identity *identify_values(struct project *project, const GPtrArray *values)
+{
+    static const char question;
+    int64_t contents = (int64_t)XXH3_64bits(values->pdata, values->len * sizeof *values->pdata);
+    void **slot = project_memo(project, (struct memo_key){&question, NULL, NULL, contents});
+    if (*slot)
+        return *slot;
+    struct identity *all = ARENA_NEW(project->arena, struct identity);
+    all->kernels = arena_list(project->arena);
+    g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const struct value *, value, values)
+        if (value->kind == VALUE_KERNEL)
+            add_identity(project, all, value, listed);
+    return *slot = all;
+}
+
 struct identity identify_kernel(struct project *project, struct occurrence handle)
 {
-    struct identity all = {.kernels = arena_list(project->arena)};
     const GPtrArray *values = handle_values(project, handle);
-    FOR_EACH (const struct value *, value, values_of_kind(project, values, VALUE_KERNEL)) {
-        const struct identity *one = identify_value(project, value);
-        list_merge(all.kernels, one->kernels);
-        all.is_guessed |= one->is_guessed;
-        all.may_be_binary |= one->may_be_binary;
-        if (!one->unseen)
-            continue;
-        const char *missing = missing_name(project, value);
-        if (!all.unseen || (all.missing && g_strcmp0(all.missing, missing) != 0)) {
-            all.missing = all.unseen ? NULL : missing;
-            all.unseen = one->unseen;
-            all.unseen_at = one->unseen_at;
-        }
-    }
+    struct identity all = *identify_values(project, values);
     if (!handle.node || (values_have(values, VALUE_KERNEL) && !values_have(values, VALUE_UNKNOWN)))
         return all;
     all.missing = NULL;
     mark_unseen(&all, handle.node, "the kernel is made in code that was not seen");
     all.is_guessed = true;
+    all.kernels =
+        arena_adopt(project->arena, g_ptr_array_copy(all.kernels, NULL, NULL), (GDestroyNotify)g_ptr_array_unref);
     if (values->len || !is_in_dead_code(project, handle.frame))
         add_kernels(project, &(struct provenance){.hosts = programs_served(handle.frame, handle.node), .is_open = true},
                     NULL, all.kernels);

@@ -195,8 +195,8 @@ void flow_chain(struct project *project, const struct value *value, struct occur
             add_trail(arena, trail, CHAIN_LIMIT, chain);
             return;
         }
-        for (unsigned i = 0; trail->cell->channels && i < trail->cell->channels->len; i++) {
-            struct channel channel = g_array_index(trail->cell->channels, struct channel, i);
+        for (const struct outlet *outlet = trail->cell->outlets; outlet; outlet = outlet->next) {
+            struct channel channel = outlet->channel;
             if (channel.kind == CHANNEL_COPY && cell_holds(channel.other, value) &&
                 g_hash_table_add(seen, channel.other))
                 g_ptr_array_add(trails,

@@ -35,9 +35,9 @@ static void index_definitions(struct project *project, struct unit *unit)
         if (function_is_main(root) && root->unit == unit)
             g_hash_table_insert(link->mains, unit, root);
         if (symbol->key)
-            add_definition(project->arena, link->definitions, symbol->key, root);
+            add_definition(link->arena, link->definitions, symbol->key, root);
         FOR_EACH (const struct symbol *, base, symbol->overridden)
-            add_definition(project->arena, link->overriders, base->key ? base->key : base->qualified, root);
+            add_definition(link->arena, link->overriders, base->key ? base->key : base->qualified, root);
     }
 }
 
@@ -70,7 +70,7 @@ const GPtrArray *first_definitions(struct project *project, const struct unit *u
     GPtrArray *found = g_hash_table_lookup(link->resolved, symbol);
     if (found)
         return found;
-    found = table_list(project->arena, link->resolved, symbol);
+    found = table_list(link->arena, link->resolved, symbol);
     if (symbol->definition && (symbol->kind != SYMBOL_FUNCTION || function_body(symbol->definition))) {
         g_ptr_array_add(found, symbol->definition);
         return found;
@@ -165,7 +165,7 @@ static void index_reference(struct project *project, struct node *node)
 {
     struct link *link = project->link;
     if (node->symbol->kind != SYMBOL_FUNCTION) {
-        g_ptr_array_add(table_list(project->arena, link->references, link_identity(project, node->unit, node->symbol)),
+        g_ptr_array_add(table_list(link->arena, link->references, link_identity(project, node->unit, node->symbol)),
                         node);
     } else if (!is_callee(node)) {
         FOR_EACH (struct node *, function, link_definitions(project, node->unit, node->symbol))
@@ -193,7 +193,7 @@ static void index_node(struct project *project, struct node *node)
 {
     if (node->kind == NODE_CALL) {
         FOR_EACH (struct node *, function, link_callees(project, node))
-            g_ptr_array_add(table_list(project->arena, project->link->callers, function), node);
+            g_ptr_array_add(table_list(project->link->arena, project->link->callers, function), node);
     } else if (node->symbol && (node->kind == NODE_NAME || node->kind == NODE_MEMBER || node->kind == NODE_ENTRY ||
                                 node->kind == NODE_LAMBDA)) {
         index_reference(project, node);
@@ -239,16 +239,19 @@ static void drop_loader_calls(struct project *project)
                         call);
 }
 
-static void index_host(struct project *project, const struct unit *unit)
+static struct node *next_seen(const struct node *node, const struct node *root)
+{
+    return node->kind == NODE_UNSEEN ? node_after(node, root) : node_next(node, root);
+}
+
+static void cover_host(struct project *project, const struct unit *unit)
 {
     FOR_EACH (struct node *, root, unit->roots) {
-        for (struct node *node = root; node;
-             node = node->kind == NODE_UNSEEN ? node_after(node, root) : node_next(node, root)) {
+        for (struct node *node = root; node; node = next_seen(node, root)) {
             if (node->name.source)
                 g_hash_table_add(project->link->covered, &node->name);
             if (node->kind == NODE_CALL)
                 index_known_call(project, node);
-            index_node(project, node);
         }
     }
     FOR_EACH (struct symbol *, symbol, unit->symbols)
@@ -263,7 +266,7 @@ static void index_unseen(struct project *project, struct node *unseen)
         if (name->symbol->kind != SYMBOL_FUNCTION)
             index_reference(project, name);
         FOR_EACH (struct node *, function, name->is_parsed_elsewhere ? NULL : link_callees(project, name)) {
-            GPtrArray *callers = table_list(project->arena, project->link->unseen_callers, function);
+            GPtrArray *callers = table_list(project->link->arena, project->link->unseen_callers, function);
             if (!callers->len || callers->pdata[callers->len - 1] != unseen)
                 g_ptr_array_add(callers, unseen);
         }
@@ -280,11 +283,14 @@ static void index_kernel(struct project *project, const struct unit *unit)
             index_node(project, node);
 }
 
-void link_hosts(struct project *project)
+static void resolve_names(struct project *project)
 {
-    struct arena *arena = project->arena;
+    if (project->link)
+        arena_clear(project->link->arena);
+    struct arena *arena = arena_within(project->arena);
     struct link *link = project->link = ARENA_NEW(arena, struct link);
     *link = (struct link){
+        .arena = arena,
         .definitions = arena_table(arena),
         .overriders = arena_table(arena),
         .resolved = arena_table(arena),
@@ -305,9 +311,21 @@ void link_hosts(struct project *project)
         index_definitions(project, unit);
     find_programs(project);
     FOR_EACH (const struct unit *, unit, project->hosts)
-        index_host(project, unit);
-    drop_loader_calls(project);
+        cover_host(project, unit);
+}
+
+void link_hosts(struct project *project)
+{
+    resolve_names(project);
     mark_unseen_code(project);
+    project_forget(project);
+    if (share_functions(project))
+        resolve_names(project);
+    FOR_EACH (const struct unit *, unit, project->hosts)
+        FOR_EACH (struct node *, root, unit->roots)
+            for (struct node *node = root; node; node = next_seen(node, root))
+                index_node(project, node);
+    drop_loader_calls(project);
     FOR_EACH (const struct unit *, unit, project->hosts)
         FOR_EACH (struct node *, unseen, unit->unseen)
             index_unseen(project, unseen);

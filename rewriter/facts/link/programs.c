@@ -15,6 +15,8 @@ static void survey_unit(struct survey *survey, struct unit *unit)
     FOR_EACH (struct unit *, build, unit->builds)
         build->programs = unit->programs;
     FOR_EACH (const struct symbol *, symbol, unit->symbols) {
+        if (symbol->definition && unit_base(symbol->definition->unit) != unit)
+            list_add_once(needs, unit_base(symbol->definition->unit));
         if (!symbol->key || symbol->definition)
             continue;
         const GPtrArray *definitions = first_definitions(project, unit, symbol);

@@ -5,6 +5,7 @@
 #include "facts/link/link.h"
 
 struct link {
+    struct arena *arena;
     GHashTable *definitions;             /* key -> nodes, one for each spelling */
     GHashTable *overriders;              /* a virtual method's key -> NODE_FUNCTIONs */
     GHashTable *resolved;                /* symbol -> nodes */
@@ -22,6 +23,9 @@ struct link {
 
 /* As link_definitions, without the copies from other builds. */
 const GPtrArray *first_definitions(struct project *project, const struct unit *unit, const struct symbol *symbol);
+
+/* Drops the copies of a header's function that another unit's can stand for, and gives whether there were any. */
+bool share_functions(struct project *project);
 
 void find_programs(struct project *project);
 struct unit *component_of(const struct link *link, const struct unit *unit);

@@ -25,7 +25,7 @@ string(REGEX REPLACE "/include/stddef\\.h$" "" resources ${builtin})
 
 set(rewriter ${PROJECT_SOURCE_DIR}/rewriter)
 file(GLOB own CONFIGURE_DEPENDS *.c)
-set(shared model/arena.c model/lexer.c model/path.c model/source.c model/token.c frontend/entry.c frontend/image.c frontend/job.c frontend/pruning.c frontend/vendored.c)
+set(shared model/arena.c model/lexer.c model/path.c model/roots.c model/source.c model/token.c frontend/entry.c frontend/image.c frontend/job.c frontend/pruning.c frontend/vendored.c)
 list(TRANSFORM shared PREPEND ${rewriter}/)
 
 find_package(Threads REQUIRED)
