@@ -180,6 +180,16 @@ static bool may_dereference(struct span text)
     return false;
 }
 
+/* A helper that only an unparsed macro calls may do with a pointer whatever the unit's text does. */
+static bool names_helper(const struct unseen_search *search, struct span text)
+{
+    FOR_EACH_TOKEN_IN (token, text)
+        FOR_EACH (const struct node *, function, token->kind == TOKEN_WORD ? search->functions : NULL)
+            if (!function->symbol->is_kernel && token_is(token, function->symbol->name))
+                return true;
+    return false;
+}
+
 /* The text that gives a name in a skipped stretch another meaning; no place if it has none that matters. */
 static struct span meaning_of(const struct unseen_search *search, const struct token *name, struct span skipped)
 {
@@ -188,8 +198,8 @@ static struct span meaning_of(const struct unseen_search *search, const struct t
         return (struct span){0};
     if (directive) {
         const struct macro *macro = directive->macro;
-        bool matters = macro && macro->whole.begin == name->span.begin && macro->parameters &&
-                       !spellings_take(search->spellings, name) && may_dereference(macro->body);
+        bool matters = macro && macro->whole.begin == name->span.begin && !spellings_take(search->spellings, name) &&
+                       ((macro->parameters && may_dereference(macro->body)) || names_helper(search, macro->body));
         return matters ? macro->body : (struct span){0};
     }
     const struct token *close = token_is(token_next(name), "(") ? token_partner(token_next(name)) : NULL;
@@ -211,7 +221,9 @@ static void add_variants(struct unseen_search *search, struct span skipped)
             continue;
         const struct other_meaning *known = g_hash_table_lookup(search->variants, token_name(name));
         struct other_meaning *other = ARENA_NEW(project->arena, struct other_meaning);
-        *other = (struct other_meaning){name->span, widest_pointee(search, meaning)};
+        *other = (struct other_meaning){name->span, name->in_directive && names_helper(search, meaning)
+                                                        ? widest_in_unit(search)
+                                                        : widest_pointee(search, meaning)};
         if (!known || known->widest < other->widest)
             g_hash_table_insert(search->variants, (void *)token_name(name), other);
     }
