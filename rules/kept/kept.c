@@ -68,15 +68,13 @@ KEPT(kept_callback, "kept-callback", "The slice has a destructor callback",
      "On the parent it would fire at another time. Register it there if that suits, and run again.\n");
 
 KEPT(kept_kernel, "kept-kernel", "The slice reaches a kernel that cannot be given an offset",
-     "The kernel's text was not found, is put together at run time, is only there as a binary, "
-     "or has a parameter list that cannot be changed in every copy.\n"
+     "Its text was not found, is put together at run time, is only a binary, or cannot be changed in every\n"
+     "copy. Keep the text in the project with its name and parameters written out, or use\n"
+     "[emulation](emulation.md).\n"
      "\n"
      "```c\n"
      "snprintf(text, sizeof text, \"__kernel void %s(%s) {...}\", name, parameters);\n"
-     "```\n"
-     "\n"
-     "Keep the text in the project with its name and parameters written out. `--verbose` lists the kernels that were "
-     "found.\n");
+     "```\n");
 
 KEPT(kept_concurrent, "kept-concurrent", "Slices of one parent are in use at the same time, as distinct objects",
      "Only disjoint sub-buffers let several devices write one allocation at once, or let one region be\n"

@@ -75,9 +75,8 @@ const struct rule kernel_stale_use = {
     .name = "kernel-stale-use",
     .level = LEVEL_WARNING,
     .summary = "A prototype of a migrated kernel, or a call to it, leaves out its offsets",
-    .explanation = "Code that was written against a kernel's old signature no longer builds. A prototype gets the "
-                   "missing parameters. A call gets 0 for each, since a pointer inside a kernel already points at its "
-                   "region.\n\n"
+    .explanation = "A prototype gets the missing parameters, and a call gets 0 for each.\n"
+                   "\n"
                    "```diff\n"
                    "-add_bias(units, bias);\n"
                    "+add_bias(units, bias, 0);\n"
