@@ -127,9 +127,11 @@ bool span_has_directive(struct span span)
 
 const char *token_name(const struct token *token)
 {
+    if (token->name)
+        return token->name;
     g_autofree char *name =
         g_strndup(token->span.source->bytes + token->span.begin, token->span.end - token->span.begin);
-    return g_intern_string(name);
+    return ((struct token *)token)->name = g_intern_string(name);
 }
 
 const struct token *word_from(struct source *source, uint32_t offset, const char *word)

@@ -8,6 +8,7 @@ enum token_kind { TOKEN_WORD, TOKEN_NUMBER, TOKEN_STRING, TOKEN_CHARACTER, TOKEN
 
 struct token {
     struct span span; /* a string includes its prefix and quotes */
+    const char *name; /* a cache for token_name */
     enum token_kind kind;
     bool starts_directive; /* its `#` */
     bool in_directive;     /* anywhere on a directive's logical line, macro definitions included */

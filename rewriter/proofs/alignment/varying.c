@@ -150,6 +150,17 @@ static void mark_replaced(GHashTable *words, const GArray *aliases, struct sourc
     }
 }
 
+static void add_aliases(struct project *project, struct source *source, GArray *aliases)
+{
+    static const char question;
+    GArray **own = (GArray **)project_memo(project, (struct memo_key){&question, source, NULL, 0});
+    if (!*own) {
+        *own = g_array_new(FALSE, FALSE, sizeof(struct type_alias));
+        read_aliases(source, arena_adopt(project->arena, *own, (GDestroyNotify)g_array_unref));
+    }
+    g_array_append_vals(aliases, (*own)->data, (*own)->len);
+}
+
 /* The flags of each word that has any, by its interned name. */
 static GHashTable *words_of(struct spellings *spellings, const struct unit *unit)
 {
@@ -170,7 +181,7 @@ static GHashTable *words_of(struct spellings *spellings, const struct unit *unit
 
     g_autoptr(GArray) aliases = g_array_new(FALSE, FALSE, sizeof(struct type_alias));
     FOR_EACH (struct source *, source, unit->sources)
-        read_aliases(source, aliases);
+        add_aliases(spellings->project, source, aliases);
     FOR_EACH (struct source *, source, unit->sources)
         FOR_EACH (const char *, pattern, host_choices(spellings->project)->replaced)
             mark_replaced(words, aliases, source, pattern);

@@ -1,0 +1,7 @@
+#define KERNEL "add_one"
+#include "apply.h"
+
+void first(struct rig *rig, cl_mem data)
+{
+    apply(rig, data);
+}
