@@ -290,6 +290,14 @@ uint32_t text_line_count(const GString *text)
     return count;
 }
 
+bool text_has_directive(struct source *text)
+{
+    FOR_EACH_TOKEN (token, text)
+        if (token->starts_directive)
+            return true;
+    return false;
+}
+
 bool text_needs_line_ends(struct source *text)
 {
     size_t count;

@@ -49,6 +49,7 @@ void embedding_limit(struct embedding *embedding, int64_t capacity); /* keeps th
 
 uint32_t text_longest_line(const GString *text); /* with its line end */
 uint32_t text_line_count(const GString *text);
+bool text_has_directive(struct source *text);
 bool text_needs_line_ends(struct source *text); /* it has a directive or a line comment before its end */
 
 /* Appends what a piece reads as. */

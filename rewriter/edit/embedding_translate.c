@@ -260,7 +260,7 @@ static const char *check_loading(const struct source *text, const GString *after
     if (limits->line_room && text_longest_line(after) >= limits->line_room)
         return "a longer line might not fit the array that the host reads it into";
     if (limits->loses_line_ends &&
-        text_needs_line_ends(source_new(text->arena, text->path, text->name, after->str, after->len)))
+        text_has_directive(source_new(text->arena, text->path, text->name, after->str, after->len)))
         return "the host may join the text's lines, and a directive would swallow the rest";
     return NULL;
 }

@@ -91,6 +91,29 @@ static void add_results(struct project *project, struct loader *loader, const st
                 add_extents(project, loader, node->children[0], levels - 1);
 }
 
+static void add_allocation(struct project *project, struct loader *loader, const struct node *call, int levels)
+{
+    const struct node *count = call_argument_at(call, 0), *size = call_argument_at(call, 1);
+    if (constant_of(count) && (!size || constant_of(size)))
+        add_capacity(loader, constant_of(count) * MAX(1, constant_of(size)));
+    else if (!size || constant_of(size) == 1 || constant_of(count) == 1)
+        add_extents(project, loader, constant_of(count) ? size : count, levels);
+}
+
+/* A count that is set in several places may be one that grows with the text. */
+static const struct node *only_value(struct project *project, const struct node *name, const struct symbol *count)
+{
+    const struct node *value = node_is(count->definition, NODE_VARIABLE) ? node_child(count->definition, 0) : NULL;
+    FOR_EACH (const struct write *, write, writes_of(project, name->unit, count)->all) {
+        if (value && value != write->value)
+            return NULL;
+        value = write->value;
+        if (!value)
+            return NULL;
+    }
+    return value;
+}
+
 /* The size of the array or allocation that a pointer lies in, or the value of a count, also out of the near callers. */
 static void add_extents(struct project *project, struct loader *loader, const struct node *node, int levels)
 {
@@ -109,7 +132,7 @@ static void add_extents(struct project *project, struct loader *loader, const st
     } else if (constant_of(node)) {
         add_capacity(loader, constant_of(node) + 1);
     } else if (calls_any(node, " malloc alloca calloc ")) {
-        add_capacity(loader, constant_of(call_argument_at(node, 0)) * MAX(1, constant_of(call_argument_at(node, 1))));
+        add_allocation(project, loader, node, levels);
     } else if (node->kind == NODE_CALL) {
         add_results(project, loader, node, levels);
     } else if (node->kind == NODE_NEW && node->count > 0) {
@@ -124,6 +147,8 @@ static void add_extents(struct project *project, struct loader *loader, const st
         add_extents(project, loader, node_child(definition, 0), levels - 1);
         FOR_EACH (const struct write *, write, writes_of(project, node->unit, variable)->all)
             add_extents(project, loader, write->kind == WRITE_ASSIGN ? write->value : NULL, levels - 1);
+    } else if (variable && node->type->kind == TYPE_INTEGER) {
+        add_extents(project, loader, only_value(project, node, variable), levels - 1);
     }
 }
 
@@ -299,6 +324,34 @@ static void limit_file(struct kernel_survey *survey, const struct loader *loader
         limits_of(survey, file)->most_lines = loader->most_lines;
 }
 
+/* A function that looks for white space and writes characters may put a text on one line, less its comments. */
+static bool may_squeeze(const struct node *function)
+{
+    bool looks = span_has_word(function->expansion, "isspace"), writes = false;
+    FOR_EACH_NODE (node, function) {
+        const struct node *target = node->kind == NODE_ASSIGN ? node_bare(node->children[0]) : NULL;
+        looks |= calls_any(node, " strtok strtok_r strcspn strpbrk ") ||
+                 (node->kind == NODE_NUMBER && node->value == '\n' && *span_text(node->spelling) == '\'') ||
+                 (node->kind == NODE_STRING && (strcmp(node->text, "//") == 0 || strstr(node->text, "\\s+")));
+        writes |= (target && target->kind != NODE_NAME && target->type->size == 1 &&
+                   !(node->children[1]->has_value && node->children[1]->value == 0)) ||
+                  calls_any(node, " strcat strncat erase replace replace_if regex_replace push_back operator+= ");
+    }
+    return looks && writes;
+}
+
+/* Only a directive shows that line ends get through such a function. */
+static void limit_squeezed(struct kernel_survey *survey, struct node *function)
+{
+    struct loader *filter = loader_new(survey->arena, function);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    read_surroundings(survey->project, filter, function, NEAR, seen);
+    FOR_EACH (struct candidate *, text, survey->candidates)
+        if (text->may_hold_kernels && lists_meet(function->unit->programs, text->text.programs) &&
+            (filter->makes_program || is_near_name(filter, text)) && !text_has_directive(text->text.source))
+            limits_of(survey, text)->loses_line_ends = true;
+}
+
 static bool holds_string(const struct node *expression)
 {
     FOR_EACH_NODE (node, expression)
@@ -409,6 +462,8 @@ void read_loaders(struct kernel_survey *survey)
             struct loader *loader = root->kind == NODE_FUNCTION ? loader_of(survey->project, root) : NULL;
             if (loader)
                 g_ptr_array_add(loaders, loader);
+            if (root->kind == NODE_FUNCTION && may_squeeze(root))
+                limit_squeezed(survey, root);
             note_defaults(survey, root);
         }
     }

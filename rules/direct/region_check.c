@@ -171,6 +171,14 @@ static void append_stand_in(GString *text, const struct stand_in *stand_in, cons
     }
 }
 
+static bool may_be_c89(const struct unit *unit)
+{
+    FOR_EACH (struct source *, source, unit->sources)
+        if (word_from(source, 0, "inline"))
+            return false;
+    return unit->language == LANGUAGE_C;
+}
+
 static void define(struct finding *finding, const struct stand_in *stand_in, const struct node *creation,
                    GHashTable *table)
 {
@@ -194,7 +202,11 @@ static void define(struct finding *finding, const struct stand_in *stand_in, con
     g_string_append_printf(text, "#define %s\n", stand_in->guard);
     append_stand_in(text, stand_in, creation->unit);
     g_string_append(text, "#endif\n\n");
-    g_string_replace(text, "@", is_plain ? "static" : "static inline", 0);
+    g_string_replace(text, "@",
+                     is_plain                     ? "static"
+                     : may_be_c89(creation->unit) ? "static __inline"
+                                                  : "static inline",
+                     0);
     g_string_replace(text, "\t", layout_unit(source), 0);
     edit_before(finding, *at, arena_copy(finding->arena, text->str, text->len));
 }

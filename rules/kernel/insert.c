@@ -200,16 +200,20 @@ static bool is_alias(struct span statement)
     return strstr(text, "_raw + ") && g_str_has_suffix(text, "_offset);");
 }
 
-/* A pragma about floating point is only allowed at the very start of a block. */
-static const struct token *after_block_pragmas(const struct token *last)
+/* A pragma about floating point is only allowed at the very start of a block. It may stand under an #if. */
+static const struct token *after_block_pragmas(const struct token *brace)
 {
-    while (directive_starts(token_next(last), DIRECTIVE_PRAGMA)) {
+    const struct token *end = brace;
+    bool has_pragma = false;
+    for (const struct token *last = brace; token_next(last) && token_next(last)->starts_directive;) {
         struct span line = directive_of(token_next(last))->span;
-        if (!span_has_word(line, "FP_CONTRACT") && !span_has_word(line, "STDC") && !span_has_word(line, "fp"))
-            break;
+        has_pragma |= directive_starts(token_next(last), DIRECTIVE_PRAGMA) &&
+                      (span_has_word(line, "FP_CONTRACT") || span_has_word(line, "STDC") || span_has_word(line, "fp"));
         last = token_before(line.source, line.end);
+        if (has_pragma && token_next(last) && branch_around(token_next(last)->span) == branch_around(brace->span))
+            end = last, has_pragma = false;
     }
-    return last;
+    return end;
 }
 
 /* New aliases follow those that an earlier run made. */

@@ -55,7 +55,8 @@ static inline const clm_kernel *clm_find_kernel(cl_kernel kernel, cl_uint *count
 //@ clm_find_parameter
 static inline const clm_parameter *clm_find_parameter(const clm_kernel *row, cl_uint index)
 {
-    for (size_t i = 0; row && i < sizeof row->buffers / sizeof row->buffers[0] && row->buffers[i].alignment; i++)
+    size_t i;
+    for (i = 0; row && i < sizeof row->buffers / sizeof row->buffers[0] && row->buffers[i].alignment; i++)
         if (row->buffers[i].index == index)
             return &row->buffers[i];
     return NULL;
@@ -176,7 +177,8 @@ static inline void clm_clear_offsets(cl_kernel kernel)
 {
     cl_uint count = 0;
     const clm_kernel *row = kernel ? clm_find_kernel(kernel, &count) : NULL;
-    for (size_t i = 0; row && i < sizeof row->buffers / sizeof row->buffers[0]; i++)
+    size_t i;
+    for (i = 0; row && i < sizeof row->buffers / sizeof row->buffers[0]; i++)
         clm_clear_offset(kernel, &row->buffers[i], count);
 }
 
@@ -194,7 +196,8 @@ static inline cl_int CL_API_CALL clmCreateKernelsInProgram(cl_program program, c
 {
     cl_uint own_count = 0, *count = count_ret ? count_ret : &own_count;
     cl_int status = clCreateKernelsInProgram(program, room, kernels, count);
-    for (cl_uint i = 0; status == CL_SUCCESS && kernels && i < *count && i < room; i++)
+    cl_uint i;
+    for (i = 0; status == CL_SUCCESS && kernels && i < *count && i < room; i++)
         clm_clear_offsets(kernels[i]);
     return status;
 }

@@ -35,6 +35,12 @@
 #pragma GCC diagnostic ignored "-Wzero-as-null-pointer-constant"
 #else
 #pragma GCC diagnostic ignored "-Wdeclaration-after-statement"
+#ifndef __STDC_VERSION__ /* C89 */
+#pragma GCC diagnostic ignored "-Wpedantic"
+#pragma push_macro("inline")
+#undef inline
+#define inline __inline__
+#endif
 #endif
 #endif
 
@@ -65,5 +71,8 @@
 #include "commands.hpp"
 
 #ifdef __GNUC__
+#if !defined(__cplusplus) && !defined(__STDC_VERSION__)
+#pragma pop_macro("inline")
+#endif
 #pragma GCC diagnostic pop
 #endif

@@ -153,7 +153,8 @@ static inline cl_int CL_API_CALL clmEnqueueNativeKernel(cl_command_queue queue, 
         return clEnqueueNativeKernel(queue, function, arguments, size, count, objects, places, waits, wait_list, event);
     cl_mem *real = (cl_mem *)calloc(count, sizeof *real);
     cl_int status = real ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
-    for (cl_uint i = 0; i < count && status == CL_SUCCESS; i++) {
+    cl_uint i;
+    for (i = 0; i < count && status == CL_SUCCESS; i++) {
         real[i] = objects[i];
         status = clm_make_real(&real[i]);
     }

@@ -193,9 +193,10 @@ CLM_SHARED cl_int CL_API_CALL clmReleaseMemObject(cl_mem buffer)
     if (CLM_ADD(&view->references, -1) > 0)
         return CL_SUCCESS;
     clm_delist(view);
-    for (clm_mapping *next; view->mappings; view->mappings = next) {
-        next = view->mappings->next;
-        free(view->mappings);
+    while (view->mappings) {
+        clm_mapping *first = view->mappings;
+        view->mappings = first->next;
+        free(first);
     }
     if (view->sub_buffer)
         clReleaseMemObject((cl_mem)view->sub_buffer);

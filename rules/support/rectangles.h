@@ -84,7 +84,8 @@ static inline size_t clm_row_start(const clm_box *box, const size_t *region, siz
 static inline int clm_boxes_overlap(const clm_box *a, const clm_box *b, const size_t *region)
 {
     const size_t rows = region[1] * region[2];
-    for (size_t in_a = 0, in_b = 0; in_a < rows && in_b < rows;) {
+    size_t in_a = 0, in_b = 0;
+    while (in_a < rows && in_b < rows) {
         size_t first = clm_row_start(a, region, in_a), second = clm_row_start(b, region, in_b);
         if ((first < second ? second - first : first - second) < region[0])
             return 1;

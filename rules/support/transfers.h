@@ -142,7 +142,8 @@ static inline cl_int CL_API_CALL clmEnqueueMigrateMemObjects(cl_command_queue qu
     if (!parents)
         return CL_OUT_OF_HOST_MEMORY;
     cl_uint distinct = 0;
-    for (cl_uint i = 0; i < count; i++) {
+    cl_uint i;
+    for (i = 0; i < count; i++) {
         /* Discarding a parent's contents would take the view's neighbours too. */
         if (clm_view_of(objects[i]))
             flags &= ~(cl_mem_migration_flags)CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED;

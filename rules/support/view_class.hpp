@@ -70,6 +70,9 @@ public:
     cl_mem &operator()() { return handle_; }
     cl_mem get() const { return handle_; }
 
+    friend bool operator==(const View &left, const View &right) { return left.handle_ == right.handle_; }
+    friend bool operator!=(const View &left, const View &right) { return left.handle_ != right.handle_; }
+
     template <typename T> cl_int getInfo(cl_mem_info name, T *value) const
     {
         return cl::detail::errHandler(cl::detail::getInfo(&clmGetMemObjectInfo, handle_, name, value),

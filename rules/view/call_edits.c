@@ -1,4 +1,5 @@
 /* The edits and findings that the rules of this folder have in common. */
+#include "facts/link/link.h"
 #include "view/view.h"
 
 void cannot_spell(struct finding *finding, struct span at, const char *reason, const char *advice)
@@ -48,11 +49,11 @@ static bool rename_free_function(struct pass *pass, struct finding *finding, con
     return true;
 }
 
-/* The object becomes the first argument. */
+/* The object becomes the first argument. In a class that is derived from the bindings, it may not be written. */
 static bool rename_method(struct pass *pass, struct finding *finding, const struct token *name, const char *function)
 {
     const struct token *dot = member_operator(name), *open = after_template_arguments(name);
-    struct span receiver = postfix_ending_with(token_previous(dot));
+    struct span receiver = dot ? postfix_ending_with(token_previous(dot)) : span_start(name->span);
     if (!receiver.source)
         return false;
     struct span arguments = {receiver.source, name->span.end, open->span.begin};
@@ -60,21 +61,34 @@ static bool rename_method(struct pass *pass, struct finding *finding, const stru
     const char *type = span_has_word(arguments, "Buffer") ? "<clm::View>" : span_text(arguments);
     const char *opening = arena_printf(pass->arena, "clm::%s%s(%s", function, type, token_is(dot, "->") ? "*" : "");
     bool breaks = span_line(token_next(open)->span).begin != span_line(open->span).begin;
+    const char *comma = token_is(token_next(open), ")") ? "" : breaks ? "," : ", ";
+    struct span rest = {receiver.source, receiver.end, open->span.end};
+    if (!dot) {
+        edit_replace(finding, rest, arena_printf(pass->arena, "%s*this%s", opening, comma));
+        return true;
+    }
     struct edit *edit = edit_before(finding, receiver, opening);
     edit->side = EDIT_OPENING;
     edit->rank = (int)(open->span.end - receiver.begin);
-    edit_replace(finding, (struct span){receiver.source, receiver.end, open->span.end},
-                 token_is(token_next(open), ")") ? ""
-                 : breaks                        ? ","
-                                                 : ", ");
+    edit_replace(finding, rest, comma);
     return true;
+}
+
+bool is_called_on_this(struct project *project, const struct token *name)
+{
+    bool is_alone = !member_operator(name) && !token_is(token_previous(name), "::");
+    FOR_EACH (const struct node *, call, is_alone ? link_known_calls(project) : NULL)
+        if (span_equal(call->name, name->span) && call->symbol && call->symbol->is_method)
+            return true;
+    return false;
 }
 
 void rename_member(struct pass *pass, struct finding *finding, const struct token *name, const char *function)
 {
     const struct token *open = after_template_arguments(name);
+    bool is_method = member_operator(name) || is_called_on_this(pass->project, name);
     if (!token_is(open, "(") || !token_next(open) ||
-        !(member_operator(name) ? rename_method : rename_free_function)(pass, finding, name, function))
+        !(is_method ? rename_method : rename_free_function)(pass, finding, name, function))
         cannot_spell(finding, name->span, "the object of this call could not be made out",
                      "call it on a plain variable");
 }

@@ -18,6 +18,7 @@ struct sighting {
     GPtrArray *calls, *bindings;
     bool is_reached; /* by a view, or it is a setter whose duty is a twin's */
     bool has_twin;
+    bool is_namesake; /* it names a method, or a function in a namespace, of the program's own */
 };
 
 struct twin_search {
@@ -25,6 +26,7 @@ struct twin_search {
     const struct program *program;
     GHashTable *sightings;   /* by the token's span */
     GHashTable *given_views; /* the bindings that a view may reach */
+    GPtrArray *namesakes;    /* char *, interned: the API's names that the program has given to such functions */
     bool has_bindings, has_view_class;
 };
 
@@ -85,6 +87,22 @@ static void gather_sightings(struct twin_search *search)
     FOR_EACH (const struct group *, group, search->pass->plan->groups)
         FOR_EACH (const struct use *, use, group_has_views(group) ? group->uses : NULL)
             sighting_at(search, name_of(use->call))->is_reached |= is_in_program(search, use->call);
+}
+
+static void gather_namesakes(struct twin_search *search, const struct unit *unit)
+{
+    FOR_EACH (const struct node *, root, unit->language == LANGUAGE_C ? NULL : unit->roots) {
+        FOR_EACH_NODE (node, root) {
+            const struct symbol *function = node->symbol;
+            if (!function || function->kind != SYMBOL_FUNCTION || !g_str_has_prefix(function->name, "cl") ||
+                !known_call_named(function->name) || known_call_named(function->qualified) || call_known(node) ||
+                link_definitions(search->pass->project, unit, function)->len == 0)
+                continue;
+            list_add_once(search->namesakes, function->name);
+            if (node->name.source)
+                sighting_at(search, &node->name)->is_namesake = true;
+        }
+    }
 }
 
 /* A macro or template may be given other arguments in a configuration that was not seen. */
@@ -209,8 +227,13 @@ static void serve_function(const struct twin_search *search, const struct token 
     if (!twin || !names_the_api(name) || link_is_loader_call(project, name->span))
         return;
     struct sighting *sighting = sighting_at(search, &name->span);
-    if (!function_needs_twin(search, function, name, sighting))
+    if ((sighting->is_namesake && sighting->calls->len == 0) || !function_needs_twin(search, function, name, sighting))
         return;
+    if (list_has(search->namesakes, token_name(name)) && !token_is(token_previous(name), "::") &&
+        (sighting->is_namesake || sighting->calls->len == 0))
+        cannot_spell(report_twin(search, name, twin), name->span,
+                     "this may name OpenCL's function, or the program's own of that name",
+                     "write `::` or `this->` before it");
     if (wrapper)
         report_twin(search, name, twin)->obstacle = macro_is_bypassed(project->arena, wrapper);
     FOR_EACH (const struct node *, call, sighting->calls)
@@ -265,7 +288,8 @@ static void serve_pointer(const struct twin_search *search, const struct node *c
 static void serve_member(const struct twin_search *search, const struct token *name)
 {
     const struct token *before = token_previous(name);
-    bool is_member = token_is(before, ".") || token_is(before, "->") || token_is(before, "template");
+    bool is_member = token_is(before, ".") || token_is(before, "->") || token_is(before, "template") ||
+                     is_called_on_this(search->pass->project, name);
     bool is_free = token_is(before, "::") && token_is(token_previous(before), "cl");
     struct sighting *sighting = sighting_at(search, &name->span);
     if (!(token_is(name, "copy") ? is_free : is_member || is_free) || !member_needs_twin(search, name, sighting))
@@ -358,9 +382,12 @@ static void apply(struct pass *pass)
         struct twin_search search = {.pass = pass,
                                      .program = program,
                                      .sightings = span_table(pass->arena),
-                                     .given_views = arena_table(pass->arena)};
+                                     .given_views = arena_table(pass->arena),
+                                     .namesakes = arena_list(pass->arena)};
         read_groups(&search);
         gather_sightings(&search);
+        FOR_EACH (const struct unit *, unit, program->units)
+            gather_namesakes(&search, unit);
         FOR_EACH (struct source *, source, program_files(pass->project, program))
             FOR_EACH_TOKEN (token, source)
                 if (token->kind == TOKEN_WORD)

@@ -16,6 +16,9 @@
  * call is spelled oddly. */
 void rename_member(struct pass *pass, struct finding *finding, const struct token *name, const char *function);
 
+/* Whether a parsed call names a method of the bindings with no object before it. */
+bool is_called_on_this(struct project *project, const struct token *name);
+
 /* Gives a finding this obstacle, unless it has one. */
 void cannot_spell(struct finding *finding, struct span at, const char *reason, const char *advice);
 

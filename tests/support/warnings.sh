@@ -1,8 +1,15 @@
 #!/bin/sh
-# The support header compiles with no warning under each compiler given, as C99 and as C++11,
+# The support header compiles with no warning under each compiler given, as C89, C99 and C++11,
 # for each version of OpenCL, and is empty in a build that has no OpenCL.
 set -eu
 here=$(dirname "$0")
+
+# The markers are no C89, and a project's header has none.
+support=$(mktemp -d)
+trap 'rm -r "$support"' EXIT
+for header in "$here"/../../rules/support/*.h*; do
+    sed 's|^//@.*||' "$header" >"$support/${header##*/}"
+done
 
 # compile COMPILER LANGUAGE STANDARD FLAG...
 compile() {
@@ -11,11 +18,12 @@ compile() {
     shift 3
     printf '#include "clmigrate_view.h"\n#include "clmigrate_view.h"\n#include "uses.h"\n' |
         "$program" -x "$language" -std="$standard" -fsyntax-only -Werror -Wall -Wextra -pedantic -Wshadow -Wconversion \
-            -Wsign-conversion -Wcast-qual -Wcast-align -Wundef -I"$here" -I"$here/../../rules/support" "$@" -
+            -Wsign-conversion -Wcast-qual -Wcast-align -Wundef -I"$here" -I"$support" "$@" -
 }
 
 for compiler; do
     compile "$compiler" c c99
+    compile "$compiler" c c89 -DCL_TARGET_OPENCL_VERSION=300 -include CL/cl.h
     for version in 110 120 200 300; do
         compile "$compiler" c c99 -Wdeclaration-after-statement -DCL_TARGET_OPENCL_VERSION=$version -include CL/cl.h
     done

@@ -80,8 +80,9 @@ struct cell *model_binding_call(struct flow *flow, struct occurrence call)
     const struct symbol *function = call.node->symbol;
     if (function->is_constructor)
         return construct(flow, call);
+    bool compares = strcmp(function->name, "operator==") == 0 || strcmp(function->name, "operator!=") == 0;
     if (!function->is_method)
-        return call_is_twin(call.node) ? flow->unknown : model_foreign_call(flow, call);
+        return call_is_twin(call.node) || compares ? flow->unknown : model_foreign_call(flow, call);
     struct cell *receiver = call_receiver(flow, call);
     if (strcmp(function->name, "operator=") == 0)
         add_store(flow, evaluate(flow, beside(call, call_argument_at(call.node, 1))), receiver, call);
