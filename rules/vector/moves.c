@@ -87,14 +87,14 @@ static void add_plain(const struct move_text *move, unsigned depth)
 
 /* Once the compiler knows the low bits of the address, it joins the lanes of a vloadN. A `break` or a default case
  * would have it merge the cases again. */
-static void add_skews(const struct move_text *move)
+static void add_skews(const struct move_text *move, unsigned depth)
 {
     const uint32_t element = move->shape.element, span = MIN(WORD * element, WIDEST_MOVE);
-    add_line(move, 2, "#pragma unroll");
-    add_line(move, 2, "for (uint skew = 0; skew < %u; skew++)", span / element);
-    add_line(move, 3, "if (((size_t)p & %u) == %u * skew)", span - 1, element);
+    add_line(move, depth, "#pragma unroll");
+    add_line(move, depth, "for (uint skew = 0; skew < %u; skew++)", span / element);
+    add_line(move, depth + 1, "if (((size_t)p & %u) == %u * skew)", span - 1, element);
     add_vload(
-        move, 4,
+        move, depth + 2,
         arena_printf(move->arena, "(%s)((size_t)p & -%u) + skew", pointer_to(move, shape_with(move->shape, 1)), span));
 }
 
@@ -146,17 +146,19 @@ static void add_bytes(const struct move_text *move)
         add_line(move, 2, "}");
 }
 
-/* Other compilers move unaligned words at full speed, so there a test would only cost. */
+/* Other compilers move unaligned words at full speed, so there a test would only cost. Elements of 8 bytes have two
+ * skews, and the first is as fast as an aligned move. */
 static void add_wide(const struct move_text *move)
 {
-    const bool is_always_tested = move->shape.element < WORD;
+    const bool is_always_tested = move->shape.element < WORD, is_tested = move->shape.element <= WORD;
     if (!is_always_tested)
         g_string_append(move->text, IF_NVIDIA);
-    add_test(move, "} else {");
+    if (is_tested)
+        add_test(move, "} else {");
     if (is_always_tested)
         g_string_append(move->text, IF_NVIDIA);
-    add_skews(move);
-    if (!is_always_tested)
+    add_skews(move, 1 + is_tested);
+    if (is_tested && !is_always_tested)
         add_line(move, 1, "}");
     add_line(move, 0, "#else");
     add_plain(move, 1 + is_always_tested);

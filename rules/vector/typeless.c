@@ -98,7 +98,7 @@ static const char LOAD[] =
     "#define " NAME "(i, p) ({ \\\n"
     TAB "%s(i, p, %s); \\\n"
     TAB "clm_whole clm_result; \\\n"
-    TAB "if (clm_is_aligned) clm_result = clm_p[clm_i]; \\\n"
+    TAB "if (clm_is_aligned && (clm_unit < 8 || !clm_is_wide)) clm_result = clm_p[clm_i]; \\\n"
     TAB "else { \\\n"
     TAB TAB "clm_each_lane clm_v.lanes[clm_k] = clm_start[clm_skew + clm_count * clm_i + clm_k]; \\\n"
     TAB TAB "clm_result = clm_v.whole; \\\n"
