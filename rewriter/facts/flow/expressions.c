@@ -251,7 +251,8 @@ static struct cell *evaluate_reused(struct flow *flow, struct occurrence at)
     FOR_EACH (const struct write *, write, is_plain ? reaching->writes : NULL)
         is_plain &= write->kind == WRITE_ASSIGN && write->at->kind == NODE_ASSIGN &&
                     node_unparen(node_child(write->at, 0)) == write->mention;
-    if (!is_plain || reaching->writes->len == 0)
+    bool starts_from_range = reaching->has_start && node_is(at.node->symbol->definition->parent, NODE_FOR_RANGE);
+    if (!is_plain || reaching->writes->len == 0 || starts_from_range)
         return evaluate_lvalue(flow, at);
     struct cell *all = cell_new(flow, at.node->symbol->type);
     FOR_EACH (const struct write *, write, reaching->writes)
