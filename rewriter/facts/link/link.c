@@ -99,6 +99,18 @@ const GPtrArray *link_definitions(struct project *project, const struct unit *un
     return with_copies(project->arena, first_definitions(project, unit, symbol));
 }
 
+/* Whether a program of the caller's holds an overrider. One copy of a header's stands for those of all programs. */
+static bool is_linked_with(const struct unit *caller, const struct node *overrider)
+{
+    if (overrider->expansion.source == overrider->unit->source)
+        return lists_meet(caller->programs, overrider->unit->programs);
+    FOR_EACH (const struct program *, program, caller->programs)
+        FOR_EACH (const struct unit *, unit, program->units)
+            if (list_has(unit->sources, overrider->expansion.source))
+                return true;
+    return false;
+}
+
 const GPtrArray *link_callees(struct project *project, const struct node *call)
 {
     static const GPtrArray none;
@@ -113,7 +125,8 @@ const GPtrArray *link_callees(struct project *project, const struct node *call)
     GPtrArray *all = arena_list(project->arena);
     list_merge(all, direct);
     FOR_EACH (struct node *, overrider, overriders)
-        if (!serves_another_program(project, call->unit, overrider->unit, overriders))
+        if (!serves_another_program(project, call->unit, overrider->unit, overriders) ||
+            is_linked_with(call->unit, overrider))
             list_add_once(all, overrider);
     return with_copies(project->arena, all);
 }

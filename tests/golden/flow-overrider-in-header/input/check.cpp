@@ -1,0 +1,6 @@
+#include "stage.h"
+
+int main()
+{
+    return Reader().first;
+}
