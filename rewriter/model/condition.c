@@ -346,9 +346,10 @@ static void add_plain_demand(GArray *demands, struct demand demand, GArray *numb
 {
     for (const struct token *token = demand.test.first; token != demand.test.end; token = token_next(token)) {
         int64_t number = token->kind == TOKEN_NUMBER ? g_ascii_strtoll(span_text(token->span), NULL, 0) : 0;
-        if (token->kind == TOKEN_PUNCTUATION && !token_is_any(token, "( ) ! || && == != < <= > >="))
+        if (number == INT64_MAX ||
+            (token->kind == TOKEN_PUNCTUATION && !token_is_any(token, "( ) ! || && == != < <= > >=")))
             return;
-        if (number > 0 && number < INT32_MAX)
+        if (number > 0)
             g_array_append_val(numbers, number);
     }
     g_array_append_val(demands, demand);
@@ -394,6 +395,14 @@ static bool are_alternatives(const struct branch *a, const struct branch *b)
     return false;
 }
 
+/* Where the first of the conditions that lead to a branch is tested. */
+static uint32_t first_test(const struct branch *branch)
+{
+    while (branch->parent && !branch->parent->is_guard)
+        branch = branch->parent;
+    return branch->code.begin;
+}
+
 bool branches_exclude_each_other(const struct branch *a, const struct branch *b)
 {
     if (are_alternatives(a, b) || are_alternatives(b, a))
@@ -404,7 +413,7 @@ bool branches_exclude_each_other(const struct branch *a, const struct branch *b)
     g_array_set_size(numbers, 1);
     add_plain_demands(demands, a, numbers);
     add_plain_demands(demands, b, numbers);
-    struct span between = {a->code.source, MIN(a->code.begin, b->code.begin), MAX(a->code.begin, b->code.begin)};
+    struct span between = {a->code.source, MIN(first_test(a), first_test(b)), MAX(a->code.begin, b->code.begin)};
     bool excludes = false;
     for (unsigned i = 0; i < demands->len; i++) {
         struct clause test = g_array_index(demands, struct demand, i).test;

@@ -120,6 +120,8 @@ static void branches_exclude_each_other_only_by_proof(void **state)
         {"#if X == Y\na\n#endif\n#if X == Z\nb\n#endif", false},
         {"#if X % 7 == 0 && X > 0\na\n#endif\n#if X % 5 == 0\nb\n#endif", false},
         {"#ifndef A\na\n#define A\n#endif\n#ifdef A\nb\n#endif", false},
+        {"#ifndef A\n#define A\n#if B\na\n#endif\n#endif\n#ifdef A\nb\n#endif", false},
+        {"#if X > 0xffffffff\na\n#endif\n#if B\nb\n#endif", false},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         struct source *source = text_source(*state, cases[i].text);
