@@ -26,13 +26,32 @@ struct queue_text queue_of_spelling(struct arena *arena, struct naming spelling)
         type_is_queue(type) ? arena_printf(arena, "%s%s", is_pointer ? "*" : "", spelling.text) : NULL, false};
 }
 
+/* Whether a call only works out a value: each function that it may run calls nothing and writes only its own locals. */
+static bool only_reads(struct project *project, const struct node *call)
+{
+    const GPtrArray *callees = link_callees(project, call);
+    FOR_EACH (struct node *, callee, callees) {
+        FOR_EACH_NODE (node, callee) {
+            const struct node *target = node_target(node);
+            const struct symbol *own = node->kind == NODE_VARIABLE ? node->symbol : node_variable(target);
+            bool is_own =
+                own && own->kind != SYMBOL_GLOBAL && (node->kind == NODE_VARIABLE || own->type->kind != TYPE_REFERENCE);
+            if ((target && !is_own) || node->kind == NODE_CALL || node->kind == NODE_UNSEEN ||
+                node->kind == NODE_UNKNOWN || node->kind == NODE_NEW || node->kind == NODE_DELETE)
+                return false;
+        }
+    }
+    return callees && callees->len && call->symbol && !call->symbol->is_virtual && !call->symbol->copies;
+}
+
 /* A getter may be called again; `next_queue()` and `queues[i++]` may not. */
 static bool may_be_repeated(struct project *project, struct moment expression)
 {
     FOR_EACH_NODE (node, expression.node)
         if (node_target(node) ||
             (node->kind == NODE_CALL && !node->has_value && !(node->symbol && node->symbol->is_system) &&
-             location_of(project, moment_beside(expression, node))->kind == LOCATION_COMPUTED))
+             location_of(project, moment_beside(expression, node))->kind == LOCATION_COMPUTED &&
+             !only_reads(project, node)))
             return false;
     return true;
 }

@@ -24,6 +24,8 @@ struct fix {
     bool is_old;        /* OpenCL 1.1 */
     bool has_own_queue; /* a consumer is on the unmap's queue */
     bool has_other_queue;
+    bool has_wait_list; /* the unmap has one, for some caller */
+    bool is_stuck;      /* a consumer that waited for the unmap could wait for ever */
     bool is_refused;    /* a call of the way that is being tried cannot be made */
     struct doubt doubt; /* why the last way that failed the insertion test did */
 };
@@ -166,11 +168,17 @@ static bool is_reached_one_way(const struct fix *fix)
     return is_near || is_called_from_one_place(project, worst->cause.activation);
 }
 
+/* Whatever holds back an unmap with no wait list holds back the rest of its queue already. */
+static bool barrier_adds_no_holdup(const struct fix *fix)
+{
+    return !fix->has_other_queue && !fix->has_wait_list;
+}
+
 static bool by_barriers_on_event(struct fix *fix)
 {
     GArray *others = other_queues(fix);
     if (fix->is_old || !fix->queue.text || !others || (others->len && !is_reached_one_way(fix)) ||
-        !may_stall(fix, STALLS_QUEUE, false) || !take_event(fix))
+        !(barrier_adds_no_holdup(fix) || may_stall(fix, STALLS_QUEUE, false)) || !take_event(fix))
         return false;
     if (fix->has_own_queue)
         add_barrier_on_event(fix, fix->queue);
@@ -387,6 +395,7 @@ static bool try_each_way(struct fix *fix, struct finding *finding)
 {
     static bool (*const IN_ORDER[])(struct fix *) = {by_full_barrier, NULL};
     static bool (*const UNFLUSHED[])(struct fix *) = {by_flush, NULL};
+    static bool (*const STUCK[])(struct fix *) = {by_barriers_on_event, NULL};
     static bool (*const UNORDERED[])(struct fix *) = {by_wait_lists,
                                                       by_old_barrier,
                                                       by_barriers_on_event,
@@ -398,6 +407,7 @@ static bool try_each_way(struct fix *fix, struct finding *finding)
     enum hazard_kind kind = fix->unmap->worst->kind;
     for (bool (*const *way)(struct fix *) = kind == HAZARD_IN_ORDER    ? IN_ORDER
                                             : kind == HAZARD_UNFLUSHED ? UNFLUSHED
+                                            : fix->is_stuck            ? STUCK
                                                                        : UNORDERED;
          *way; way++) {
         fix->sequel = sequel_begin(fix->pass, finding, fix->unmap->worst->cause.node);
@@ -416,22 +426,23 @@ void order_unmap(struct pass *pass, struct finding *finding, const struct unorde
                       .is_old = targets_opencl_1_1(pass->project, worst->cause.node->unit)};
     FOR_EACH (struct hazard *, hazard, unmap->hazards) {
         fix.has_other_queue |= hazard->kind == HAZARD_OTHER_QUEUE;
+        fix.has_wait_list |= command_at(pass->project, hazard->cause)->waits != NULL;
         fix.has_own_queue |= hazard->kind == HAZARD_IN_ORDER || hazard->kind == HAZARD_SAME_QUEUE;
     }
     chain_moment(weigh(finding, worst), worst->cause, worst->effect, NULL);
     chain_moment(finding, worst->effect, worst->cause,
                  worst->is_outside ? "a caller may go on to use it here" : "it is used here");
 
-    bool is_stuck = worst->is_certain && is_beyond_help(&fix);
-    if (worst->is_certain && !is_stuck && pass->project->settings->barriers != BARRIERS_NEVER &&
-        try_each_way(&fix, finding))
+    fix.is_stuck = worst->is_certain && is_beyond_help(&fix);
+    if (worst->is_certain && (!fix.is_stuck || barrier_adds_no_holdup(&fix)) &&
+        pass->project->settings->barriers != BARRIERS_NEVER && try_each_way(&fix, finding))
         return;
     chain_refusal(finding, fix.doubt);
     if (worst->kind == HAZARD_IN_ORDER)
         finding->level = LEVEL_NOTE;
     else if (worst->kind == HAZARD_UNFLUSHED)
         finding->advice = "flush the unmap's queue before the host waits";
-    else if (is_stuck)
+    else if (fix.is_stuck)
         finding->advice = "set the user event that holds the unmap back before the host waits for that command, then "
                           "make the command wait for the unmap";
     else

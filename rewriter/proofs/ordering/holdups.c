@@ -171,7 +171,8 @@ static bool pass_host(struct completion *completion, struct moment at, const str
 static void follow_running(struct inquiry *inquiry, struct moment start)
 {
     struct running_kernel *kernel = (struct running_kernel *)inquiry;
-    struct running_walk running = {{.walk = {.is_literal = true, .spans_builds = true},
+    struct running_walk running = {{.walk.spans_builds = true,
+                                    .trusts_unknown_queues = true,
                                     .first = command_at(inquiry->project, start),
                                     .on_command = pass_command,
                                     .on_host = pass_host},
@@ -192,7 +193,20 @@ static bool may_be_running(struct project *project, struct moment launch, struct
         bool is_complete = surely(inquire(&kernel->inquiry, launch.node));
         kernel->is_unbounded |= !is_complete;
     }
-    return kernel->is_unbounded || g_hash_table_contains(kernel->passed, at.node) || may_run_apart(project, at, launch);
+    return kernel->is_unbounded || g_hash_table_contains(kernel->passed, at.node);
+}
+
+static bool is_on_thread(struct project *project, struct moment at)
+{
+    return surely(node_runs_on_thread(project, at.activation->frame, at.node));
+}
+
+/* Whether another thread may launch on an allocation while this one is to write to it. */
+static bool may_be_shared(struct project *project, struct moment allocation, struct moment launch, struct moment at)
+{
+    return (is_on_thread(project, launch) || is_on_thread(project, at)) &&
+           (value_is_stored(project, value_made_by(project, allocation, VALUE_SVM)) ||
+            !is_on_thread(project, allocation));
 }
 
 const struct node *listening_kernel_at(struct project *project, struct moment at)
@@ -207,7 +221,7 @@ const struct node *listening_kernel_at(struct project *project, struct moment at
                 const struct command *command = command_at(project, *launch);
                 if (lists_meet(launch->node->unit->programs, at.node->unit->programs) && command->queue &&
                     usage_of(project, command, object_at(project, *allocation), true).relation >= RELATION_MAYBE &&
-                    may_be_running(project, *launch, at))
+                    (may_be_shared(project, *allocation, *launch, at) || may_be_running(project, *launch, at)))
                     return launch->node;
             }
         }

@@ -1,5 +1,5 @@
 /* Commands that cannot complete until the host does something more: it sets a user event, or writes to fine-grained SVM
- * that a running kernel polls. These searches follow failing calls and empty loops too. */
+ * that a running kernel polls. The search for open events follows failing calls and empty loops too. */
 #ifndef PROOFS_ORDERING_HOLDUPS_H
 #define PROOFS_ORDERING_HOLDUPS_H
 

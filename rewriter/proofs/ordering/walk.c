@@ -79,8 +79,11 @@ static const struct chart *chart_of(struct project *project, const struct activa
 static bool is_first_arrival(struct walker *walker, struct station *station)
 {
     struct path *path = &station->path;
-    int64_t state = (int64_t)path->phase << 5 | path->has_failed << 4 | path->has_moved[0] << 3 |
-                    path->has_moved[1] << 2 | path->is_doubtful << 1 | path->is_obscure;
+    const bool marks[] = {path->has_failed, path->has_moved[0], path->has_moved[1], path->is_doubtful,
+                          path->is_obscure};
+    int64_t state = path->phase;
+    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++)
+        state = 2 * state + marks[i];
     struct memo_key key = {NULL, station->activation, station->point, state};
     struct arrivals *arrivals = g_hash_table_lookup(walker->arrivals, &key);
     if (!arrivals) {
