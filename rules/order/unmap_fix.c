@@ -19,6 +19,7 @@
 struct fix {
     struct pass *pass;
     const struct unordered_unmap *unmap;
+    GPtrArray *runs; /* struct command: the unmap for every caller, as the fix runs for those that need none too */
     struct sequel sequel;
     struct queue_text queue;
     bool is_old;        /* OpenCL 1.1 */
@@ -73,9 +74,8 @@ static void need_function(struct fix *fix, const char *function)
 /* Whether the host, or a queue, may be made to wait for the unmap; or for its whole queue. */
 static bool may_stall(struct fix *fix, enum stall stall, bool awaits_queue)
 {
-    FOR_EACH (struct hazard *, hazard, fix->unmap->hazards)
-        if (!passes(fix, (struct insertion){hazard->cause, .stall = stall, .awaited = hazard->cause,
-                                            .awaits_queue = awaits_queue}))
+    FOR_EACH (struct command *, run, fix->runs)
+        if (!passes(fix, (struct insertion){run->at, .stall = stall, .awaited = run->at, .awaits_queue = awaits_queue}))
             return false;
     return true;
 }
@@ -422,13 +422,18 @@ static bool try_each_way(struct fix *fix, struct finding *finding)
 void order_unmap(struct pass *pass, struct finding *finding, const struct unordered_unmap *unmap)
 {
     const struct hazard *worst = unmap->worst;
-    struct fix fix = {pass, unmap, .queue = queue_of_call(pass, worst->cause),
+    struct fix fix = {pass, unmap, arena_list(pass->arena), .queue = queue_of_call(pass, worst->cause),
                       .is_old = targets_opencl_1_1(pass->project, worst->cause.node->unit)};
     FOR_EACH (struct hazard *, hazard, unmap->hazards) {
         fix.has_other_queue |= hazard->kind == HAZARD_OTHER_QUEUE;
-        fix.has_wait_list |= command_at(pass->project, hazard->cause)->waits != NULL;
+        list_add_once(fix.runs, command_at(pass->project, hazard->cause));
         fix.has_own_queue |= hazard->kind == HAZARD_IN_ORDER || hazard->kind == HAZARD_SAME_QUEUE;
     }
+    FOR_EACH (struct moment *, at, moments_of_kind(pass->project, call_kind(worst->cause.node)))
+        if (span_equal(node_place(at->node), node_place(worst->cause.node)))
+            list_add_once(fix.runs, command_at(pass->project, *at));
+    FOR_EACH (struct command *, run, fix.runs)
+        fix.has_wait_list |= run->waits != NULL;
     chain_moment(weigh(finding, worst), worst->cause, worst->effect, NULL);
     chain_moment(finding, worst->effect, worst->cause,
                  worst->is_outside ? "a caller may go on to use it here" : "it is used here");
