@@ -229,7 +229,9 @@ static void pass_node_fields(struct codec *codec, struct node *node)
 {
     bool has_text = node->text, defines = node->symbol && node->symbol->definition == node;
     bool is_plain = node->spelling.source && span_equal(node->spelling, node->expansion);
-    pass_flags(codec, (bool *[]){&node->has_value, &has_text, &defines, &is_plain}, 4);
+    bool has_value = node->has_value;
+    pass_flags(codec, (bool *[]){&has_value, &has_text, &defines, &is_plain}, 4);
+    node->has_value = has_value;
     node->kind = pass_bounded(codec, node->kind, NODE_STATEMENTS);
     node->op = pass_bounded(codec, node->op, OP_OTHER);
     node->place = pass_bounded(codec, node->place, PLACE_MACRO);

@@ -184,20 +184,20 @@ enum place {
 };
 
 struct node {
-    enum node_kind kind;
-    enum operator_kind op;
-    enum place place;
-    bool has_value;    /* an integer constant expression, or a null pointer; never a mutable variable's initialiser */
-    bool is_unsettled; /* a constant or string that another build changes; `value` is this build's. A NODE_UNSEEN
-                          that may run at any time */
-    bool has_unseen;   /* a function or a block that holds a NODE_UNSEEN */
-    bool is_only_read; /* a name in a NODE_UNSEEN that is not written there */
-    bool is_parsed_elsewhere;       /* a NODE_UNSEEN, or a name in one, that a copy of the function shows */
-    bool is_resolved;               /* a call through a pointer that holds a function of the API */
-    const struct known_call *known; /* a call's row, once facts/link has found it */
-    int64_t value;
-    const char *text;
+    enum node_kind kind : 8;
+    enum operator_kind op : 8;
+    enum place place : 8;
+    bool has_value : 1; /* an integer constant expression, or a null pointer; never a mutable variable's initialiser */
+    bool is_unsettled : 1; /* a constant or string that another build changes; `value` is this build's. A NODE_UNSEEN
+                              that may run at any time */
+    bool has_unseen : 1;   /* a function or a block that holds a NODE_UNSEEN */
+    bool is_only_read : 1; /* a name in a NODE_UNSEEN that is not written there */
+    bool is_parsed_elsewhere : 1; /* a NODE_UNSEEN, or a name in one, that a copy of the function shows */
+    bool is_resolved : 1;         /* a call through a pointer that holds a function of the API */
     uint32_t text_size;
+    const char *text;
+    int64_t value;
+    const struct known_call *known; /* a call's row, once facts/link has found it */
     struct type *type; /* before implicit conversions; never NULL in an expression or a declaration */
     struct symbol *symbol;
 
