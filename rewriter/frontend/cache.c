@@ -31,10 +31,8 @@ struct cache *cache_open(struct arena *arena, bool is_lasting, const char *parse
                             .entries = arena_table(arena),
                             .failures = arena_table(arena),
                             .stamps = arena_text_table(arena)};
-    cache->context = arena_printf(arena, CLMIGRATE_VERSION " %" PRIx64, status_stamp(parser));
-    for (const char *const *variable = search_variables; *variable; variable++)
-        if (g_getenv(*variable))
-            cache->context = arena_printf(arena, "%s %s=%s", cache->context, *variable, g_getenv(*variable));
+    cache->context =
+        arena_printf(arena, CLMIGRATE_VERSION " %" PRIx64 " %s", status_stamp(parser), search_conditions(arena));
     const char *folder = arena_printf(arena, "%s/clmigrate", g_get_user_cache_dir());
     if (is_lasting && g_mkdir_with_parents(folder, 0700) == 0 && access(folder, W_OK) == 0)
         cache->folder = folder;

@@ -2,10 +2,25 @@
 #include "frontend/job.h"
 
 #include <errno.h>
+#include <glob.h>
 #include <string.h>
 #include <sys/socket.h>
 
 const char *const search_variables[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", NULL};
+
+const char *search_conditions(struct arena *arena)
+{
+    g_autoptr(GString) text = g_string_new("");
+    for (const char *const *variable = search_variables; *variable; variable++)
+        g_string_append_printf(text, "%s\n", g_getenv(*variable) ? g_getenv(*variable) : "");
+    /* clang takes the C++ library of the newest GCC. */
+    glob_t compilers = {0};
+    glob("{/usr,/opt/rh/*/root/usr}/lib{,64}/gcc/*/*", GLOB_BRACE, NULL, &compilers);
+    for (size_t i = 0; i < compilers.gl_pathc; i++)
+        g_string_append_printf(text, "%s\n", compilers.gl_pathv[i]);
+    globfree(&compilers);
+    return arena_copy(arena, text->str, text->len);
+}
 
 struct source *job_text(const struct job *job, const char *path)
 {

@@ -22,6 +22,9 @@ struct source *job_text(const struct job *job, const char *path); /* NULL if the
 /* The environment's lists of include folders; ends with NULL. */
 extern const char *const search_variables[];
 
+/* A text that changes when the compiler would look for system headers in other folders. */
+const char *search_conditions(struct arena *arena);
+
 GBytes *job_encode(const struct job *job);
 struct job *job_decode(struct arena *arena, GBytes *bytes);
 

@@ -332,7 +332,7 @@ void link_hosts(struct project *project)
     resolve_names(project);
     mark_unseen_code(project);
     project_forget(project);
-    if (share_functions(project))
+    if (fold_functions(project))
         resolve_names(project);
     FOR_EACH (const struct unit *, unit, project->hosts)
         FOR_EACH (struct node *, root, unit->roots)

@@ -25,7 +25,7 @@ struct link {
 const GPtrArray *first_definitions(struct project *project, const struct unit *unit, const struct symbol *symbol);
 
 /* Drops the copies of a header's function that another unit's can stand for, and gives whether there were any. */
-bool share_functions(struct project *project);
+bool fold_functions(struct project *project);
 
 void find_programs(struct project *project);
 struct unit *component_of(const struct link *link, const struct unit *unit);

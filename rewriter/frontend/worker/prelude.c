@@ -20,8 +20,7 @@ static const char *stem_of(struct arena *arena, const struct job *job, const str
     g_string_printf(facts, "%s\n%d\n%s", intern_string(clang_getClangVersion()), has_bodies, plan->text);
     FOR_EACH (const char *, flag, plan->flags)
         g_string_append_len(facts, flag, (gssize)strlen(flag) + 1);
-    for (const char *const *variable = search_variables; *variable; variable++)
-        g_string_append_printf(facts, "\n%s", g_getenv(*variable) ? g_getenv(*variable) : "");
+    g_string_append(facts, search_conditions(arena));
     return g_intern_string(arena_printf(arena, "%s/%016" PRIx64, job->folder, content_stamp(facts->str, facts->len)));
 }
 

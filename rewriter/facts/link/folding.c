@@ -7,7 +7,7 @@
 
 #include <xxhash.h>
 
-struct sharing {
+struct folding {
     struct project *project;
     struct arena *scratch;
     GHashTable *prints;  /* NODE_FUNCTION or type -> uint64_t */
@@ -18,45 +18,45 @@ struct sharing {
 #define MIX(print, ...) XXH3_64bits_withSeed((uint64_t[]){__VA_ARGS__}, sizeof((uint64_t[]){__VA_ARGS__}), print)
 
 /* Gives whether it is new. Until it is finished a fingerprint is like no other, so what is recursive stays. */
-static bool start_print(struct sharing *sharing, const void *subject, uint64_t **print)
+static bool start_print(struct folding *folding, const void *subject, uint64_t **print)
 {
-    *print = g_hash_table_lookup(sharing->prints, subject);
+    *print = g_hash_table_lookup(folding->prints, subject);
     if (*print)
         return false;
-    g_hash_table_insert(sharing->prints, (void *)subject, *print = ARENA_NEW(sharing->scratch, uint64_t));
+    g_hash_table_insert(folding->prints, (void *)subject, *print = ARENA_NEW(folding->scratch, uint64_t));
     **print = MIX(0, (uintptr_t)subject);
     return true;
 }
 
-static uint64_t type_print(struct sharing *sharing, const struct type *type)
+static uint64_t type_print(struct folding *folding, const struct type *type)
 {
     uint64_t *known;
-    if (!type || !start_print(sharing, type, &known))
+    if (!type || !start_print(folding, type, &known))
         return type ? *known : 0;
-    uint64_t print = MIX(type_print(sharing, type->element), type->kind, (uintptr_t)type->name, (uintptr_t)type->alias,
+    uint64_t print = MIX(type_print(folding, type->element), type->kind, (uintptr_t)type->name, (uintptr_t)type->alias,
                          type->size, type->count, type->is_const);
     FOR_EACH (const struct type *, argument, type->arguments)
-        print = MIX(print, type_print(sharing, argument));
+        print = MIX(print, type_print(folding, argument));
     return *known = print;
 }
 
-static uint64_t function_print(struct sharing *sharing, const struct node *function);
+static uint64_t function_print(struct folding *folding, const struct node *function);
 
-static uint64_t symbol_print(struct sharing *sharing, const struct node *function, const struct node *node)
+static uint64_t symbol_print(struct folding *folding, const struct node *function, const struct node *node)
 {
     const struct symbol *symbol = node->symbol;
     uint64_t print = MIX(0, symbol->kind, (uintptr_t)symbol->qualified, (uintptr_t)symbol->key);
     if (symbol->kind == SYMBOL_FIELD || (symbol->kind == SYMBOL_GLOBAL && !node->has_value))
-        return MIX(print, (uintptr_t)link_identity(sharing->project, node->unit, symbol));
+        return MIX(print, (uintptr_t)link_identity(folding->project, node->unit, symbol));
     if (symbol->kind != SYMBOL_FUNCTION)
         return MIX(print, symbol->at.begin);
-    FOR_EACH (const struct node *, callee, first_definitions(sharing->project, node->unit, symbol))
-        print = MIX(print, callee == function ? 0 : function_print(sharing, callee));
+    FOR_EACH (const struct node *, callee, first_definitions(folding->project, node->unit, symbol))
+        print = MIX(print, callee == function ? 0 : function_print(folding, callee));
     return print;
 }
 
 /* A lambda names the variables of the function around it, so neither can go alone. */
-static uint64_t tree_print(struct sharing *sharing, const struct node *function, const struct node *root)
+static uint64_t tree_print(struct folding *folding, const struct node *function, const struct node *root)
 {
     uint64_t print = MIX(0, root->unit->language, root->unit->base != NULL);
     FOR_EACH_NODE (node, root) {
@@ -65,8 +65,8 @@ static uint64_t tree_print(struct sharing *sharing, const struct node *function,
             MIX(print, node->kind, node->op, node->count, node->value, (uintptr_t)node->expansion.source,
                 node->expansion.begin, (uintptr_t)node->spelling.source, node->spelling.begin,
                 node->has_value | node->is_unsettled << 1 | node->is_only_read << 2 | node->is_parsed_elsewhere << 3,
-                type_print(sharing, node->type), is_own ? (uintptr_t)node : 0,
-                node->symbol && node != root ? symbol_print(sharing, function, node) : 0);
+                type_print(folding, node->type), is_own ? (uintptr_t)node : 0,
+                node->symbol && node != root ? symbol_print(folding, function, node) : 0);
         if (node->text_size)
             print = XXH3_64bits_withSeed(node->text, node->text_size, print);
     }
@@ -79,14 +79,14 @@ static bool is_in_header(const struct node *root)
 }
 
 /* Stands for the function in all its builds, and for all that it calls. */
-static uint64_t function_print(struct sharing *sharing, const struct node *function)
+static uint64_t function_print(struct folding *folding, const struct node *function)
 {
     uint64_t *known;
-    if (!start_print(sharing, function, &known) || !is_in_header(function))
+    if (!start_print(folding, function, &known) || !is_in_header(function))
         return *known;
-    uint64_t print = MIX(tree_print(sharing, function, function), (uintptr_t)function->symbol->key);
+    uint64_t print = MIX(tree_print(folding, function, function), (uintptr_t)function->symbol->key);
     FOR_EACH (const struct node *, copy, function->symbol->copies)
-        print = MIX(print, tree_print(sharing, function, copy));
+        print = MIX(print, tree_print(folding, function, copy));
     return *known = print;
 }
 
@@ -98,34 +98,34 @@ static bool may_serve(const struct link *link, const struct unit *holder, const 
     return holder != user && !g_hash_table_contains(link->mains, holder);
 }
 
-static void find_holder(struct sharing *sharing, struct node *function)
+static void find_holder(struct folding *folding, struct node *function)
 {
-    void *print = (void *)(uintptr_t)function_print(sharing, function); // NOLINT(performance-no-int-to-ptr)
-    GPtrArray *holders = table_list(sharing->scratch, sharing->holders, print);
+    void *print = (void *)(uintptr_t)function_print(folding, function); // NOLINT(performance-no-int-to-ptr)
+    GPtrArray *holders = table_list(folding->scratch, folding->holders, print);
     FOR_EACH (struct node *, holder, holders) {
-        if (may_serve(sharing->project->link, unit_base(holder->unit), unit_base(function->unit))) {
-            g_hash_table_insert(sharing->served, function, holder);
+        if (may_serve(folding->project->link, unit_base(holder->unit), unit_base(function->unit))) {
+            g_hash_table_insert(folding->served, function, holder);
             FOR_EACH (struct node *, copy, function->symbol->copies)
-                g_hash_table_insert(sharing->served, copy, holder);
+                g_hash_table_insert(folding->served, copy, holder);
             return;
         }
     }
     g_ptr_array_add(holders, function);
 }
 
-static void hand_over(struct sharing *sharing, struct unit *unit)
+static void hand_over(struct folding *folding, struct unit *unit)
 {
     FOR_EACH (struct symbol *, symbol, unit->symbols) {
-        struct node *holder = g_hash_table_lookup(sharing->served, symbol->definition);
+        struct node *holder = g_hash_table_lookup(folding->served, symbol->definition);
         if (holder) {
             symbol->definition = holder;
             symbol->copies = holder->symbol->copies;
         }
     }
     FOR_EACH (const struct node *, root, unit->roots)
-        if (g_hash_table_contains(sharing->served, root))
-            unit_omit(sharing->project->arena, unit, root->expansion);
-    roots_drop(unit, sharing->served);
+        if (g_hash_table_contains(folding->served, root))
+            unit_omit(folding->project->arena, unit, root->expansion);
+    roots_drop(unit, folding->served);
 }
 
 static int compare_reach(gconstpointer a, gconstpointer b)
@@ -133,20 +133,20 @@ static int compare_reach(gconstpointer a, gconstpointer b)
     return (int)(*(struct unit *const *)b)->programs->len - (int)(*(struct unit *const *)a)->programs->len;
 }
 
-bool share_functions(struct project *project)
+bool fold_functions(struct project *project)
 {
     struct arena *scratch = arena_new();
-    struct sharing sharing = {project, scratch, arena_table(scratch), arena_table(scratch), arena_table(scratch)};
+    struct folding folding = {project, scratch, arena_table(scratch), arena_table(scratch), arena_table(scratch)};
     GPtrArray *units = arena_list(scratch);
     g_ptr_array_extend(units, project->hosts, NULL, NULL);
     g_ptr_array_sort(units, compare_reach);
     FOR_EACH (const struct unit *, unit, units)
         FOR_EACH (struct node *, root, unit->roots)
             if (is_in_header(root) && root->symbol->definition == root && !root->symbol->original)
-                find_holder(&sharing, root);
-    bool has_shared = g_hash_table_size(sharing.served);
-    FOR_EACH (struct unit *, unit, has_shared ? units : NULL)
-        hand_over(&sharing, unit);
+                find_holder(&folding, root);
+    bool has_folded = g_hash_table_size(folding.served);
+    FOR_EACH (struct unit *, unit, has_folded ? units : NULL)
+        hand_over(&folding, unit);
     arena_free(scratch);
-    return has_shared;
+    return has_folded;
 }
