@@ -94,9 +94,42 @@ static const GPtrArray *with_copies(struct arena *arena, const GPtrArray *defini
     return all ? all : definitions;
 }
 
+static bool may_be_weak(const struct node *definition)
+{
+    FOR_EACH_TOKEN_IN (token, span_join(span_start(definition->expansion), defined_at(definition)))
+        if (token->kind == TOKEN_WORD && token_name(token) != definition->symbol->name &&
+            strcasestr(token_name(token), "weak"))
+            return true;
+    return false;
+}
+
+/* A linker takes the definition beside `main` before an archive's, and any other before a weak one. */
+static const GPtrArray *with_replacements(struct project *project, const struct unit *unit, const struct symbol *symbol)
+{
+    const struct link *link = project->link;
+    const GPtrArray *nearest = first_definitions(project, unit, symbol);
+    const GPtrArray *rivals =
+        symbol->kind == SYMBOL_FUNCTION ? g_hash_table_lookup(link->definitions, symbol->key) : NULL;
+    if (!rivals || rivals->len <= nearest->len)
+        return nearest;
+    const bool is_weak = nearest->len == 1 && may_be_weak(nearest->pdata[0]);
+    GPtrArray *all = NULL;
+    FOR_EACH (struct node *, rival, rivals) {
+        const struct unit *definer = unit_base(rival->unit);
+        bool is_linked =
+            g_hash_table_contains(link->mains, definer) ? lists_meet(definer->programs, unit->programs) : is_weak;
+        if (!is_linked || rival->expansion.source != definer->source || list_has(nearest, rival))
+            continue;
+        if (!all)
+            list_merge(all = arena_list(project->arena), nearest);
+        g_ptr_array_add(all, rival);
+    }
+    return all ? all : nearest;
+}
+
 const GPtrArray *link_definitions(struct project *project, const struct unit *unit, const struct symbol *symbol)
 {
-    return with_copies(project->arena, first_definitions(project, unit, symbol));
+    return with_copies(project->arena, with_replacements(project, unit, symbol));
 }
 
 /* Whether a program of the caller's holds an overrider. One copy of a header's stands for those of all programs. */
