@@ -122,7 +122,11 @@ static struct answer user_events_are_seen(struct project *project)
 
 static struct answer no_kernel_listens(struct project *project, struct moment at)
 {
-    const struct node *launch = listening_kernel_at(project, at);
+    const struct node *launch = piped_kernel_at(project, at);
+    if (launch)
+        return answer_unknown(node_place(launch),
+                              "a wait could last for ever, as this kernel may wait for another through a pipe");
+    launch = listening_kernel_at(project, at);
     return launch
                ? answer_unknown(node_place(launch),
                                 "a wait could last for ever, as this kernel may wait for the host through SVM atomics")

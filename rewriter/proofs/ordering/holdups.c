@@ -3,8 +3,13 @@
 #include "facts/calls/calls.h"
 #include "facts/link/link.h"
 #include "facts/values/flags.h"
+#include "model/kernel.h"
+#include "model/token.h"
 #include "proofs/ordering/completion.h"
 #include "proofs/ordering/usage.h"
+#include "scan/scan.h"
+
+#include <string.h>
 
 /* The time from a user event's creation until it is set. */
 struct open_event {
@@ -21,6 +26,8 @@ struct open_walk {
 };
 
 enum { PHASE_EVENT_MOVED = 1 };
+
+static const enum call_kind LAUNCHES[] = {CALL_LAUNCH, CALL_FUNCTOR};
 
 bool host_may_wait(struct project *project, struct moment at, const struct action *action)
 {
@@ -211,13 +218,12 @@ static bool may_be_shared(struct project *project, struct moment allocation, str
 
 const struct node *listening_kernel_at(struct project *project, struct moment at)
 {
-    static const enum call_kind KINDS[] = {CALL_LAUNCH, CALL_FUNCTOR};
     FOR_EACH (struct moment *, allocation, moments_of_kind(project, CALL_SVM_ALLOCATE)) {
         struct value *memory = value_made_by(project, *allocation, VALUE_SVM);
         if (!memory || !(flags_of_value(project, memory).bits & MEM_SVM_ATOMICS))
             continue;
-        for (size_t i = 0; i < G_N_ELEMENTS(KINDS); i++) {
-            FOR_EACH (struct moment *, launch, moments_of_kind(project, KINDS[i])) {
+        for (size_t i = 0; i < G_N_ELEMENTS(LAUNCHES); i++) {
+            FOR_EACH (struct moment *, launch, moments_of_kind(project, LAUNCHES[i])) {
                 const struct command *command = command_at(project, *launch);
                 if (lists_meet(launch->node->unit->programs, at.node->unit->programs) && command->queue &&
                     usage_of(project, command, object_at(project, *allocation), true).relation >= RELATION_MAYBE &&
@@ -226,5 +232,42 @@ const struct node *listening_kernel_at(struct project *project, struct moment at
             }
         }
     }
+    return NULL;
+}
+
+static bool names_pipe(struct source *source)
+{
+    static const char WORDS[] = "pipe read_pipe write_pipe read_pipe_block write_pipe_block read_channel_intel "
+                                "write_channel_intel read_channel_altera write_channel_altera";
+    FOR_EACH_TOKEN (token, source)
+        if (token->kind == TOKEN_WORD && token_is_any(token, WORDS))
+            return true;
+    return false;
+}
+
+/* Such kernels are often loaded as binaries, so any text of the project counts, and any host that makes a pipe. */
+static bool uses_pipes(struct project *project)
+{
+    static const char question;
+    void **slot = project_memo(project, (struct memo_key){&question, NULL, NULL, 0});
+    if (*slot)
+        return *slot == GINT_TO_POINTER(2);
+    bool uses = false;
+    FOR_EACH (struct source *, source, project->sources)
+        uses = uses || word_from(source, 0, "clCreatePipe") || strstr(source->bytes, "cl::Pipe") ||
+               (file_kind(source->path) == FILE_KERNEL && names_pipe(source));
+    FOR_EACH (const struct kernel_text *, text, project->kernel_texts)
+        uses = uses || names_pipe(text->source);
+    *slot = GINT_TO_POINTER(1 + uses);
+    return uses;
+}
+
+const struct node *piped_kernel_at(struct project *project, struct moment at)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(LAUNCHES) && uses_pipes(project); i++)
+        FOR_EACH (struct moment *, launch, moments_of_kind(project, LAUNCHES[i]))
+            if (lists_meet(launch->node->unit->programs, at.node->unit->programs) &&
+                (is_on_thread(project, *launch) || is_on_thread(project, at) || may_be_running(project, *launch, at)))
+                return launch->node;
     return NULL;
 }
