@@ -2,6 +2,7 @@
  *
  * Which file a call reads is not followed. A read counts for a file if it is near the making of a program, or near the
  * file's name; and an array counts if it has room for the text, and not much more. */
+#include "edit/layout.h"
 #include "facts/calls/calls.h"
 #include "facts/link/link.h"
 #include "facts/writes/writes.h"
@@ -352,6 +353,57 @@ static void limit_squeezed(struct kernel_survey *survey, struct node *function)
             limits_of(survey, text)->loses_line_ends = true;
 }
 
+/* Whether a line outside all functions starts with a string, up to its first conversion. Directives and the start of
+ * any comment are what filters look for, and those keep the rest. */
+static bool is_mark_in(struct source *text, const char *string)
+{
+    string += strspn(string, "\n");
+    size_t length = strcspn(string, "%\n"), count;
+    bool is_bare = length <= strlen("//") && *string == '/';
+    if (!length || is_bare || *string == '#' || strpbrk(string, "{;") ||
+        !memmem(text->bytes, text->size, string, length))
+        return false;
+    const struct token *tokens = source_tokens(text, &count);
+    int depth = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (depth <= 0 && strncmp(text->bytes + tokens[i].span.begin, string, length) == 0 &&
+            layout_starts_line(tokens[i].span))
+            return true;
+        depth += token_is(&tokens[i], "{") - token_is(&tokens[i], "}");
+    }
+    return false;
+}
+
+/* A function that searches for a text's marks may cut it there. If it also looks for commas, it may count parameters.
+ */
+static void note_searches(struct kernel_survey *survey, struct node *function)
+{
+    bool searches = false, knows_commas = false;
+    FOR_EACH_NODE (node, function) {
+        searches |= calls_any(node, " strstr strcasestr memmem strncmp starts_with ") ||
+                    (calls_any(node, " find rfind compare ") && strstr(node->symbol->qualified, "string"));
+        knows_commas |=
+            (node->kind == NODE_NUMBER && node->value == ',' && *span_text(node->spelling) == '\'') ||
+            (node->kind == NODE_STRING && strchr(node->text, ',') && !node->text[strspn(node->text, ",() ")]);
+    }
+    if (!searches)
+        return;
+    struct loader *searcher = loader_new(survey->arena, function);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    read_surroundings(survey->project, searcher, function, NEAR, seen);
+    FOR_EACH (struct candidate *, candidate, survey->candidates) {
+        struct kernel_text *text = &candidate->text;
+        if (!lists_meet(function->unit->programs, text->programs) ||
+            !(searcher->makes_program || is_near_name(searcher, candidate)))
+            continue;
+        FOR_EACH (const char *, name, searcher->names) {
+            bool is_mark = is_mark_in(text->source, name);
+            text->may_be_cut |= is_mark;
+            text->is_inspected |= is_mark && knows_commas && strstr(name, "kernel");
+        }
+    }
+}
+
 static bool holds_string(const struct node *expression)
 {
     FOR_EACH_NODE (node, expression)
@@ -464,6 +516,8 @@ void read_loaders(struct kernel_survey *survey)
                 g_ptr_array_add(loaders, loader);
             if (root->kind == NODE_FUNCTION && may_squeeze(root))
                 limit_squeezed(survey, root);
+            if (root->kind == NODE_FUNCTION)
+                note_searches(survey, root);
             note_defaults(survey, root);
         }
     }

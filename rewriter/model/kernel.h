@@ -20,6 +20,8 @@ struct kernel_text {
     bool may_be_replaced; /* a program may build another text in its place, such as a file that its user gives */
     bool may_be_quoted;   /* the build may turn it into a string, with a script that escapes nothing */
     bool may_be_joined;   /* and that drops the line ends */
+    bool may_be_cut;      /* a host searches it for a mark between its functions, and may build only a part */
+    bool is_inspected;    /* and that host may read its parameter lists */
 };
 
 enum parameter_kind {

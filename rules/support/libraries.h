@@ -151,7 +151,7 @@ static inline cl_int CL_API_CALL clmEnqueueNativeKernel(cl_command_queue queue, 
 {
     if (count == 0 || !objects)
         return clEnqueueNativeKernel(queue, function, arguments, size, count, objects, places, waits, wait_list, event);
-    cl_mem *real = (cl_mem *)calloc(count, sizeof *real);
+    cl_mem *real = (cl_mem *)CLM_CALLOC(count, sizeof *real);
     cl_int status = real ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
     cl_uint i;
     for (i = 0; i < count && status == CL_SUCCESS; i++) {
@@ -160,6 +160,6 @@ static inline cl_int CL_API_CALL clmEnqueueNativeKernel(cl_command_queue queue, 
     }
     if (status == CL_SUCCESS)
         status = clEnqueueNativeKernel(queue, function, arguments, size, count, real, places, waits, wait_list, event);
-    free((void *)real);
+    CLM_FREE((void *)real);
     return status;
 }

@@ -129,7 +129,7 @@ static inline int clm_is_watched(void)
 //@ clm_new_view
 static inline cl_mem clm_new_view(cl_mem buffer, cl_mem_flags flags, const void *region, cl_int *errcode_ret)
 {
-    clm_view *view = (clm_view *)calloc(1, sizeof *view);
+    clm_view *view = (clm_view *)CLM_CALLOC(1, sizeof *view);
     cl_int status = view ? clm_describe(view, buffer, flags, (const cl_buffer_region *)region) : CL_OUT_OF_HOST_MEMORY;
     if (status == CL_SUCCESS)
         status = clm_enlist(view);
@@ -137,7 +137,7 @@ static inline cl_mem clm_new_view(cl_mem buffer, cl_mem_flags flags, const void 
         clm_delist(view);
     clm_report(errcode_ret, status);
     if (status != CL_SUCCESS) {
-        free(view);
+        CLM_FREE(view);
         return NULL;
     }
     view->references = 1;
@@ -196,12 +196,12 @@ CLM_SHARED cl_int CL_API_CALL clmReleaseMemObject(cl_mem buffer)
     while (view->mappings) {
         clm_mapping *first = view->mappings;
         view->mappings = first->next;
-        free(first);
+        CLM_FREE(first);
     }
     if (view->sub_buffer)
         clReleaseMemObject((cl_mem)view->sub_buffer);
     cl_int status = clReleaseMemObject(view->parent);
-    free(view);
+    CLM_FREE(view);
     return status;
 }
 CLM_SHARED_END

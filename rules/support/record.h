@@ -24,6 +24,15 @@
 #define CLM_POKE(place, number) __atomic_store_n(place, number, __ATOMIC_RELAXED)
 #endif
 
+/* A view may be freed in another file than it was made in, so neither uses the program's macros for these. */
+#ifdef __GNUC__
+#define CLM_CALLOC __builtin_calloc
+#define CLM_FREE __builtin_free
+#else
+#define CLM_CALLOC (calloc)
+#define CLM_FREE (free)
+#endif
+
 /* For twins that may be template arguments, which must be the same function in every file. The linker must not take
  * another format's for them. */
 #ifdef __cplusplus

@@ -21,9 +21,9 @@ static inline clm_list *clm_list_for(const clm_view *view, int is_new)
     const size_t count = 251;
     void *lists = CLM_LOAD(&clm_live_views_2);
     if (!lists && is_new) {
-        lists = calloc(count, sizeof(clm_list));
+        lists = CLM_CALLOC(count, sizeof(clm_list));
         if (!CLM_PUBLISH(&clm_live_views_2, lists))
-            free(lists);
+            CLM_FREE(lists);
         lists = CLM_LOAD(&clm_live_views_2);
     }
     return lists ? (clm_list *)lists + (uintptr_t)view % count : NULL;

@@ -82,7 +82,7 @@ static inline void *CL_API_CALL clmEnqueueMapBuffer(cl_command_queue queue, cl_m
     cl_mem_flags forbidden = CLM_HOST_NO_ACCESS | (flags & CL_MAP_READ ? CLM_HOST_WRITE_ONLY : 0) |
                              (flags & ~(cl_map_flags)CL_MAP_READ ? CLM_HOST_READ_ONLY : 0);
     cl_int status = clm_translate(&buffer, &offset, size, forbidden);
-    clm_mapping *mapping = view ? (clm_mapping *)calloc(1, sizeof *mapping) : NULL;
+    clm_mapping *mapping = view ? (clm_mapping *)CLM_CALLOC(1, sizeof *mapping) : NULL;
     void *mapped = NULL;
     if (view && !mapping)
         status = CL_OUT_OF_HOST_MEMORY;
@@ -91,7 +91,7 @@ static inline void *CL_API_CALL clmEnqueueMapBuffer(cl_command_queue queue, cl_m
     if (status == CL_SUCCESS && mapping)
         clm_add_mapping(view, mapping, mapped);
     else
-        free(mapping);
+        CLM_FREE(mapping);
     clm_report(errcode_ret, status);
     return mapped;
 }
@@ -126,7 +126,7 @@ static inline cl_int CL_API_CALL clmEnqueueUnmapMemObject(cl_command_queue queue
     if (status != CL_SUCCESS && mapping)
         clm_add_mapping(view, mapping, mapped);
     else
-        free(mapping);
+        CLM_FREE(mapping);
     return status;
 }
 
@@ -138,7 +138,7 @@ static inline cl_int CL_API_CALL clmEnqueueMigrateMemObjects(cl_command_queue qu
 {
     if (count == 0 || !objects)
         return clEnqueueMigrateMemObjects(queue, count, objects, flags, waits, wait_list, event);
-    cl_mem *parents = (cl_mem *)calloc(count, sizeof *parents);
+    cl_mem *parents = (cl_mem *)CLM_CALLOC(count, sizeof *parents);
     if (!parents)
         return CL_OUT_OF_HOST_MEMORY;
     cl_uint distinct = 0;
@@ -154,7 +154,7 @@ static inline cl_int CL_API_CALL clmEnqueueMigrateMemObjects(cl_command_queue qu
             parents[distinct++] = clm_parent(objects[i]);
     }
     cl_int status = clEnqueueMigrateMemObjects(queue, distinct, parents, flags, waits, wait_list, event);
-    free((void *)parents);
+    CLM_FREE((void *)parents);
     return status;
 }
 #endif

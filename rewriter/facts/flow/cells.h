@@ -73,7 +73,7 @@ struct flow {
     GHashTable *carriers;     /* host node -> kernel texts */
     GHashTable *kernel_names; /* name -> kernels */
     GHashTable *constructors; /* class name -> NODE_FUNCTIONs */
-    GHashTable *operators;    /* class name -> the NODE_FUNCTIONs of its operator() */
+    GHashTable *operators;    /* class name, or a lambda's type -> the NODE_FUNCTIONs of its operator() */
     GHashTable *escapes;      /* value -> struct escape; filled on demand */
     GHashTable *ways_out;     /* cell, value or type -> struct way_out; filled with the above */
     GHashTable *origins;      /* NODE_CALL -> the values that it makes */

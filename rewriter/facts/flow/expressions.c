@@ -201,6 +201,11 @@ static struct cell *evaluate_function(struct flow *flow, struct occurrence at)
     struct cell *all = NULL;
     FOR_EACH (struct node *, function, link_definitions(flow->project, at.node->unit, at.node->symbol))
         all = cell_join(flow, all, function_cell(flow, function), at);
+    /* Whoever is handed a generic lambda may call any of its instantiations. */
+    FOR_EACH (struct node *, instance,
+              at.node->kind == NODE_LAMBDA ? g_hash_table_lookup(flow->operators, at.node->symbol->owner) : NULL)
+        if (instance->symbol != at.node->symbol)
+            all = cell_join(flow, all, function_cell(flow, instance), at);
     /* These share a table of destructors with clReleaseMemObject, and pass nothing on. */
     static const char *const DESTRUCTORS[] = {"clReleaseContext",
                                               "clReleaseDevice",

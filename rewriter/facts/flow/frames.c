@@ -257,7 +257,9 @@ static void index_method(struct flow *flow, struct node *method)
     const struct symbol *symbol = method->symbol;
     if (symbol->is_constructor)
         g_ptr_array_add(table_list(flow->arena, flow->constructors, symbol->owner->name), method);
-    else if (strcmp(symbol->name, "operator()") == 0 && !type_is_closure(symbol->owner))
+    else if (strcmp(symbol->name, "operator()") == 0 && type_is_closure(symbol->owner))
+        g_ptr_array_add(table_list(flow->arena, flow->operators, symbol->owner), method);
+    else if (strcmp(symbol->name, "operator()") == 0)
         g_ptr_array_add(table_list(flow->arena, flow->operators, symbol->owner->name), method);
 }
 

@@ -60,6 +60,11 @@ static bool takes_macros(const struct chooser *chooser, const struct rewrite *re
     return source_takes_directives(chooser->spellings->project, rewrite->target.source);
 }
 
+static bool takes_functions(const struct chooser *chooser, const struct rewrite *rewrite)
+{
+    return source_takes_definitions(chooser->spellings->project, rewrite->target.source);
+}
+
 /* A built-in function that is given no pointer or pipe has no effect that a second call would add to. */
 static bool is_pure(const struct node *node)
 {
@@ -228,7 +233,8 @@ static bool try_move(const struct chooser *chooser, struct rewrite *rewrite)
 {
     const struct access *access = rewrite->access;
     rewrite->method = METHOD_MOVE;
-    if (access->use == USE_OTHER || access->node->kind == NODE_SWIZZLE || !begin_direct(chooser, rewrite))
+    if (access->use == USE_OTHER || access->node->kind == NODE_SWIZZLE || !begin_direct(chooser, rewrite) ||
+        !takes_functions(chooser, rewrite))
         return false;
     if (rewrite->variations)
         return gains_by_test(chooser, rewrite) && !access->is_subscripted &&
@@ -310,7 +316,7 @@ static bool try_call(const struct chooser *chooser, struct rewrite *rewrite)
     if (!rewrite->target.source || !stretch_shows_arguments(access->node))
         return false;
     note_type(chooser, rewrite, rewrite->target);
-    if (rewrite->lacks_type_above && !is_sized && access->kind != ACCESS_HALVES)
+    if ((rewrite->lacks_type_above || !takes_functions(chooser, rewrite)) && !is_sized && access->kind != ACCESS_HALVES)
         return false;
     if (rewrite->variations && access->kind != ACCESS_HALVES &&
         !(is_sized && !(rewrite->variations & MAY_MOVE) && may_move(chooser, access->pointer, false) &&

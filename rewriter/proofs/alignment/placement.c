@@ -103,13 +103,23 @@ const struct kernel_text *text_of_source(const struct project *project, const st
     return NULL;
 }
 
+bool source_takes_definitions(const struct project *project, const struct source *source)
+{
+    const struct kernel_text *text = text_of_source(project, source);
+    FOR_EACH (const struct kernel_text *, copy, text ? text->copies : NULL)
+        if (copy->may_be_cut)
+            return false;
+    return !(text && text->may_be_cut);
+}
+
 bool source_takes_directives(const struct project *project, const struct source *source)
 {
     const struct kernel_text *text = text_of_source(project, source);
     FOR_EACH (const struct kernel_text *, copy, text ? text->copies : NULL)
         if (!embedding_allows_directives(copy->source) || copy->may_be_joined)
             return false;
-    return embedding_allows_directives(source) && !(text && text->may_be_joined);
+    return embedding_allows_directives(source) && !(text && text->may_be_joined) &&
+           source_takes_definitions(project, source);
 }
 
 static bool is_quoted_with(const struct kernel_text *text, const struct source *source)

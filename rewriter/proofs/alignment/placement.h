@@ -15,7 +15,10 @@ bool pointee_exists_at_anchor(struct project *project, const struct node *pointe
 /* The text that a source is, if it is not only included. */
 const struct kernel_text *text_of_source(const struct project *project, const struct source *source);
 
-/* False in a stringify macro. Copies of a text must stay alike, so what one cannot hold, none gets. */
+/* False if the host may build a function without what stands above it. */
+bool source_takes_definitions(const struct project *project, const struct source *source);
+
+/* False then too, and in a stringify macro. Copies of a text must stay alike, so what one cannot hold, none gets. */
 bool source_takes_directives(const struct project *project, const struct source *source);
 
 /* Whether a backslash or a quote may be added: not the first, to a text that the build may put between quotes. */
