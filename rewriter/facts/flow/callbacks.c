@@ -9,11 +9,16 @@ static struct cell *call_operators(struct flow *flow, const struct type *type, s
     struct cell *all = NULL;
     if (!type || type->kind != TYPE_RECORD)
         return NULL;
-    FOR_EACH (struct node *, method, g_hash_table_lookup(flow->operators, type->name))
+    FOR_EACH (struct node *, method,
+              g_hash_table_lookup(flow->operators, type_is_closure(type) ? (const void *)type : type->name))
         if (lists_meet(method->unit->programs, at.node->unit->programs))
             all = cell_join(flow, all, function_cell(flow, method), at);
     FOR_EACH (const struct type *, base, type->bases)
         all = cell_join(flow, all, call_operators(flow, base, at), at);
+    /* A template may derive from the lambdas that it is given, and no base shows that. */
+    FOR_EACH (const struct type *, argument, type->is_system ? NULL : type->arguments)
+        if (type_is_closure(argument))
+            all = cell_join(flow, all, call_operators(flow, argument, at), at);
     return all;
 }
 

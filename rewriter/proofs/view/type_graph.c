@@ -195,6 +195,16 @@ static void connect_emplacement(struct type_walk *walk, const struct node *call)
                 connect_callee(walk, call, constructor);
 }
 
+/* A lambda that is handed on in a variable, or in an overload set that derives from it, is known by its type. */
+static void join_closures(struct type_walk *walk, const struct node *call, const struct type *type)
+{
+    if (type_is_closure(type))
+        join(walk, call, type->name);
+    FOR_EACH (const struct type *, argument, type && !type->is_system ? type->arguments : NULL)
+        if (type_is_closure(argument))
+            join(walk, call, argument->name);
+}
+
 /* Whatever a call to the standard library is given or returns has one element type. */
 static void connect_standard(struct type_walk *walk, const struct node *call)
 {
@@ -206,6 +216,7 @@ static void connect_standard(struct type_walk *walk, const struct node *call)
             call->symbol && !call->symbol->is_instance && becomes_view(type_referent(call_parameter_type(call, i)));
         if (!is_fixed)
             copy_into(walk, argument, call, has_container && i > 0);
+        join_closures(walk, call, type_referent(argument->type));
     }
     if (call->symbol && (strstr(call->symbol->name, "emplace") || g_str_has_prefix(call->symbol->name, "make_")))
         connect_emplacement(walk, call);
@@ -240,6 +251,8 @@ static void connect_lambda(struct type_walk *walk, const struct node *lambda)
 {
     const struct node *function = lambda->symbol->definition;
     join(walk, lambda, lambda->symbol);
+    if (lambda->symbol->owner)
+        join(walk, lambda, lambda->symbol->owner->name);
     for (unsigned i = 0; function && i < function_parameter_count(function); i++)
         if (carries(function->children[i]))
             join(walk, lambda, variable_vertex(walk, lambda->unit, function->children[i]->symbol));
