@@ -265,6 +265,11 @@ static void hear_wrappers(struct hearing *hearing)
     }
 }
 
+static int vagueness_of(struct project *project, const struct value *slice, const struct escape *escape)
+{
+    return escape->kind == ESCAPE_SYNTAX ? 2 : !flow_escapes_plainly(project, slice, escape);
+}
+
 static void hear_site(struct hearing *hearing)
 {
     struct project *project = hearing->project;
@@ -283,10 +288,10 @@ static void hear_site(struct hearing *hearing)
             hear_binding(hearing, binding);
     g_autoptr(GHashTable) heard = g_hash_table_new(NULL, NULL);
     /* The first doubt heads the report, so those that say least come last. */
-    for (int is_vague = 0; is_vague < 2; is_vague++)
+    for (int vagueness = 0; vagueness < 3; vagueness++)
         FOR_EACH (const struct value *, slice, site->values)
             FOR_EACH (struct escape *, escape, flow_escapes(project, slice))
-                if ((escape->kind == ESCAPE_SYNTAX) == is_vague && g_hash_table_add(heard, escape) &&
+                if (vagueness_of(project, slice, escape) == vagueness && g_hash_table_add(heard, escape) &&
                     (escape->at.node->kind == NODE_FUNCTION || !is_dead(project, escape->at.node)))
                     hear_escape(hearing, escape);
     if (!site->is_view)

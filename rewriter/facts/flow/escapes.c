@@ -133,6 +133,37 @@ const GPtrArray *flow_escapes(struct project *project, const struct value *value
     return g_hash_table_lookup(flow->escapes, value);
 }
 
+/* The cells that a value gets to without passing through memory that was merged for lack of room. */
+static GHashTable *plain_reach(struct flow *flow, const struct value *value)
+{
+    static const char question;
+    void **slot = project_memo(flow->project, (struct memo_key){&question, value, NULL, 0});
+    if (*slot)
+        return *slot;
+    GHashTable *reached = *slot = arena_table(flow->arena);
+    g_autoptr(GPtrArray) cells = g_ptr_array_new();
+    g_ptr_array_add(cells, ((const struct referent *)value)->birth);
+    g_hash_table_add(reached, cells->pdata[0]);
+    FOR_EACH (const struct cell *, cell, cells)
+        for (const struct outlet *outlet = cell->outlets; outlet; outlet = outlet->next) {
+            struct cell *next = outlet->channel.other;
+            if (outlet->channel.kind <= CHANNEL_DATA && next != flow->crowd->contents && cell_holds(next, value) &&
+                g_hash_table_add(reached, next))
+                g_ptr_array_add(cells, next);
+        }
+    return reached;
+}
+
+bool flow_escapes_plainly(struct project *project, const struct value *value, const struct escape *escape)
+{
+    GHashTable *reached = plain_reach(project->flow, value);
+    struct cell *cell = cell_everywhere(((const struct exit *)escape)->cell);
+    FOR_EACH (const struct referent *, pointer, cell ? cell->values : NULL)
+        if (g_hash_table_contains(reached, pointer->contents))
+            return true;
+    return g_hash_table_contains(reached, cell);
+}
+
 static void add_loose_ends(struct project *project, const struct value *value, GPtrArray *names)
 {
     FOR_EACH (const struct escape *, escape,

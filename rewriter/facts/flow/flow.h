@@ -96,6 +96,9 @@ struct escape {
 
 const GPtrArray *flow_escapes(struct project *project, const struct value *value);
 
+/* Whether one of those is given the value or its address by steps that were each followed. */
+bool flow_escapes_plainly(struct project *project, const struct value *value, const struct escape *escape);
+
 /* The names of the project's own functions through which a slice or a kernel leaves the parsed files. */
 GPtrArray *flow_loose_ends(struct project *project);
 
