@@ -43,8 +43,7 @@ static bool may_be_pasted(const struct word_search *search, const char *name)
     g_autofree char *start = g_strdup(name);
     for (size_t size = strlen(name) - 1; size > 0; size--) {
         start[size] = '\0';
-        bool is_seam = name[size - 1] == '_' || !g_ascii_isalpha(name[size]);
-        if (is_seam && g_hash_table_contains(search->used, g_quark_to_string(g_quark_try_string(start))))
+        if (g_hash_table_contains(search->used, g_quark_to_string(g_quark_try_string(start))))
             return true;
     }
     return false;

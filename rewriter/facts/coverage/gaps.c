@@ -12,6 +12,7 @@ struct finder {
     const struct unit *unit;
     struct rivalry *rivalry;
     GHashTable *functions; /* source -> the unit's own NODE_FUNCTIONs */
+    GPtrArray *statics;    /* struct symbol: its variables with no linkage that can be written */
     GPtrArray *gaps;
     GArray *words;        /* of the gap that is being read */
     GHashTable *expanded; /* the macros that it has been through */
@@ -28,11 +29,19 @@ struct invocation {
 static struct finder start_finder(struct project *project, const struct unit *unit)
 {
     struct arena *arena = project_scratch(project);
-    struct finder finder = {project,           unit, rivalry_of(project, unit), arena_table(arena),
-                            arena_list(arena), NULL, arena_table(arena),        0};
-    FOR_EACH (struct node *, root, unit->roots)
+    struct finder finder = {.project = project,
+                            .unit = unit,
+                            .rivalry = rivalry_of(project, unit),
+                            .functions = arena_table(arena),
+                            .statics = arena_list(arena),
+                            .gaps = arena_list(arena),
+                            .expanded = arena_table(arena)};
+    FOR_EACH (struct node *, root, unit->roots) {
         if (root->kind == NODE_FUNCTION && root->unit == unit && function_body(root))
             g_ptr_array_add(table_list(arena, finder.functions, root->expansion.source), root);
+        else if (root->kind == NODE_VARIABLE && !root->symbol->key && !root->symbol->type->is_const)
+            g_ptr_array_add(finder.statics, root->symbol);
+    }
     return finder;
 }
 
@@ -69,6 +78,15 @@ static void add_gap(struct finder *finder, struct gap gap)
     *(struct gap *)finder->gaps->pdata[finder->gaps->len - 1] = gap;
 }
 
+/* Each file that includes a header has static variables of its own. */
+static bool names_own_variable(const struct finder *finder, struct span text)
+{
+    FOR_EACH (const struct symbol *, variable, finder->statics)
+        if (span_has_word(text, variable->name))
+            return true;
+    return false;
+}
+
 /* Gives the words that were read to a function, or else to each one around them. */
 static void close_gap(struct finder *finder, struct gap gap)
 {
@@ -78,9 +96,11 @@ static void close_gap(struct finder *finder, struct gap gap)
     FOR_EACH (struct node *, function,
               gap.words && !gap.function ? g_hash_table_lookup(finder->functions, gap.at.source) : NULL)
         if (span_contains(function->expansion, gap.at))
-            add_gap(finder, (struct gap){function, gap.at, gap.cause, gap.words, gap.is_unordered});
-    if (gap.words && finder->gaps->len == before && (gap.function || !finder->unit->base))
-        add_gap(finder, gap);
+            add_gap(finder, (struct gap){function, gap.at, gap.cause, gap.words, gap.is_unordered, false});
+    if (!gap.words || finder->gaps->len > before || (!gap.function && finder->unit->base))
+        return;
+    gap.names_own_variable = !gap.function && names_own_variable(finder, gap.at);
+    add_gap(finder, gap);
 }
 
 static void add_skipped(struct finder *finder, struct span skipped)
@@ -196,8 +216,8 @@ static void add_rival_function(struct finder *finder, struct node *function)
         FOR_EACH_TOKEN_IN (token, rival->body)
             add_expanded(finder, (struct gap_word){token, rival->name, branch});
     }
-    close_gap(finder,
-              (struct gap){function, function->expansion, "another build's definition of the function", NULL, true});
+    close_gap(finder, (struct gap){function, function->expansion, "another build's definition of the function", NULL,
+                                   true, false});
 }
 
 /* `__attribute__((cleanup(f)))` gives a variable to a function in a call that no tree shows. */
@@ -217,7 +237,7 @@ static void add_cleanup(struct finder *finder, struct node *function, const stru
         has_cleanup |= token_is_any(word, "cleanup __cleanup__") && token_is(token_next(word), "(");
     }
     finder->words = has_cleanup ? finder->words : NULL;
-    close_gap(finder, (struct gap){function, variable->expansion, "a cleanup attribute", NULL, true});
+    close_gap(finder, (struct gap){function, variable->expansion, "a cleanup attribute", NULL, true, false});
 }
 
 static void add_cleanups(struct finder *finder)
@@ -232,7 +252,7 @@ static void add_cleanups(struct finder *finder)
                 add_cleanup(finder, root, node);
 }
 
-/* What stands outside functions in a header is the same for every file that includes it, but for its macros. */
+/* What stands outside functions in a header is otherwise the same for every file, but for its macros. */
 static bool is_read_elsewhere(struct finder *finder, struct span text)
 {
     static const char question;
@@ -244,7 +264,7 @@ static bool is_read_elsewhere(struct finder *finder, struct span text)
     void **reader = project_memo(finder->project,
                                  (struct memo_key){&question, text.source, NULL, (int64_t)text.begin << 32 | text.end});
     *reader = *reader ? *reader : (void *)finder->unit;
-    return *reader != finder->unit && !span_has_word(text, "define");
+    return *reader != finder->unit && !span_has_word(text, "define") && !names_own_variable(finder, text);
 }
 
 const GPtrArray *gaps_of_other_builds(struct project *project, const struct unit *unit)
@@ -266,8 +286,8 @@ const GPtrArray *gaps_of_other_builds(struct project *project, const struct unit
         add_use(&finder, name, NULL, name);
         if (!finder.budget)
             add_argument(&finder, use->invocation, NULL, (struct gap_word){NULL, name, NULL});
-        close_gap(&finder,
-                  (struct gap){NULL, use->invocation, "a macro that another build defines differently", NULL, true});
+        close_gap(&finder, (struct gap){NULL, use->invocation, "a macro that another build defines differently", NULL,
+                                        true, false});
     }
     FOR_EACH (struct node *, root, unit->roots)
         if (root->kind == NODE_FUNCTION && root->unit == unit && function_body(root))
@@ -299,7 +319,7 @@ static void add_lost_words(struct finder *finder, struct node *function, struct 
     FOR_EACH_TOKEN_IN (token, text)
         if (is_lost(finder, token, starts))
             add_expanded(finder, (struct gap_word){token, token, NULL});
-    close_gap(finder, (struct gap){function, text, CAUSE_ERROR, NULL, true});
+    close_gap(finder, (struct gap){function, text, CAUSE_ERROR, NULL, true, false});
 }
 
 /* A function whose head does not parse is gone with its body. */

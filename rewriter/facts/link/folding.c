@@ -3,14 +3,16 @@
  * A copy serves another unit only if its own is part of every program that the other is in, so programs stay apart.
  * Copies are compared once their unseen code is marked, and so agree in every build. */
 #include "facts/link/symbols.h"
+#include "model/directive.h"
 #include "model/roots.h"
 
+#include <string.h>
 #include <xxhash.h>
 
 struct folding {
     struct project *project;
     struct arena *scratch;
-    GHashTable *prints;  /* NODE_FUNCTION or type -> uint64_t */
+    GHashTable *prints;  /* NODE_FUNCTION, type or unit -> uint64_t */
     GHashTable *holders; /* a fingerprint -> the NODE_FUNCTIONs with it that stay */
     GHashTable *served;  /* NODE_FUNCTION -> the one that takes its place */
 };
@@ -40,6 +42,23 @@ static uint64_t type_print(struct folding *folding, const struct type *type)
     return *known = print;
 }
 
+/* The macros that configure the OpenCL headers say which calls exist, and whether they throw. */
+static uint64_t settings_print(struct folding *folding, const struct unit *unit)
+{
+    uint64_t *print;
+    if (!start_print(folding, unit, &print))
+        return *print;
+    *print = 0;
+    FOR_EACH (const char *, flag, unit->flags)
+        if (strstr(flag, "CL_") && strchr("DU", flag[1]))
+            *print = MIX(*print, (uintptr_t)g_intern_string(flag));
+    FOR_EACH (struct source *, source, unit->sources)
+        FOR_EACH (const struct macro *, macro, source_macros(source))
+            if (g_str_has_prefix(macro->name + strspn(macro->name, "_"), "CL_"))
+                *print = MIX(*print, (uintptr_t)macro, unit_skips(unit, macro->whole));
+    return *print;
+}
+
 static uint64_t function_print(struct folding *folding, const struct node *function);
 
 static uint64_t symbol_print(struct folding *folding, const struct node *function, const struct node *node)
@@ -67,6 +86,8 @@ static uint64_t tree_print(struct folding *folding, const struct node *function,
                 node->has_value | node->is_unsettled << 1 | node->is_only_read << 2 | node->is_parsed_elsewhere << 3,
                 type_print(folding, node->type), is_own ? (uintptr_t)node : 0,
                 node->symbol && node != root ? symbol_print(folding, function, node) : 0);
+        if (node->known)
+            print = MIX(print, settings_print(folding, root->unit));
         if (node->text_size)
             print = XXH3_64bits_withSeed(node->text, node->text_size, print);
     }

@@ -94,16 +94,27 @@ static const GPtrArray *with_copies(struct arena *arena, const GPtrArray *defini
     return all ? all : definitions;
 }
 
-static bool may_be_weak(const struct node *definition)
+static bool says_weak(struct span text, const char *name)
 {
-    FOR_EACH_TOKEN_IN (token, span_join(span_start(definition->expansion), defined_at(definition)))
-        if (token->kind == TOKEN_WORD && token_name(token) != definition->symbol->name &&
-            strcasestr(token_name(token), "weak"))
+    FOR_EACH_TOKEN_IN (token, text)
+        if (token->kind == TOKEN_WORD && token_name(token) != name && strcasestr(token_name(token), "weak"))
             return true;
     return false;
 }
 
-/* A linker takes the definition beside `main` before an archive's, and any other before a weak one. */
+/* By its own head, a prototype or a #pragma. */
+static bool may_be_weak(const struct node *definition)
+{
+    const char *name = definition->symbol->name;
+    FOR_EACH (struct source *, source, definition->unit->sources)
+        for (const struct token *word = word_from(source, 0, name); word;
+             word = word_from(source, word->span.end, name))
+            if (says_weak(span_line(word->span), name))
+                return true;
+    return says_weak(span_join(span_start(definition->expansion), defined_at(definition)), name);
+}
+
+/* A linker takes the program's own definition before an archive's, and any other before a weak one. */
 static const GPtrArray *with_replacements(struct project *project, const struct unit *unit, const struct symbol *symbol)
 {
     const struct link *link = project->link;
@@ -112,19 +123,23 @@ static const GPtrArray *with_replacements(struct project *project, const struct 
         symbol->kind == SYMBOL_FUNCTION ? g_hash_table_lookup(link->definitions, symbol->key) : NULL;
     if (!rivals || rivals->len <= nearest->len)
         return nearest;
+    static const char question;
+    void **slot = project_memo(project, (struct memo_key){&question, symbol, nearest, 0});
+    if (*slot)
+        return *slot;
     const bool is_weak = nearest->len == 1 && may_be_weak(nearest->pdata[0]);
     GPtrArray *all = NULL;
     FOR_EACH (struct node *, rival, rivals) {
         const struct unit *definer = unit_base(rival->unit);
         bool is_linked =
-            g_hash_table_contains(link->mains, definer) ? lists_meet(definer->programs, unit->programs) : is_weak;
+            lists_meet(definer->programs, unit->programs) || (is_weak && !g_hash_table_contains(link->mains, definer));
         if (!is_linked || rival->expansion.source != definer->source || list_has(nearest, rival))
             continue;
         if (!all)
             list_merge(all = arena_list(project->arena), nearest);
         g_ptr_array_add(all, rival);
     }
-    return all ? all : nearest;
+    return *slot = all ? all : (void *)nearest;
 }
 
 const GPtrArray *link_definitions(struct project *project, const struct unit *unit, const struct symbol *symbol)
