@@ -3,6 +3,7 @@
 Each project is copied first, and none of its code is built or run.
 """
 
+import difflib
 import re
 import shutil
 from pathlib import Path
@@ -69,7 +70,8 @@ class Project:
         cold = self.run("--check")
         again = self.run("--check")
         if again.output != cold.output:
-            raise SystemExit(f"{self.name}: a second run says something else")
+            changes = difflib.unified_diff(cold.output.splitlines(True), again.output.splitlines(True))
+            raise SystemExit(f"{self.name}: a second run says something else\n{''.join(changes)}")
         hosts = self.parsed_hosts()
         beside = [self.beside_tidy(hosts, tidy_step, cold)] if tidy_step else []
         if baseline:

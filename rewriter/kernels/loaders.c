@@ -36,11 +36,8 @@ struct loader {
 
 static bool calls_any(const struct node *call, const char *names)
 {
-    const char *name = node_is(call, NODE_CALL) && call->symbol && call->symbol->is_system ? call->symbol->name : NULL;
-    const char *at = name ? strstr(names, name) : NULL;
-    while (at && !(at[-1] == ' ' && at[strlen(name)] == ' '))
-        at = strstr(at + 1, name);
-    return at;
+    return node_is(call, NODE_CALL) && call->symbol && call->symbol->is_system &&
+           name_is_any(call->symbol->name, names);
 }
 
 static int64_t constant_of(const struct node *node)
@@ -69,7 +66,7 @@ static bool is_joined_in(struct project *project, const struct node *name, const
     FOR_EACH (const struct node *, use, link_references(project, name->unit, array)) {
         const struct node *call = node_user(use);
         call = node_is(call, NODE_BINARY) ? node_user(call) : call;
-        if (!calls_any(call, " strcpy strncpy strcat strncat memcpy sprintf snprintf ") ||
+        if (!calls_any(call, "strcpy strncpy strcat strncat memcpy sprintf snprintf") ||
             !node_within(use, call_argument_at(call, 0)))
             continue;
         const struct symbol *callee = call->symbol;
@@ -132,7 +129,7 @@ static void add_extents(struct project *project, struct loader *loader, const st
         add_capacity(loader, is_filled_at_run_time(node, definition) ? node->type->size : 0);
     } else if (constant_of(node)) {
         add_capacity(loader, constant_of(node) + 1);
-    } else if (calls_any(node, " malloc alloca calloc ")) {
+    } else if (calls_any(node, "malloc alloca calloc")) {
         add_allocation(project, loader, node, levels);
     } else if (node->kind == NODE_CALL) {
         add_results(project, loader, node, levels);
@@ -164,21 +161,21 @@ static bool handles_line_ends(const struct node *function)
 
 static void read_call(struct project *project, struct loader *loader, const struct node *call)
 {
-    unsigned first = call_has_receiver(call) || calls_any(call, " read ");
+    unsigned first = call_has_receiver(call) || calls_any(call, "read");
     const struct node *target = node_bare(call_argument_at(call, first)), *size = call_argument_at(call, first + 1);
-    if (calls_any(call, " fread ") && constant_of(size) > 1) {
+    if (calls_any(call, "fread") && constant_of(size) > 1) {
         add_capacity(loader, constant_of(size) * MAX(1, constant_of(call_argument_at(call, 2))) + 1);
-    } else if (calls_any(call, " fread read ")) {
+    } else if (calls_any(call, "fread read")) {
         add_extents(project, loader, first ? size : call_argument_at(call, 2), NEAR);
         add_extents(project, loader, target, NEAR);
-    } else if (calls_any(call, " fgets getline fscanf operator>> ")) {
+    } else if (calls_any(call, "fgets getline fscanf operator>>")) {
         loader->reads_lines = true;
-        if (calls_any(call, " fgets ") && target && target->kind != NODE_NAME)
+        if (calls_any(call, "fgets") && target && target->kind != NODE_NAME)
             add_extents(project, loader, target, NEAR);
         else if (constant_of(size) && (first || handles_line_ends(loader->function)))
             loader->line_room = constant_of(size);
     }
-    loader->reads_characters |= calls_any(call, " fgetc getc get ") && call->type->kind == TYPE_INTEGER;
+    loader->reads_characters |= calls_any(call, "fgetc getc get") && call->type->kind == TYPE_INTEGER;
 }
 
 /* Where what was read piece by piece is put together. */
@@ -186,7 +183,7 @@ static void read_store(struct project *project, struct loader *loader, const str
 {
     const struct node *target = node->kind == NODE_ASSIGN ? node_bare(node->children[0]) : NULL;
     const struct node *list = node_is(target, NODE_INDEX) ? node_bare(target->children[0]) : NULL;
-    if (loader->reads_lines && calls_any(node, " strcat strncat strcpy memcpy sprintf snprintf "))
+    if (loader->reads_lines && calls_any(node, "strcat strncat strcpy memcpy sprintf snprintf"))
         add_extents(project, loader, call_argument_at(node, 0), NEAR);
     else if (loader->reads_characters && target && target->kind != NODE_NAME && target->type->size == 1)
         add_extents(project, loader, target, NEAR);
@@ -220,8 +217,8 @@ static struct loader *loader_of(struct project *project, struct node *function)
 {
     struct loader *loader = NULL;
     FOR_EACH_NODE (node, function) {
-        if (!calls_any(node, " fread read fgets getline fscanf fgetc getc get rdbuf istreambuf_iterator operator>> ") ||
-            (calls_any(node, " get operator>> ") && !strstr(node->symbol->qualified, "stream") &&
+        if (!calls_any(node, "fread read fgets getline fscanf fgetc getc get rdbuf istreambuf_iterator operator>>") ||
+            (calls_any(node, "get operator>>") && !strstr(node->symbol->qualified, "stream") &&
              !(call_argument_at(node, 0) && strstr(type_referent(call_argument_at(node, 0)->type)->name, "stream"))))
             continue;
         loader = loader ? loader : loader_new(project->arena, function);
@@ -331,12 +328,12 @@ static bool may_squeeze(const struct node *function)
     bool looks = span_has_word(function->expansion, "isspace"), writes = false;
     FOR_EACH_NODE (node, function) {
         const struct node *target = node->kind == NODE_ASSIGN ? node_bare(node->children[0]) : NULL;
-        looks |= calls_any(node, " strtok strtok_r strcspn strpbrk ") ||
+        looks |= calls_any(node, "strtok strtok_r strcspn strpbrk") ||
                  (node->kind == NODE_NUMBER && node->value == '\n' && *span_text(node->spelling) == '\'') ||
                  (node->kind == NODE_STRING && (strcmp(node->text, "//") == 0 || strstr(node->text, "\\s+")));
         writes |= (target && target->kind != NODE_NAME && target->type->size == 1 &&
                    !(node->children[1]->has_value && node->children[1]->value == 0)) ||
-                  calls_any(node, " strcat strncat erase replace replace_if regex_replace push_back operator+= ");
+                  calls_any(node, "strcat strncat erase replace replace_if regex_replace push_back operator+=");
     }
     return looks && writes;
 }
@@ -380,8 +377,8 @@ static void note_searches(struct kernel_survey *survey, struct node *function)
 {
     bool searches = false, knows_commas = false;
     FOR_EACH_NODE (node, function) {
-        searches |= calls_any(node, " strstr strcasestr memmem strncmp starts_with ") ||
-                    (calls_any(node, " find rfind compare ") && strstr(node->symbol->qualified, "string"));
+        searches |= calls_any(node, "strstr strcasestr memmem strncmp starts_with") ||
+                    (calls_any(node, "find rfind compare") && strstr(node->symbol->qualified, "string"));
         knows_commas |=
             (node->kind == NODE_NUMBER && node->value == ',' && *span_text(node->spelling) == '\'') ||
             (node->kind == NODE_STRING && strchr(node->text, ',') && !node->text[strspn(node->text, ",() ")]);

@@ -153,6 +153,15 @@ bool token_is_any(const struct token *token, const char *words)
     return false;
 }
 
+bool name_is_any(const char *name, const char *words)
+{
+    size_t size = strlen(name);
+    for (const char *at = words; size && (at = strstr(at, name)); at++)
+        if ((at == words || at[-1] == ' ') && (at[size] == ' ' || at[size] == '\0'))
+            return true;
+    return false;
+}
+
 const struct token *token_callee(const struct token *word, unsigned *position)
 {
     const struct token *token = token_previous(word), *after = token_next(word);

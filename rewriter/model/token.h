@@ -45,6 +45,7 @@ const struct token *word_from(struct source *source, uint32_t offset, const char
 
 /* Whether a token is one of some words, which spaces part: ("; { }"). Accepts NULL. */
 bool token_is_any(const struct token *token, const char *words);
+bool name_is_any(const char *name, const char *words);
 
 /* The spans (struct span) between the top-level commas of a bracketed list; NULL if it is not closed. Caller frees. */
 GArray *token_arguments(const struct token *open);

@@ -33,19 +33,10 @@ static const struct {
 #undef EXTENTS
 };
 
-static bool is_listed(const char *names, const char *name)
-{
-    size_t size = strlen(name);
-    for (const char *at = names; size && (at = strstr(at, name)); at++)
-        if ((at == names || at[-1] == ' ') && (at[size] == ' ' || at[size] == '\0'))
-            return true;
-    return false;
-}
-
 static const struct routines *row_of(const char *name)
 {
     for (const struct routines *row = ROUTINES; row < ROUTINES + G_N_ELEMENTS(ROUTINES); row++)
-        if (g_str_has_prefix(name, row->prefix) && is_listed(row->names, name + strlen(row->prefix)))
+        if (g_str_has_prefix(name, row->prefix) && name_is_any(name + strlen(row->prefix), row->names))
             return row;
     return NULL;
 }
@@ -65,7 +56,7 @@ static const char *extent_of(struct arena *arena, const struct routines *row, co
     g_autofree char *stem = g_strdup(row->is_template ? name : name + (*name == 'i') + 1);
     *stem = g_ascii_tolower(*stem);
     for (size_t i = 0; i < G_N_ELEMENTS(EXTENTS); i++) {
-        g_auto(GStrv) extents = is_listed(EXTENTS[i].stems, stem) ? g_strsplit(EXTENTS[i].extents, ";", 0) : NULL;
+        g_auto(GStrv) extents = name_is_any(stem, EXTENTS[i].stems) ? g_strsplit(EXTENTS[i].extents, ";", 0) : NULL;
         if (extents && buffers_before(call, index) < g_strv_length(extents))
             return arena_printf(arena, "%s", extents[buffers_before(call, index)]);
     }

@@ -19,8 +19,7 @@ static bool is_opencl_api(const struct node *call)
     struct span callee = node_child(call, 0)->expansion;
     if (call->symbol && g_str_has_prefix(call->symbol->qualified, "cl::") && call->symbol->is_system)
         return true;
-    const char *listed = call->symbol && *call->symbol->name ? strstr(HARMLESS, call->symbol->name) : NULL;
-    return (listed && (listed == HARMLESS || listed[-1] == ' ') && strchr(" ", listed[strlen(call->symbol->name)])) ||
+    return (call->symbol && name_is_any(call->symbol->name, HARMLESS)) ||
            token_is_any(token_from(call->name.source, call->name.begin), HARMLESS) ||
            token_is_any(token_before(callee.source, callee.end), HARMLESS) || call_is_twin(call);
 }
