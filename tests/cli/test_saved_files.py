@@ -45,7 +45,7 @@ class SameResult(TreeTest):
 
     def test_included_parts(self):
         result = self.migrated({"main.c": '#include "host.inl"\n', "host.inl": HOST, "scale.cl": '#include "scale.clh"\n', "scale.clh": KERNEL})
-        self.assertEqual(result["host.inl"], self.clean["host.c"].replace(b"static cl_int clm_", b"static inline cl_int clm_"))
+        self.assertEqual(result["host.inl"], self.clean["host.c"].replace(b"static cl_int clm_", b"static __inline cl_int clm_"))
         self.assertEqual(result["scale.clh"], self.clean["scale.cl"])
 
 
