@@ -101,9 +101,15 @@ static const char *cause_of_death(struct pool *pool, int status)
 static void fail(struct pool *pool, struct worker *worker, const char *cause)
 {
     struct task *task = worker->task;
-    int status = stop(worker);
+    int status = stop(worker), number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    /* libclang can fault on what an earlier parse left in its memory, so a file gets a second try. */
+    if (!task->has_faulted && (number == SIGSEGV || number == SIGBUS || number == SIGILL)) {
+        task->has_faulted = true;
+        g_queue_push_head(&pool->waiting, task);
+        return;
+    }
     task->failure = cause ? cause : cause_of_death(pool, status);
-    task->has_aborted = WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT;
+    task->has_aborted = number == SIGABRT;
     g_queue_push_tail(&pool->finished, task);
 }
 

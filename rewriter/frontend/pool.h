@@ -9,7 +9,7 @@ struct task {
     struct job job;
     GBytes *entry;       /* the worker's answer, which is the caller's to free */
     const char *failure; /* why there is none */
-    bool has_aborted;
+    bool has_aborted, has_faulted;
     GBytes *image; /* for the caller */
 };
 

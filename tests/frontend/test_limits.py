@@ -75,6 +75,19 @@ class Workers(ProjectTest):
         self.assertIn("failure: waits.c: the parser crashed on it (Killed)", tree)
         self.assertIn("variable good", tree)
 
+    def test_a_fault_gets_a_second_try(self):
+        self.write("waits.c", '#include "pipe.h"\nint good = 1;\n')
+        os.mkfifo(self.root / "pipe.h")
+        run = self.start(DUMP_TREE, "waits.c")
+        with (self.root / "pipe.h").open("w"):
+            worker = Path(f"/proc/{run.pid}/task/{run.pid}/children").read_text()
+            os.unlink(self.root / "pipe.h")
+            self.write("pipe.h", "\n")
+            os.kill(int(worker), signal.SIGILL)
+        tree = self.finish(run)
+        self.assertNotIn("failure", tree)
+        self.assertIn("variable good", tree)
+
     def test_a_header_that_never_comes(self):
         self.write("waits.c", '#include "pipe.h"\n')
         os.mkfifo(self.root / "pipe.h")
