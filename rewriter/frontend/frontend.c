@@ -114,6 +114,13 @@ static bool defines_main(const struct unit *unit)
     return false;
 }
 
+/* Gives whether it is new. The table gets a copy, as the nodes that are being read will move. */
+static bool hold_span(struct arena *arena, GHashTable *held, struct span span)
+{
+    return !g_hash_table_contains(held, &span) &&
+           g_hash_table_add(held, memcpy(ARENA_NEW(arena, struct span), &span, sizeof span));
+}
+
 /* An unused function of a header does nothing, but its text needs edits, and in a library it is an export. So one
  * program and one other unit of each folder hold it. */
 static void choose_spares(void *context, const struct unit *unit, const GArray *spares, GHashTable *needed)
@@ -124,16 +131,11 @@ static void choose_spares(void *context, const struct unit *unit, const GArray *
     GHashTable *held = g_hash_table_lookup(batch->holders, group);
     if (!held)
         g_hash_table_insert(batch->holders, (char *)group, held = span_table(batch->scratch));
-    FOR_EACH (struct node *, root, unit->roots)
-        g_hash_table_add(held, &root->expansion);
-    for (unsigned i = 0; i < spares->len; i++) {
-        if (g_hash_table_contains(held, &g_array_index(spares, struct span, i)))
-            continue;
-        struct span *span = ARENA_NEW(batch->scratch, struct span);
-        *span = g_array_index(spares, struct span, i);
-        g_hash_table_add(held, span);
-        g_hash_table_add(needed, span);
-    }
+    FOR_EACH (const struct node *, root, unit->roots)
+        hold_span(batch->scratch, held, root->expansion);
+    for (unsigned i = 0; i < spares->len; i++)
+        if (hold_span(batch->scratch, held, g_array_index(spares, struct span, i)))
+            g_hash_table_add(needed, &g_array_index(spares, struct span, i));
 }
 
 static struct unit *empty_unit(struct project *project, struct arena *arena, const struct job *job, const char *failure)

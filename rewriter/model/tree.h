@@ -198,7 +198,7 @@ struct node {
     const char *text;
     int64_t value;
     const struct known_call *known; /* a call's row, once facts/link has found it */
-    struct type *type; /* before implicit conversions; never NULL in an expression or a declaration */
+    struct type *type;              /* before implicit conversions; never NULL in an expression or a declaration */
     struct symbol *symbol;
 
     struct span spelling;  /* the exact text. A statement's includes its `;`, an expression's never does. */

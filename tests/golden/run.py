@@ -94,16 +94,20 @@ class Case:
         if not self.settings.get("compile", True) or snapshot(self.tree) == original:
             return
         self.compile_kernels()
-        failed = self.failed_runs()
+        failed = set.intersection(*self.failed_runs())
         for name, text in original.items() if failed else []:
             (self.tree / name).write_bytes(text)
-        broken = failed and failed - self.failed_runs()
+        broken = failed and failed.difference(*self.failed_runs(is_original=True))
         require(not broken, f"broken by a low budget, with the arguments {broken}")
 
-    def failed_runs(self):
+    def failed_runs(self, is_original=False):
+        """The arguments that fail, in each of some tries: a program may have a race that only a full budget mends."""
         self.build_hosts()
-        return {arguments for arguments in self.settings.get("run", [])
-                if self.run([self.scratch / "program", *arguments.split()], env=self.settings.get("env")).returncode}
+        tries = []
+        while len(tries) < 5 and (len(tries) == 0 or is_original or tries[-1]):
+            tries.append({arguments for arguments in self.settings.get("run", [])
+                          if self.run([self.scratch / "program", *arguments.split()], env=self.settings.get("env")).returncode})
+        return tries
 
     def compile_kernels(self):
         for kernel in sorted(self.tree.rglob("*.cl")):

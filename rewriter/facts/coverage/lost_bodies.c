@@ -31,7 +31,8 @@ static const struct diagnostic *main_error(const struct unit *unit)
  * declaration. */
 static bool has_lost_definition(const struct project *project, const struct unit *unit, const struct symbol *function)
 {
-    FOR_EACH (struct source *, source, !function->at.source || list_has(unit->sources, function->at.source) ? unit->sources : NULL)
+    FOR_EACH (struct source *, source,
+              !function->at.source || list_has(unit->sources, function->at.source) ? unit->sources : NULL)
         for (const struct token *word = word_from(source, 0, function->name); word;
              word = word_from(source, word->span.end, function->name))
             if (starts_definition(word) && !unit_skips(unit, word->span) &&
@@ -63,7 +64,8 @@ struct obstacle *why_body_is_lost(struct project *project, const struct node *ca
     const void *home = function->at.source ? (void *)function->at.source : call->unit;
     void **slot = project_memo(project, (struct memo_key){&none, function->name, home, 0});
     FOR_EACH (const struct unit *, unit, *slot ? NULL : project->hosts)
-        if (!*slot && (function->at.source || unit == unit_base(call->unit)) && main_error(unit) && has_lost_definition(project, unit, function))
+        if (!*slot && (function->at.source || unit == unit_base(call->unit)) && main_error(unit) &&
+            has_lost_definition(project, unit, function))
             *slot = (void *)main_error(unit);
     const struct diagnostic *error = *slot ? *slot : &none;
     *slot = (void *)error;
