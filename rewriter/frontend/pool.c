@@ -102,7 +102,7 @@ static void fail(struct pool *pool, struct worker *worker, const char *cause)
 {
     struct task *task = worker->task;
     int status = stop(worker), number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    /* libclang can fault on what an earlier parse left in its memory, so a file gets a second try. */
+    /* libclang can fault on what an earlier parse left in its memory, so a file gets a second try in a new worker. */
     if (!task->has_faulted && (number == SIGSEGV || number == SIGBUS || number == SIGILL)) {
         task->has_faulted = true;
         g_queue_push_head(&pool->waiting, task);
@@ -115,6 +115,8 @@ static void fail(struct pool *pool, struct worker *worker, const char *cause)
 
 static void assign(struct pool *pool, struct worker *worker, struct task *task)
 {
+    if (task->has_faulted && worker->process)
+        stop(worker);
     if (pool->failure || (!worker->process && !start(pool, worker))) {
         task->failure = pool->failure;
         g_queue_push_tail(&pool->finished, task);

@@ -12,7 +12,7 @@ struct finder {
     const struct unit *unit;
     struct rivalry *rivalry;
     GHashTable *functions; /* source -> the unit's own NODE_FUNCTIONs */
-    GPtrArray *statics;    /* struct symbol: its variables with no linkage that can be written */
+    GHashTable *statics;   /* the names of what has no linkage, and of the macros that lead to it */
     GPtrArray *gaps;
     GArray *words;        /* of the gap that is being read */
     GHashTable *expanded; /* the macros that it has been through */
@@ -26,6 +26,29 @@ struct invocation {
     const struct invocation *outer;
 };
 
+static bool names_static(const struct finder *finder, struct span text)
+{
+    FOR_EACH_TOKEN_IN (token, text)
+        if (token->kind == TOKEN_WORD && g_hash_table_contains(finder->statics, token_name(token)))
+            return true;
+    return false;
+}
+
+/* Each file that includes a header has static variables and functions of its own. */
+static void find_statics(struct finder *finder)
+{
+    FOR_EACH (const struct node *, root, finder->unit->roots)
+        if (!root->symbol->key && !root->symbol->owner && !(root->type->is_const && root->type->kind == TYPE_INTEGER))
+            g_hash_table_add(finder->statics, (void *)root->symbol->name);
+    for (unsigned known = 0; known < g_hash_table_size(finder->statics);) {
+        known = g_hash_table_size(finder->statics);
+        FOR_EACH (struct source *, source, finder->unit->sources)
+            FOR_EACH (const struct macro *, macro, source_macros(source))
+                if (names_static(finder, macro->body))
+                    g_hash_table_add(finder->statics, (void *)macro->name);
+    }
+}
+
 static struct finder start_finder(struct project *project, const struct unit *unit)
 {
     struct arena *arena = project_scratch(project);
@@ -33,15 +56,13 @@ static struct finder start_finder(struct project *project, const struct unit *un
                             .unit = unit,
                             .rivalry = rivalry_of(project, unit),
                             .functions = arena_table(arena),
-                            .statics = arena_list(arena),
+                            .statics = arena_table(arena),
                             .gaps = arena_list(arena),
                             .expanded = arena_table(arena)};
-    FOR_EACH (struct node *, root, unit->roots) {
+    FOR_EACH (struct node *, root, unit->roots)
         if (root->kind == NODE_FUNCTION && root->unit == unit && function_body(root))
             g_ptr_array_add(table_list(arena, finder.functions, root->expansion.source), root);
-        else if (root->kind == NODE_VARIABLE && !root->symbol->key && !root->symbol->type->is_const)
-            g_ptr_array_add(finder.statics, root->symbol);
-    }
+    find_statics(&finder);
     return finder;
 }
 
@@ -78,15 +99,6 @@ static void add_gap(struct finder *finder, struct gap gap)
     *(struct gap *)finder->gaps->pdata[finder->gaps->len - 1] = gap;
 }
 
-/* Each file that includes a header has static variables of its own. */
-static bool names_own_variable(const struct finder *finder, struct span text)
-{
-    FOR_EACH (const struct symbol *, variable, finder->statics)
-        if (span_has_word(text, variable->name))
-            return true;
-    return false;
-}
-
 /* Gives the words that were read to a function, or else to each one around them. */
 static void close_gap(struct finder *finder, struct gap gap)
 {
@@ -99,7 +111,7 @@ static void close_gap(struct finder *finder, struct gap gap)
             add_gap(finder, (struct gap){function, gap.at, gap.cause, gap.words, gap.is_unordered, false});
     if (!gap.words || finder->gaps->len > before || (!gap.function && finder->unit->base))
         return;
-    gap.names_own_variable = !gap.function && names_own_variable(finder, gap.at);
+    gap.names_static = !gap.function && names_static(finder, gap.at);
     add_gap(finder, gap);
 }
 
@@ -264,7 +276,7 @@ static bool is_read_elsewhere(struct finder *finder, struct span text)
     void **reader = project_memo(finder->project,
                                  (struct memo_key){&question, text.source, NULL, (int64_t)text.begin << 32 | text.end});
     *reader = *reader ? *reader : (void *)finder->unit;
-    return *reader != finder->unit && !span_has_word(text, "define") && !names_own_variable(finder, text);
+    return *reader != finder->unit && !span_has_word(text, "define") && !names_static(finder, text);
 }
 
 const GPtrArray *gaps_of_other_builds(struct project *project, const struct unit *unit)

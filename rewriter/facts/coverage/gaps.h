@@ -13,10 +13,10 @@ struct gap_word {
 struct gap {
     struct node *function; /* NULL outside the unit's functions */
     struct span at;
-    const char *cause;       /* a subject: "an inactive #if branch" */
-    GArray *words;           /* struct gap_word */
-    bool is_unordered;       /* it is not a run of whole statements */
-    bool names_own_variable; /* outside functions: a static one, so it differs from one includer to the next */
+    const char *cause; /* a subject: "an inactive #if branch" */
+    GArray *words;     /* struct gap_word */
+    bool is_unordered; /* it is not a run of whole statements */
+    bool names_static; /* outside functions; it then differs from one includer to the next */
 };
 
 /* Inactive branches, and uses of macros and functions that another build defines differently; in the unit's own

@@ -315,7 +315,7 @@ static void mark_gaps(struct marker *marker, const GPtrArray *gaps, GHashTable *
         bool is_first = g_hash_table_add(done, &gap->at);
         if (is_first)
             list_words(marker->project, marker->unit, gap);
-        if (is_first || gap->function || gap->names_own_variable)
+        if (is_first || gap->function || gap->names_static)
             mark_gap(marker, gap);
     }
 }

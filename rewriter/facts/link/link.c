@@ -94,24 +94,26 @@ static const GPtrArray *with_copies(struct arena *arena, const GPtrArray *defini
     return all ? all : definitions;
 }
 
-static bool says_weak(struct span text, const char *name)
+/* Whether the declaration or #pragma around a name does. */
+static bool says_weak(const struct token *name)
 {
-    FOR_EACH_TOKEN_IN (token, text)
-        if (token->kind == TOKEN_WORD && token_name(token) != name && strcasestr(token_name(token), "weak"))
-            return true;
+    for (int is_forward = 0; is_forward <= 1; is_forward++)
+        for (const struct token *token = name; token && !token_is_any(token, "; { }");
+             token = is_forward ? token_next(token) : token_previous(token))
+            if (token != name && token->kind == TOKEN_WORD && strcasestr(token_name(token), "weak"))
+                return true;
     return false;
 }
 
-/* By its own head, a prototype or a #pragma. */
 static bool may_be_weak(const struct node *definition)
 {
     const char *name = definition->symbol->name;
     FOR_EACH (struct source *, source, definition->unit->sources)
         for (const struct token *word = word_from(source, 0, name); word;
              word = word_from(source, word->span.end, name))
-            if (says_weak(span_line(word->span), name))
+            if (says_weak(word))
                 return true;
-    return says_weak(span_join(span_start(definition->expansion), defined_at(definition)), name);
+    return false;
 }
 
 /* A linker takes the program's own definition before an archive's, and any other before a weak one. */

@@ -237,12 +237,8 @@ const struct node *listening_kernel_at(struct project *project, struct moment at
 
 static bool names_pipe(struct source *source)
 {
-    static const char WORDS[] = "pipe read_pipe write_pipe read_pipe_block write_pipe_block read_channel_intel "
-                                "write_channel_intel read_channel_altera write_channel_altera";
-    FOR_EACH_TOKEN (token, source)
-        if (token->kind == TOKEN_WORD && token_is_any(token, WORDS))
-            return true;
-    return false;
+    return word_from(source, 0, "pipe") || strstr(source->bytes, "read_pipe") || strstr(source->bytes, "write_pipe") ||
+           strstr(source->bytes, "read_channel_") || strstr(source->bytes, "write_channel_");
 }
 
 /* Such kernels are often loaded as binaries, so any text of the project counts, and any host that makes a pipe. */
@@ -257,7 +253,9 @@ static bool uses_pipes(struct project *project)
         uses = uses || word_from(source, 0, "clCreatePipe") || strstr(source->bytes, "cl::Pipe") ||
                (file_kind(source->path) == FILE_KERNEL && names_pipe(source));
     FOR_EACH (const struct kernel_text *, text, project->kernel_texts)
-        uses = uses || names_pipe(text->source);
+        FOR_EACH (const struct unit *, unit, text->units)
+            FOR_EACH (struct source *, source, unit->sources)
+                uses = uses || names_pipe(source);
     *slot = GINT_TO_POINTER(1 + uses);
     return uses;
 }

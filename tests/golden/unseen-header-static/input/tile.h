@@ -2,12 +2,13 @@
 #include "rig.h"
 
 static cl_mem last;
+#define TRACE() trace_buffer(last)
 
 #ifdef _WIN32
 void trace_buffer(cl_mem buffer);
 
 __attribute__((destructor)) static void trace_last(void)
 {
-    trace_buffer(last);
+    TRACE();
 }
 #endif

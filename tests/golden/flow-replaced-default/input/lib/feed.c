@@ -1,11 +1,14 @@
 #include "feed.h"
 
-__attribute__((weak)) void take_first(cl_command_queue queue, cl_mem buffer)
+#pragma weak take_first
+void take_first(cl_command_queue queue, cl_mem buffer)
 {
     (void)queue, (void)buffer;
 }
 
-#pragma weak take_second
+void take_second(cl_command_queue queue, cl_mem buffer)
+    __attribute__((weak));
+
 void take_second(cl_command_queue queue, cl_mem buffer)
 {
     (void)queue, (void)buffer;
