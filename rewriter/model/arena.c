@@ -28,9 +28,14 @@ struct arena *arena_new(void)
     return arena;
 }
 
+static void free_inner(void *arena)
+{
+    arena_free(arena);
+}
+
 struct arena *arena_within(struct arena *outer)
 {
-    return arena_adopt(outer, arena_new(), (GDestroyNotify)arena_free);
+    return arena_adopt(outer, arena_new(), free_inner);
 }
 
 void arena_clear(struct arena *arena)
