@@ -2,6 +2,7 @@
 #include "scan/compile_command.h"
 
 #include "model/file_name.h"
+#include "model/token.h"
 #include "scan/search.h"
 
 #include <string.h>
@@ -115,14 +116,28 @@ const char *command_path(struct arena *arena, const char *folder, const char *pa
 
 static void unwrap(struct command_reader *reader, const GPtrArray *words);
 
+static void note_unread(struct command_reader *reader, const char *use, const char *name)
+{
+    if (!reader->command->fault)
+        reader->command->fault = arena_printf(
+            reader->arena,
+            "its command in compile_commands.json %s %s, which cannot be read; have the build write it first", use,
+            name);
+}
+
 /* MSVC's are often saved as UTF-16. */
 static void unwrap_response_file(struct command_reader *reader, const char *name)
 {
     g_autoptr(GString) text = g_string_new("");
     enum reading reading = search_read(text, command_path(reader->scratch, reader->folder, name));
-    if ((reading == READ_TEXT || reading == READ_WIDE) && reader->response_files++ < MOST_RESPONSE_FILES)
-        unwrap(reader,
-               split_words(reader->scratch, text->str + strspn(text->str, "\xEF\xBB\xBF\xFF\xFE"), reader->is_msvc));
+    const GPtrArray *words =
+        (reading == READ_TEXT || reading == READ_WIDE || reading == READ_BARE_CR) &&
+                reader->response_files++ < MOST_RESPONSE_FILES
+            ? split_words(reader->scratch, text->str + strspn(text->str, "\xEF\xBB\xBF\xFF\xFE"), reader->is_msvc)
+            : NULL;
+    if (!words)
+        note_unread(reader, "takes flags from", name);
+    unwrap(reader, words);
 }
 
 static void unwrap(struct command_reader *reader, const GPtrArray *words)
@@ -165,6 +180,15 @@ static void take_operand(struct command_reader *reader, const struct known_flag 
         add_flag(reader, flag->meaning, operand);
 }
 
+/* These are not passed on: the headers of another target are seldom installed. */
+static bool changes_sizes(const char *word)
+{
+    return strchr("mtf-Z", word[1]) &&
+           matches("^-(?:m(?:16|31|x?32|abi=.*|s-bitfields|align-double|long-double-.*)|-?target(?:=.*)?|"
+                   "f(?:short-enums|short-wchar|pack-struct.*)|Zp\\d*)$",
+                   word);
+}
+
 /* Returns how many words it took. With OpenMP on, libclang would hide the statements under its directives. */
 static unsigned read_word(struct command_reader *reader, const char *word, const char *next)
 {
@@ -177,14 +201,18 @@ static unsigned read_word(struct command_reader *reader, const char *word, const
         take_operand(reader, flag, is_apart ? next : operand + (word[1] == '-' && *operand == '='));
         return 1 + is_apart;
     }
-    if (strstr(word, "openmp") && matches("^-[fq]?i?openmp(?:[=:].*)?$", word))
+    reader->command->has_other_sizes |= word[0] == '-' && word[1] && changes_sizes(word);
+    if (name_is_any(word, "-funsigned-char -fsigned-char -fms-extensions"))
+        add_flag(reader, word, "");
+    else if (strstr(word, "openmp") && matches("^-[fq]?i?openmp(?:[=:].*)?$", word))
         add_flag(reader, "-D", "_OPENMP=201511");
     else if (reader->is_msvc && g_ascii_strncasecmp(word, "-TP", 3) == 0)
         reader->command->is_cxx = true;
     return 1;
 }
 
-/* A forced include is looked for like any other, but first in the compiler's folder. A missing one is left out. */
+/* A forced include is looked for like any other, but first in the compiler's folder.
+ * A header of the compiler's, such as `cstdint`, is left to the parser's own folders. */
 static void add_forced(struct command_reader *reader, const char *name)
 {
     const char *path = command_path(reader->scratch, reader->folder, name);
@@ -195,6 +223,10 @@ static void add_forced(struct command_reader *reader, const char *name)
         path = command_path(reader->scratch, "/usr/include", name);
     if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
         add_flag(reader, "-include", path);
+    else if (matches("^(?:\\w+|(?:std(?:def|arg|bool)|\\w*intrin|windows)\\.h)$", name))
+        add_flag(reader, "-include", name);
+    else
+        note_unread(reader, "includes", name);
 }
 
 /* The compiler is the first word, or the second after a launcher such as ccache. */
@@ -206,6 +238,8 @@ static void read_compiler(struct command_reader *reader, const GPtrArray *words)
         size_t stem = strcspn(name, ".");
         reader->is_msvc |= strstr(name, "clang-cl") || (stem == 2 && g_str_has_prefix(name, "cl")) ||
                            (stem == 3 && g_str_has_prefix(name, "icl"));
+        reader->command->has_other_sizes |=
+            strchr(name, '-') && matches("^(?:i[3-6]86|arm|mips|powerpc-|riscv32|wasm)|mingw", name);
         reader->command->is_cxx |= strstr(name, "++") && !g_str_has_suffix(name, ".c");
     }
     FOR_EACH (const char *, word, words)
@@ -223,6 +257,7 @@ struct compile_command *command_read(struct arena *arena, const char *folder, co
                                     .command = ARENA_NEW(arena, struct compile_command)};
     reader.command->flags = arena_list(arena);
     read_compiler(&reader, words);
+    reader.command->has_other_sizes |= reader.is_msvc;
     unwrap(&reader, words);
     for (unsigned i = 0; i < reader.words->len;)
         i += read_word(&reader, reader.words->pdata[i], i + 1 < reader.words->len ? reader.words->pdata[i + 1] : NULL);

@@ -9,6 +9,8 @@ struct compile_command {
     GPtrArray *flags;             /* char *: each one word in GCC's spelling, with absolute paths */
     bool is_cxx;                  /* the command says so, whatever the file's name */
     struct compile_command *next; /* a different one for the same file */
+    const char *fault;            /* why some of its flags are not known, or NULL */
+    bool has_other_sizes;         /* its target may give `long`, pointers or records other sizes than a parse here */
 };
 
 /* The words (char *) of a command, by the rules of the system that it is for. NULL if a quote is not closed. */

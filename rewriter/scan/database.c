@@ -49,7 +49,8 @@ static GPtrArray *entry_words(struct arena *arena, const json_t *entry)
 
 static bool commands_match(const struct compile_command *a, const struct compile_command *b)
 {
-    bool match = a->is_cxx == b->is_cxx && a->flags->len == b->flags->len;
+    bool match = a->is_cxx == b->is_cxx && a->has_other_sizes == b->has_other_sizes && !a->fault == !b->fault &&
+                 a->flags->len == b->flags->len;
     for (unsigned i = 0; match && i < a->flags->len; i++)
         match = strcmp(a->flags->pdata[i], b->flags->pdata[i]) == 0;
     return match;

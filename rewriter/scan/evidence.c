@@ -34,6 +34,8 @@ static void add_scanned(GString *facts, const struct inventory *inventory, const
     for (const struct compile_command *command = database_command(inventory->database, file->path); command;
          command = command->next) {
         g_string_append_c(facts, command->is_cxx ? '+' : 'c');
+        g_string_append_c(facts, command->has_other_sizes ? 'o' : 'n');
+        add_word(facts, command->fault);
         FOR_EACH (const char *, flag, command->flags)
             add_word(facts, flag);
     }

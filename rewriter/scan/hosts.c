@@ -41,6 +41,11 @@ void scan_sources(struct project *project)
         struct source *source = inventory->has_work ? overlay_read(project->overlay, file->path) : NULL;
         if (source)
             g_ptr_array_add(project->sources, source);
+        const struct compile_command *command = source ? database_command(inventory->database, file->path) : NULL;
+        while (command && !command->fault)
+            command = command->next;
+        if (command)
+            project_fault(project, (struct span){source, 0, 0}, command->fault);
     }
 }
 
@@ -166,6 +171,14 @@ GPtrArray *scan_other_builds(struct project *project, const struct unit *unit)
         if (command != parsed)
             g_ptr_array_add(requests, request_under(project, file, command));
     return requests;
+}
+
+bool scan_has_other_sizes(const struct project *project, const struct unit *unit)
+{
+    const struct compile_command *command = database_command(project->inventory->database, unit->source->path);
+    while (command && !command->has_other_sizes)
+        command = command->next;
+    return command != NULL;
 }
 
 static void add_root(GHashTable *roots, GHashTable *reached, struct scanned_file *file)

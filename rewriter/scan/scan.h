@@ -61,6 +61,9 @@ void scan_sources(struct project *project);
  * that does. Such a header that nothing includes is parsed by itself. None if no rule could have work to do. */
 GPtrArray *scan_hosts(struct project *project);
 
+/* Whether the database builds a host for a target, such as -m32, on which some types have other sizes than here. */
+bool scan_has_other_sizes(const struct project *project, const struct unit *unit);
+
 /* A request for each entry that the compile database has for a host's file, but for the one that gave its unit. */
 GPtrArray *scan_other_builds(struct project *project, const struct unit *unit);
 

@@ -17,7 +17,7 @@ const struct rule kept_language = {
     .name = "kept-language",
     .level = LEVEL_WARNING,
     .summary = "The site is in Python, Rust, Java or another language that is not rewritten",
-    .explanation = "[Emulation](emulation.md) serves it as it is. Sites are found by the call's name, so PyOpenCL's\n"
-                   "`buffer[a:b]` is not counted; `clmigrate run` sees those too.\n",
+    .explanation = "[Emulation](emulation.md) serves it as it is. PyOpenCL's `buffer[a:b]` is counted where its file\n"
+                   "shows that the name is a `Buffer`; `clmigrate run` sees every site.\n",
     .apply = apply,
 };

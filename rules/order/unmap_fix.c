@@ -448,8 +448,8 @@ void order_unmap(struct pass *pass, struct finding *finding, const struct unorde
     else if (worst->kind == HAZARD_UNFLUSHED)
         finding->advice = "flush the unmap's queue before the host waits";
     else if (fix.is_stuck)
-        finding->advice = "set the user event that holds the unmap back before the host waits for that command, then "
-                          "make the command wait for the unmap";
+        finding->advice =
+            "let what holds the unmap back end before that command is needed, then make the command wait for the unmap";
     else
         finding->advice = "put the unmap's event in that command's wait list, and flush the unmap's queue";
 }

@@ -20,6 +20,29 @@ class OtherLanguages(TreeTest):
         self.write(PROGRAM)
         self.assertIn("1 site migrated, 3 kept", self.clmigrate(".", status=1).stdout)
 
+    def test_slices_of_a_pyopencl_buffer(self):
+        lines = ["import pyopencl as ocl",
+                 "whole = ocl.Buffer(context, flags, size=64)",
+                 "kernel(queue, size, None, whole[4:], numbers[4:])  # site",
+                 "def tile(data: ocl.Buffer, numbers, count=size(1, 2)):",
+                 "    part = data[first(0):ends[1]]  # site",
+                 "    local = ocl.Buffer(context, flags)",
+                 "    return part[1:], numbers[1:], other.local[1:], 'local[1:]'",
+                 "def other():",
+                 "    return local[1:], data[1:], whole[:8]  # site",
+                 "class Layer:",
+                 "    def __init__(self):",
+                 "        self.weights = ocl.Buffer(context, flags)",
+                 "    def run(self, whole):",
+                 "        return whole[4:], self.weights[4:8]  # site",
+                 "again = ocl.Buffer(context, flags)",
+                 "again = numpy.zeros(8)",
+                 "print(again[1:2])"]
+        for end in ("\n", "\r\n"):
+            self.write({"a.py": end.join(lines), "b.py": "# not pyopencl\nwhole = Buffer(8)\nwhole[1:2]\n"})
+            self.assertEqual([(each["file"], each["line"]) for each in self.assert_sites(kept=4)["findings"]],
+                             [("a.py", number) for number, line in enumerate(lines, 1) if line.endswith("# site")])
+
     def test_another_api_s_are_not(self):
         self.write({"draw.js": "const part = mesh.createSubBuffer(4, 8);\n"})
         self.assert_sites()

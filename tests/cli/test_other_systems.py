@@ -88,6 +88,28 @@ class Databases(TreeTest):
         self.compile_with("cc -Ia host.c", "cc -Ia -std=c00 host.c")
         self.assertIn("kept-input", [finding["rule"] for finding in self.assert_sites(kept=1)["findings"]])
 
+    def test_flags_that_cannot_be_read_are_a_doubt(self):
+        self.write({**PROGRAM, "loop.rsp": "@loop.rsp", "open.rsp": "-D'A", "empty.rsp": ""})
+        for flags, name in [("@absent.rsp", "absent.rsp"), ("@loop.rsp", "loop.rsp"), ("@open.rsp", "open.rsp"),
+                            ("-include build/pch.h", "build/pch.h"), ("-include absent.h", "absent.h")]:
+            with self.subTest(flags):
+                self.compile_with("cc host.c", f"cc {flags} host.c")
+                self.assertTrue(any(name in each["message"] for each in self.assert_sites(kept=1)["findings"]))
+        self.compile_with("c++ @empty.rsp -include cstdint host.c")
+        self.assert_sites(migrated=1)
+
+    def test_sizes_that_another_target_changes_prove_no_alignment(self):
+        for step, flags, is_proven in [("2 * sizeof(long)", "-O2", True), ("2 * sizeof(long)", "-m32", False),
+                                       ("2 * sizeof first", "--target=armv7-linux-gnueabihf", False),
+                                       ("4 * sizeof(cl_int)", "-m32", True)]:
+            with self.subTest(step=step, flags=flags):
+                self.write({"host.c": HOST.replace("first * sizeof(int)", f"first * ({step})"),
+                            "scale.cl": KERNEL.replace("data[", "((__global int4 *)data)[")})
+                self.compile_with("cc host.c", f"cc {flags} host.c")
+                patch = self.clmigrate("--diff", ".", status=1).stdout
+                self.assertIn("data_offset", patch)
+                self.assertEqual("vload4" not in patch, is_proven)
+
     def test_one_that_is_of_no_use_is_reported(self):
         self.write(PROGRAM)
         self.compile_with("cc host.c", file="/elsewhere/host.c")

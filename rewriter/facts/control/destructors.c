@@ -1,6 +1,7 @@
 #include "facts/control/destructors.h"
 
 #include "model/handle.h"
+#include "model/token.h"
 
 enum { MAX_DEPTH = 4 };
 
@@ -51,20 +52,77 @@ static void add_endings(struct project *project, struct ending *ending, const st
         add_endings(project, ending, unit, type->bases->pdata[i], way);
 }
 
+static bool is_call_of(const struct node *node, const char *names)
+{
+    return node_is(node, NODE_CALL) && node->symbol && node->symbol->is_system &&
+           name_is_any(node->symbol->name, names);
+}
+
+/* Whether a local is only reached into or added to, so that it alone holds its objects until it ends. */
+static bool keeps_its_objects(const struct symbol *local, bool *is_filled)
+{
+    static const char ADDERS[] = "emplace_back push_back emplace_front push_front";
+    static const char READERS[] = "operator-> operator* operator[] get at front back data size empty reserve";
+    FOR_EACH_NODE (node, variable_scope(local)) {
+        if (node->kind >= NODE_NAME && type_is_closure(node->type) && span_has_word(node->expansion, local->name))
+            return false;
+        if (node->kind != NODE_NAME || node->symbol != local)
+            continue;
+        const struct node *user = node_user(node);
+        *is_filled |= is_call_of(user, ADDERS);
+        if (!node_is(user, NODE_FOR_RANGE) &&
+            !((is_call_of(user, ADDERS) || is_call_of(user, READERS)) && node_within(node, call_argument_at(user, 0))))
+            return false;
+    }
+    return true;
+}
+
+static bool may_share_itself(const struct type *type)
+{
+    FOR_EACH (const struct type *, base, type->bases)
+        if (base->is_system || may_share_itself(base))
+            return true;
+    return false;
+}
+
+/* The type of the objects that surely end with a local: its elements', that of what it alone shares, or its own. */
+static const struct type *type_ended_by(const struct node *declarator)
+{
+    const struct type *type = declarator->type;
+    while (type->kind == TYPE_ARRAY && type->element)
+        type = type->element;
+    const struct type *held =
+        type->is_system && type->arguments && type->arguments->len ? type->arguments->pdata[0] : NULL;
+    if (!held || held->kind != TYPE_RECORD || type_is_class(type, "std::array"))
+        return held && held->kind == TYPE_RECORD ? held : type;
+    const struct node *made = node_bare(node_child(declarator, 0));
+    while (node_is(made, NODE_CALL) && made->symbol && made->symbol->is_constructor && call_argument_count(made) == 1)
+        made = node_bare(call_argument_at(made, 0));
+    bool is_shared = type_is_class(type, "std::shared_ptr"), is_filled = false;
+    if (is_shared ? (!node_is(made, NODE_NEW) && !is_call_of(made, "make_shared")) || may_share_itself(held)
+                  : !name_is_any(type->name, "std::vector std::deque std::list"))
+        return type;
+    return keeps_its_objects(declarator->symbol, &is_filled) && (is_shared || is_filled) ? held : type;
+}
+
 static const struct ending *ending_of(struct project *project, const struct node *declarator)
 {
     static const char question;
     if (declarator->kind != NODE_VARIABLE || declarator->unit->language != LANGUAGE_CXX || !declarator->symbol ||
-        declarator->symbol->kind != SYMBOL_LOCAL || declarator->type->kind != TYPE_RECORD ||
+        declarator->symbol->kind != SYMBOL_LOCAL ||
+        (declarator->type->kind != TYPE_RECORD && declarator->type->kind != TYPE_ARRAY) ||
         !node_is(declarator->parent, NODE_DECLARATION) || !node_is(declarator->parent->parent, NODE_BLOCK))
         return NULL;
-    void **slot = project_memo(project, (struct memo_key){&question, declarator->unit, declarator->type, 0});
+    /* What ends with a standard holder depends on how the variable is used. */
+    const void *owner =
+        declarator->type->is_system && declarator->type->arguments ? (void *)declarator : declarator->type;
+    void **slot = project_memo(project, (struct memo_key){&question, declarator->unit, owner, 0});
     struct ending *ending = *slot;
     if (!ending) {
         g_autoptr(GPtrArray) way = g_ptr_array_new();
         ending = *slot = ARENA_NEW(project->arena, struct ending);
         *ending = (struct ending){arena_list(project->arena), arena_list(project->arena)};
-        add_endings(project, ending, declarator->unit, declarator->type, way);
+        add_endings(project, ending, declarator->unit, type_ended_by(declarator), way);
     }
     return ending->destructors->len ? ending : NULL;
 }

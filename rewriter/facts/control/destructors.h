@@ -8,7 +8,8 @@
 struct symbol *type_destructor(const struct unit *unit, const struct type *type);
 
 /* The project's destructors (struct symbol) that the end of a block's local runs: its own, then those of its members,
- * its bases and what a std::unique_ptr in it holds. NULL if there is none, and for any other node. */
+ * its bases and what a std::unique_ptr in it holds. An array, a sequence that only grows, and a std::shared_ptr that is
+ * never copied count as one of their objects. NULL if there is none, and for any other node. */
 const GPtrArray *destructors_of(struct project *project, const struct node *declarator);
 
 /* A NODE_CALL of each. Their parent is `leaver`, the block or jump whose end brings them about. */

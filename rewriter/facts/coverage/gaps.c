@@ -12,7 +12,8 @@ struct finder {
     const struct unit *unit;
     struct rivalry *rivalry;
     GHashTable *functions; /* source -> the unit's own NODE_FUNCTIONs */
-    GHashTable *statics;   /* the names of what has no linkage, and of the macros that lead to it */
+    GHashTable *statics;   /* the names of what has no linkage */
+    GHashTable *searched;  /* the macros that lead to none of them, or are being looked into */
     GPtrArray *gaps;
     GArray *words;        /* of the gap that is being read */
     GHashTable *expanded; /* the macros that it has been through */
@@ -26,27 +27,26 @@ struct invocation {
     const struct invocation *outer;
 };
 
+/* Each file that includes a header has static variables and functions of its own. A macro of any build may name them.
+ */
 static bool names_static(const struct finder *finder, struct span text)
 {
-    FOR_EACH_TOKEN_IN (token, text)
-        if (token->kind == TOKEN_WORD && g_hash_table_contains(finder->statics, token_name(token)))
-            return true;
-    return false;
-}
-
-/* Each file that includes a header has static variables and functions of its own. */
-static void find_statics(struct finder *finder)
-{
-    FOR_EACH (const struct node *, root, finder->unit->roots)
-        if (!root->symbol->key && !root->symbol->owner && !(root->type->is_const && root->type->kind == TYPE_INTEGER))
-            g_hash_table_add(finder->statics, (void *)root->symbol->name);
-    for (unsigned known = 0; known < g_hash_table_size(finder->statics);) {
-        known = g_hash_table_size(finder->statics);
-        FOR_EACH (struct source *, source, finder->unit->sources)
-            FOR_EACH (const struct macro *, macro, source_macros(source))
-                if (names_static(finder, macro->body))
-                    g_hash_table_add(finder->statics, (void *)macro->name);
+    g_autoptr(GPtrArray) texts = g_ptr_array_new();
+    g_ptr_array_add(texts, &text);
+    FOR_EACH (const struct span *, next, texts) {
+        FOR_EACH_TOKEN_IN (token, *next) {
+            if (token->kind != TOKEN_WORD)
+                continue;
+            if (g_hash_table_contains(finder->statics, token_name(token))) {
+                g_hash_table_remove_all(finder->searched);
+                return true;
+            }
+            FOR_EACH (struct definition *, definition, definitions_named(finder->rivalry, token_name(token)))
+                if (definition->macro && g_hash_table_add(finder->searched, definition))
+                    g_ptr_array_add(texts, &definition->body);
+        }
     }
+    return false;
 }
 
 static struct finder start_finder(struct project *project, const struct unit *unit)
@@ -57,12 +57,15 @@ static struct finder start_finder(struct project *project, const struct unit *un
                             .rivalry = rivalry_of(project, unit),
                             .functions = arena_table(arena),
                             .statics = arena_table(arena),
+                            .searched = arena_table(arena),
                             .gaps = arena_list(arena),
                             .expanded = arena_table(arena)};
-    FOR_EACH (struct node *, root, unit->roots)
+    FOR_EACH (struct node *, root, unit->roots) {
         if (root->kind == NODE_FUNCTION && root->unit == unit && function_body(root))
             g_ptr_array_add(table_list(arena, finder.functions, root->expansion.source), root);
-    find_statics(&finder);
+        if (!root->symbol->key && !root->symbol->owner && !(root->type->is_const && root->type->kind == TYPE_INTEGER))
+            g_hash_table_add(finder.statics, (void *)root->symbol->name);
+    }
     return finder;
 }
 

@@ -4,6 +4,7 @@
 #include "facts/coverage/coverage.h"
 #include "facts/coverage/rivals.h"
 #include "model/known_call.h"
+#include "scan/scan.h"
 
 static void unsettle(struct node *node)
 {
@@ -49,6 +50,23 @@ static bool size_varies(struct rivalry *rivalry, const struct node *size)
             return true;
     }
     return type_varies(rivalry, operand->type);
+}
+
+/* A handle's size counts too: it is given to OpenCL, which expects that of the target. */
+static bool has_one_size_everywhere(const struct node *size)
+{
+    static const char FIXED[] = "sizeof const signed unsigned char short int float double int8_t uint8_t int16_t "
+                                "uint16_t int32_t uint32_t int64_t uint64_t";
+    const struct type *type = size->count ? type_referent(size->children[0]->type) : NULL;
+    while (type && type->kind == TYPE_ARRAY)
+        type = type->element;
+    if (type)
+        return type_is_memory(type) || name_is_any(type->alias ? type->alias : "", FIXED) ||
+               g_str_has_prefix(type->alias ? type->alias : "", "cl_") || name_is_any(type->name, FIXED);
+    FOR_EACH_TOKEN_IN (token, size->spelling)
+        if (!token_is_any(token, FIXED) && !token_is_any(token, "( )") && !g_str_has_prefix(token_name(token), "cl_"))
+            return false;
+    return size->spelling.source != NULL;
 }
 
 /* The macro whose use spells exactly this expression, or NULL. */
@@ -136,11 +154,14 @@ void unsettle_constants(struct project *project, struct unit *unit)
 {
     struct rivalry *rivalry = rivalry_of(project, unit);
     g_autoptr(GPtrArray) torn = g_ptr_array_new();
+    bool has_other_sizes = scan_has_other_sizes(project, unit);
     FOR_EACH (struct node *, root, unit->roots) {
         bool has_branches = root->unit == unit && holds_conditional(root->expansion);
         FOR_EACH_NODE (node, root->unit == unit ? root : NULL) {
             if (node->kind >= NODE_NAME)
                 judge_expression(rivalry, node);
+            if (has_other_sizes && node->kind == NODE_SIZEOF && !has_one_size_everywhere(node))
+                unsettle(node);
             if (!has_branches || !is_simple_statement(node))
                 continue;
             /* An expression ends before its `;`, and a branch may lie between the two. */

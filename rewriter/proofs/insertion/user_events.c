@@ -7,6 +7,7 @@
 #include "facts/link/link.h"
 #include "proofs/ordering/completion.h"
 #include "proofs/ordering/holdups.h"
+#include "proofs/ordering/waiting_kernels.h"
 
 /* A call that sets a user event where no walk goes, so at any time: on a thread, in a callback, or in unseen code. */
 static const struct node *stray_signal(struct project *project, const struct node *creation)
@@ -120,19 +121,6 @@ static struct answer user_events_are_seen(struct project *project)
     return answer_of(true);
 }
 
-static struct answer no_kernel_listens(struct project *project, struct moment at)
-{
-    const struct node *launch = piped_kernel_at(project, at);
-    if (launch)
-        return answer_unknown(node_place(launch),
-                              "a wait could last for ever, as this kernel may wait for another through a pipe");
-    launch = listening_kernel_at(project, at);
-    return launch
-               ? answer_unknown(node_place(launch),
-                                "a wait could last for ever, as this kernel may wait for the host through SVM atomics")
-               : answer_of(true);
-}
-
 struct answer wait_ends(struct project *project, const struct insertion *insertion)
 {
     const struct node *callback = insertion->stall == STALLS_HOST ? callback_around(project, insertion->at.node) : NULL;
@@ -147,7 +135,8 @@ struct answer wait_ends(struct project *project, const struct insertion *inserti
                               "a wait could last for ever, if the caller gives a user event here");
     struct moment place = insertion->owner.node ? insertion->owner : insertion->at;
     const struct node *creation = open_event_at(project, place);
-    struct answer are_seen = answer_and(user_events_are_seen(project), no_kernel_listens(project, place));
+    struct answer are_seen =
+        answer_and(user_events_are_seen(project), no_kernel_holds(project, place, awaited, insertion->awaits_queue));
     if (!surely(are_seen) || !creation || !may_be_held_up(project, awaited, insertion->awaits_queue))
         return are_seen;
     const struct node *from =
@@ -157,7 +146,7 @@ struct answer wait_ends(struct project *project, const struct insertion *inserti
 
 struct answer order_can_be_kept(struct project *project, struct moment earlier, struct moment later)
 {
-    struct answer is_free = no_kernel_listens(project, earlier);
+    struct answer is_free = no_kernel_holds(project, earlier, command_at(project, earlier), false);
     if (!surely(is_free))
         return is_free;
     const struct node *creation = open_event_at(project, earlier);

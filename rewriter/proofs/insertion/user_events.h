@@ -2,7 +2,7 @@
  *
  * A command that is held behind a user event cannot complete before the program sets that event. If the host waits for
  * the command, or for anything that is put behind it, and the event is set only afterwards, it waits for ever. So it
- * does for a kernel that waits for the host's next write to SVM. */
+ * does for a kernel that waits for the host's next write to SVM, or for its next launch. */
 #ifndef PROOFS_INSERTION_USER_EVENTS_H
 #define PROOFS_INSERTION_USER_EVENTS_H
 

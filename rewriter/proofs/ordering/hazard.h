@@ -8,7 +8,7 @@
  *     command.h     a command's queue, event and flags; queues.h knows the queues
  *     usage.h       the memory that a command touches; arguments.h finds a launch's
  *     completion.h  what is ordered after a command, and when the host knows that it is complete
- *     holdups.h     what may keep a command back until the host acts
+ *     holdups.h     what may keep a command back until the host acts; waiting_kernels.h, what may keep one running
  *
  * searches.h lists the files that ask the questions, and distinct.h asks the plan's. */
 #ifndef PROOFS_ORDERING_HAZARD_H

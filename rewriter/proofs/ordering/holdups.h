@@ -1,6 +1,5 @@
-/* Commands that cannot complete until the host does something more: it sets a user event, writes to fine-grained SVM
- * that a running kernel polls, or launches the kernel at a pipe's other end. The search for open events follows failing
- * calls and empty loops too. */
+/* Commands that cannot start until the host sets a user event. The search for open events follows failing calls and
+ * empty loops too. */
 #ifndef PROOFS_ORDERING_HOLDUPS_H
 #define PROOFS_ORDERING_HOLDUPS_H
 
@@ -16,11 +15,8 @@ bool may_be_held_up(struct project *project, const struct command *own, bool or_
 /* Whether both hold, so that the program may choose when the command starts. */
 bool may_start_late(struct project *project, const struct command *command);
 
-/* A launch that is given SVM with atomics, and may be still running at a call or an access; or NULL. */
-const struct node *listening_kernel_at(struct project *project, struct moment at);
-
-/* The same for any launch of a project with pipes or channels, where one kernel may wait for the next. */
-const struct node *piped_kernel_at(struct project *project, struct moment at);
+/* The calls that are given a handle and have no row: rarer commands, and those of libraries. */
+const GPtrArray *foreign_calls(struct project *project);
 
 bool host_may_wait(struct project *project, struct moment at, const struct action *action);
 

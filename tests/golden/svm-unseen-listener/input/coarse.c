@@ -1,0 +1,17 @@
+/* This kernel has nothing to wait for, so the map is added. */
+#define CL_TARGET_OPENCL_VERSION 200
+#include "fixture.h"
+
+int main(int argc, char **argv)
+{
+    struct fixture f;
+    fixture_open(&f, argc, argv);
+    cl_kernel kernel = clCreateKernel(clCreateProgramWithIL(f.context, argv[0], 64, NULL), "serve", NULL);
+    int *p = clSVMAlloc(f.context, CL_MEM_READ_WRITE, 64, 0);
+    int *flag = clSVMAlloc(f.context, CL_MEM_READ_WRITE, 4, 0);
+    clSetKernelArgSVMPointer(kernel, 0, flag);
+    launch(f.queue, kernel, 1);
+    p[0] = 1;
+    CHECK(clEnqueueSVMMemcpy(f.queue, CL_TRUE, f.want, p, 64, 0, NULL, NULL));
+    return 0;
+}

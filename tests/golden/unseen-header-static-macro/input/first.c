@@ -1,0 +1,6 @@
+#include "tile.h"
+
+void first(struct rig *rig)
+{
+    last = rig->all;
+}
