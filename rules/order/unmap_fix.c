@@ -436,7 +436,9 @@ void order_unmap(struct pass *pass, struct finding *finding, const struct unorde
         fix.has_wait_list |= run->waits != NULL;
     chain_moment(weigh(finding, worst), worst->cause, worst->effect, NULL);
     chain_moment(finding, worst->effect, worst->cause,
-                 worst->is_outside ? "a caller may go on to use it here" : "it is used here");
+                 worst->is_outside       ? "a caller may go on to use it here"
+                 : worst->is_far_fetched ? "it may be used here"
+                                         : "it is used here");
 
     fix.is_stuck = worst->is_certain && is_beyond_help(&fix);
     if (worst->is_certain && (!fix.is_stuck || barrier_adds_no_holdup(&fix)) &&

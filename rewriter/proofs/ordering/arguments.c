@@ -246,3 +246,30 @@ void relate_arguments(struct project *project, struct moment launch, const struc
             relations[index] = MIN(relations[index], RELATION_MAYBE);
     }
 }
+
+static const struct location *whole_of(const struct location *location)
+{
+    while (location && location->kind == LOCATION_ELEMENT)
+        location = location->parent;
+    return location;
+}
+
+bool objects_are_named_alike(const struct object *a, const struct object *b)
+{
+    const struct location *first = whole_of(a ? a->location : NULL), *second = whole_of(b ? b->location : NULL);
+    if (!locations_may_meet(first, second) || first->kind != LOCATION_FIELD)
+        return locations_may_meet(first, second);
+    first = whole_of(first->parent), second = whole_of(second->parent);
+    return (first->kind != LOCATION_FIELD && second->kind != LOCATION_FIELD) || first->symbol == second->symbol;
+}
+
+bool arguments_name(struct project *project, struct moment launch, const struct object *memory)
+{
+    const struct object *kernel = kernel_at(project, launch);
+    uint64_t indices = kernel ? prospects_of(project, slots_of(project, kernel), memory)->indices : 0;
+    FOR_EACH (struct passed *, given, indices ? last_setters_of(project, launch, indices)->found : NULL)
+        if (objects_are_named_alike(memory, given->object) &&
+            relate(project, kernel, given->kernel, false) == RELATION_SAME)
+            return true;
+    return false;
+}

@@ -14,4 +14,9 @@ struct object *object_given(struct project *project, struct moment argument);
 void relate_arguments(struct project *project, struct moment launch, const struct object *memory, bool has_moved,
                       enum relation relations[ANY_INDEX + 1]);
 
+/* Whether two objects are one variable, or one field of records that are kept alike; and whether a launch was last
+ * given something so named. These only choose what a message shows. */
+bool objects_are_named_alike(const struct object *a, const struct object *b);
+bool arguments_name(struct project *project, struct moment launch, const struct object *memory);
+
 #endif

@@ -57,7 +57,7 @@ struct hazard {
     struct moment cause, effect;
     bool is_certain;        /* else only suspected */
     bool is_outside;        /* the effect is up to a caller that is not seen, so it lies on no path from the cause */
-    bool is_far_fetched;    /* the effect names other memory, so another hazard is the better one to show */
+    bool is_far_fetched;    /* the effect may well use other memory, so another hazard is the better one to show */
     bool is_sometimes_safe; /* another path has the map, or the unmap, that this one lacks */
 
     struct doubt doubt;

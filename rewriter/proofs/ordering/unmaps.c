@@ -5,6 +5,8 @@
 #include "proofs/ordering/searches.h"
 #include "proofs/ordering/usage.h"
 
+enum { MOST_DOUBTFUL_USES = 1000 }; /* that are passed in the search for one to show */
+
 struct consumers {
     struct completion completion;
     struct inquiry *inquiry;
@@ -16,6 +18,7 @@ struct consumers {
     bool was_only_read;
     bool is_outside;       /* the command at hand lies on no path that was walked */
     bool is_named_apart;   /* it names other memory, which facts/flow does not tell from this */
+    bool is_plain_use;     /* it is shown to use this memory, or names it */
     bool is_unheld_at_end; /* a path left with nothing held behind the unmap */
 };
 
@@ -36,7 +39,7 @@ static void add_consumer(struct consumers *consumers, enum hazard_kind kind, con
     struct hazard *hazard = add_hazard(consumers->inquiry, kind, completion->first->at, command->at);
     hazard->is_certain = is_certain;
     hazard->is_outside = consumers->is_outside;
-    hazard->is_far_fetched = kind != HAZARD_UNFLUSHED && consumers->is_named_apart;
+    hazard->is_far_fetched = kind != HAZARD_UNFLUSHED && !consumers->is_plain_use;
 }
 
 enum { PHASE_LATER_ROUND = 1, PHASE_FLUSHED = 2, PHASE_AWAITED_ELSEWHERE = 4 };
@@ -108,6 +111,11 @@ static void note_flushes(struct consumers *consumers, const struct command *comm
         add_consumer(consumers, HAZARD_UNFLUSHED, consumers->listener, !path->is_obscure);
 }
 
+static bool has_one_source(const struct object *memory)
+{
+    return memory->values->len == 1 && !memory->may_be_unknown;
+}
+
 static enum response judge_consumer(struct completion *completion, const struct command *command, enum hold hold,
                                     struct path *path)
 {
@@ -122,6 +130,10 @@ static enum response judge_consumer(struct completion *completion, const struct 
     consumers->is_named_apart =
         usage_of(completion->walk.project, command, consumers->named, path->has_moved[WATCH_MEMORY]).relation <
         RELATION_SIBLING;
+    consumers->is_plain_use =
+        usage.relation == RELATION_SAME ||
+        (!consumers->is_named_apart &&
+         (has_one_source(consumers->memory) || command_names(completion->walk.project, command, consumers->memory)));
     if (is_on_other_queue(completion, command, path, usage.relation == RELATION_SAME)) {
         if (may_be_first_round(completion, command, path)) {
             path->phase |= PHASE_LATER_ROUND;
@@ -196,6 +208,7 @@ static void find_outside_consumers(struct project *project, struct consumers *co
     const struct command *unmap = consumers->completion.first;
     const struct node *outermost = activation_outermost(unmap->at.activation)->frame->function;
     consumers->is_outside = true;
+    unsigned doubtful_left = MOST_DOUBTFUL_USES;
     FOR_EACH (struct node *, call, unmap->event ? NULL : link_known_calls(project)) {
         bool is_candidate = node_function(call) && node_function(call) != outermost &&
                             call_argument(call, ROLE_QUEUE) &&
@@ -207,7 +220,7 @@ static void find_outside_consumers(struct project *project, struct consumers *co
             unsigned before = consumers->inquiry->hazards->len;
             if (!kind_maps(command->kind) && !is_on_other_queue(&consumers->completion, command, &path, false))
                 judge_consumer(&consumers->completion, command, hold, &path);
-            if (consumers->inquiry->hazards->len > before)
+            if (consumers->inquiry->hazards->len > before && (consumers->is_plain_use || !--doubtful_left))
                 return;
         }
     }

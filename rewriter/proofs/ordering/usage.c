@@ -151,6 +151,18 @@ struct usage usage_of(struct project *project, const struct command *command, co
                             : launch_usage)(project, command, memory, has_moved);
 }
 
+bool command_names(struct project *project, const struct command *command, const struct object *memory)
+{
+    if (command->kind == CALL_LAUNCH)
+        return arguments_name(project, command->at, memory);
+    for (unsigned i = 0; i < call_argument_count(command->at.node); i++) {
+        struct moment argument = moment_beside(command->at, call_argument_at(command->at.node, i));
+        if (argument.node->type && objects_are_named_alike(memory, object_given(project, argument)))
+            return true;
+    }
+    return false;
+}
+
 /* The program's one queue; NULL if it has several. */
 static const struct object *only_queue(struct project *project, const struct unit *unit)
 {

@@ -15,6 +15,9 @@ struct usage {
 struct usage usage_of(struct project *project, const struct command *command, const struct object *memory,
                       bool has_moved);
 
+/* Whether the command names that memory, where facts/flow alone would not tell it from other memory. */
+bool command_names(struct project *project, const struct command *command, const struct object *memory);
+
 /* The one in-order queue that all commands on some memory go to; NULL if there is none. */
 const struct object *queue_of_memory(struct project *project, const struct unit *unit, const struct object *memory);
 
