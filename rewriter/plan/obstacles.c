@@ -8,6 +8,8 @@
 #include "facts/coverage/coverage.h"
 #include "facts/link/link.h"
 #include "facts/values/values.h"
+#include "proofs/alignment/alignment.h"
+#include "proofs/alignment/spaces.h"
 #include "proofs/gate/damage.h"
 #include "proofs/gate/gate.h"
 #include "proofs/offsets/pairing.h"
@@ -211,6 +213,27 @@ bool comes_from_foreign_binary(struct project *project, const struct binding *bi
     return true;
 }
 
+/* A view could fail at such a parameter where the sub-buffer worked. */
+static struct obstacle *doubt_about_parameter(struct hearing *hearing, const struct kernel_parameter *parameter)
+{
+    struct project *project = hearing->project;
+    if (parameter->kind != PARAMETER_GLOBAL)
+        return NULL;
+    if (may_become_constant(project, parameter))
+        return obstacle_new(project->arena, "kept-constant", parameter->at,
+                            "define the address space's macro under `kernels` in .clmigrate.yaml",
+                            "a build option may make `%s` of `%s` __constant, where the whole parent would count "
+                            "against the limit on constant memory",
+                            parameter->name, parameter->kernel->name);
+    if (required_alignment_is_guess(project, parameter) &&
+        origin_alignment(project, hearing->site) < required_alignment(project, parameter))
+        return obstacle_new(project->arena, "kept-kernel", parameter->at,
+                            "give the kernel's -D options under `kernels` in .clmigrate.yaml, or round the origin",
+                            "code or a type that is not seen may need `%s` of `%s` aligned to %u bytes",
+                            parameter->name, parameter->kernel->name, required_alignment(project, parameter));
+    return NULL;
+}
+
 static void hear_binding(struct hearing *hearing, const struct binding *binding)
 {
     struct arena *arena = hearing->project->arena;
@@ -220,6 +243,8 @@ static void hear_binding(struct hearing *hearing, const struct binding *binding)
         return;
     if (!binding->unseen) {
         add_real_use(hearing, why_argument_is_real(arena, hearing->group, binding), at, NULL);
+        FOR_EACH (const struct kernel_parameter *, parameter, binding->parameters)
+            object_to(hearing, FORM_GUARDED, doubt_about_parameter(hearing, parameter), at);
         return;
     }
     struct obstacle *why =

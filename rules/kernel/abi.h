@@ -9,7 +9,7 @@
 const char *pair_stem(struct pass *pass, const struct kernel_parameter *parameter);
 
 /* alias.c: the declaration that gives the body the parameter's old name. `parsed` is NULL if no parse saw it. */
-const char *alias_declaration(struct arena *arena, const struct outline *outline, const struct token *name,
+const char *alias_declaration(struct project *project, const struct outline *outline, const struct token *name,
                               const struct node *parsed, const char *stem);
 
 /* alias.c: the same for a parameter whose type differs between #if branches. */

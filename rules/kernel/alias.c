@@ -7,6 +7,7 @@
 #include "edit/embedding.h"
 #include "kernel/abi.h"
 #include "kernels/signatures.h"
+#include "proofs/alignment/spaces.h"
 
 #include <string.h>
 
@@ -213,15 +214,18 @@ static const char *spell_alias(struct arena *arena, const struct declarator *dec
                         stem, stem);
 }
 
-const char *alias_declaration(struct arena *arena, const struct outline *outline, const struct token *name,
+const char *alias_declaration(struct project *project, const struct outline *outline, const struct token *name,
                               const struct node *parsed, const char *stem)
 {
+    struct arena *arena = project->arena;
     const struct type *type = parsed ? parsed->type : NULL;
     struct declarator declarator = {0};
     if (!read_declarator(arena, outline, name, parsed, &declarator)) {
         declarator.before = type_of_pair(arena, stem);
         declarator.after = "";
     }
+    if (parsed && !declarator.space)
+        declarator.space = open_space_macro(project, parsed);
     if (type && type->element && !name->in_directive && !declarator.space) {
         declarator.points_to_const = type->element->is_const;
         declarator.points_to_volatile = type->element->is_volatile;

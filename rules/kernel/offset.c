@@ -107,7 +107,7 @@ static void add_definition(struct work *work, struct finding *finding, const str
     struct pass *pass = work->pass;
     const struct offset *offset = finding->offset;
     const char *stem = pair_stem(pass, offset->parameter);
-    const char *alias = alias_declaration(pass->arena, outline, token_from(name.source, name.begin), parsed, stem);
+    const char *alias = alias_declaration(pass->project, outline, token_from(name.source, name.begin), parsed, stem);
     const char *raw = arena_printf(pass->arena, "%s_raw", stem);
     if (parameter_is_shared(offset->parameter)) {
         raw = arena_printf(pass->arena, SHARED_EITHER "(%s, %s)", raw, span_text(name));

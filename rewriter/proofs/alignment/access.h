@@ -30,9 +30,9 @@ struct base {
 
 struct reach {
     struct base *base;
-    uint32_t index;   /* what the distance from the base is a multiple of */
-    uint32_t element; /* the alignment of the base's element in this parse: an offset keeps at least that */
-    bool may_widen;   /* that element's type */
+    uint32_t index;           /* what the distance from the base is a multiple of */
+    uint32_t element;         /* the alignment of the base's element in this parse: an offset keeps at least that */
+    bool may_widen, may_grow; /* that element's type */
 };
 
 enum access_kind {

@@ -18,7 +18,7 @@ static struct type_alias read_typedef(const struct token *keyword)
     return token ? (struct type_alias){name, span_join(keyword->span, token->span)} : (struct type_alias){0};
 }
 
-void read_aliases(struct source *source, GArray *aliases)
+static void read_aliases(struct source *source, GArray *aliases)
 {
     FOR_EACH (const struct macro *, macro, source_macros(source)) {
         struct type_alias alias = {token_from(source, macro->whole.begin), macro->body};
@@ -30,6 +30,17 @@ void read_aliases(struct source *source, GArray *aliases)
         if (alias.name)
             g_array_append_val(aliases, alias);
     }
+}
+
+const GArray *source_aliases(struct project *project, struct source *source)
+{
+    static const char QUESTION;
+    GArray **aliases = (GArray **)project_memo(project, (struct memo_key){&QUESTION, source, NULL, 0});
+    if (!*aliases) {
+        *aliases = g_array_new(FALSE, FALSE, sizeof(struct type_alias));
+        read_aliases(source, arena_adopt(project->arena, *aliases, (GDestroyNotify)g_array_unref));
+    }
+    return *aliases;
 }
 
 bool alias_is_default(const struct type_alias *alias)

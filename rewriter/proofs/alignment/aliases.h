@@ -11,7 +11,7 @@ struct type_alias {
     struct span body; /* a typedef's holds its name too */
 };
 
-void read_aliases(struct source *source, GArray *aliases);
+const GArray *source_aliases(struct project *project, struct source *source);
 
 /* Whether it stands under a test of its own name, so that an option may replace it. */
 bool alias_is_default(const struct type_alias *alias);

@@ -184,6 +184,13 @@ uint32_t required_alignment(struct project *project, const struct kernel_paramet
     return base ? MAX(base->required, base->least) : 1;
 }
 
+bool required_alignment_is_guess(struct project *project, const struct kernel_parameter *parameter)
+{
+    const struct base *base = g_hash_table_lookup(alignment_of(project)->base_of, parameter);
+    const struct access *cause = base ? base->raised_by : NULL;
+    return cause && base->least > (cause->node ? cause->need : cause->type->alignment);
+}
+
 /* Where the offset is the cause, the run has seen to the access already, or has said why it kept the sub-buffer. */
 static bool is_short_by_itself(const struct access *access)
 {

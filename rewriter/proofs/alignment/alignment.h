@@ -13,6 +13,9 @@ struct answer origin_suits_driver(struct project *project, const struct site *si
 /* What an offset must be a multiple of once the vector rule has done all that it can and may. */
 uint32_t required_alignment(struct project *project, const struct kernel_parameter *parameter);
 
+/* Whether that is only the most that code or a type which is not seen might need. */
+bool required_alignment_is_guess(struct project *project, const struct kernel_parameter *parameter);
+
 /* How many accesses --accesses=all would speak of, in files that may be written; 0 if that is given. */
 unsigned count_unproven_accesses(struct project *project);
 

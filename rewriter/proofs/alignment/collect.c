@@ -15,11 +15,32 @@ struct collector {
     GHashTable *numbers; /* the varying words whose values are computed with, and so are no records */
 };
 
+static bool is_own_record(const struct base *base, const struct type *record)
+{
+    FOR_EACH (const struct node *, declaration, base->parameter ? base->parameter->declarations : NULL)
+        if (declaration->type->element && declaration->type->element->name == record->name)
+            return true;
+    return !base->parameter;
+}
+
+/* An offset is a whole number of the parameter's own scalars or records, however large another build makes those.
+ * That says nothing of a type that the pointer is cast to. */
+static bool may_outgrow(struct spellings *spellings, const struct access *access, const struct reach *reach)
+{
+    if (access->node && access->type->kind == TYPE_RECORD)
+        return !is_own_record(reach->base, access->type) &&
+               (access->written.variations & MAY_WIDEN ||
+                record_may_widen(spellings, access->node->unit, access->type));
+    return access->written.variations & MAY_GROW && has_lanes(access) && !reach->may_grow &&
+           offset_alignment(reach) < sizeof(int64_t);
+}
+
 static void add_access(struct collector *collector, struct access *described, const struct node *key)
 {
     described->written = written_pointee(collector->chooser->spellings, described->pointer, (struct span){0});
     described->may_widen = described->written.variations & MAY_WIDEN && has_lanes(described);
-    if (described->need == 1 && described->least <= 1 && !described->may_widen)
+    if (described->need == 1 && described->least <= 1 && !(described->written.variations & (MAY_WIDEN | MAY_GROW)) &&
+        described->type->kind != TYPE_RECORD)
         return;
     if (described->written.word && is_computed_with(described))
         g_hash_table_add(collector->numbers, (void *)described->written.word);
@@ -74,7 +95,7 @@ static void spread_variable(struct collector *collector, const struct node *vari
     struct base *base = ARENA_NEW(collector->arena, struct base);
     *base = (struct base){.variable = variable, .name = variable->symbol->name, .passed = alignment, .declared = 1};
     g_ptr_array_add(collector->alignment->bases, base);
-    pointers_spread(collector->pointers, cell, (struct reach){base, FULLY_ALIGNED, 1, false});
+    pointers_spread(collector->pointers, cell, (struct reach){base, FULLY_ALIGNED, 1, false, false});
 }
 
 /* A driver aligns a buffer for any type, but local memory only for what its parameter points at. */
@@ -84,9 +105,9 @@ static void spread_from(struct collector *collector, const struct node *variable
     const struct type *pointee = variable->type->kind == TYPE_POINTER ? variable->type->element : NULL;
     if (base) {
         struct written_type written = written_pointee(collector->chooser->spellings, variable, (struct span){0});
-        pointers_spread(
-            collector->pointers, variable->symbol,
-            (struct reach){base, FULLY_ALIGNED, element_alignment(variable), written.variations & MAY_WIDEN});
+        pointers_spread(collector->pointers, variable->symbol,
+                        (struct reach){base, FULLY_ALIGNED, element_alignment(variable), written.variations & MAY_WIDEN,
+                                       written.variations & MAY_GROW});
     }
     if (base || !collector->alignment->covers_all)
         return;
@@ -125,8 +146,10 @@ static void collect_unit(struct collector *collector, const struct unit *unit)
     FOR_EACH (struct access *, access, collector->found) {
         if (g_hash_table_contains(collector->numbers, access->written.word))
             access->written.variations &= ~(unsigned)MAY_BE_RECORD;
-        FOR_EACH (const struct reach *, reach, access->reaches)
+        FOR_EACH (const struct reach *, reach, access->reaches) {
             access->is_shared |= reach->base->parameter ? reach->base->parameter->kernel->is_shared : is_shared;
+            access->may_widen |= may_outgrow(spellings, access, reach);
+        }
         if (access->reaches->len)
             g_ptr_array_add(collector->alignment->accesses, access);
     }

@@ -1,8 +1,11 @@
 /* What a host may do to a kernel's types while it runs. All of this is read from text, and can only make a type less
  * certain. */
+#include "proofs/alignment/host_choices.h"
+#include "edit/embedding_map.h"
+#include "facts/calls/calls.h"
 #include "facts/link/link.h"
 #include "facts/values/values.h"
-#include "proofs/alignment/varying.h"
+#include "model/token.h"
 
 #include <string.h>
 
@@ -17,28 +20,135 @@ static bool is_written_out(const struct node *node)
     return node->place != PLACE_MACRO;
 }
 
-static bool has_known_options(struct project *project, const struct node *build)
+/* An #if among a call's arguments, or in an initialiser, may choose another. */
+static bool has_rival(const struct node *text)
 {
-    const struct node *options = call_argument(build, ROLE_TEXT);
-    FOR_EACH (const struct frame *, frame, options ? flow_frames(project, build) : NULL) {
-        const struct node *given = value_origin(project, frame, options).node;
-        if (!node_is_null(given) && !is_written_out(given))
+    return node_user(text) && span_has_directive(node_user(text)->expansion);
+}
+
+static bool is_put_together(struct project *project, const struct node *text, GHashTable *visited);
+
+/* A function of the standard libraries that only copies its arguments' text, and prints their numbers. */
+static bool joins_text(const struct node *call)
+{
+    static const char *const NAMES[] = {"snprintf",
+                                        "sprintf",
+                                        "strcat",
+                                        "strncat",
+                                        "strcpy",
+                                        "strncpy",
+                                        "strlen",
+                                        "c_str",
+                                        "data",
+                                        "str",
+                                        "append",
+                                        "to_string",
+                                        "operator+",
+                                        "operator+=",
+                                        "operator=",
+                                        "operator<<",
+                                        "basic_string",
+                                        "basic_ostringstream",
+                                        "basic_stringstream",
+                                        NULL};
+    return node_is(call, NODE_CALL) && call->symbol && call->symbol->is_system &&
+           g_strv_contains(NAMES, call->symbol->name);
+}
+
+static bool operands_are_pieces(struct project *project, const struct node *node, GHashTable *visited)
+{
+    for (unsigned i = node->kind != NODE_BINARY; i < node->count; i++)
+        if (!is_put_together(project, node->children[i], visited))
             return false;
-    }
     return true;
 }
 
-static bool may_define_any(struct project *project)
+static bool is_given_pieces(struct project *project, const struct write *write, GHashTable *visited)
 {
+    if (write->kind != WRITE_LENT)
+        return write->value && (write->target == write->mention ? is_put_together(project, write->value, visited)
+                                                                : write->value->has_value);
+    /* `stream << a << b` lends the stream to the first call only. */
+    const struct node *call = write->at;
+    while (joins_text(call) && joins_text(node_user(call)))
+        call = node_user(call);
+    return joins_text(call) && operands_are_pieces(project, call, visited);
+}
+
+static bool holds_pieces(struct project *project, const struct node *name, GHashTable *visited)
+{
+    const struct symbol *variable = name->symbol;
+    const struct node *definition = variable->definition;
+    if (!g_hash_table_add(visited, (void *)variable))
+        return true;
+    const struct writes *writes = writes_of(project, name->unit, variable);
+    if (!definition || !surely(writes->is_complete))
+        return false;
+    FOR_EACH (const struct write *, write, writes->all)
+        if (!is_given_pieces(project, write, visited))
+            return false;
+    if (variable->kind != SYMBOL_PARAMETER)
+        return !definition->count || is_put_together(project, definition->children[0], visited);
+    if (definition->count && !is_put_together(project, definition->children[0], visited))
+        return false;
+    const struct node *function = definition->parent;
+    if (!node_is(function, NODE_FUNCTION) || function_is_main(function) || !surely(callers_are_seen(project, function)))
+        return false;
+    FOR_EACH (const struct node *, call, link_callers(project, function))
+        if (!is_put_together(project, call_argument_for(call, definition), visited))
+            return false;
+    return true;
+}
+
+/* Whether a text holds nothing but the project's literals, and numbers. */
+static bool is_put_together(struct project *project, const struct node *text, GHashTable *visited)
+{
+    text = node_bare(text);
+    if (!text || !text->type || text->is_unsettled || has_rival(text))
+        return false;
+    const struct type *type = type_referent(text->type);
+    if (node_is_null(text) || is_written_out(text) || text->kind == NODE_DEFAULT || text->kind == NODE_NUMBER ||
+        type->kind == TYPE_FLOAT || (type->kind == TYPE_INTEGER && type->size > 1))
+        return true;
+    if (node_variable(text))
+        return holds_pieces(project, text, visited);
+    return (text->kind == NODE_CHOICE || text->op == OP_ADD || joins_text(text)) &&
+           operands_are_pieces(project, text, visited);
+}
+
+static enum build_knowledge knowledge_of(struct project *project, const struct node *build)
+{
+    const struct node *options = call_argument(build, ROLE_TEXT);
+    bool are_written_out = true;
+    FOR_EACH (const struct frame *, frame, options ? flow_frames(project, build) : NULL) {
+        const struct node *given = value_origin(project, frame, options).node;
+        are_written_out &= (node_is_null(given) || is_written_out(given)) && !has_rival(given);
+    }
+    g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
+    return are_written_out                              ? OPTIONS_WRITTEN_OUT
+           : is_put_together(project, options, visited) ? OPTIONS_PUT_TOGETHER
+                                                        : OPTIONS_UNSEEN;
+}
+
+/* A text before the kernels' may define what an option would. */
+static bool joins_texts(const struct node *creation)
+{
+    const struct node *count = call_argument(creation, ROLE_COUNT);
+    return count && !(count->has_value && count->value == 1);
+}
+
+static enum build_knowledge least_knowledge(struct project *project)
+{
+    enum build_knowledge least = OPTIONS_WRITTEN_OUT;
     bool builds = false;
     FOR_EACH (const struct node *, call, link_known_calls(project)) {
-        if (call_kind(call) != CALL_BUILD_PROGRAM)
-            continue;
-        if (!has_known_options(project, call))
-            return true;
-        builds = true;
+        enum build_knowledge own = call_kind(call) == CALL_BUILD_PROGRAM ? knowledge_of(project, call)
+                                   : call_kind(call) == CALL_CREATE_PROGRAM && joins_texts(call) ? OPTIONS_PUT_TOGETHER
+                                                                                                 : OPTIONS_WRITTEN_OUT;
+        least = MAX(least, own);
+        builds |= call_kind(call) == CALL_BUILD_PROGRAM;
     }
-    return !builds;
+    return builds ? least : OPTIONS_UNSEEN;
 }
 
 /* Whether a format is only given literals for its strings. Each of those gets a parse. */
@@ -107,7 +217,30 @@ const struct host_choices *host_choices(struct project *project)
     if (*memo)
         return *memo;
     struct host_choices *choices = *memo = ARENA_NEW(project->arena, struct host_choices);
-    *choices = (struct host_choices){may_define_any(project), arena_table(project->arena), arena_list(project->arena)};
+    *choices = (struct host_choices){least_knowledge(project), arena_table(project->arena), arena_list(project->arena)};
     read_literals(project, choices);
     return choices;
+}
+
+static bool is_configured(const struct settings *settings, const char *name)
+{
+    FOR_EACH (const char *, flag, settings->kernel_flags)
+        if (g_str_has_prefix(flag, "-D") && g_str_has_prefix(flag + 2, name) && flag[2 + strlen(name)] &&
+            strchr("=(", flag[2 + strlen(name)]))
+            return true;
+    return false;
+}
+
+bool option_is_open(struct project *project, const char *name)
+{
+    const struct host_choices *choices = host_choices(project);
+    return (choices->options == OPTIONS_UNSEEN || g_str_has_prefix(name, MASK_PREFIX) ||
+            g_hash_table_contains(choices->formatted, name)) &&
+           !is_configured(project->settings, name);
+}
+
+bool default_is_open(struct project *project, const struct type_alias *alias)
+{
+    return alias_is_default(alias) && host_choices(project)->options != OPTIONS_WRITTEN_OUT &&
+           !is_configured(project->settings, token_name(alias->name));
 }

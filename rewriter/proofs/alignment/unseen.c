@@ -148,11 +148,23 @@ static void find_in_text(struct unseen_function *function, struct span text)
     }
 }
 
+/* A macro that an option may replace may do anything with a pointer that it is given. */
+static void find_in_arguments(struct unseen_function *function, const struct token *macro)
+{
+    const struct token *close = token_is(token_next(macro), "(") ? token_partner(token_next(macro)) : NULL;
+    for (const struct token *token = macro; close && token < close; token = token_next(token))
+        if (token->kind == TOKEN_WORD && !token_is_any(token_next(token), "[ ->") &&
+            !token_is(token_previous(token), "*"))
+            FOR_EACH (const struct node *, variable, g_hash_table_lookup(function->pointers, token_name(token)))
+                add_use(function, variable, token->span, WIDEST_ALIGNMENT);
+}
+
 static void find_in_function(struct unseen_search *search, const struct node *root)
 {
     struct arena *arena = search->spellings->project->arena;
     const GPtrArray *texts = g_hash_table_lookup(search->texts, root);
-    if (!texts && !g_hash_table_size(search->variants))
+    const bool has_open_macros = host_choices(search->spellings->project)->options == OPTIONS_UNSEEN;
+    if (!texts && !g_hash_table_size(search->variants) && !has_open_macros)
         return;
     struct unseen_function function = {search, arena_table(arena), arena_table(arena), arena_table(arena)};
     const struct other_meaning *widest = NULL;
@@ -170,6 +182,9 @@ static void find_in_function(struct unseen_search *search, const struct node *ro
     }
     FOR_EACH (const struct span *, text, texts)
         find_in_text(&function, *text);
+    FOR_EACH_TOKEN_IN (token, root->expansion)
+        if (has_open_macros && word_variations(search->spellings, search->unit, token) & MAY_HIDE_ACCESS)
+            find_in_arguments(&function, token);
 }
 
 static bool may_dereference(struct span text)

@@ -4,14 +4,17 @@
 #ifndef PROOFS_ALIGNMENT_VARYING_H
 #define PROOFS_ALIGNMENT_VARYING_H
 
+#include "proofs/alignment/host_choices.h"
 #include "proofs/alignment/spellings.h"
 
 /* What another build may do to a type. The others come with the first. */
 enum variation {
     MAY_CHANGE = 1,
-    MAY_WIDEN = 2,     /* into a vector that no parse shows */
-    MAY_BE_RECORD = 4, /* its name comes from outside the text */
-    MAY_MOVE = 8,      /* into another address space */
+    MAY_WIDEN = 2,        /* into a vector that no parse shows */
+    MAY_BE_RECORD = 4,    /* its name comes from outside the text */
+    MAY_MOVE = 8,         /* into another address space */
+    MAY_GROW = 16,        /* into a larger scalar that no parse shows */
+    MAY_HIDE_ACCESS = 32, /* of a macro with parameters: an option may replace it with any code */
 };
 
 struct written_type {
@@ -25,6 +28,9 @@ struct written_type written_pointee(struct spellings *spellings, const struct no
 
 unsigned word_variations(struct spellings *spellings, const struct unit *unit, const struct token *word);
 
+/* Whether another build may widen any field of a record, or of an array of them. */
+bool record_may_widen(struct spellings *spellings, const struct unit *unit, const struct type *record);
+
 /* The operand that a pointer expression has its type from: `p` in `(p + 1)`. */
 struct node *pointer_source(const struct node *pointer);
 
@@ -33,14 +39,5 @@ struct span cast_type_span(const struct node *cast);
 
 /* The declaration that a name is in, up to the name: for a later declarator, the earlier ones too. */
 struct span declared_type_span(const struct symbol *symbol);
-
-/* host_choices.c: what the hosts leave open until the program runs. */
-struct host_choices {
-    bool may_define_any;   /* some build is given options that are not written out, or none is seen */
-    GHashTable *formatted; /* interned: the names of -DT=%s and its kin */
-    GPtrArray *replaced;   /* char *: the texts that they search for */
-};
-
-const struct host_choices *host_choices(struct project *project);
 
 #endif
