@@ -13,14 +13,21 @@ static const struct node *condition_over(const struct node *branch, bool *holds)
                : NULL;
 }
 
+/* The initialiser of a local that a node names, if it keeps that value; else NULL. */
+static const struct node *first_value(struct project *project, const struct node *name)
+{
+    const struct symbol *local = name->kind == NODE_NAME ? node_variable(name) : NULL;
+    bool is_kept = local && local->kind == SYMBOL_LOCAL && local->type->kind != TYPE_ARRAY && local->definition &&
+                   local->definition->count && variable_is_fixed(project, name->unit, local) &&
+                   !node_within(name, local->definition);
+    return is_kept ? local->definition->children[0] : NULL;
+}
+
 /* A flag stands for the test that it was given. */
 static const struct node *test_behind(struct project *project, const struct node *condition)
 {
-    const struct symbol *flag = node_variable(condition);
-    bool is_kept = flag && flag->kind == SYMBOL_LOCAL && flag->definition && flag->definition->count &&
-                   variable_is_fixed(project, condition->unit, flag) && !node_within(condition, flag->definition) &&
-                   !node_variable(flag->definition->children[0]);
-    return node_unparen(is_kept ? flag->definition->children[0] : condition);
+    const struct node *test = first_value(project, node_bare(condition));
+    return node_unparen(test && !node_variable(test) ? test : condition);
 }
 
 static bool is_written_only_before(struct project *project, const struct symbol *variable, const struct node *test)
@@ -58,6 +65,79 @@ static bool has_bits_of(const struct node *operand, const struct node *subject)
     return nodes_alike(operand, subject);
 }
 
+/* One operand of a sum that is an address, and the bytes that it counts; 0 for the pointer that the sum starts from. */
+struct term {
+    const struct node *node;
+    int64_t stride;
+};
+
+enum { MOST_TERMS = 16 };
+
+struct sum {
+    struct term terms[MOST_TERMS];
+    unsigned count, steps;
+};
+
+static bool is_address(const struct node *node)
+{
+    return node->type->kind == TYPE_POINTER || node->type->kind == TYPE_ARRAY;
+}
+
+/* Looks through casts that keep the low bits, and through locals that keep their first value. False if it gives up. */
+static bool add_terms(struct project *project, struct sum *sum, const struct node *node, int64_t stride)
+{
+    node = node_unparen(node);
+    if (!node->type || !(is_address(node) || (node->type->kind == TYPE_INTEGER && node->type->size > 1)) ||
+        sum->count == MOST_TERMS || ++sum->steps > MOST_TERMS * MOST_TERMS)
+        return false;
+    const struct node *value = node->kind == NODE_CAST ? node_child(node, 0) : first_value(project, node);
+    if (value && value->type && (is_address(value) || value->type->kind == TYPE_INTEGER))
+        return add_terms(project, sum, value, stride);
+    if (node->kind != NODE_BINARY || node->op != OP_ADD) {
+        sum->terms[sum->count++] = (struct term){node, is_address(node) ? 0 : stride};
+        return !is_address(node) || stride == 1;
+    }
+    const int64_t size = is_address(node) ? node->type->element->size : 1;
+    for (unsigned i = 0; i < node->count; i++)
+        if (!size ||
+            !add_terms(project, sum, node->children[i], is_address(node->children[i]) ? stride : stride * size))
+            return false;
+    return true;
+}
+
+static bool take_term(struct project *project, struct sum *sum, struct term wanted)
+{
+    for (unsigned i = 0; i < sum->count; i++) {
+        const struct term own = sum->terms[i];
+        if (own.stride == wanted.stride && nodes_alike(own.node, wanted.node) &&
+            is_steady(project, own.node, own.node) && is_steady(project, own.node, wanted.node)) {
+            sum->terms[i] = sum->terms[--sum->count];
+            return true;
+        }
+    }
+    return false;
+}
+
+/* What the distance from a tested address to a pointer is a multiple of, if the pointer only adds terms to it. */
+static uint32_t distance_multiple(struct project *project, const struct node *tested, const struct node *pointer)
+{
+    struct sum part = {0}, whole = {0};
+    if (!add_terms(project, &part, tested, 1) || !add_terms(project, &whole, pointer, 1))
+        return 1;
+    for (unsigned i = 0; i < part.count; i++)
+        if (!take_term(project, &whole, part.terms[i]))
+            return 1;
+    uint32_t least = FULLY_ALIGNED;
+    for (unsigned i = 0; i < whole.count && least > 1; i++) {
+        const struct term rest = whole.terms[i];
+        uint32_t next =
+            rest.stride ? multiple_of_product(multiple_of_constant(rest.stride), multiple_of(project, NULL, rest.node))
+                        : 1;
+        least = MIN(least, next);
+    }
+    return least;
+}
+
 /* What `subject` is a multiple of when a condition holds, or does not. */
 static uint32_t implied_multiple(struct project *project, const struct node *condition, bool holds,
                                  const struct node *subject)
@@ -75,11 +155,13 @@ static uint32_t implied_multiple(struct project *project, const struct node *con
     }
     if ((test->op == OP_EQUAL || test->op == OP_NOT_EQUAL) && node_is_null(right))
         return implied_multiple(project, left, holds == (test->op == OP_NOT_EQUAL), subject);
-    if (holds || !right->has_value || !has_bits_of(left, subject) || !is_steady(project, subject, test))
+    if (holds || !right->has_value || (test->op != OP_REMAINDER && test->op != OP_BIT_AND))
         return 1;
-    if (test->op == OP_REMAINDER)
-        return multiple_of_constant(right->value);
-    return test->op == OP_BIT_AND ? multiple_of_constant(~right->value) : 1;
+    const uint32_t tested = multiple_of_constant(test->op == OP_REMAINDER ? right->value : ~right->value);
+    if (has_bits_of(left, subject) && is_steady(project, subject, test))
+        return tested;
+    const uint32_t distance = tested > 1 && is_address(subject) ? distance_multiple(project, left, subject) : 1;
+    return MIN(tested, distance);
 }
 
 uint32_t guarded_multiple(struct project *project, const struct node *node)

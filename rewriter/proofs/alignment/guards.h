@@ -5,7 +5,7 @@
 #include "model/project.h"
 
 /* The n of an enclosing `x % n == 0`, where the node is that x and cannot have changed; else 1.
- * For a pointer, x is its address as an integer. */
+ * For a pointer, x is its address as an integer, or one that it lies a multiple of n beyond. */
 uint32_t guarded_multiple(struct project *project, const struct node *node);
 
 #endif

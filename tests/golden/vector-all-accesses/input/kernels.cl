@@ -78,6 +78,22 @@ __kernel void tested(__global float *a, __global float *b, int at, int other)
     }
 }
 
+__kernel void tested_rows(__global char *bytes, ulong plane, ulong pitch, ulong other, int row)
+{
+    const ulong first_row = (ulong)(bytes + 2 * plane);
+    if ((first_row & 15) == 0 && (pitch & 15) == 0) {
+        const ulong at = row * pitch + 2 * plane;
+        *(__global float4 *)(bytes + at) = 0;
+        *(__global float4 *)(bytes + at + other) = 1;
+        *(__global float4 *)(bytes + row * pitch) = 2;
+        *(__global float4 *)((__global float *)(bytes + row * pitch) + 2 * plane) = 3;
+    }
+    const ulong stale = (ulong)(bytes + other * 2 + row);
+    row++;
+    if ((stale & 15) == 0)
+        *(__global float4 *)(bytes + other * 2 + row) = 4;
+}
+
 __kernel void as_integers(__global float4 *out, __global float *in, ulong bytes)
 {
     __local float wide[8] WIDE_ALIGNED, narrow[8];
