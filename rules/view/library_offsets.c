@@ -52,6 +52,11 @@ static void pass_offset(struct library_edits *edits, const struct library_call *
         edit_before(edits->finding, offset, arena_printf(arena, "%s + ", start));
 }
 
+static bool has_range(struct span buffer)
+{
+    return token_is(token_previous(token_before(buffer.source, buffer.begin)), "CLM_RANGE");
+}
+
 /* A switch of the build often chooses the precision: the same call stands in an inactive branch under another name. */
 static void serve_siblings(struct library_edits *edits, const struct use *use, const struct library_call *parsed)
 {
@@ -64,9 +69,10 @@ static void serve_siblings(struct library_edits *edits, const struct use *use, c
         FOR_EACH_TOKEN_IN (name, *skipped) {
             uint32_t unit =
                 token_is(token_next(name), "(") ? library_unit_in_sibling(use->call, index, span_text(name->span)) : 0;
-            g_autoptr(GArray) arguments = unit && token_is_called(name) ? token_arguments(token_next(name)) : NULL;
+            g_autoptr(GArray) arguments = unit && token_is_called(name) ? spelled_arguments(name) : NULL;
             if (!arguments || arguments->len != count ||
-                !span_is(g_array_index(arguments, struct span, index), span_text(parsed->buffer)))
+                !span_is(g_array_index(arguments, struct span, index), span_text(parsed->buffer)) ||
+                has_range(g_array_index(arguments, struct span, index)))
                 continue;
             struct library_call sibling = {
                 parsed->operand, g_array_index(arguments, struct span, index),

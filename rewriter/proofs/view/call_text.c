@@ -82,6 +82,14 @@ static const struct token *before_template_arguments(const struct token *token)
     return token;
 }
 
+const struct token *enclosing_callee(const struct token *argument)
+{
+    const struct token *token = adjoining(argument);
+    for (; token && !token_is_any(token, "( ; {"); token = adjoining(token))
+        token = token_is_any(token, ") }") ? token_partner(token) : token;
+    return token_is(token, "(") ? before_template_arguments(adjoining(token)) : NULL;
+}
+
 static const struct token *postfix_start(const struct token *last)
 {
     const struct token *first = NULL;
@@ -138,10 +146,26 @@ struct span spelled_call(const struct node *call)
     return close ? span_join(postfix_ending_with(name), close->span) : (struct span){0};
 }
 
+GArray *spelled_arguments(const struct token *name)
+{
+    const struct token *open = name ? after_template_arguments(name) : NULL;
+    GArray *arguments = token_is(open, "(") ? token_arguments(open) : NULL;
+    for (unsigned i = 0; arguments && i < arguments->len; i++) {
+        struct span argument = g_array_index(arguments, struct span, i);
+        const struct token *first = argument.source ? token_from(argument.source, argument.begin) : NULL;
+        g_autoptr(GArray) operands = token_is(first, "CLM_RANGE") && token_is(token_next(first), "(")
+                                         ? token_arguments(token_next(first))
+                                         : NULL;
+        if (operands && operands->len >= 2)
+            g_array_insert_vals(g_array_remove_index(arguments, i), i, operands->data, 2);
+    }
+    return arguments;
+}
+
 struct span spelled_argument(const struct node *call, const struct node *argument)
 {
     const struct token *name = token_from(call->name.source, call->name.begin);
-    g_autoptr(GArray) arguments = name ? token_arguments(after_template_arguments(name)) : NULL;
+    g_autoptr(GArray) arguments = spelled_arguments(name);
     unsigned written = 0;
     for (unsigned i = call_has_receiver(call); i < call_argument_count(call); i++)
         written += !node_is(call_argument_at(call, i), NODE_DEFAULT);

@@ -19,4 +19,9 @@ bool library_takes_view(struct project *project, const struct node *call, const 
 const char *library_extent_in_sibling(struct project *project, const struct node *call,
                                       const struct library_call *parsed, const GArray *arguments);
 
+/* The extent for a call's own arguments, or for a sibling's; NULL if one is not written out. `may_repeat` gets whether
+ * they are proven to have no effects. */
+const char *library_extent(struct project *project, const struct node *call, const struct library_operand *operand,
+                           const GArray *sibling, bool *may_repeat);
+
 #endif
