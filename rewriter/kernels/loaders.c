@@ -28,6 +28,7 @@ struct loader {
     GPtrArray *names; /* char *: the strings in it and in its near callers */
     bool makes_program;
     GArray *capacities; /* int64_t: of what it may put a whole text in */
+    GPtrArray *rooms;   /* for each of those, the array or the count that it is the size of; or NULL */
     int64_t line_room;  /* of what it reads one line into, if a longer line would be cut or broken; else 0 */
     int64_t most_lines; /* the length of an array of lines, or 0 */
     bool reads_lines, reads_characters;
@@ -46,10 +47,12 @@ static int64_t constant_of(const struct node *node)
                                                                                                          : 0;
 }
 
-static void add_capacity(struct loader *loader, int64_t bytes)
+static void add_capacity(struct loader *loader, int64_t bytes, const struct node *room)
 {
-    if (bytes > 0)
-        g_array_append_val(loader->capacities, bytes);
+    if (bytes <= 0)
+        return;
+    g_array_append_val(loader->capacities, bytes);
+    g_ptr_array_add(loader->rooms, (void *)room);
 }
 
 /* An array that is as long as its initialiser makes it grows with that. */
@@ -93,7 +96,7 @@ static void add_allocation(struct project *project, struct loader *loader, const
 {
     const struct node *count = call_argument_at(call, 0), *size = call_argument_at(call, 1);
     if (constant_of(count) && (!size || constant_of(size)))
-        add_capacity(loader, constant_of(count) * MAX(1, constant_of(size)));
+        add_capacity(loader, constant_of(count) * MAX(1, constant_of(size)), count);
     else if (!size || constant_of(size) == 1 || constant_of(count) == 1)
         add_extents(project, loader, constant_of(count) ? size : count, levels);
 }
@@ -126,15 +129,15 @@ static void add_extents(struct project *project, struct loader *loader, const st
         for (unsigned i = 0; holds_pointers && i < node->count; i++)
             add_extents(project, loader, node->children[i], levels);
     } else if (node->type->kind == TYPE_ARRAY && node->kind != NODE_STRING && !holds_pointers) {
-        add_capacity(loader, is_filled_at_run_time(node, definition) ? node->type->size : 0);
+        add_capacity(loader, is_filled_at_run_time(node, definition) ? node->type->size : 0, node);
     } else if (constant_of(node)) {
-        add_capacity(loader, constant_of(node) + 1);
+        add_capacity(loader, constant_of(node) + 1, node);
     } else if (calls_any(node, "malloc alloca calloc")) {
         add_allocation(project, loader, node, levels);
     } else if (node->kind == NODE_CALL) {
         add_results(project, loader, node, levels);
     } else if (node->kind == NODE_NEW && node->count > 0) {
-        add_capacity(loader, constant_of(node->children[node->count - 1]));
+        add_capacity(loader, constant_of(node->children[node->count - 1]), node->children[node->count - 1]);
     } else if (node->kind == NODE_INDEX || (node->kind == NODE_BINARY && node->op != OP_MULTIPLY) ||
                node_is_step(node) || node->op == OP_DEREFERENCE) {
         add_extents(project, loader, node->children[0], levels);
@@ -164,7 +167,7 @@ static void read_call(struct project *project, struct loader *loader, const stru
     unsigned first = call_has_receiver(call) || calls_any(call, "read");
     const struct node *target = node_bare(call_argument_at(call, first)), *size = call_argument_at(call, first + 1);
     if (calls_any(call, "fread") && constant_of(size) > 1) {
-        add_capacity(loader, constant_of(size) * MAX(1, constant_of(call_argument_at(call, 2))) + 1);
+        add_capacity(loader, constant_of(size) * MAX(1, constant_of(call_argument_at(call, 2))) + 1, NULL);
     } else if (calls_any(call, "fread read")) {
         add_extents(project, loader, first ? size : call_argument_at(call, 2), NEAR);
         add_extents(project, loader, target, NEAR);
@@ -210,6 +213,7 @@ static struct loader *loader_new(struct arena *arena, struct node *function)
     struct loader *loader = ARENA_NEW(arena, struct loader);
     *loader = (struct loader){.function = function, .names = arena_list(arena)};
     loader->capacities = arena_adopt(arena, g_array_new(false, false, sizeof(int64_t)), (GDestroyNotify)g_array_unref);
+    loader->rooms = arena_list(arena);
     return loader;
 }
 
@@ -304,7 +308,8 @@ static void read_maker(struct kernel_survey *survey, const struct node *call)
     add_extents(survey->project, maker, call_argument(call, ROLE_TEXT), FAR);
     for (unsigned i = 0; i < maker->capacities->len; i++)
         FOR_EACH (struct candidate *, candidate, survey->candidates)
-            if (candidate->may_hold_kernels && lists_meet(candidate->text.programs, call->unit->programs))
+            if (candidate->may_hold_kernels && lists_meet(candidate->text.programs, call->unit->programs) &&
+                !is_sized_by_text(maker->rooms->pdata[i], candidate))
                 limit_by_array(survey, maker, candidate, g_array_index(maker->capacities, int64_t, i));
 }
 

@@ -89,18 +89,68 @@ static bool is_made_to_measure(struct measuring *search, const struct node *poin
     return false;
 }
 
+/* Whether a word, in a function or outside all, is the array or the macro that holds a text. */
+static bool names_text(const struct token *word, const struct node *function, const struct candidate *candidate)
+{
+    const struct node *holder = candidate->text.carriers->len ? node_user(candidate->text.carriers->pdata[0]) : NULL;
+    const GPtrArray *macros = word ? source_macros_named(candidate->home, token_name(word)) : NULL;
+    if (macros)
+        return macros->len == 1 && span_contains(((struct macro *)macros->pdata[0])->body, candidate->literal->extent);
+    if (!node_is(holder, NODE_VARIABLE) || !token_is(word, holder->symbol->name) || holder->type->kind != TYPE_ARRAY ||
+        holder->type->element->size != 1)
+        return false;
+    FOR_EACH_NODE (node, function)
+        if (node->kind == NODE_VARIABLE && node->symbol->name == holder->symbol->name)
+            return span_equal(node->name, holder->name);
+    return !node_function(holder);
+}
+
+/* Whether a size is a sum with the text's `sizeof` as a term, or as a factor of one. */
+static bool adds_size_of(struct span size, const struct node *function, const struct candidate *candidate)
+{
+    bool is_added = false, is_subtracted = false;
+    FOR_EACH_TOKEN_IN (token, size) {
+        if (token->kind == TOKEN_PUNCTUATION && !token_is_any(token, "+ - * ( )"))
+            return false;
+        is_subtracted = token_is(token, "-") || (is_subtracted && !token_is(token, "+"));
+        if (token_is(token, "sizeof") && !is_subtracted) {
+            const struct token *operand = token_next(token);
+            bool is_enclosed = token_is(operand, "(") && token_is(token_next(token_next(operand)), ")");
+            is_added |= names_text(is_enclosed ? token_next(operand) : operand, function, candidate);
+        } else if (token_is(token, "(") && token_partner(token)) {
+            token = token_partner(token);
+        }
+    }
+    return is_added;
+}
+
+bool is_sized_by_text(const struct node *room, const struct candidate *candidate)
+{
+    if (!room || !candidate->literal)
+        return false;
+    const struct symbol *array = node_variable(room->kind == NODE_SIZEOF ? node_child(room, 0) : room);
+    if (!array || array->type->kind != TYPE_ARRAY || !array->definition)
+        return room->place == PLACE_FILE && room->type->kind == TYPE_INTEGER &&
+               adds_size_of(room->spelling, node_function(room), candidate);
+    const struct token *open = array->at.source ? token_from(array->at.source, array->at.end) : NULL;
+    const struct token *close = token_is(open, "[") ? token_partner(open) : NULL;
+    return close && adds_size_of((struct span){array->at.source, open->span.end, close->span.begin},
+                                 node_function(array->definition), candidate);
+}
+
 /* The room that a call has for the string that it writes: 0 if there is no fixed limit. */
-static int64_t room_of(struct kernel_survey *survey, const struct node *call, const GPtrArray *uses)
+static int64_t room_of(struct kernel_survey *survey, const struct node *call, const struct candidate *candidate,
+                       const GPtrArray *uses)
 {
     const struct node *target = node_bare(call_argument_at(call, 0)), *bound = call_argument_at(call, 1);
-    if (calls(call, "snprintf") && bound && bound->has_value)
+    if (calls(call, "snprintf") && bound && bound->has_value && !is_sized_by_text(node_bare(bound), candidate))
         return bound->value;
     bool writes = calls(call, "snprintf") || calls(call, "sprintf") || calls(call, "strcpy") || calls(call, "strcat") ||
                   calls(call, "strncpy") || calls(call, "strncat");
     if (!writes || !target || node_is_null(target))
         return 0;
     if (target->type->kind == TYPE_ARRAY)
-        return target->type->size;
+        return is_sized_by_text(target, candidate) ? 0 : target->type->size;
     return is_made_to_measure(&(struct measuring){survey, uses, arena_list(survey->arena)}, target) ? 0 : NO_ROOM;
 }
 
@@ -125,8 +175,9 @@ static void read_uses(struct kernel_survey *survey, struct candidate *candidate)
         const struct node *call = node_user(use), *format = format_argument(call);
         if (format == use && candidate->text.source == decoded)
             candidate->text.source = mask_conversions(survey, decoded, uses->len <= 2 ? call : NULL);
-        int64_t room =
-            node_is(call, NODE_CALL) && node_bare(call_argument_at(call, 0)) != use ? room_of(survey, call, uses) : 0;
+        int64_t room = node_is(call, NODE_CALL) && node_bare(call_argument_at(call, 0)) != use
+                           ? room_of(survey, call, candidate, uses)
+                           : 0;
         if (room > 0 && format && format != use)
             room = MAX(NO_ROOM, room - format->text_size - ROOM_FOR_VALUES);
         embedding_limit((format == use ? candidate->text.source : decoded)->embedding, room);

@@ -57,6 +57,9 @@ struct candidate *candidate_of_literal(struct kernel_survey *survey, const struc
 /* sizes.c, for texts.c: what the host assumes about an embedded text's size. It also masks printf formats. */
 void limit_embedded_sizes(struct kernel_survey *survey);
 
+/* sizes.c: whether an array or a count grows with an embedded text, as it is written with its `sizeof`. */
+bool is_sized_by_text(const struct node *room, const struct candidate *candidate);
+
 /* instances.c, for texts.c: reads a text whose kernels are named by a function's arguments once for each call. */
 void add_instances(struct kernel_survey *survey);
 

@@ -4,6 +4,7 @@
  * gathers what each list and each body is to gain, and then edits each of them once. */
 #include "kernel/abi.h"
 #include "kernels/signatures.h"
+#include "proofs/gate/gate.h"
 
 #include <string.h>
 
@@ -101,6 +102,31 @@ static const char *offset_declaration(struct pass *pass, const struct kernel_par
     return arena_printf(pass->arena, "const ulong %s_offset", pair_stem(pass, parameter));
 }
 
+static const char *raw_name(struct pass *pass, const struct kernel_parameter *parameter, struct span name)
+{
+    const char *raw = arena_printf(pass->arena, "%s_raw", pair_stem(pass, parameter));
+    return parameter_is_shared(parameter) ? arena_printf(pass->arena, SHARED_EITHER "(%s, %s)", raw, span_text(name))
+                                          : raw;
+}
+
+/* A macro's text on one line, with the names that a kernel's parameters are to have. */
+static const char *written_out(struct pass *pass, const struct macro *macro, const struct kernel *kernel)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    FOR_EACH_TOKEN_IN (token, macro->body) {
+        const char *word = span_text(token->span);
+        FOR_EACH (const struct kernel_parameter *, parameter, kernel->parameters) {
+            const struct offset *offset = plan_offset(pass->plan, parameter);
+            FOR_EACH (const struct node *, declaration, offset && offset->is_new ? parameter->declarations : NULL)
+                if (span_equal(declaration->name, token->span))
+                    word = raw_name(pass, parameter, token->span);
+        }
+        bool is_apart = text->len && token_previous(token)->span.end < token->span.begin;
+        g_string_append_printf(text, "%s%s", is_apart ? " " : "", word);
+    }
+    return arena_copy(pass->arena, text->str, text->len);
+}
+
 static void add_definition(struct work *work, struct finding *finding, const struct outline *outline, struct span name,
                            const struct node *parsed)
 {
@@ -108,19 +134,21 @@ static void add_definition(struct work *work, struct finding *finding, const str
     const struct offset *offset = finding->offset;
     const char *stem = pair_stem(pass, offset->parameter);
     const char *alias = alias_declaration(pass->project, outline, token_from(name.source, name.begin), parsed, stem);
-    const char *raw = arena_printf(pass->arena, "%s_raw", stem);
     if (parameter_is_shared(offset->parameter)) {
-        raw = arena_printf(pass->arena, SHARED_EITHER "(%s, %s)", raw, span_text(name));
         struct source *header = sharing_header(pass->project, outline);
         struct source *const users[] = {name.source, outline->close->span.source, outline->body->span.source};
         for (size_t i = 0; i < G_N_ELEMENTS(users); i++)
             define_sharing_macros(finding, header ? header : users[i]);
     }
+    const struct macro *macro = parsed ? gate_macro_to_write_out(pass->project, parsed) : NULL;
+    struct span place = macro ? parsed->expansion : name;
     bool is_renamed = false;
     FOR_EACH (const struct edit *, edit, finding->edits)
-        is_renamed |= span_equal(edit->span, name);
+        is_renamed |= span_equal(edit->span, place);
     if (!is_renamed)
-        edit_replace(finding, name, raw);
+        edit_replace(finding, place,
+                     macro ? written_out(pass, macro, offset->parameter->kernel)
+                           : raw_name(pass, offset->parameter, name));
     add(work, outline, false,
         (struct addition){offset_declaration(pass, offset->parameter), name, offset, finding, false, false});
     add(work, outline, true, (struct addition){alias, name, offset, finding, false, false});

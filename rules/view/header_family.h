@@ -9,6 +9,7 @@ struct header_family {
     GPtrArray *sources; /* those that name support code */
     const char *header;
     GHashTable *needs;
+    GPtrArray *marks; /* struct program_mark; NULL unless they end a clash of kernels */
     struct gateway to_c, to_bindings;
 };
 
@@ -19,6 +20,12 @@ const char *family_header_text(struct pass *pass, const struct header_family *fa
                                const GPtrArray *names);
 
 void find_gateways(struct pass *pass, struct header_family *family);
+
+/* program_marks.c: fills the family's marks, and has each program's files define theirs. */
+void mark_programs(struct pass *pass, struct header_family *family);
+
+/* libc_names.c: the names (char *) that the family gives to things of its own and the header's includes declare. */
+GPtrArray *names_taken_from_libc(struct pass *pass, const struct header_family *family);
 
 /* The set of enum api that the header brings in by itself, when a source includes it. */
 unsigned apis_provided(const struct header_family *family, const struct source *source);

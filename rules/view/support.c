@@ -157,14 +157,14 @@ static const char *write_pair(struct pass *pass, const struct header_family *fam
     write_file(pass, family, header, text);
     if (strstr(text, "#include \"" TABLE_HEADER))
         write_file(pass, family, arena_printf(pass->arena, "%s/%s", folder_of(pass->arena, header), TABLE_HEADER),
-                   kernel_table_text(pass, family->programs));
+                   kernel_table_text(pass, family->programs, family->marks));
     return text;
 }
 
 static void check_programs(struct pass *pass, const struct header_family *family, const char *text)
 {
     const struct offset *culprit = NULL;
-    struct obstacle *clash = kernel_table_clash(pass, family->programs, &culprit);
+    struct obstacle *clash = family->marks ? NULL : kernel_table_clash(pass, family->programs, &culprit);
     FOR_EACH (const struct program *, program, family->programs) {
         if (!list_has(pass->plan->view_programs, program))
             continue;
@@ -184,6 +184,7 @@ static void serve_family(struct pass *pass, struct header_family *family)
 {
     GPtrArray *headers = arena_list(pass->arena);
     find_gateways(pass, family);
+    mark_programs(pass, family);
     g_ptr_array_add(headers, (void *)g_intern_string(family->header));
     FOR_EACH (struct source *, source, family->sources) {
         struct finding *finding =

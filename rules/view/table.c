@@ -134,11 +134,12 @@ static const struct offset *last_new_offset(const struct plan *plan, const struc
     return last;
 }
 
-/* A program without views may share a file of twins, and needs nothing of them where it sets its offsets itself. */
-static bool row_is_needed(struct pass *pass, const struct table_row *row)
+/* A cell that is left out suits a kernel with no offset there. A program without views may share a file of twins, and
+ * needs nothing of them where it sets its offsets itself. */
+static bool cell_is_needed(struct pass *pass, const struct table_row *row, int index)
 {
     FOR_EACH (const struct kernel *, kernel, row->kernels)
-        if (lists_meet(kernel->text->programs, pass->plan->view_programs))
+        if (slot_at(pass->plan, kernel, index) && lists_meet(kernel->text->programs, pass->plan->view_programs))
             return true;
     FOR_EACH (const struct binding *, binding, pass->project->bindings)
         FOR_EACH (const struct kernel_parameter *, parameter, binding->parameters)
@@ -148,20 +149,50 @@ static bool row_is_needed(struct pass *pass, const struct table_row *row)
     return false;
 }
 
+/* The first index at which a row is needed and has no one answer; or -1. */
+static int clash_in(struct pass *pass, const struct table_row *row)
+{
+    for (int index = 0; row->kernels->len > 1 && index < row->count; index++)
+        if (read_cell(pass, row, index).is_ambiguous && cell_is_needed(pass, row, index))
+            return index;
+    return -1;
+}
+
 struct obstacle *kernel_table_clash(struct pass *pass, const GPtrArray *programs, const struct offset **culprit)
 {
     FOR_EACH (const struct table_row *, row, gather_rows(pass, programs)) {
-        for (int index = 0; row->kernels->len > 1 && index < row->count; index++) {
-            if (!read_cell(pass, row, index).is_ambiguous)
-                continue;
-            if (!row_is_needed(pass, row))
-                break;
-            if (culprit)
-                *culprit = last_new_offset(pass->plan, row);
-            return describe_clash(pass, row, index);
-        }
+        int index = clash_in(pass, row);
+        if (index < 0)
+            continue;
+        if (culprit)
+            *culprit = last_new_offset(pass->plan, row);
+        return describe_clash(pass, row, index);
     }
     return NULL;
+}
+
+static struct table_row row_of_program(struct pass *pass, const struct table_row *row, const struct program *program)
+{
+    struct table_row own = {row->name, row->count, arena_list(pass->arena)};
+    FOR_EACH (struct kernel *, kernel, row->kernels)
+        if (list_has(kernel->text->programs, program))
+            g_ptr_array_add(own.kernels, kernel);
+    return own;
+}
+
+GPtrArray *programs_that_clash(struct pass *pass, const GPtrArray *programs)
+{
+    GPtrArray *found = arena_list(pass->arena);
+    FOR_EACH (const struct table_row *, row, gather_rows(pass, programs)) {
+        FOR_EACH (const struct program *, program, clash_in(pass, row) >= 0 ? programs : NULL) {
+            struct table_row own = row_of_program(pass, row, program);
+            if (clash_in(pass, &own) >= 0)
+                return NULL;
+            if (own.kernels->len)
+                list_add_once(found, program);
+        }
+    }
+    return found;
 }
 
 /* Only offsets that end the list can be missing from an old copy without moving any other argument. */
@@ -170,8 +201,10 @@ static int count_before(struct pass *pass, const struct table_row *row)
     int count = row->count;
     for (bool shrank = true; shrank && count > 1;) {
         shrank = false;
-        for (int index = 0; index < count && !shrank; index++)
-            shrank = read_cell(pass, row, index).slot == count - 1;
+        for (int index = 0; index < count && !shrank; index++) {
+            struct table_cell cell = read_cell(pass, row, index);
+            shrank = !cell.is_ambiguous && cell.slot == count - 1;
+        }
         count -= shrank;
     }
     return count;
@@ -192,14 +225,32 @@ static unsigned append_row(struct pass *pass, GString *text, const struct table_
     return buffers;
 }
 
-const char *kernel_table_text(struct pass *pass, const GPtrArray *programs)
+static unsigned append_marked_rows(struct pass *pass, GString *text, const struct table_row *row,
+                                   const GPtrArray *marks)
 {
-    g_autoptr(GString) rows = g_string_new(NULL);
+    unsigned most = 0;
+    FOR_EACH (const struct program_mark *, mark, marks) {
+        struct table_row own = row_of_program(pass, row, mark->program);
+        if (own.kernels->len == 0)
+            continue;
+        g_string_append_printf(text, "#ifdef %s\n", mark->macro);
+        unsigned buffers = append_row(pass, text, &own);
+        most = MAX(most, buffers);
+        g_string_append(text, "#endif\n");
+    }
+    return most;
+}
+
+const char *kernel_table_text(struct pass *pass, const GPtrArray *programs, const GPtrArray *marks)
+{
+    static const char EMPTY_ROW[] = "    {\"\", 0, 0, {{0, 0, 0}}},\n";
+    g_autoptr(GString) rows = g_string_new(marks ? EMPTY_ROW : NULL);
     unsigned most = 1;
     FOR_EACH (const struct table_row *, row, gather_rows(pass, programs)) {
-        unsigned buffers = append_row(pass, rows, row);
+        unsigned buffers = marks && clash_in(pass, row) >= 0 ? append_marked_rows(pass, rows, row, marks)
+                                                             : append_row(pass, rows, row);
         most = MAX(most, buffers);
     }
     return arena_printf(pass->arena, "%s%s};\n", arena_printf(pass->arena, HEAD, SUPPORT_FORMAT, most),
-                        rows->len ? rows->str : "    {\"\", 0, 0, {{0, 0, 0}}},\n");
+                        rows->len ? rows->str : EMPTY_ROW);
 }

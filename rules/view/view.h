@@ -63,8 +63,17 @@ const char *support_header_text(struct project *project, const GPtrArray *names,
                                 const char *closing);
 const char *support_section_named(struct project *project, const char *name); /* interned; NULL if there is none */
 
-/* table.c: the table for these programs' kernels, and why they cannot have one, or NULL. */
-const char *kernel_table_text(struct pass *pass, const GPtrArray *programs);
+/* A macro that a program's files define, to choose its rows of a table that it shares. */
+struct program_mark {
+    const struct program *program;
+    const char *macro;
+};
+
+/* table.c: those of some programs whose kernels clash with another's; NULL if one's own clash. */
+GPtrArray *programs_that_clash(struct pass *pass, const GPtrArray *programs);
+
+/* table.c: the table for these programs' kernels, and why they cannot have one without marks, or NULL. */
+const char *kernel_table_text(struct pass *pass, const GPtrArray *programs, const GPtrArray *marks);
 struct obstacle *
 kernel_table_clash(struct pass *pass, const GPtrArray *programs,
                    const struct offset **culprit); /* the new offset whose refusal may end it; may be NULL */

@@ -111,6 +111,63 @@ class Refusals(Tree):
         self.assertIn("caught -13", self.refuse("guarded-library-bindings", 0))
 
 
+class Namesakes(Tree):
+    """Two programs launch through one header, and their kernels of one name differ."""
+
+    def setUp(self):
+        super().setUp()
+        self.add(GOLDEN / "view-clash-behind-header" / "input")
+        shutil.copy(GOLDEN / "common" / "rig.h", self.tree)
+        self.assertEqual(self.clmigrate().returncode, 0)
+
+    def expect_runs(self, *programs):
+        for name in programs:
+            self.assertEqual(self.command("cc", "-Wall", "-Werror", f"{name}.c", "-lOpenCL", "-o", f"../{name}").returncode, 0)
+            ran = self.command(self.scratch / name, "3")
+            self.assertEqual(ran.returncode, 0, ran.stdout)
+
+    def test_each_gets_its_own_row(self):
+        self.expect_runs("first", "second")
+
+    def test_copied_program_loses_the_mark(self):
+        (self.tree / "third.c").write_text(self.text("second.c").replace("CLM_PROGRAM_second", "CLM_PROGRAM_first"))
+        self.assertEqual(self.clmigrate().returncode, 0)
+        self.assertNotIn("CLM_PROGRAM_first", self.text("third.c"))
+        self.expect_runs("third")
+
+
+class Ranges(Tree):
+    def setUp(self):
+        super().setUp()
+        self.add(GOLDEN / "view-library-precision" / "input")
+        self.assertEqual(self.clmigrate().returncode, 0)
+
+    def test_sizes_and_precision_in_every_branch(self):
+        self.edit("main.cpp", "Swap<real>(9,", "Swap<float>(10,")
+        self.edit("main.cpp", "CLBlastDscal(8,", "CLBlastDscal(7,")
+        self.edit("main.cpp", "CLBlastSscal(8,", "CLBlastDscal(7,")
+        self.assertIn("[view-range]", self.clmigrate("--check").stdout)
+        self.assertEqual(self.clmigrate().returncode, 0)
+        text = " ".join(self.text("main.cpp").split())
+        self.assertEqual(text.count(", 0, 4, clmVector(10, 1))"), 2)
+        self.assertEqual(text.count("CLM_RANGE(top, 1, 8, clmVector(7, 1))"), 2)
+
+    def test_second_operand_becomes_a_view(self):
+        self.edit("main.cpp", "1, matrix, 36,", "1, next, 0,")
+        self.assertEqual(self.clmigrate().returncode, 0)
+        self.assertEqual(self.text("main.cpp").count("CLM_RANGE(next,"), 3)
+
+    def test_what_cannot_be_repaired_is_reported(self):
+        migrated = self.text("main.cpp")
+        for old, new in (("Scal(9,", "Scal(rand(),"), ("CLBlastDscal(8,", "CLBlastDscal(rand(),"), ("CLBlastDscal(", "unknown(")):
+            (self.tree / "main.cpp").write_text(migrated.replace(old, new))
+            found = self.clmigrate()
+            self.assertEqual(found.returncode, 1, new)
+            self.assertIn("[view-range]", found.stdout)
+            self.assertEqual(self.text("main.cpp").count(new), 1)
+            self.assertNotIn("clmVector(rand()", self.text("main.cpp"))
+
+
 class Repairs(Tree):
     def setUp(self):
         super().setUp()

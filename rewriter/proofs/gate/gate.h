@@ -14,6 +14,10 @@ const GPtrArray *gate_obstacles(struct project *project, const struct kernel_par
 /* Why only a twin, which looks at the kernel at run time, can set a new offset for a setter: a clause, or NULL. */
 const char *gate_need_of_twin(struct project *project, const struct binding *binding);
 
+/* The macro that gives a declaration to a kernel and to a helper too, if the kernel's list can spell out its text in
+ * its place; else NULL. */
+const struct macro *gate_macro_to_write_out(struct project *project, const struct node *declaration);
+
 /* Why a kernel has no room for this many more offsets, or NULL. */
 struct obstacle *gate_lack_of_room(struct project *project, const struct kernel *kernel, unsigned offsets);
 

@@ -1,6 +1,7 @@
 /* What a kernel's own text, and its copies, have against a new offset. */
 #include "edit/embedding.h"
 #include "kernels/own_offsets.h"
+#include "model/directive.h"
 #include "proofs/gate/stops.h"
 
 enum { PARAMETER_SPACE = 1024, WORD = 8 }; /* the least that a full-profile device has; a pointer or an offset */
@@ -46,13 +47,46 @@ static GHashTable *other_names(struct project *project, const struct unit *unit)
     return *memo;
 }
 
-/* Whether the token that names a parameter names nothing else. A macro may use it in the body, or for a helper too. */
+/* A macro may use a parameter's name in the body, or for a helper too. */
+static bool shares_name(struct project *project, const struct node *declaration)
+{
+    return declaration->place != PLACE_FILE &&
+           g_hash_table_contains(other_names(project, declaration->unit), &declaration->name);
+}
+
+/* Whether a macro means the same in every build, and wherever its text is written out. */
+static bool is_plain_macro(const struct unit *unit, const struct macro *macro)
+{
+    const struct branch *branch = macro->directive->within;
+    unsigned definitions = 0;
+    FOR_EACH (struct source *, source, unit->sources)
+        FOR_EACH (const struct directive *, directive, source_directives(source))
+            definitions += directive->kind == DIRECTIVE_DEFINE && directive->name == macro->name;
+    FOR_EACH_TOKEN_IN (token, macro->body)
+        if (token_is(token, "##") || token_is(token, macro->name))
+            return false;
+    return definitions == 1 && !macro->parameters && (!branch || (branch->is_guard && !branch->parent)) &&
+           !embedding_is_fixed(macro->body);
+}
+
+const struct macro *gate_macro_to_write_out(struct project *project, const struct node *declaration)
+{
+    const struct directive *home = directive_holding(declaration->name);
+    const struct macro *macro = home ? home->macro : NULL;
+    return macro && span_is(declaration->expansion, macro->name) && !embedding_is_fixed(declaration->expansion) &&
+                   !span_equal(declaration->expansion, declaration->parent->expansion) &&
+                   !span_contains(macro->body, declaration->parent->name) && shares_name(project, declaration) &&
+                   is_plain_macro(declaration->unit, macro)
+               ? macro
+               : NULL;
+}
+
+/* Whether a parameter's name can be changed for it alone. */
 static bool has_own_token(struct project *project, const struct kernel_parameter *parameter)
 {
     FOR_EACH (const struct node *, declaration, parameter->declarations)
         if (!span_is(declaration->name, declaration->symbol->name) || embedding_is_fixed(declaration->name) ||
-            (declaration->place != PLACE_FILE &&
-             g_hash_table_contains(other_names(project, declaration->unit), &declaration->name)))
+            (shares_name(project, declaration) && !gate_macro_to_write_out(project, declaration)))
             return false;
     return *parameter->name;
 }
