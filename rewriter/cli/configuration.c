@@ -13,6 +13,8 @@
 
 enum { LARGEST_ALIGNMENT = 1 << 16, LAST_ARGUMENT = 255 };
 
+static const char *const FLAG_KEYS[] = {"include", "define", "undefine", NULL};
+
 const char *const form_words[] = {"auto", "direct", "view", "guarded", NULL};
 const char *const barrier_words[] = {"always", "needed", "never", NULL};
 const char *const access_words[] = {"offsets", "all", NULL};
@@ -92,7 +94,7 @@ static void read_macros(struct document *document, const GPtrArray *nodes, char 
 
 static void read_flags(struct document *document, const yaml_node_t *mapping, GPtrArray *flags)
 {
-    document_check_keys(document, mapping, KEYS("include", "define", "undefine"), 0);
+    document_check_keys(document, mapping, FLAG_KEYS, 0);
     FOR_EACH (const yaml_node_t *, node, items_of(document, mapping, "include"))
         g_ptr_array_add(flags, arena_printf(document->arena, "-I%s", read_folder(document, node)));
     read_macros(document, items_of(document, mapping, "define"), 'D', flags);
@@ -178,6 +180,8 @@ static void read_entries(struct document *document, const yaml_node_t *top, stru
 {
     FOR_EACH (const yaml_node_t *, node, items_of(document, top, "exclude"))
         check(document, node, typed_exclude(document->arena, settings, settings->root, document_text(document, node)));
+    FOR_EACH (const yaml_node_t *, node, items_of(document, top, "exclude"))
+        check(document, node, typed_exclude_complaint(document->arena, settings, document_text(document, node)));
     FOR_EACH (const yaml_node_t *, node, items_of(document, top, "vouch"))
         check(document, node, typed_vouch(document->arena, settings, document_text(document, node)));
     FOR_EACH (const yaml_node_t *, entry, items_of(document, top, "alignments"))
@@ -197,6 +201,10 @@ const char *configuration_parse(struct arena *arena, struct settings *settings, 
 {
     struct document *document = &(struct document){.arena = arena, .path = path};
     const yaml_node_t *top = document_load(document, bytes, size);
+    for (const char *const *key = FLAG_KEYS; *key; key++)
+        if (document_value(document, top, *key))
+            document_fail(document, document_value(document, top, *key), "`%s` belongs under `hosts` or `kernels`",
+                          *key);
     document_check_keys(document, top,
                         KEYS("exclude", "select", "ignore", "form", "barriers", "vectors", "accesses",
                              "compile-commands", "support-folder", "hosts", "kernels", "alignments", "offsets",

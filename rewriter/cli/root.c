@@ -99,15 +99,16 @@ static const char *read_file(struct options *options, const char *path, const ch
 /* A misspelt name would be passed over in silence, with everything that it excludes. */
 static const char *check_for_misnamed(struct arena *arena, const char *root, bool is_second)
 {
-    static const char *const names[] = {".clmigrate.yml", "clmigrate.yaml", "clmigrate.yml", ".clmigrate.yaml.txt"};
+    static const char *const names[] = {".clmigrate.yml",      "clmigrate.yaml",  "clmigrate.yml",
+                                        ".clmigrate.yaml.txt", ".clmigrate.toml", ".clmigrate.json"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         const char *path = path_resolve(arena, root, names[i]);
         if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
-            return error_message(arena,
-                                 is_second ? "%s is not read; merge it into " CONFIGURATION_NAME
-                                             ", or give one of them with --config"
-                                           : "rename %s to " CONFIGURATION_NAME ", or give it with --config",
-                                 path_shown(arena, path));
+            return error_message(
+                arena,
+                is_second ? "%s is not read; merge it into " CONFIGURATION_NAME ", or give one of them with --config"
+                          : "rename %s to " CONFIGURATION_NAME ", or give it with --config; it is read as YAML",
+                path_shown(arena, path));
     }
     return NULL;
 }

@@ -1,5 +1,6 @@
 #include "cli/suggestion.h"
 
+#include "cli/typing.h"
 #include "facts/suppression/suppression.h"
 #include "report/report.h"
 #include "rule.h"
@@ -51,6 +52,8 @@ const char *spelling_check_selector(struct arena *arena, const char *selector)
 {
     if (selector_is_known(selector))
         return NULL;
+    if (strpbrk(selector, ",; "))
+        return typed_several(arena, printable(arena, selector));
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (const struct rule *const *rule = all_rules; *rule; rule++)
         g_ptr_array_add(names, (char *)(*rule)->name);

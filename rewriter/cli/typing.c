@@ -17,7 +17,7 @@ static bool exists(const char *folder, const char *name)
     return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
-static const char *several(struct arena *arena, const char *typed)
+const char *typed_several(struct arena *arena, const char *typed)
 {
     return arena_printf(arena, "`%s` looks like several values; give each by itself, as in [a, b]", typed);
 }
@@ -32,12 +32,30 @@ static char *with_slashes(struct arena *arena, const char *typed)
     return text;
 }
 
-/* A name may hold a space, but then its first word is not a pattern of its own. */
-static bool lists_patterns(struct arena *arena, const char *root, const char *pattern)
+/* A name may hold a space, but then none of its words is a pattern of its own. */
+static bool lists_patterns(const char *root, const char *pattern)
 {
-    const char *first = arena_copy(arena, pattern, strcspn(pattern, " "));
-    return !exists(root, pattern) && (matches("[,;](?![^[]*\\])|/ |\\*\\.\\w+ ", pattern) ||
-                                      (strchr(pattern, ' ') && *first && exists(root, first)));
+    g_auto(GStrv) words = g_strsplit(pattern, " ", -1);
+    bool is_list = matches("[,;](?![^[]*\\])|/ |\\*\\.\\w+ ", pattern);
+    for (char **word = words; *words && words[1] && *word; word++)
+        is_list |= **word && exists(root, *word);
+    return is_list && !exists(root, pattern);
+}
+
+/* The root's entry that a pattern starts with, but for its letter case, a list's dash or typographic quotes; or NULL.
+ */
+static const char *entry_meant(struct arena *arena, const char *root, const char *pattern)
+{
+    pattern += g_str_has_prefix(pattern, "./") ? 2 : pattern[0] == '/';
+    const char *first = arena_copy(arena, pattern, strcspn(pattern, "/"));
+    g_autoptr(GRegex) marks = g_regex_new("^-|\xE2\x80[\x98\x99\x9C\x9D]|\xC2\xA0", G_REGEX_RAW, 0, NULL);
+    g_autofree char *bare = g_regex_replace_literal(marks, first, -1, 0, "", 0, NULL);
+    g_autoptr(GDir) entries = exists(root, first) ? NULL : g_dir_open(root, 0, NULL);
+    const char *meant = NULL;
+    for (const char *name; entries && (name = g_dir_read_name(entries));)
+        if (g_ascii_strcasecmp(name, bare) == 0 && (!meant || strcmp(name, meant) < 0))
+            meant = arena_printf(arena, "%s", name);
+    return meant;
 }
 
 /* A leading slash ties a pattern to the root, unless that makes no sense and the whole file system does. */
@@ -56,8 +74,8 @@ static const char *add_pattern(struct arena *arena, const struct ignore_list **l
 {
     bool is_negated = typed[0] == '!';
     const char *pattern = with_slashes(arena, typed + is_negated);
-    if (lists_patterns(arena, root, pattern))
-        return several(arena, typed);
+    if (lists_patterns(root, pattern))
+        return typed_several(arena, typed);
     bool is_foreign = matches("^(?:[A-Za-z]:/|~/|\\$[{(]?\\w)", pattern);
     if (is_foreign || matches("^\\.\\.?(?:/|$)", pattern) || is_absolute(arena, root, pattern)) {
         const char *below = is_foreign ? NULL : path_below(root, path_resolve(arena, folder, pattern));
@@ -75,13 +93,23 @@ const char *typed_exclude(struct arena *arena, struct settings *settings, const 
     return add_pattern(arena, &settings->excludes, settings->root, folder, typed);
 }
 
+const char *typed_exclude_complaint(struct arena *arena, const struct settings *settings, const char *typed)
+{
+    const char *meant = entry_meant(arena, settings->root, with_slashes(arena, typed));
+    const char *path = meant ? arena_printf(arena, "%s/%s", settings->root, meant) : NULL;
+    if (!meant || ignore_matches(settings->excludes, path, g_file_test(path, G_FILE_TEST_IS_DIR)))
+        return NULL;
+    return arena_printf(arena, "`%s` does not match `%s`; spell it so, or start it with **/ if it means another", typed,
+                        meant);
+}
+
 /* What holds a signature back may lie around the project, or behind a link. */
 const char *typed_vouch(struct arena *arena, struct settings *settings, const char *typed)
 {
     const char *root = settings->root, *pattern = with_slashes(arena, typed),
                *real = path_resolve(arena, root, pattern);
     bool is_outside = !path_is_within(root, real) && (pattern[0] != '/' || is_absolute(arena, root, pattern));
-    if (!is_outside || lists_patterns(arena, root, pattern))
+    if (!is_outside || lists_patterns(root, pattern))
         return add_pattern(arena, &settings->vouched, root, root, typed);
     settings->vouched = ignore_parse(arena, settings->vouched, "/", real);
     return NULL;
@@ -93,7 +121,7 @@ const char *typed_macro_complaint(struct arena *arena, const char *typed, bool m
     static const char further[] =
         "^\\w+(?:\\([^)]*\\))?=(?:[^(\"'{]*?)(?:[\\s,;]+(?:-D\\w|\\w+=(?!=))|[,;]\\s*[A-Za-z_]\\w*$)";
     if (matches("^\\w+[\\s,;]+[-\\w]", typed) || matches(further, typed))
-        return several(arena, typed);
+        return typed_several(arena, typed);
     if (matches(may_have_value ? "^[A-Za-z_][\\w$]*(?:\\([^)]*\\))?(?:=|$)" : "^[A-Za-z_][\\w$]*$", typed))
         return NULL;
     return arena_printf(arena, "expected %s, and not `%s`", may_have_value ? "NAME or NAME=VALUE" : "NAME", typed);
@@ -106,5 +134,5 @@ const char *typed_folder_complaint(struct arena *arena, const char *typed, const
         return NULL;
     if (matches("^(?:-I|~|[A-Za-z]:[\\\\/])|[$*]", typed))
         return arena_printf(arena, "there is no folder `%s`; give a plain path, as nothing in it is expanded", typed);
-    return matches("[,;:]|/ ", typed) ? several(arena, typed) : NULL;
+    return matches("[,;:]|/ ", typed) ? typed_several(arena, typed) : NULL;
 }

@@ -10,7 +10,11 @@ const char *typed_exclude(struct arena *arena, struct settings *settings, const 
 const char *typed_vouch(struct arena *arena, struct settings *settings, const char *typed);
 
 /* These return a complaint, or NULL. */
+const char *typed_exclude_complaint(struct arena *arena, const struct settings *settings,
+                                    const char *typed); /* once all are added */
 const char *typed_macro_complaint(struct arena *arena, const char *typed, bool may_have_value);
 const char *typed_folder_complaint(struct arena *arena, const char *typed, const char *path);
+
+const char *typed_several(struct arena *arena, const char *typed); /* the complaint about a list in one value */
 
 #endif

@@ -75,10 +75,14 @@ static void read_entry(struct arena *arena, struct database *database, const jso
     const char *directory = bytes_of(scratch, json_object_get(entry, "directory"));
     const char *folder = command_path(scratch, path_folder(scratch, database->path), directory ? directory : ".");
     const GPtrArray *words = entry_words(scratch, entry);
-    if (file && words)
-        add_command(database, command_path(arena, folder, file), command_read(arena, folder, words));
-    else if (file && !database->fault)
-        database->fault = arena_printf(arena, "the command for %s has a quote that is not closed", file);
+    struct compile_command *command = command_read(arena, folder, words ? words : arena_list(scratch));
+    if (!words || !words->len)
+        command->fault = words ? "its entry in " DATABASE_NAME " has no command"
+                               : "its command in " DATABASE_NAME " has a quote that is not closed";
+    if (file)
+        add_command(database, command_path(arena, folder, file), command);
+    else if (!database->fault)
+        database->fault = "one of its entries names no file";
     if (file && !database->first_file)
         database->first_file = arena_printf(arena, "%s", file);
     arena_free(scratch);

@@ -32,6 +32,8 @@ class Configuration(TreeTest):
             ("form: auto\n---\nform: view\n", ":2:1: error: a second document"),
             ("exclude: a/, b/\n", ":1:10: error: `a/, b/` looks like several values"),
             ("vouch: a.py, b.py\n", "looks like several values"),
+            ("ignore: unmap, svm\n", "looks like several values"),
+            ("define: A=1\n", "`define` belongs under `hosts` or `kernels`"),
             ("exclude: a/ b/\n", "looks like several values"),
             ("exclude: ../other\n", "`../other` is not in the project"),
             ("exclude: C:\\src\\old\n", "is not in the project"),
@@ -46,6 +48,16 @@ class Configuration(TreeTest):
             with self.subTest(said):
                 self.configure(text)
                 self.assertIn(said, self.clmigrate(".", status=2).stderr)
+
+    def test_a_pattern_that_just_misses_a_folder(self):
+        self.write({"vendor/a.c": ""})
+        for typed in ["Vendor", "./VENDOR/*.c", "\n  -vendor", "\u201cvendor\u201d", "vendor\u00a0"]:
+            self.configure(f"exclude: {typed}\n")
+            self.assertIn("does not match `vendor`", self.clmigrate(".", status=2).stderr, typed)
+        self.configure("exclude: build vendor\n")
+        self.assertIn("looks like several values", self.clmigrate(".", status=2).stderr)
+        self.configure("exclude: [build, Vendor, vendor]\n")
+        self.clmigrate(".")
 
     def test_saved_in_any_usual_way(self):
         self.write(PROGRAM)

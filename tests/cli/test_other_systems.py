@@ -98,6 +98,15 @@ class Databases(TreeTest):
         self.compile_with("c++ @empty.rsp -include cstdint host.c")
         self.assert_sites(migrated=1)
 
+    def test_no_call_is_added_under_flags_that_cannot_be_read(self):
+        """They may choose OpenCL 1.1, which lacks it."""
+        self.write({"host.c": "#include <CL/cl.h>\nvoid f(cl_command_queue q, cl_mem m, void *p)\n{\n"
+                              "    clEnqueueUnmapMemObject(q, m, p, 0, NULL, NULL);\n"
+                              "    clEnqueueCopyBuffer(q, m, m, 0, 4, 4, 0, NULL, NULL);\n}\n"})
+        for flags, is_fixed in [("-O2", True), ("@absent.rsp", False)]:
+            self.compile_with(f"cc {flags} host.c")
+            self.assertEqual("Barrier" in self.clmigrate("--diff", ".", status=1).stdout, is_fixed)
+
     def test_sizes_that_another_target_changes_prove_no_alignment(self):
         for step, flags, is_proven in [("2 * sizeof(long)", "-O2", True), ("2 * sizeof(long)", "-m32", False),
                                        ("2 * sizeof first", "--target=armv7-linux-gnueabihf", False),
@@ -116,6 +125,9 @@ class Databases(TreeTest):
         self.assertIn("none of its files, such as /elsewhere/host.c, is in this project", self.clmigrate("--check", ".", status=1).stdout)
         self.compile_with("cc -D'A host.c")
         self.assertIn("has a quote that is not closed", self.clmigrate("--check", ".", status=1).stdout)
+        for entry, said in [({"file": "host.c"}, "has no command"), ({"command": "cc host.c"}, "names no file")]:
+            self.write({"compile_commands.json": json.dumps([entry])})
+            self.assertIn(said, self.clmigrate("--check", ".", status=1).stdout)
         self.write({".clmigrate.yaml": "compile-commands: build"})
         self.assertIn("build/compile_commands.json:1:1: warning", self.clmigrate("--check", ".", status=1).stdout)
 

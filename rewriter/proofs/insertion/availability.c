@@ -61,6 +61,9 @@ static struct source *loader_without(struct project *project, const struct node 
 
 struct answer function_is_available(struct project *project, const char *function, const struct node *like)
 {
+    FOR_EACH (const struct input_fault *, fault, project->faults)
+        if (fault->at.source == like->unit->source)
+            return answer_unknown(fault->at, "the flags of this file are not known, and may hide the function");
     if (!call_known(like) || call_is_binding(like) || call_is_twin(like))
         return answer_of(true);
     const GPtrArray *stubs = like->symbol ? link_definitions(project, like->unit, like->symbol) : NULL;
