@@ -1,17 +1,10 @@
-/* `clmigrate explain`. A rule's text is Markdown, and `explain --all` is the manual's page of rules. */
+/* `clmigrate explain`. A rule's text is Markdown, and the manual's table of rules is made from `explain --all`. */
 #include "cli/commands.h"
 #include "cli/suggestion.h"
 #include "facts/suppression/suppression.h"
 #include "report/report.h"
 
 #include <string.h>
-
-static const char INTRODUCTION[] =
-    "# Rules\n\n"
-    "<!-- scripts/update-docs writes this page from the text in rules/. -->\n\n"
-    "A message ends with its rule's name, and `clmigrate explain NAME` prints what is here, often with an example.\n"
-    "Notes do not count as findings. [Configuration](configuration.md) says how to select and suppress rules, and the\n"
-    "[runtime shim](shim.md) has checks of its own.\n";
 
 static int compare_rules(const void *a, const void *b)
 {
@@ -45,7 +38,7 @@ static void print_list(const GPtrArray *rules)
 
 static void print_manual(const GPtrArray *rules)
 {
-    fputs(INTRODUCTION, stdout);
+    puts("# Rules");
     FOR_EACH (const struct rule *, rule, rules) {
         putchar('\n');
         print_rule(rule, false);

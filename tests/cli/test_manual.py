@@ -10,7 +10,10 @@ COMPLETIONS = REPOSITORY / "packaging/completions"
 
 class Manual(TreeTest):
     def test_page_of_rules_is_current(self):
-        self.assertEqual((REPOSITORY / "docs/rules.md").read_text(), self.clmigrate("explain", "--all").stdout, "run scripts/update-docs")
+        self.run_command(REPOSITORY / "scripts/update-docs", TOOL, "rules.md")
+        self.assertEqual((REPOSITORY / "docs/rules.md").read_text(), self.read("rules.md"), "run scripts/update-docs")
+        self.assertEqual(re.findall(r"^\| `(.*?)`", self.read("rules.md"), re.M),
+                         re.findall(r"^## (.*)", self.clmigrate("explain", "--all").stdout, re.M))
 
     def test_every_rule_is_explained(self):
         names = [line.split()[0] for line in self.clmigrate("explain").stdout.split("\n\n")[0].splitlines()]
