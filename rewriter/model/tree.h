@@ -250,6 +250,7 @@ struct unit {
     GPtrArray *omitted;                 /* struct span: functions of headers that another unit holds */
     GPtrArray *diagnostics;             /* errors anywhere; warnings in the project's files */
     GPtrArray *programs;                /* struct program: those it is part of; filled by facts/link */
+    bool is_shipped;                    /* see facts/link */
 
     /* Filled by facts/coverage, for hosts. */
     GPtrArray *builds; /* struct unit: parses of the file with other flags. The roots that are new join this unit's. */

@@ -208,6 +208,7 @@ static unsigned read_word(struct command_reader *reader, const char *word, const
         add_flag(reader, "-D", "_OPENMP=201511");
     else if (reader->is_msvc && g_ascii_strncasecmp(word, "-TP", 3) == 0)
         reader->command->is_cxx = true;
+    reader->command->is_for_library |= strcmp(word, "-shared") == 0 || g_ascii_strcasecmp(word, "-fPIC") == 0;
     return 1;
 }
 

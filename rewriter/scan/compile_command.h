@@ -8,6 +8,7 @@
 struct compile_command {
     GPtrArray *flags;             /* char *: each one word in GCC's spelling, with absolute paths */
     bool is_cxx;                  /* the command says so, whatever the file's name */
+    bool is_for_library;          /* it makes code that a shared library can hold */
     struct compile_command *next; /* a different one for the same file */
     const char *fault;            /* why some of its flags are not known, or NULL */
     bool has_other_sizes;         /* its target may give `long`, pointers or records other sizes than a parse here */

@@ -65,6 +65,8 @@ static void add_command(struct database *database, const char *path, struct comp
         g_hash_table_insert(database->commands, (char *)path, command);
     else if (!commands_match(last, command))
         last->next = command;
+    else
+        last->is_for_library |= command->is_for_library;
 }
 
 /* The words of a large database would fill memory if they were all kept. */

@@ -70,6 +70,9 @@ GPtrArray *scan_other_builds(struct project *project, const struct unit *unit);
 /* Requests for the other C and C++ files that name any of these functions (char *), which no parsed unit defines. */
 GPtrArray *scan_definers(struct project *project, const GPtrArray *names);
 
+/* Whether a build file or the database may put a file in a library. It is unknown if no build file lies above it. */
+enum verdict scan_builds_as_library(struct project *project, const char *path);
+
 /* The file that an #include in `from` most likely means, by the tree alone; NULL if there is none. */
 const char *scan_find_include(const struct project *project, const char *from, const char *written);
 

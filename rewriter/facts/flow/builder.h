@@ -16,7 +16,8 @@ struct frame_state {
     GHashTable *callees; /* NODE_CALL -> frames */
     GPtrArray *callers;  /* struct occurrence */
     struct cell *result, *self, *extra_arguments;
-    bool is_for_users; /* it only shows that a library's users may give other numbers than its own calls do */
+    bool is_for_users; /* it only shows that a library's users may give other numbers and kernels than its own calls do
+                        */
     unsigned depth;
     size_t spent; /* nodes copied below it */
 };
@@ -93,7 +94,7 @@ struct exit {
 /* What is in the cell, behind it, or in the fields of the type leaves the analysed code. */
 void add_exit(struct flow *flow, struct escape escape, struct cell *cell, const struct type *type);
 void open_entry_points(struct flow *flow);
-bool function_may_have_users(const struct node *function); /* it is a library's, and a header names it */
+bool function_takes_handle(const struct node *function, enum value_kind kind);
 
 /* Every value in a cell, and behind its pointers. */
 void collect_reachable(const struct cell *cell, GHashTable *seen, GPtrArray *values);

@@ -15,12 +15,19 @@ void add_exit(struct flow *flow, struct escape escape, struct cell *cell, const 
     g_ptr_array_add(flow->exits, exit);
 }
 
-static bool is_only_in_libraries(const struct unit *unit)
+static bool is_handle_of(const struct type *type, enum value_kind kind)
 {
-    FOR_EACH (const struct program *, program, unit->programs)
-        if (program->main)
-            return false;
-    return true;
+    while (type && !handle_kinds(type) && type->element && type->kind != TYPE_FUNCTION)
+        type = type->element;
+    return handle_kinds(type) & KIND_BIT(kind);
+}
+
+bool function_takes_handle(const struct node *function, enum value_kind kind)
+{
+    FOR_EACH (const struct type *, parameter, function->symbol->type->arguments)
+        if (is_handle_of(parameter, kind))
+            return true;
+    return false;
 }
 
 static bool is_place_for_handle(const struct type *type)
@@ -77,7 +84,7 @@ static void open_entry_point(struct flow *flow, struct frame_state *state)
     const struct symbol *symbol = function->symbol;
     bool is_dead = function_is_dead(flow, function);
     bool is_exported = symbol->key && function->expansion.source == function->unit->source;
-    bool is_library = is_only_in_libraries(function->unit);
+    bool is_library = unit_is_shipped(function->unit);
     struct escape *exit = ARENA_NEW(flow->arena, struct escape);
     *exit = (struct escape){ESCAPE_PUBLIC, {function, &state->frame}, NULL};
     bool is_public = !symbol->is_instance && (is_library ? !is_dead : is_exported && !symbol->is_method);
@@ -99,8 +106,7 @@ static void open_entry_point(struct flow *flow, struct frame_state *state)
     }
 }
 
-/* A library's own code and its tests may call a function that its users call too. A declaration under `include` is a
- * sign of that, which only ever adds an escape. */
+/* A declaration under `include` says more than that a function may have users: the buffer that it returns is theirs. */
 static bool is_published(struct flow *flow, const struct node *function)
 {
     const struct symbol *symbol = function->symbol;
@@ -114,15 +120,6 @@ static bool is_published(struct flow *flow, const struct node *function)
     return false;
 }
 
-bool function_may_have_users(const struct node *function)
-{
-    bool is_linkable = function->symbol->key && !function->symbol->is_instance && is_only_in_libraries(function->unit);
-    FOR_EACH (struct source *, header, is_linkable ? function->unit->sources : NULL)
-        if (header != function->unit->source && word_from(header, 0, function->symbol->name))
-            return true;
-    return false;
-}
-
 static bool writes_through(struct flow *flow, const struct node *parameter)
 {
     FOR_EACH (const struct node *, name, link_references(flow->project, parameter->unit, parameter->symbol))
@@ -131,19 +128,59 @@ static bool writes_through(struct flow *flow, const struct node *parameter)
     return false;
 }
 
-/* Whether users call what the library calls too is not known, so a buffer that it gives out is in doubt. */
+/* A kernel that is made from the caller's own program is not the project's. */
+static bool is_given_out(const struct node *function, const struct type *type)
+{
+    return is_handle_of(type, VALUE_SLICE) ||
+           (is_handle_of(type, VALUE_KERNEL) && !function_takes_handle(function, VALUE_PROGRAM));
+}
+
+static void open_called_parameter(struct flow *flow, struct escape exit, const struct node *parameter)
+{
+    const struct type *type = parameter->symbol->type;
+    struct frame *frame = exit.at.frame;
+    bool is_result = type->element && !handle_kinds(type) && !type->element->is_const &&
+                     is_given_out(frame->function, type) && writes_through(flow, parameter);
+    bool takes_kernel = !is_result && !frame->call && is_handle_of(type, VALUE_KERNEL);
+    if ((!is_result && !takes_kernel) || !function_may_have_users(flow->project, frame->function))
+        return;
+    struct cell *cell = parameter_cell(flow, state_of(frame), parameter);
+    if (is_result)
+        add_exit(flow, exit, cell, NULL);
+    else
+        add_copy(flow, flow->unknown, cell, exit.at);
+}
+
+static void open_called_record(struct flow *flow, struct escape exit, const struct type *type)
+{
+    const struct type *record = type;
+    while (record && record->element)
+        record = record->element;
+    if (record && record->fields && record->fields->len && !record->is_system &&
+        function_may_have_users(flow->project, exit.at.node) && is_shown_with(exit.at.node, record->fields->pdata[0]))
+        add_exit(flow, exit, NULL, type);
+}
+
+/* Whether users call what the project calls too is not known, so the handles that it gives out are in doubt, and so
+ * is the kernel that it takes. */
 static void open_called_function(struct flow *flow, struct frame_state *state)
 {
     struct node *function = state->frame.function;
+    const struct type *type = function->symbol->type;
     struct escape exit = {ESCAPE_OPAQUE, {function, &state->frame}, NULL};
-    if (type_is_memory(type_referent(function->symbol->type->element)) && function_may_have_users(function))
+    if (is_published(flow, function))
+        add_exit(flow, (struct escape){ESCAPE_PUBLIC, exit.at, NULL}, state->result, NULL);
+    else if (is_given_out(function, type->element) && function_may_have_users(flow->project, function))
         add_exit(flow, exit, state->result, NULL);
-    for (unsigned i = 0; i < function_parameter_count(function); i++) {
-        const struct symbol *parameter = function->children[i]->symbol;
-        if (parameter && is_place_for_handle(parameter->type) && writes_through(flow, function->children[i]) &&
-            function_may_have_users(function))
-            add_exit(flow, exit, symbol_cell(flow, &state->frame, function->unit, parameter), NULL);
-    }
+    for (unsigned i = 0; i < function_parameter_count(function); i++)
+        if (function->children[i]->symbol)
+            open_called_parameter(flow, exit, function->children[i]);
+    if (function->symbol->is_method ||
+        ((GPtrArray *)g_hash_table_lookup(flow->activations, function))->pdata[0] != state)
+        return;
+    open_called_record(flow, exit, type->element);
+    FOR_EACH (const struct type *, parameter, type->arguments)
+        open_called_record(flow, exit, parameter);
 }
 
 /* They may get what any of the function's frames gives. */
@@ -170,8 +207,6 @@ void open_entry_points(struct flow *flow)
             open_to_unseen_callers(flow, state);
         if (at.node && state->callers->len == 0 && !state->is_for_users)
             open_entry_point(flow, state);
-        else if (at.node && is_published(flow, at.node))
-            add_exit(flow, (struct escape){ESCAPE_PUBLIC, at, NULL}, state->result, NULL);
         else if (at.node)
             open_called_function(flow, state);
     }

@@ -293,13 +293,14 @@ static void start_frames(struct flow *flow, bool only_uncalled)
     }
 }
 
-/* A wrapper's frames are those of the calls that are seen, which would make their index the only one. */
+/* A wrapper's frames are those of the calls that are seen, which would make their index and kernel the only ones. */
 static void add_frames_for_users(struct flow *flow)
 {
     for (unsigned i = 0, count = flow->frames->len; i < count; i++) {
         struct node *function = ((struct frame *)flow->frames->pdata[i])->function;
         const struct traits *traits = function ? traits_of(flow, function) : NULL;
-        if (traits && traits->takes_index && !traits->shared && function_may_have_users(function))
+        if (traits && !traits->shared && (traits->takes_index || function_takes_handle(function, VALUE_KERNEL)) &&
+            function_may_have_users(flow->project, function))
             state_of(shared_frame(flow, function))->is_for_users = true;
     }
 }

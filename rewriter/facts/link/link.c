@@ -94,25 +94,16 @@ static const GPtrArray *with_copies(struct arena *arena, const GPtrArray *defini
     return all ? all : definitions;
 }
 
-/* Whether the declaration or #pragma around a name does. */
-static bool says_weak(const struct token *name)
+static bool says_weak(const struct token *token)
 {
-    for (int is_forward = 0; is_forward <= 1; is_forward++)
-        for (const struct token *token = name; token && !token_is_any(token, "; { }");
-             token = is_forward ? token_next(token) : token_previous(token))
-            if (token != name && token->kind == TOKEN_WORD && strcasestr(token_name(token), "weak"))
-                return true;
-    return false;
+    return token->kind == TOKEN_WORD && strcasestr(token_name(token), "weak");
 }
 
 static bool may_be_weak(const struct node *definition)
 {
-    const char *name = definition->symbol->name;
     FOR_EACH (struct source *, source, definition->unit->sources)
-        for (const struct token *word = word_from(source, 0, name); word;
-             word = word_from(source, word->span.end, name))
-            if (says_weak(word))
-                return true;
+        if (declaration_has(source, definition->symbol->name, says_weak))
+            return true;
     return false;
 }
 

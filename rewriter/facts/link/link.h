@@ -22,8 +22,13 @@ bool link_is_address_taken(struct project *project, const struct node *function)
 /* The NODE_UNSEENs that name a NODE_FUNCTION, but for those that a parse of another build shows. */
 const GPtrArray *link_unseen_callers(struct project *project, const struct node *function);
 
-/* Whether code that is not in the project may link against a unit, as no `main` reaches it. */
+/* A unit is shipped unless a program of the project owns it and no build may put it in a library. Code that is not
+ * in the project may link against those, and against the units that they need. */
+bool unit_is_shipped(const struct unit *unit);
 bool unit_is_in_library(const struct unit *unit);
+
+/* Whether such code is shown a NODE_FUNCTION: a shipped file's header names it, or it is marked for export. */
+bool function_may_have_users(struct project *project, const struct node *function);
 
 /* Every NODE_NAME, NODE_MEMBER and NODE_ENTRY of a variable or field, in all units; those in a NODE_UNSEEN come last.
  */

@@ -165,12 +165,5 @@ void find_programs(struct project *project)
         enrol(project, library);
     }
     find_components(project, library);
-}
-
-bool unit_is_in_library(const struct unit *unit)
-{
-    FOR_EACH (const struct program *, program, unit->programs)
-        if (!program->main)
-            return true;
-    return false;
+    mark_shipped_units(project);
 }

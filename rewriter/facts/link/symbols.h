@@ -3,6 +3,7 @@
 #define FACTS_LINK_SYMBOLS_H
 
 #include "facts/link/link.h"
+#include "model/token.h"
 
 struct link {
     struct arena *arena;
@@ -27,7 +28,11 @@ const GPtrArray *first_definitions(struct project *project, const struct unit *u
 /* Drops the copies of a header's function that another unit's can stand for, and gives whether there were any. */
 bool fold_functions(struct project *project);
 
+/* Whether a declaration or #pragma with the name has such a token too. */
+bool declaration_has(struct source *source, const char *name, bool (*is_mark)(const struct token *));
+
 void find_programs(struct project *project);
+void mark_shipped_units(struct project *project);
 struct unit *component_of(const struct link *link, const struct unit *unit);
 
 #endif

@@ -1,0 +1,1 @@
+test_rows: test_rows.o rows.o

@@ -1,0 +1,1 @@
+rows = shared_library('rows', 'rows.c')

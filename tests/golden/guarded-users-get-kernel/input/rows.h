@@ -1,0 +1,3 @@
+#include "fixture.h"
+
+cl_kernel twice_kernel(cl_context context);

@@ -1,0 +1,2 @@
+librows.so: rows.o
+	$(CC) -shared -o $@ $^

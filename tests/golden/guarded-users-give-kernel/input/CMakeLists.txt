@@ -1,0 +1,2 @@
+add_library(rows rows.c)
+add_executable(tool main.c)
