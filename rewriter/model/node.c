@@ -411,6 +411,20 @@ unsigned unit_error_count(const struct unit *unit)
     return count;
 }
 
+const struct diagnostic *unit_main_error(const struct unit *unit, const struct source *preferred)
+{
+    const struct diagnostic *first = NULL;
+    FOR_EACH (const struct diagnostic *, diagnostic, unit->diagnostics) {
+        if (!diagnostic->is_error)
+            continue;
+        if (g_str_has_suffix(diagnostic->message, "file not found"))
+            return diagnostic;
+        if (!first || (preferred && first->at.source != preferred && diagnostic->at.source == preferred))
+            first = diagnostic;
+    }
+    return first;
+}
+
 struct unit *unit_base(const struct unit *unit)
 {
     return unit->base ? unit->base : (struct unit *)unit;

@@ -51,6 +51,10 @@ bool type_is_memory(const struct type *type); /* cl_mem, cl::Memory and its kin,
 
 bool unit_skips(const struct unit *unit, struct span span); /* it lies in an inactive branch */
 unsigned unit_error_count(const struct unit *unit);
+
+/* The first missing header, or else the first error in a source, which may be NULL, or else the first error. */
+const struct diagnostic *unit_main_error(const struct unit *unit, const struct source *preferred);
+
 struct unit *unit_base(const struct unit *unit); /* the one among the project's hosts that it is, or is a build of */
 
 #endif

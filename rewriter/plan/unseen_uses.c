@@ -16,16 +16,6 @@ static const struct unit *unit_reading(const struct project *project, const stru
     return NULL;
 }
 
-static const struct diagnostic *first_error(const struct unit *unit, const struct source *preferred)
-{
-    const struct diagnostic *first = NULL;
-    FOR_EACH (const struct diagnostic *, diagnostic, unit->diagnostics)
-        if (diagnostic->is_error && (!first || (first->at.source != preferred && diagnostic->at.source == preferred &&
-                                                !strstr(first->message, "not found"))))
-            first = diagnostic;
-    return first;
-}
-
 /* Names the condition of the outermost inactive branch around a place. */
 static const char *branch_advice(struct arena *arena, const struct unit *unit, struct span at)
 {
@@ -44,7 +34,7 @@ struct obstacle *unparsed_site(struct project *project, const struct site *site)
 {
     const struct unit *unit = unit_reading(project, site->at.source);
     const struct token *name = token_from(site->at.source, site->at.begin);
-    const struct diagnostic *error = unit ? first_error(unit, site->at.source) : NULL;
+    const struct diagnostic *error = unit ? unit_main_error(unit, site->at.source) : NULL;
     struct span nowhere = {0};
     FOR_EACH (const struct input_fault *, fault, project->faults)
         if (fault->at.source == site->at.source)
@@ -127,7 +117,7 @@ static bool is_surely_handle(const struct node *mention)
 static struct obstacle *describe(struct project *project, const struct node *mention, const char *predicate)
 {
     const struct node *unseen = mention->kind == NODE_UNSEEN ? mention : mention->parent;
-    const struct diagnostic *error = first_error(unseen->unit, unseen->spelling.source);
+    const struct diagnostic *error = unit_main_error(unseen->unit, unseen->spelling.source);
     bool is_lost = error && unseen->text == CAUSE_ERROR;
     return obstacle_new(project->arena, "kept-unparsed", is_lost ? error->at : mention->expansion,
                         is_lost ? MEND_IT : branch_advice(project->arena, unseen->unit, mention->expansion),

@@ -15,18 +15,6 @@ static bool starts_definition(const struct token *name)
     return token_is(after, "{");
 }
 
-/* The first header that is missing, or else the first error. */
-static const struct diagnostic *main_error(const struct unit *unit)
-{
-    const struct diagnostic *first = NULL;
-    FOR_EACH (const struct diagnostic *, diagnostic, unit->diagnostics) {
-        if (diagnostic->is_error && g_str_has_suffix(diagnostic->message, "file not found"))
-            return diagnostic;
-        first = first || !diagnostic->is_error ? first : diagnostic;
-    }
-    return first;
-}
-
 /* The name of a template is covered whether or not it was instantiated, and a call that does not parse is tied to no
  * declaration. */
 static bool has_lost_definition(const struct project *project, const struct unit *unit, const struct symbol *function)
@@ -54,7 +42,7 @@ struct obstacle *why_body_is_lost(struct project *project, const struct node *ca
 {
     static const struct diagnostic none;
     const struct symbol *function = call->symbol;
-    const struct diagnostic *cause = is_unresolved(call) ? main_error(call->unit) : NULL;
+    const struct diagnostic *cause = is_unresolved(call) ? unit_main_error(call->unit, NULL) : NULL;
     if (cause)
         return obstacle_new(project->arena, "kept-unparsed", cause->at, MEND_IT,
                             "a parse error hides which function is called at %s:%u: %s", node_place(call).source->name,
@@ -64,9 +52,9 @@ struct obstacle *why_body_is_lost(struct project *project, const struct node *ca
     const void *home = function->at.source ? (void *)function->at.source : call->unit;
     void **slot = project_memo(project, (struct memo_key){&none, function->name, home, 0});
     FOR_EACH (const struct unit *, unit, *slot ? NULL : project->hosts)
-        if (!*slot && (function->at.source || unit == unit_base(call->unit)) && main_error(unit) &&
+        if (!*slot && (function->at.source || unit == unit_base(call->unit)) && unit_main_error(unit, NULL) &&
             has_lost_definition(project, unit, function))
-            *slot = (void *)main_error(unit);
+            *slot = (void *)unit_main_error(unit, NULL);
     const struct diagnostic *error = *slot ? *slot : &none;
     *slot = (void *)error;
     return error == &none

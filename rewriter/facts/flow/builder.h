@@ -1,8 +1,8 @@
 /* Turns the syntax tree into the constraint graph.
  *
- * frames.c makes the copies of functions; expressions.c gives each expression its cell; passing.c joins arguments to
- * parameters, and callbacks.c does so where the caller is not seen. Calls with no body to look at are modelled by
- * opencl_calls.c, standard_calls.c and foreign_calls.c. */
+ * frames.c makes the copies of functions; the files of expressions.h give each expression its cell; passing.c joins
+ * arguments to parameters, and callbacks.c does so where the caller is not seen. Calls with no body to look at are
+ * modelled by opencl_calls.c, standard_calls.c and foreign_calls.c. */
 #ifndef FACTS_FLOW_BUILDER_H
 #define FACTS_FLOW_BUILDER_H
 

@@ -1,6 +1,6 @@
-/* The cell of each expression. An array is one cell for all its elements; a reference is a pointer that is always
- * followed; a record of a system header, such as std::pair or cl_image_desc, is one cell for all its fields. */
-#include "facts/flow/builder.h"
+/* The cell of each expression's value. */
+#include "facts/flow/expressions.h"
+
 #include "facts/link/link.h"
 #include "facts/values/values.h"
 #include "model/handle.h"
@@ -8,137 +8,6 @@
 #include <string.h>
 
 enum { MOST_ASSIGNMENTS = 32 };
-
-static const struct type *type_of(const struct node *node)
-{
-    return type_referent(node->type);
-}
-
-static bool has_kind(const struct node *node, enum type_kind kind)
-{
-    return node && node->type && type_of(node)->kind == kind;
-}
-
-static struct occurrence child(struct occurrence at, unsigned index)
-{
-    return beside(at, node_child(at.node, index));
-}
-
-static bool is_captured(struct flow *flow, const struct unit *unit, const struct symbol *symbol)
-{
-    return unit->language == LANGUAGE_CXX && (writes_of(flow->project, unit, symbol)->is_captured ||
-                                              (symbol->definition && node_is(symbol->definition->parent, NODE_LAMBDA)));
-}
-
-struct cell *symbol_cell(struct flow *flow, struct frame *frame, const struct unit *unit, const struct symbol *symbol)
-{
-    if (symbol->kind == SYMBOL_FIELD && symbol->owner && symbol->owner->is_union && symbol->owner->fields &&
-        symbol->owner->fields->len)
-        symbol = symbol->owner->fields->pdata[0];
-    else if (!type_carries(symbol->type))
-        return NULL;
-    bool is_local =
-        (symbol->kind == SYMBOL_LOCAL || symbol->kind == SYMBOL_PARAMETER) && !is_captured(flow, unit, symbol);
-    GHashTable *cells = is_local ? state_of(frame)->cells : flow->shared;
-    struct symbol *identity = link_identity(flow->project, unit, symbol);
-    struct cell *cell = g_hash_table_lookup(cells, identity);
-    if (!cell) {
-        /* One field serves every instantiation of its template, and every member of a union. */
-        bool is_untyped =
-            symbol->owner && (symbol->owner->is_union || (symbol->owner->arguments && symbol->owner->arguments->len));
-        cell = cell_new(flow, is_untyped ? NULL : symbol->type);
-        cell->symbol = identity;
-        cell->unit = unit;
-        g_hash_table_insert(cells, identity, cell);
-        g_ptr_array_add(flow->cells, cell);
-        if (symbol->kind == SYMBOL_GLOBAL && link_definitions(flow->project, unit, symbol)->len == 0)
-            add_copy(flow, flow->unknown, cell, (struct occurrence){0});
-    }
-    return cell;
-}
-
-static struct cell *own_cell(struct flow *flow, struct occurrence at)
-{
-    return at.node->symbol ? symbol_cell(flow, at.frame, at.node->unit, at.node->symbol) : flow->unknown;
-}
-
-struct cell *heap_block(struct flow *flow, struct occurrence at, struct cell *contents)
-{
-    struct cell *block = cell_new(flow, NULL);
-    add_copy(flow, contents, block, at);
-    return cell_holding(flow, VALUE_ADDRESS, at, block);
-}
-
-static bool is_collapsed(const struct symbol *field)
-{
-    return !field || field->is_system || (field->owner && field->owner->is_system);
-}
-
-static struct cell *locate_object(struct flow *flow, struct occurrence object)
-{
-    return has_kind(object.node, TYPE_POINTER) ? evaluate(flow, object) : locate(flow, object);
-}
-
-static struct cell *locate_symbol(struct flow *flow, struct occurrence at)
-{
-    const struct symbol *symbol = at.node->symbol;
-    if (!symbol || symbol->kind == SYMBOL_FUNCTION || symbol->kind == SYMBOL_ENUMERATOR)
-        return evaluate(flow, at);
-    struct cell *cell = own_cell(flow, at);
-    return symbol->type->kind == TYPE_REFERENCE ? cell : cell_address(flow, cell);
-}
-
-static bool returns_reference(const struct node *call)
-{
-    const struct type *function = call->symbol ? call->symbol->type : type_referent(call->children[0]->type);
-    if (function && function->kind == TYPE_POINTER)
-        function = function->element;
-    return function && function->element && function->element->kind == TYPE_REFERENCE;
-}
-
-struct cell *locate(struct flow *flow, struct occurrence at)
-{
-    const struct node *node = at.node;
-    switch (node ? node->kind : NODE_EMPTY) {
-    case NODE_EMPTY:
-        return NULL;
-    case NODE_PAREN:
-        return locate(flow, child(at, 0));
-    case NODE_NAME:
-        return locate_symbol(flow, at);
-    case NODE_MEMBER:
-        if (field_is_held(flow, node->symbol))
-            return locate_held_field(flow, locate_object(flow, child(at, 0)), at);
-        return is_collapsed(node->symbol) ? locate_object(flow, child(at, 0)) : locate_symbol(flow, at);
-    case NODE_INDEX:
-        return evaluate(flow, child(at, has_kind(node_child(node, 0), TYPE_INTEGER)));
-    case NODE_CHOICE:
-        return cell_join(flow, locate(flow, child(at, 1)), locate(flow, child(at, 2)), at);
-    case NODE_ASSIGN:
-        return locate(flow, child(at, 0));
-    case NODE_STRING:
-        return evaluate(flow, at);
-    case NODE_UNARY:
-        if (node->op == OP_DEREFERENCE)
-            return evaluate(flow, child(at, 0));
-        break;
-    case NODE_CAST:
-        if (has_kind(node, TYPE_RECORD) || node->type->kind == TYPE_REFERENCE)
-            return locate(flow, child(at, 0));
-        break;
-    case NODE_CALL:
-        if (returns_reference(node))
-            return call_result(flow, at);
-        break;
-    default:
-        break;
-    }
-    if (node->kind == NODE_LIST && has_kind(node, TYPE_ARRAY))
-        return evaluate(flow, at);
-    /* A temporary has its own cell, so that writing to it does not write to what it was copied from. */
-    struct cell *value = evaluate(flow, at);
-    return value ? heap_block(flow, at, value) : NULL;
-}
 
 struct cell *evaluate_as(struct flow *flow, struct occurrence at, const struct type *target)
 {
@@ -149,74 +18,6 @@ struct cell *evaluate_as(struct flow *flow, struct occurrence at, const struct t
     bool is_filled = target && (target->kind == TYPE_ARRAY || target->kind == TYPE_RECORD);
     return is_filled && node_is(at.node, NODE_LIST) && has_kind(at.node, TYPE_ARRAY) ? cell_load(flow, value, at, NULL)
                                                                                      : value;
-}
-
-static bool is_identifier(const struct node *string)
-{
-    return string->text_size > 0 &&
-           string->text_size == strspn(string->text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_");
-}
-
-static struct cell *constant_cell(struct flow *flow, const void *key, enum value_kind kind, struct node *origin)
-{
-    struct cell *cell = g_hash_table_lookup(flow->constants, key);
-    if (!cell)
-        g_hash_table_insert(flow->constants, (void *)key,
-                            cell = cell_holding(flow, kind, (struct occurrence){origin, NULL}, NULL));
-    return cell;
-}
-
-/* Only kernel text and what may be a kernel's name are told apart. */
-static struct cell *evaluate_string(struct flow *flow, struct node *string)
-{
-    if (g_hash_table_contains(flow->carriers, string))
-        return constant_cell(flow, string, VALUE_STRING, string);
-    if (string->is_unsettled)
-        return flow->unknown;
-    if (string->text_size == 0)
-        return NULL;
-    if (!is_identifier(string))
-        return flow->unknown;
-    const char *name = g_intern_string(string->text);
-    struct cell *cell = constant_cell(flow, name, VALUE_STRING, string);
-    cell_object(cell)->is_idle_name = !g_hash_table_contains(flow->kernel_names, name) && !known_call_named(name);
-    return cell;
-}
-
-struct cell *function_cell(struct flow *flow, struct node *function)
-{
-    return constant_cell(flow, function, VALUE_FUNCTION, function);
-}
-
-struct cell *function_looked_up(struct flow *flow, const struct value *name)
-{
-    const struct known_call *known = name->kind == VALUE_STRING ? known_call_named(name->origin->text) : NULL;
-    return known ? constant_cell(flow, known, VALUE_FUNCTION, name->origin) : flow->unknown;
-}
-
-static struct cell *evaluate_function(struct flow *flow, struct occurrence at)
-{
-    if (!at.node->symbol->is_method && known_call_named(at.node->symbol->qualified))
-        return constant_cell(flow, at.node->symbol, VALUE_FUNCTION, at.node);
-    struct cell *all = NULL;
-    FOR_EACH (struct node *, function, link_definitions(flow->project, at.node->unit, at.node->symbol))
-        all = cell_join(flow, all, function_cell(flow, function), at);
-    /* Whoever is handed a generic lambda may call any of its instantiations. */
-    FOR_EACH (struct node *, instance,
-              at.node->kind == NODE_LAMBDA ? g_hash_table_lookup(flow->operators, at.node->symbol->owner) : NULL)
-        if (instance->symbol != at.node->symbol)
-            all = cell_join(flow, all, function_cell(flow, instance), at);
-    /* These share a table of destructors with clReleaseMemObject, and pass nothing on. */
-    static const char *const DESTRUCTORS[] = {"clReleaseContext",
-                                              "clReleaseDevice",
-                                              "clReleaseKernel",
-                                              "clReleaseProgram",
-                                              "clReleaseSampler",
-                                              "fclose",
-                                              "free",
-                                              "g_free",
-                                              NULL};
-    return all || g_strv_contains(DESTRUCTORS, at.node->symbol->qualified) ? all : flow->unknown;
 }
 
 static struct cell *evaluate_lvalue(struct flow *flow, struct occurrence at)
@@ -406,59 +207,6 @@ static void bind_range(struct flow *flow, struct occurrence at)
              own_cell(flow, variable), variable);
 }
 
-/* It may give any operand, as `a ?: b` does, and move handles through those that are pointers, as atomics do. */
-static struct cell *evaluate_unknown(struct flow *flow, struct occurrence at)
-{
-    const unsigned handles = KIND_BIT(VALUE_BUFFER) | KIND_BIT(VALUE_SLICE) | KIND_BIT(VALUE_KERNEL);
-    struct cell *operands = NULL;
-    for (unsigned i = 0; i < at.node->count; i++) {
-        if (!node_child(at.node, i)->type)
-            continue;
-        add_exit(flow, (struct escape){ESCAPE_SYNTAX, child(at, i), NULL}, evaluate(flow, child(at, i)), NULL);
-        operands = cell_join(flow, operands, evaluate(flow, child(at, i)), at);
-    }
-    if (!operands || at.node->kind == NODE_THROW)
-        return flow->unknown;
-    struct cell *loaded = cell_filter(flow, cell_load(flow, operands, at, NULL), handles, at);
-    add_store(flow, cell_filter(flow, operands, handles, at), operands, at);
-    bool may_be_operand = has_kind(at.node, TYPE_POINTER) || (at.node->type && handle_kinds(at.node->type));
-    return may_be_operand ? cell_join(flow, flow->unknown, cell_join(flow, operands, loaded, at), at) : flow->unknown;
-}
-
-/* Code that no parse shows may copy a holder, or pass it on, without its tokens. */
-static void mix_holders(struct flow *flow, struct occurrence at, const struct type *type)
-{
-    while (type->element && type->kind != TYPE_FUNCTION)
-        type = type->element;
-    FOR_EACH (const struct symbol *, field, type_is_holder(flow, type) ? type->fields : NULL)
-        field_in_any(flow, at, field);
-    FOR_EACH (const struct type *, argument, type->kind == TYPE_RECORD ? type->arguments : NULL)
-        mix_holders(flow, at, argument);
-}
-
-/* Code that no parse shows may take what it names, and put anything in its place. It reaches a record's fields by their
- * own names, or through a function with no body here that takes such a record. */
-static void evaluate_unseen(struct flow *flow, struct occurrence at)
-{
-    for (unsigned i = 0; i < at.node->count; i++) {
-        struct occurrence name = child(at, i);
-        const struct symbol *symbol = name.node->symbol;
-        struct escape escape = {ESCAPE_UNSEEN, name, NULL};
-        if (name.node->is_parsed_elsewhere)
-            continue;
-        if (symbol->kind == SYMBOL_FUNCTION) {
-            add_exit(flow, escape, NULL, link_callees(flow->project, name.node)->len ? NULL : symbol->type);
-            continue;
-        }
-        add_exit(flow, escape, own_cell(flow, name), NULL);
-        mix_holders(flow, name, symbol->type);
-        if (!name.node->is_only_read && (symbol->type->kind != TYPE_RECORD || symbol->type->is_system))
-            add_copy(flow, flow->unknown, own_cell(flow, name), name);
-    }
-    if (at.frame->function && (at.node->value & UNSEEN_RETURNS) && !at.node->is_parsed_elsewhere)
-        add_copy(flow, flow->unknown, state_of(at.frame)->result, at);
-}
-
 static struct cell *evaluate_cast(struct flow *flow, struct occurrence at)
 {
     struct cell *value = type_carries(at.node->type) ? evaluate(flow, child(at, 0)) : NULL;
@@ -541,7 +289,7 @@ static struct cell *compute(struct flow *flow, struct occurrence at)
                      state_of(at.frame)->result, at);
         return NULL;
     case NODE_UNSEEN:
-        evaluate_unseen(flow, at);
+        expose_to_unseen(flow, at);
         return NULL;
     case NODE_THROW:
     case NODE_UNKNOWN:

@@ -220,12 +220,16 @@ static void add_identity(struct project *project, struct identity *all, const st
     }
 }
 
+static int64_t contents_of(const GPtrArray *list)
+{
+    return list ? (int64_t)XXH3_64bits(list->pdata, list->len * sizeof *list->pdata) : 0;
+}
+
 /* Where kernels are kept in a cache, thousands of handles hold the same thousands of values. */
 static const struct identity *identify_values(struct project *project, const GPtrArray *values)
 {
     static const char question;
-    int64_t contents = (int64_t)XXH3_64bits(values->pdata, values->len * sizeof *values->pdata);
-    void **slot = project_memo(project, (struct memo_key){&question, NULL, NULL, contents});
+    void **slot = project_memo(project, (struct memo_key){&question, NULL, NULL, contents_of(values)});
     if (*slot)
         return *slot;
     struct identity *all = ARENA_NEW(project->arena, struct identity);
@@ -237,6 +241,18 @@ static const struct identity *identify_values(struct project *project, const GPt
     return *slot = all;
 }
 
+/* Every handle of unseen making in the same programs has the same candidates. */
+static GPtrArray *with_any_kernel(struct project *project, const GPtrArray *seen, const GPtrArray *programs)
+{
+    static const char question;
+    void **slot = project_memo(project, (struct memo_key){&question, seen, NULL, contents_of(programs)});
+    if (!*slot) {
+        g_ptr_array_extend(*slot = arena_list(project->arena), (GPtrArray *)seen, NULL, NULL);
+        add_kernels(project, &(struct provenance){.hosts = programs, .is_open = true}, NULL, *slot);
+    }
+    return *slot;
+}
+
 struct identity identify_kernel(struct project *project, struct occurrence handle)
 {
     const GPtrArray *values = handle_values(project, handle);
@@ -246,11 +262,8 @@ struct identity identify_kernel(struct project *project, struct occurrence handl
     all.missing = NULL;
     mark_unseen(&all, handle.node, "the kernel is made in code that was not seen");
     all.is_guessed = true;
-    all.kernels =
-        arena_adopt(project->arena, g_ptr_array_copy(all.kernels, NULL, NULL), (GDestroyNotify)g_ptr_array_unref);
     if (values->len || !is_in_dead_code(project, handle.frame))
-        add_kernels(project, &(struct provenance){.hosts = programs_served(handle.frame, handle.node), .is_open = true},
-                    NULL, all.kernels);
+        all.kernels = with_any_kernel(project, all.kernels, programs_served(handle.frame, handle.node));
     return all;
 }
 
