@@ -167,11 +167,11 @@ static void translate_embedded(struct round *round, struct ledger *ledger, struc
 {
     GPtrArray *edits = g_hash_table_lookup(ledger->edits, text), *real = arena_list(round->project->arena);
     struct edit *failed = NULL;
+    const char *advice;
     settle_edits(round, edits);
-    const char *why = embedding_translate(round->project->arena, text, edits, real, &failed);
+    const char *why = embedding_translate(round->project->arena, text, edits, real, &failed, &advice);
     if (why)
-        refuse_edit(round, failed ? failed : edits->pdata[0], "kept-uneditable", why,
-                    "move the kernel to a file or a plain string literal");
+        refuse_edit(round, failed ? failed : edits->pdata[0], "kept-uneditable", why, advice);
     FOR_EACH (const struct edit *, edit, why ? NULL : real)
         enter_edit(round, ledger, edit);
 }

@@ -266,6 +266,12 @@ bool embedding_allows_directives(const struct source *text)
     return true;
 }
 
+int64_t embedding_room(const struct source *text)
+{
+    const struct embedding *embedding = text->embedding;
+    return embedding && embedding->capacity ? (int64_t)embedding->capacity - 1 - text->size : INT64_MAX;
+}
+
 void embedding_limit(struct embedding *embedding, int64_t capacity)
 {
     if (capacity > 0 && capacity < UINT32_MAX && (!embedding->capacity || capacity < embedding->capacity))

@@ -17,9 +17,12 @@ bool embedding_is_fixed(struct span span);
 /* False if the text is the argument of a stringify macro, or the host may join its lines. */
 bool embedding_allows_directives(const struct source *text);
 
+/* By how many bytes a text may grow and still fit where the host puts it. */
+int64_t embedding_room(const struct source *text);
+
 /* Turns all the settled edits of one embedded text into edits of real files, each with the finding of an edit that
- * caused it. Returns NULL, or why `*failed` cannot be made there. */
+ * caused it. Returns NULL, or why `*failed` cannot be made there, and then what would help. */
 const char *embedding_translate(struct arena *arena, struct source *text, const GPtrArray *edits, GPtrArray *result,
-                                struct edit **failed);
+                                struct edit **failed, const char **advice);
 
 #endif

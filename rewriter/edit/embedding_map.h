@@ -37,6 +37,8 @@ struct embedding {
     uint32_t capacity;    /* the size that it must stay below, or 0 */
     uint32_t line_room;   /* the same for a line with its end */
     uint32_t most_lines;  /* or 0 */
+    const char *veto;     /* why it must not change at all, or NULL */
+    bool keeps_lines;     /* the host may pick lines by their numbers */
     bool loses_line_ends; /* the host may join its lines */
     bool adds_elements;   /* it is an array of lines that may get longer */
     bool splits_literals; /* a new line may become a literal of its own */

@@ -251,18 +251,29 @@ static const char *check_arguments(struct source *text, const GString *after, co
 }
 
 /* Why the host could not load the edited text, or NULL. */
-static const char *check_loading(const struct source *text, const GString *after)
+static const char *check_loading(const struct source *text, const GString *after, const char **advice)
 {
     const struct embedding *limits = text->embedding;
-    if ((limits->capacity && after->len >= limits->capacity) ||
-        (limits->most_lines && text_line_count(after) > limits->most_lines))
-        return "the longer text might not fit the array that the host puts it in";
-    if (limits->line_room && text_longest_line(after) >= limits->line_room)
-        return "a longer line might not fit the array that the host reads it into";
-    if (limits->loses_line_ends &&
-        text_has_directive(source_new(text->arena, text->path, text->name, after->str, after->len)))
-        return "the host may join the text's lines, and a directive would swallow the rest";
-    return NULL;
+    const GString before = {(char *)text->bytes, text->size, 0};
+    const char *why = NULL, *remedy = "have the host load the whole text as it is";
+    if (limits->veto) {
+        why = limits->veto;
+        remedy = "list that file under `vouch` in .clmigrate.yaml, and correct the number afterwards";
+    } else if ((limits->capacity && after->len >= limits->capacity) ||
+               (limits->most_lines && text_line_count(after) > limits->most_lines)) {
+        why = "the longer text might not fit the array that the host puts it in";
+        remedy = arena_printf(text->arena, "make room there for %zu more bytes", after->len - before.len);
+    } else if (limits->line_room && text_longest_line(after) >= limits->line_room) {
+        why = "a longer line might not fit the array that the host reads it into";
+        remedy = arena_printf(text->arena, "make room there for %u bytes", text_longest_line(after) + 1);
+    } else if (limits->keeps_lines && text_line_count(after) != text_line_count(&before)) {
+        why = "the host may pick the text's lines by their numbers, and the edit needs a line of its own";
+    } else if (limits->loses_line_ends &&
+               text_has_directive(source_new(text->arena, text->path, text->name, after->str, after->len))) {
+        why = "the host may join the text's lines, and a directive would swallow the rest";
+    }
+    *advice = why ? remedy : *advice;
+    return why;
 }
 
 static void update_lengths(struct translation *translation, const struct edit *cause, int64_t growth)
@@ -278,7 +289,8 @@ static void update_lengths(struct translation *translation, const struct edit *c
     }
 }
 
-static const char *translate_layer(struct translation *translation, const GPtrArray *edits, struct edit **failed)
+static const char *translate_layer(struct translation *translation, const GPtrArray *edits, struct edit **failed,
+                                   const char **advice)
 {
     struct source *text = translation->text;
     g_autoptr(GString) after = edits_splice(text, edits);
@@ -288,7 +300,7 @@ static const char *translate_layer(struct translation *translation, const GPtrAr
     if (problem)
         return problem;
     *failed = first;
-    if ((problem = check_loading(text, after)))
+    if ((problem = check_loading(text, after, advice)))
         return problem;
     update_lengths(translation, first, (int64_t)after->len - text->size);
 
@@ -307,26 +319,43 @@ static const char *translate_layer(struct translation *translation, const GPtrAr
     return problem;
 }
 
+/* New code joins the code before it, ahead of any comment that ends that line. A directive cannot. */
+static void keep_on_line(struct arena *arena, struct edit *edit)
+{
+    const struct token *before = token_before(edit->span.source, edit->span.begin);
+    if (!strchr(edit->text, '\n') || strchr(edit->text, '#') || strstr(edit->text, "//") || !before ||
+        edit->span.begin != edit->span.end)
+        return;
+    g_autoptr(GRegex) gap = g_regex_new("\\s*\\n\\s*", G_REGEX_RAW, 0, NULL);
+    g_autofree char *line = g_regex_replace_literal(gap, edit->text, -1, 0, " ", 0, NULL);
+    edit->text = arena_copy(arena, line, strlen(line));
+    edit->span = span_finish(before->span);
+}
+
 /* Text that is all on one line has no layout to keep. */
 static GPtrArray *tidied(struct arena *arena, struct source *text, const GPtrArray *edits)
 {
     GPtrArray *copies = arena_list(arena);
     FOR_EACH (const struct edit *, edit, edits)
         g_ptr_array_add(copies, memcpy(ARENA_NEW(arena, struct edit), edit, sizeof *edit));
+    const bool keeps_lines = text->embedding && text->embedding->keeps_lines;
+    FOR_EACH (struct edit *, edit, keeps_lines ? copies : NULL)
+        keep_on_line(arena, edit);
     edits_continue_macros(arena, text, copies);
     const struct token *first = token_from(text, 0), *last = token_before(text, text->size);
-    if (first && last && !layout_is_one_line(span_join(first->span, last->span)))
+    if (!keeps_lines && first && last && !layout_is_one_line(span_join(first->span, last->span)))
         layout_tidy(text, copies);
     return copies;
 }
 
 const char *embedding_translate(struct arena *arena, struct source *text, const GPtrArray *edits, GPtrArray *result,
-                                struct edit **failed)
+                                struct edit **failed, const char **advice)
 {
+    *advice = "move the kernel to a file or a plain string literal";
     GPtrArray *layer = tidied(arena, text, edits);
     while (layer->len > 0 && text->embedding) {
         struct translation translation = {arena, text, arena_list(arena)};
-        const char *problem = translate_layer(&translation, layer, failed);
+        const char *problem = translate_layer(&translation, layer, failed, advice);
         if (problem)
             return problem;
         layer = translation.edits;

@@ -141,11 +141,9 @@ static void add_definition(struct catalog *catalog, struct node *function)
         kernel->has_conditional_parameters |= span_has_directive(span_join(outline.open->span, outline.close->span));
         obstacle = obstacle_in(function, &outline);
         if (!obstacle && kernel->is_shared &&
-            (kernel->text->may_be_cut || !embedding_allows_directives(outline.open->span.source)))
+            (kernel->text->is_searched || !embedding_allows_directives(outline.open->span.source)))
             obstacle = "another compiler reads its text too, and the host's way of loading it allows no #define";
     }
-    if (!obstacle && kernel->text->is_inspected)
-        obstacle = "the host may read its parameter list from the text";
     if (is_named_at_run_time(catalog->candidate, function))
         obstacle = "its name is chosen at run time";
     if (g_strcmp0(obstacle, PUT_TOGETHER) == 0 || strstr(kernel->name, MASK_PREFIX)) {

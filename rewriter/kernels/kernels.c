@@ -8,6 +8,7 @@ void find_kernels(struct project *project)
     find_candidates(&survey);
     find_owners(&survey);
     read_loaders(&survey);
+    read_handling(&survey);
     parse_candidates(&survey);
     list_kernels(&survey);
     tie_parameters(&survey);

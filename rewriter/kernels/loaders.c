@@ -2,7 +2,6 @@
  *
  * Which file a call reads is not followed. A read counts for a file if it is near the making of a program, or near the
  * file's name; and an array counts if it has room for the text, and not much more. */
-#include "edit/layout.h"
 #include "facts/calls/calls.h"
 #include "facts/link/link.h"
 #include "facts/writes/writes.h"
@@ -251,7 +250,7 @@ static bool may_load(const struct loader *loader, const struct candidate *file)
            (loader->makes_program || is_near_name(loader, file));
 }
 
-static struct embedding *limits_of(struct kernel_survey *survey, struct candidate *file)
+struct embedding *limits_of(struct kernel_survey *survey, struct candidate *file)
 {
     if (!file->text.source->embedding) {
         file->text.source = map_whole(survey, file->home);
@@ -260,7 +259,7 @@ static struct embedding *limits_of(struct kernel_survey *survey, struct candidat
     return file->text.source->embedding;
 }
 
-static bool is_tight(int64_t room, int64_t needed)
+bool is_tight(int64_t room, int64_t needed)
 {
     return room > needed && room - needed <= MIN(AMPLE_ROOM, 4 * needed + 1024);
 }
@@ -325,85 +324,6 @@ static void limit_file(struct kernel_survey *survey, const struct loader *loader
         limits_of(survey, file)->line_room = loader->line_room;
     if (loader->most_lines >= text_line_count(&text))
         limits_of(survey, file)->most_lines = loader->most_lines;
-}
-
-/* A function that looks for white space and writes characters may put a text on one line, less its comments. */
-static bool may_squeeze(const struct node *function)
-{
-    bool looks = span_has_word(function->expansion, "isspace"), writes = false;
-    FOR_EACH_NODE (node, function) {
-        const struct node *target = node->kind == NODE_ASSIGN ? node_bare(node->children[0]) : NULL;
-        looks |= calls_any(node, "strtok strtok_r strcspn strpbrk") ||
-                 (node->kind == NODE_NUMBER && node->value == '\n' && *span_text(node->spelling) == '\'') ||
-                 (node->kind == NODE_STRING && (strcmp(node->text, "//") == 0 || strstr(node->text, "\\s+")));
-        writes |= (target && target->kind != NODE_NAME && target->type->size == 1 &&
-                   !(node->children[1]->has_value && node->children[1]->value == 0)) ||
-                  calls_any(node, "strcat strncat erase replace replace_if regex_replace push_back operator+=");
-    }
-    return looks && writes;
-}
-
-/* Only a directive shows that line ends get through such a function. */
-static void limit_squeezed(struct kernel_survey *survey, struct node *function)
-{
-    struct loader *filter = loader_new(survey->arena, function);
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    read_surroundings(survey->project, filter, function, NEAR, seen);
-    FOR_EACH (struct candidate *, text, survey->candidates)
-        if (text->may_hold_kernels && lists_meet(function->unit->programs, text->text.programs) &&
-            (filter->makes_program || is_near_name(filter, text)) && !text_has_directive(text->text.source))
-            limits_of(survey, text)->loses_line_ends = true;
-}
-
-/* Whether a line outside all functions starts with a string, up to its first conversion. Directives and the start of
- * any comment are what filters look for, and those keep the rest. */
-static bool is_mark_in(struct source *text, const char *string)
-{
-    string += strspn(string, "\n");
-    size_t length = strcspn(string, "%\n"), count;
-    bool is_bare = length <= strlen("//") && *string == '/';
-    if (!length || is_bare || *string == '#' || strpbrk(string, "{;") ||
-        !memmem(text->bytes, text->size, string, length))
-        return false;
-    const struct token *tokens = source_tokens(text, &count);
-    int depth = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (depth <= 0 && strncmp(text->bytes + tokens[i].span.begin, string, length) == 0 &&
-            layout_starts_line(tokens[i].span))
-            return true;
-        depth += token_is(&tokens[i], "{") - token_is(&tokens[i], "}");
-    }
-    return false;
-}
-
-/* A function that searches for a text's marks may cut it there. If it also looks for commas, it may count parameters.
- */
-static void note_searches(struct kernel_survey *survey, struct node *function)
-{
-    bool searches = false, knows_commas = false;
-    FOR_EACH_NODE (node, function) {
-        searches |= calls_any(node, "strstr strcasestr memmem strncmp starts_with") ||
-                    (calls_any(node, "find rfind compare") && strstr(node->symbol->qualified, "string"));
-        knows_commas |=
-            (node->kind == NODE_NUMBER && node->value == ',' && *span_text(node->spelling) == '\'') ||
-            (node->kind == NODE_STRING && strchr(node->text, ',') && !node->text[strspn(node->text, ",() ")]);
-    }
-    if (!searches)
-        return;
-    struct loader *searcher = loader_new(survey->arena, function);
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    read_surroundings(survey->project, searcher, function, NEAR, seen);
-    FOR_EACH (struct candidate *, candidate, survey->candidates) {
-        struct kernel_text *text = &candidate->text;
-        if (!lists_meet(function->unit->programs, text->programs) ||
-            !(searcher->makes_program || is_near_name(searcher, candidate)))
-            continue;
-        FOR_EACH (const char *, name, searcher->names) {
-            bool is_mark = is_mark_in(text->source, name);
-            text->may_be_cut |= is_mark;
-            text->is_inspected |= is_mark && knows_commas && strstr(name, "kernel");
-        }
-    }
 }
 
 static bool holds_string(const struct node *expression)
@@ -516,10 +436,6 @@ void read_loaders(struct kernel_survey *survey)
             struct loader *loader = root->kind == NODE_FUNCTION ? loader_of(survey->project, root) : NULL;
             if (loader)
                 g_ptr_array_add(loaders, loader);
-            if (root->kind == NODE_FUNCTION && may_squeeze(root))
-                limit_squeezed(survey, root);
-            if (root->kind == NODE_FUNCTION)
-                note_searches(survey, root);
             note_defaults(survey, root);
         }
     }

@@ -80,6 +80,11 @@ bool serves_programs(const struct kernel_survey *survey, const struct source *ho
 
 /* loaders.c: what the hosts' ways of reading files ask of those. */
 void read_loaders(struct kernel_survey *survey);
+struct embedding *limits_of(struct kernel_survey *survey, struct candidate *candidate); /* a file gets a map for them */
+bool is_tight(int64_t room, int64_t needed); /* a text fits, and a migrated one might not */
+
+/* handling.c: what else they do with a text on its way to the driver. */
+void read_handling(struct kernel_survey *survey);
 
 /* parsing.c: fills each text's units. */
 void parse_candidates(struct kernel_survey *survey);

@@ -11,17 +11,18 @@
 /* What a driver is given to compile: a file, or text decoded from a host file. */
 struct kernel_text {
     struct source *source;
-    GPtrArray *units;     /* one parse for each set of build options and each #if variant */
-    GPtrArray *carriers;  /* the host NODE_STRING and NODE_LIST nodes that hold it; none for a file */
-    GPtrArray *copies;    /* struct kernel_text: the same text elsewhere, such as in a generated header */
-    GPtrArray *programs;  /* struct program: all that may build it */
-    GPtrArray *options;   /* interned: the macros that those programs may define for it */
-    bool is_fragment;     /* it declares kernels whose names or parameters are put together at run time */
-    bool may_be_replaced; /* a program may build another text in its place, such as a file that its user gives */
-    bool may_be_quoted;   /* the build may turn it into a string, with a script that escapes nothing */
-    bool may_be_joined;   /* and that drops the line ends */
-    bool may_be_cut;      /* a host searches it for a mark between its functions, and may build only a part */
-    bool is_inspected;    /* and that host may read its parameter lists */
+    GPtrArray *units;       /* one parse for each set of build options and each #if variant */
+    GPtrArray *carriers;    /* the host NODE_STRING and NODE_LIST nodes that hold it; none for a file */
+    GPtrArray *copies;      /* struct kernel_text: the same text elsewhere, such as in a generated header */
+    GPtrArray *programs;    /* struct program: all that may build it */
+    GPtrArray *options;     /* interned: the macros that those programs may define for it */
+    bool is_fragment;       /* it declares kernels whose names or parameters are put together at run time */
+    bool may_be_replaced;   /* a program may build another text in its place, such as a file that its user gives */
+    bool may_be_quoted;     /* the build may turn it into a string, with a script that escapes nothing */
+    bool may_be_joined;     /* and that drops the line ends */
+    bool may_be_cut;        /* it is not proven to reach the driver whole */
+    bool is_searched;       /* a host looks for something in it before it is built */
+    struct span inspection; /* where a host may take its parameter lists apart, if anywhere */
 };
 
 enum parameter_kind {

@@ -175,7 +175,7 @@ static inline cl_int copy(const cl::CommandQueue &queue, const View &buffer, Ite
 }
 
 //@ frame
-} // namespace clm
+} /* namespace clm */
 }
 
 #endif

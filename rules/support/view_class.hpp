@@ -91,8 +91,8 @@ private:
     cl_mem handle_;
 };
 
-} // namespace format_2
-} // namespace clm
+} /* namespace format_2 */
+} /* namespace clm */
 
 /* Left incomplete, so that kernel.setArg(index, view) does not compile: it would set no offset. */
 namespace cl
@@ -104,8 +104,8 @@ template <> struct KernelArgumentHandler<clm::View, void>;
 #else
 template <> struct KernelArgumentHandler<clm::View>;
 #endif
-} // namespace detail
-} // namespace cl
+} /* namespace detail */
+} /* namespace cl */
 
 namespace clm
 {
@@ -305,7 +305,7 @@ private:
 };
 
 //@ frame
-} // namespace clm
+} /* namespace clm */
 }
 
 #endif

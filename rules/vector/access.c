@@ -1,5 +1,6 @@
 #include "facts/suppression/suppression.h"
 #include "proofs/alignment/variables.h"
+#include "proofs/alignment/versions.h"
 #include "vector/writer.h"
 
 /* Whether a pointer that falls short can reach the text, under the plan. Also gives a new offset that depends on the
@@ -75,7 +76,6 @@ static void apply(struct pass *pass)
             align_variable(pass, base);
     if (!alignment->rewrites->len)
         return;
-    const bool avoids_vload = project->settings->vectors != VECTORS_VLOAD && may_lack_vload(project);
     struct definitions *definitions = definitions_new(pass);
     FOR_EACH (const struct rewrite *, rewrite, alignment->rewrites) {
         const struct offset *dependent = NULL;
@@ -84,7 +84,7 @@ static void apply(struct pass *pass)
         struct finding *finding =
             report(pass, rewrite->target, "%s", shortfall_text(pass, rewrite->access, rewrite_cause(rewrite)));
         finding->offset = dependent;
-        WRITERS[rewrite->method](&(struct writer){pass, definitions, rewrite, finding, avoids_vload});
+        WRITERS[rewrite->method](&(struct writer){pass, definitions, rewrite, finding, avoids_vload(project)});
     }
     definitions_place(definitions);
 }

@@ -5,6 +5,7 @@
 #include "edit/embedding.h"
 #include "edit/layout.h"
 #include "proofs/alignment/placement.h"
+#include "proofs/alignment/versions.h"
 #include "vector/writer.h"
 
 #include <string.h>

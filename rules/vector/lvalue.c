@@ -1,5 +1,6 @@
 /* The edits for an access through an lvalue: a call that moves it, a scalar lane, or a less aligned pointer. */
 #include "edit/embedding.h"
+#include "proofs/alignment/placement.h"
 #include "proofs/alignment/varying.h"
 #include "vector/writer.h"
 
@@ -72,7 +73,9 @@ static bool is_generated_move(const struct writer *writer, struct move move, boo
         return true;
     if (writer->rewrite->type->space != SPACE_GLOBAL && writer->rewrite->type->space != SPACE_GENERIC)
         return false;
-    if (writer->pass->project->settings->vectors == VECTORS_VLOAD || (!move.is_whole && move.carrier.lanes == 3))
+    if (writer->pass->project->settings->vectors == VECTORS_VLOAD ||
+        !source_takes_definitions(writer->pass->project, writer->rewrite->target.source) ||
+        (!move.is_whole && move.carrier.lanes == 3))
         return false;
     if (move.carrier.lanes > most_plain_lanes || shape_size(move.carrier) > most_plain_bytes)
         return true;

@@ -16,11 +16,7 @@ struct writer {
     bool avoids_vload; /* PoCL 3.1 has no vloadN or vstoreN after OpenCL C 1.2 */
 };
 
-/* language.c: what the hosts' versions of OpenCL C, and their macros, allow. */
-bool links_programs(const struct project *project);
-bool may_lack_vload(const struct project *project);
-
-/* A definition, with another name for each of its variables that is a macro somewhere in the project. */
+/* macro_names.c: a definition, with another name for each of its variables that is a macro somewhere in the project. */
 const char *without_macro_names(struct project *project, const char *text);
 
 /* A scalar or vector type of OpenCL C. */

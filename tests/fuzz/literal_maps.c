@@ -55,7 +55,8 @@ static void check_insertion(struct arena *arena, struct source *host, struct sou
     struct edit edit = {.span = {text, at, at}, .text = WORD, .side = EDIT_PLAIN}, *failed;
     GPtrArray *edits = arena_list(arena), *result = arena_list(arena);
     g_ptr_array_add(edits, &edit);
-    if (text->size == 0 || embedding_translate(arena, text, edits, result, &failed) || !is_simple(host, text))
+    if (text->size == 0 || embedding_translate(arena, text, edits, result, &failed, &(const char *){NULL}) ||
+        !is_simple(host, text))
         return;
     g_autoptr(GString) wanted = edits_splice(text, edits);
     g_autoptr(GString) bytes = edits_splice(host, result);

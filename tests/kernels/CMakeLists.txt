@@ -22,3 +22,5 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 add_executable(test-embedding test_embedding.c)
 target_link_libraries(test-embedding PRIVATE clm_rewriter PkgConfig::CMOCKA)
 add_test(NAME kernels/embedding COMMAND test-embedding)
+
+add_test(NAME kernels/handling COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/handling.py $<TARGET_FILE:clmigrate>)

@@ -56,7 +56,7 @@ static const char *translated(struct arena *arena, struct source *host, struct e
     GPtrArray *edits = arena_list(arena), *result = arena_list(arena);
     struct edit *failed;
     g_ptr_array_add(edits, &edit);
-    const char *problem = embedding_translate(arena, edit.span.source, edits, result, &failed);
+    const char *problem = embedding_translate(arena, edit.span.source, edits, result, &failed, &(const char *){NULL});
     if (problem)
         return problem;
     edits_settle(result, arena_list(arena));

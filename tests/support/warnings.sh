@@ -21,7 +21,29 @@ compile() {
             -Wsign-conversion -Wcast-qual -Wcast-align -Wundef -I"$here" -I"$support" "$@" -
 }
 
+# every_warning COMPILER LANGUAGE: but for those that forbid what the OpenCL headers themselves use
+every_warning() {
+    if "$1" --version | grep -q clang; then
+        echo -Weverything -Wno-unused-macros
+    else
+        { "$1" -Q --help="warnings,$2" && "$1" -Q --help=warnings,common; } | awk '$1 ~ /^-W[a-z0-9+-]*[a-z+]$/ { print $1 }' |
+            grep -v -E 'system-headers|error|fatal|-Wabi$|traditional|-Wno-|namespaces|templates|unused-macros'
+    fi
+}
+
+# strictly COMPILER LANGUAGE FLAG...
+strictly() {
+    program=$1 language=$2
+    shift 2
+    # shellcheck disable=SC2046 # one word for each warning
+    found=$(echo '#include "clmigrate_view.h"' |
+        "$program" -x "$language" -fsyntax-only $(every_warning "$program" "$language") -I"$here" -I"$support" "$@" - 2>&1)
+    ! echo "$found" | grep "^$support.*warning" || exit 1
+}
+
 for compiler; do
+    strictly "$compiler" c -DCL_TARGET_OPENCL_VERSION=300 -include CL/cl.h
+    strictly "$compiler" c++ -DCL_HPP_TARGET_OPENCL_VERSION=300 -include CL/opencl.hpp
     compile "$compiler" c c99
     compile "$compiler" c c89 -DCL_TARGET_OPENCL_VERSION=300 -include CL/cl.h
     for version in 110 120 200 300; do

@@ -5,6 +5,7 @@
 #include "proofs/alignment/placement.h"
 #include "proofs/alignment/stretch.h"
 #include "proofs/alignment/varying.h"
+#include "proofs/alignment/versions.h"
 
 #include <string.h>
 
@@ -233,8 +234,11 @@ static bool try_move(const struct chooser *chooser, struct rewrite *rewrite)
 {
     const struct access *access = rewrite->access;
     rewrite->method = METHOD_MOVE;
-    if (access->use == USE_OTHER || access->node->kind == NODE_SWIZZLE || !begin_direct(chooser, rewrite) ||
-        !takes_functions(chooser, rewrite))
+    if (access->use == USE_OTHER || access->node->kind == NODE_SWIZZLE || !begin_direct(chooser, rewrite))
+        return false;
+    /* A plain vloadN or vstoreN needs no definition. */
+    if (!takes_functions(chooser, rewrite) &&
+        (avoids_vload(chooser->spellings->project) || !lanes_are_adjacent(access)))
         return false;
     if (rewrite->variations)
         return gains_by_test(chooser, rewrite) && !access->is_subscripted &&

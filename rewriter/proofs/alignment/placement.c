@@ -4,6 +4,8 @@
 #include "model/directive.h"
 #include "proofs/alignment/access.h"
 
+enum { ROOM_FOR_DEFINITIONS = 8 << 10 };
+
 struct placement {
     struct span anchor;
     bool has_extension_pragma; /* between the anchor and the function's end */
@@ -103,13 +105,18 @@ const struct kernel_text *text_of_source(const struct project *project, const st
     return NULL;
 }
 
+static bool text_takes_definitions(const struct kernel_text *text)
+{
+    return !text->may_be_cut && embedding_room(text->source) >= ROOM_FOR_DEFINITIONS;
+}
+
 bool source_takes_definitions(const struct project *project, const struct source *source)
 {
     const struct kernel_text *text = text_of_source(project, source);
     FOR_EACH (const struct kernel_text *, copy, text ? text->copies : NULL)
-        if (copy->may_be_cut)
+        if (!text_takes_definitions(copy))
             return false;
-    return !(text && text->may_be_cut);
+    return !text || text_takes_definitions(text);
 }
 
 bool source_takes_directives(const struct project *project, const struct source *source)

@@ -15,7 +15,7 @@ bool pointee_exists_at_anchor(struct project *project, const struct node *pointe
 /* The text that a source is, if it is not only included. */
 const struct kernel_text *text_of_source(const struct project *project, const struct source *source);
 
-/* False if the host may build a function without what stands above it. */
+/* False if the host may build a function without what stands above it, or has little room for the text. */
 bool source_takes_definitions(const struct project *project, const struct source *source);
 
 /* False then too, and in a stringify macro. Copies of a text must stay alike, so what one cannot hold, none gets. */

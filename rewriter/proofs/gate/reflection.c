@@ -181,8 +181,19 @@ static void stop_for_mutable_commands(struct stops *stops)
     }
 }
 
+static void stop_for_inspections(struct stops *stops)
+{
+    FOR_EACH (const struct kernel *, kernel, stops->project->kernels)
+        if (kernel->text->inspection.source)
+            stop_kernel(stops, kernel,
+                        obstacle_new(stops->arena, "kept-signature", kernel->text->inspection, ADVICE,
+                                     "the host may read or change the parameter list of the kernel `%s` in its text",
+                                     kernel->name));
+}
+
 void stop_for_reflection(struct stops *stops)
 {
+    stop_for_inspections(stops);
     stop_for_mutable_commands(stops);
     stop_for_calls(stops);
     stop_for_words(stops, COUNT, ASKS_COUNT);

@@ -15,7 +15,7 @@ int main(int argc, char **argv)
     cl_device_id device = first_device();
     cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
     cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
-    char source[1024];
+    char source[16384];
     snprintf(source, sizeof source, format, "short", 100);
     cl_program program = build_text(context, source, "");
     cl_kernel kernel = clCreateKernel(program, "add", NULL);

@@ -18,7 +18,7 @@ static const char *second_text = TEXT(
 
 static cl_program build_both(cl_context context)
 {
-    char joined[4096];
+    char joined[16384];
     strcpy(joined, first_text);
     strcat(joined, second_text);
     return build_text(context, joined, "");

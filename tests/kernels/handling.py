@@ -1,0 +1,231 @@
+#!/usr/bin/env python3
+"""Hosts that do things with their kernel's text. Each works before and after, and gets the edits that its loader allows.
+
+    handling.py CLMIGRATE [unittest's arguments]
+"""
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import unittest
+import zlib
+from pathlib import Path
+
+COMMON = Path(__file__).resolve().parents[1] / "golden" / "common"
+TOOL = Path(sys.argv.pop(1)).absolute()
+
+# Both kernels would share generated functions, which stand above the first.
+CLEAR = """\
+__kernel void clear(__global int *data)
+{
+    ((__global int8 *)data)[get_global_id(0)] *= 0;
+}
+"""
+ADD = """\
+__kernel void add(__global int *data, int step /*MORE*/)
+{ // eight at a time
+    if (get_global_id(0) < EIGHT)
+        ((__global int8 *)data)[get_global_id(0)] += step;
+}
+"""
+TEXT = CLEAR + "#line 1\n" + ADD
+HOST = """\
+#include "fixture.h"
+%(includes)s
+%(helpers)s
+static const char *load(const char *path)
+{
+%(load)s
+}
+
+static void run(struct fixture *fixture, cl_program program, const char *name, cl_int step)
+{
+    cl_int err;
+    cl_kernel kernel = clCreateKernel(program, name, &err);
+    CHECK(err);
+    cl_buffer_region region = {fixture->first * sizeof(cl_int), 64 * sizeof(cl_int)};
+    cl_mem part = clCreateSubBuffer(fixture->all, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &err);
+    CHECK(err);
+    CHECK(clSetKernelArg(kernel, 0, sizeof part, &part));
+    if (step)
+        CHECK(clSetKernelArg(kernel, 1, sizeof step, &step));
+    %(more)s
+    launch(fixture->queue, kernel, 8);
+    clReleaseMemObject(part);
+}
+
+int main(int argc, char **argv)
+{
+    struct fixture fixture;
+    fixture_open(&fixture, argc, argv);
+    cl_program program = build_text(fixture.context, load("add.cl"), "-DEIGHT=8");
+    if (argc > 2)
+        run(&fixture, program, "clear", 0);
+    run(&fixture, program, "add", 5);
+    fixture_expect(&fixture, fixture.first, 64, 1, 5);
+    return fixture_verdict(&fixture);
+}
+"""
+READ = """\
+static char *slurp(const char *path)
+{
+    FILE *file = fopen(path, "rb");
+    fseek(file, 0, SEEK_END);
+    long size = ftell(file);
+    rewind(file);
+    char *text = (char *)malloc(size + 1);
+    text[fread(text, 1, size, file)] = 0;
+    fclose(file);
+    return text;
+}
+"""
+STREAM = """\
+static std::string slurp(const std::string &path)
+{
+    std::ifstream in(path);
+    std::stringstream all;
+    all << in.rdbuf();
+    return all.str();
+}
+"""
+KEEP = "static std::string text = slurp(path);"
+
+
+class Handling(unittest.TestCase):
+    def command(self, *words):
+        return subprocess.run(words, cwd=self.tree, env={**os.environ, "XDG_CACHE_HOME": str(self.tree.parent)}, text=True,
+                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=300)
+
+    def expect_run(self, compiler, host, start):
+        built = self.command(compiler, host, "-lOpenCL", "-o", "../program")
+        self.assertEqual(built.returncode, 0, built.stdout)
+        ran = self.command("../program", start)
+        self.assertEqual(ran.returncode, 0, ran.stdout)
+
+    def migrate(self, load, helpers=READ, more="", is_kept=False):
+        """The kernel's text afterwards, or the tool's words if the site is kept."""
+        self.tree = Path(tempfile.mkdtemp()) / "tree"
+        self.addCleanup(shutil.rmtree, self.tree.parent)
+        shutil.copytree(COMMON, self.tree, ignore=shutil.ignore_patterns("rig.h"))
+        is_cxx = "std::" in load + helpers
+        compiler, host = ("c++", "main.cpp") if is_cxx else ("cc", "main.c")
+        names = ["fstream", "sstream", "string", "vector"] + ["regex"] * ("regex" in load) if is_cxx else []
+        includes = "".join(f"#include <{name}>\n" for name in names)
+        (self.tree / host).write_text(HOST % {"includes": includes, "helpers": helpers, "load": load, "more": more})
+        (self.tree / "add.cl").write_text(TEXT)
+        (self.tree / "data.csv").write_text("kernel,1\n")
+        said = self.command(TOOL, ".")
+        self.assertEqual(said.returncode, is_kept, said.stdout)
+        self.expect_run(compiler, host, "32" if is_kept else "3")
+        self.assertNotIn("diff --git", self.command(TOOL, "--diff", ".").stdout)
+        return said.stdout if is_kept else (self.tree / "add.cl").read_text()
+
+    def whole(self, *host, **options):
+        self.assertIn("clm_vload8_int", self.migrate(*host, **options))
+
+    def cut(self, *host, **options):
+        text = self.migrate(*host, **options)
+        self.assertIn("vload8(", text)
+        self.assertNotIn("clm_", text)
+        self.assertIn("\n    __global int *data = ", text)
+
+    def counted(self, *host, **options):
+        self.assertEqual(self.migrate(*host, **options).count("\n"), TEXT.count("\n"))
+
+    def kept(self, words, *host, **options):
+        self.assertIn(words, self.migrate(*host, **options, is_kept=True))
+
+    def test_read_at_once(self):
+        self.whole("return slurp(path);")
+
+    def test_read_by_character(self):
+        self.whole("""static char text[1 << 18]; FILE *file = fopen(path, "r"); int c, n = 0;
+                      while ((c = fgetc(file)) != EOF) text[n++] = (char)c;
+                      return text;""", "")
+
+    def test_read_by_line(self):
+        self.whole("""static std::string text; std::ifstream in(path);
+                      for (std::string line; std::getline(in, line);) text += line + "\\n";
+                      return text.c_str();""", "")
+
+    def test_joined_and_printed(self):
+        self.whole("""char *body = slurp(path), *all = (char *)malloc(strlen(body) + 99);
+                      sprintf(all, "#define N %d\\n%s", 4, body); printf("%.9s\\n", all); free(body);
+                      return all;""")
+
+    def test_same_reader_for_data(self):
+        self.whole("""char *data = slurp("data.csv"); if (!strstr(data, "kernel") || !strtok(data, ",")) exit(1);
+                      return slurp(path);""")
+
+    def test_placeholder_replaced(self):
+        self.whole(KEEP + """for (size_t at = 0; (at = text.find("EIGHT", at)) != std::string::npos; at += 1)
+                                 text.replace(at, 5, "8");
+                             return text.c_str();""", STREAM)
+
+    def test_hashed_for_a_cache(self):
+        self.whole("""char *text = slurp(path); unsigned hash = 5381;
+                      for (size_t i = 0; text[i]; i++) hash = hash * 33 + text[i];
+                      printf("%08x.bin\\n", hash); return text;""")
+
+    def test_cut_at_a_directive(self):
+        self.cut('return strstr(slurp(path), "#line");')
+
+    def test_cut_after_a_brace(self):
+        self.cut("char *text = slurp(path); while (*text++ != '}') {} return text;")
+
+    def test_cut_by_a_regular_expression(self):
+        self.cut(KEEP + """std::smatch match; std::regex_search(text, match, std::regex("__kernel void add[^]*"));
+                           static std::string part = match.str(); return part.c_str();""", STREAM)
+
+    def test_head_erased(self):
+        self.cut(KEEP + 'text.erase(0, text.find("line 1") - 1); return text.c_str();', STREAM)
+
+    def test_changed_in_place_by_a_helper(self):
+        self.cut("char *text = slurp(path); blank(text); return text;",
+                 READ + "static void blank(char *at) { for (; *at != '#'; at++) *at = ' '; }")
+
+    def test_lines_skipped_by_count(self):
+        self.counted("""static char text[1 << 18]; char line[999]; FILE *file = fopen(path, "r");
+                        for (int number = 1; fgets(line, sizeof line, file); number++) if (number > 5) strcat(text, line);
+                        return text;""", "")
+
+    def test_line_ends_counted(self):
+        self.counted("""char *text = slurp(path);
+                        for (int left = 5; left > 0; left--) text = strchr(text, '\\n') + 1;
+                        return text;""")
+
+    def test_lines_picked_from_a_list(self):
+        self.counted("""static std::string text; std::ifstream in(path); std::vector<std::string> lines;
+                        for (std::string line; std::getline(in, line);) lines.push_back(line);
+                        for (size_t i = 5; i < lines.size(); i++) text += lines[i] + "\\n";
+                        return text.c_str();""", "")
+
+    def test_cut_at_a_byte(self):
+        self.kept("a size or a position", f"static const size_t starts[] = {{0, {len(CLEAR)}}}; return slurp(path) + starts[1];")
+
+    def test_size_checked(self):
+        self.kept("a size or a position", f"char *text = slurp(path); if (strlen(text) != {len(TEXT)}) exit(1); return text;")
+
+    def test_size_bounded(self):
+        self.kept("might not fit", f"char *text = slurp(path); if (strlen(text) > {len(TEXT) + 20}) exit(1); return text;")
+
+    def test_checksum_checked(self):
+        self.kept("a checksum", f"char *text = slurp(path); if (adler(text) != {zlib.adler32(TEXT.encode())}u) exit(1); return text;",
+                  READ + """static unsigned adler(const char *at) { unsigned a = 1, b = 0;
+                                for (; *at; at++) { a = (a + *at) % 65521; b = (b + a) % 65521; }
+                                return b << 16 | a; }""")
+
+    def test_parameter_added_by_the_host(self):
+        self.kept("parameter list", KEEP + 'text.replace(text.find("/*MORE*/"), 8, ", int unused"); return text.c_str();', STREAM,
+                  more="CHECK(clSetKernelArg(kernel, 2, sizeof step, &step));")
+
+    def test_parameters_counted_in_a_second_read(self):
+        self.kept("parameter list", "if (commas(slurp(path)) != 1) exit(1); return slurp(path);",
+                  READ + """static int commas(const char *text) { int count = 0;
+                                for (const char *at = strstr(text, "void add"); *at != ')'; at++) count += *at == ',';
+                                return count; }""")
+
+
+if __name__ == "__main__":
+    unittest.main()
