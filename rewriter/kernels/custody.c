@@ -121,9 +121,8 @@ static void add_constants(struct trail trail, GPtrArray *found, GHashTable *seen
         return;
     const struct symbol *variable = node->kind == NODE_MEMBER ? node->symbol : node_variable(node);
     const struct node *definition = variable ? variable->definition : NULL;
-    if (node->kind == NODE_STRING || node->has_value || node->is_unsettled) {
-        list_add_once(found, node);
-    } else if (node->kind == NODE_LIST && type_holds_characters(node->type)) {
+    if (node->kind == NODE_STRING || node->has_value || node->is_unsettled ||
+        (node->kind == NODE_LIST && type_holds_characters(node->type))) {
         list_add_once(found, node);
     } else if (definition && variable->kind == SYMBOL_PARAMETER) {
         const GPtrArray *calls = leave(&trail, definition->parent);

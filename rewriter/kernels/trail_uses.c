@@ -260,7 +260,7 @@ static void use_in_operation(struct trail trail, const struct node *operation, c
 {
     const struct node *other =
         operation->count > 1 ? operation->children[node_within(value, operation->children[0])] : NULL;
-    if (operation->op >= OP_EQUAL && operation->op <= OP_GREATER_EQUAL)
+    if (other && operation->op >= OP_EQUAL && operation->op <= OP_GREATER_EQUAL)
         use_in_comparison(trail, operation, other);
     else if (operation->op == OP_DEREFERENCE || (operation->op == OP_COMMA && other == operation->children[0]))
         trail_follow(follow_use, trail, operation);
