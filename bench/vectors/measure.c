@@ -1,10 +1,10 @@
 /* Times the kernels of one element type, as written and as migrated.
  *
- *     measure MIB ELEMENT_BYTES ORIGINAL.cl MIGRATED.cl...
+ *     measure MIB ROUNDS ELEMENT_BYTES ORIGINAL.cl MIGRATED.cl...
  *
  * Prints the device's name, then one row for each file, kernel and byte offset, ending in GB/s. A kernel's name ends in
- * its vector width. The files take turns within each round, so a drifting clock affects them all alike.
- * With MIB 0 it only builds the files, which fills the driver's cache. */
+ * its vector width. The files take turns, in another order each round, so that neither a drifting clock nor the caches
+ * favour one. With MIB 0 it only builds the files, which fills the driver's cache. */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <ctype.h>
@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_FILES = 16, ROUNDS = 11, GROUP = 256, MARGIN = 1 << 20, MAX_SOURCE = 1 << 20, ORIGINAL_ARGUMENTS = 2 };
+enum { MAX_FILES = 16, MAX_ROUNDS = 1000, GROUP = 256, MARGIN = 1 << 20, MAX_SOURCE = 1 << 20, ORIGINAL_ARGUMENTS = 2 };
 
 typedef struct {
     cl_device_id device;
@@ -20,7 +20,7 @@ typedef struct {
     cl_command_queue queue;
     cl_mem in, out;
     size_t bytes, element;
-    int files;
+    int files, rounds;
     char **paths;
     cl_program programs[MAX_FILES];
 } Bench;
@@ -127,17 +127,21 @@ static int by_value(const void *left, const void *right)
 
 static void compare_files(const Bench *bench, const char *name, unsigned offset)
 {
-    const int files = bench->files;
+    const int files = bench->files, rounds = bench->rounds;
+    const size_t items = bench->bytes / vector_bytes(bench, name);
     cl_kernel kernels[MAX_FILES];
-    double times[MAX_FILES][ROUNDS];
+    static double times[MAX_FILES][MAX_ROUNDS];
     for (int file = 0; file < files; file++)
         kernels[file] = prepare(bench, file, name, offset);
-    for (int round = 0; round < ROUNDS; round++)
-        for (int file = 0; file < files; file++)
-            times[file][round] = launch_nanoseconds(bench, kernels[file], bench->bytes / vector_bytes(bench, name));
+    for (int round = 0; round < rounds; round++) {
+        for (int turn = 0; turn < files; turn++) {
+            const int file = (round / 2 + (round % 2 ? files - 1 - turn : turn)) % files;
+            times[file][round] = launch_nanoseconds(bench, kernels[file], items);
+        }
+    }
     for (int file = 0; file < files; file++) {
-        qsort(times[file], ROUNDS, sizeof(double), by_value);
-        double bandwidth = 2.0 * (double)bench->bytes / times[file][ROUNDS / 2];
+        qsort(times[file], (size_t)rounds, sizeof(double), by_value);
+        double bandwidth = 2.0 * (double)bench->bytes / times[file][rounds / 2];
         printf("%s\t%s\t%u\t%.2f\n", bench->paths[file], name, offset, bandwidth);
         clReleaseKernel(kernels[file]);
     }
@@ -157,14 +161,18 @@ static void compare_kernels(const Bench *bench)
 int main(int argc, char **argv)
 {
     static Bench bench;
-    if (argc < 4 || argc - 3 > MAX_FILES || strtoul(argv[2], NULL, 10) == 0) {
-        fputs("usage: measure MIB ELEMENT_BYTES ORIGINAL.cl MIGRATED.cl...\n", stderr);
+    enum { FIRST_FILE = 4 };
+    bench.files = argc - FIRST_FILE;
+    if (bench.files > 0) {
+        bench.bytes = strtoul(argv[1], NULL, 10) << 20;
+        bench.rounds = (int)strtol(argv[2], NULL, 10);
+        bench.element = strtoul(argv[3], NULL, 10);
+        bench.paths = argv + FIRST_FILE;
+    }
+    if (bench.files > MAX_FILES || bench.rounds < 1 || bench.rounds > MAX_ROUNDS || bench.element == 0) {
+        fputs("usage: measure MIB ROUNDS ELEMENT_BYTES ORIGINAL.cl MIGRATED.cl...\n", stderr);
         return 2;
     }
-    bench.bytes = strtoul(argv[1], NULL, 10) << 20;
-    bench.element = strtoul(argv[2], NULL, 10);
-    bench.files = argc - 3;
-    bench.paths = argv + 3;
     open_device(&bench);
     for (int file = 0; file < bench.files; file++)
         bench.programs[file] = build(&bench, bench.paths[file]);

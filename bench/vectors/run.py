@@ -62,12 +62,13 @@ def prepare(tool: Path, folder: Path) -> None:
                 subprocess.run([tool.resolve(), f"--vectors={style}", "."], cwd=tree, check=True, capture_output=True)
 
 
-def time_kernels(folder: Path, scalars: list[str], mib: int, runs: int) -> tuple[str, Results]:
+def time_kernels(folder: Path, scalars: list[str], mib: int, runs: int, rounds: int) -> tuple[str, Results]:
     program = folder.resolve() / "measure"
     subprocess.run(["cc", "-O2", HERE / "measure.c", "-o", program, "-lOpenCL"], check=True)
 
     def run(scalar: str, size: int) -> list[str]:
-        command = [str(program), str(size), str(SIZES[scalar]), *(f"{variant}/kernels.cl" for variant in VARIANTS)]
+        command = [str(program), str(size), str(rounds), str(SIZES[scalar]),
+                   *(f"{variant}/kernels.cl" for variant in VARIANTS)]
         return subprocess.check_output(command, cwd=folder / scalar, text=True).splitlines()
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
@@ -122,6 +123,7 @@ def main() -> None:
     preparing.add_argument("clmigrate", type=Path)
     measuring.add_argument("--mib", type=int, default=512, help="of input, and as much of output")
     measuring.add_argument("--runs", type=int, default=3)
+    measuring.add_argument("--rounds", type=int, default=11, help="launches of each kernel in a run")
     measuring.add_argument("--elements", nargs="+", choices=list(SIZES), default=list(SIZES))
     for step in (preparing, measuring):
         step.add_argument("folder", type=Path)
@@ -129,7 +131,7 @@ def main() -> None:
     if options.step == "prepare":
         prepare(options.clmigrate, options.folder)
         return
-    device, results = time_kernels(options.folder, options.elements, options.mib, options.runs)
+    device, results = time_kernels(options.folder, options.elements, options.mib, options.runs, options.rounds)
     print(device)
     for variant in ("fast", "chosen"):
         print_aligned(results, options.elements, variant)
