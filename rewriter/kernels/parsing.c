@@ -261,7 +261,9 @@ static struct parse_request *request_for(const struct variant *variant)
     struct parse_request *request = ARENA_NEW(arena, struct parse_request);
     *request = (struct parse_request){job->candidate->text.source, LANGUAGE_OPENCL, arena_list(arena),
                                       arena_list(arena), variant->arena};
-    /* An unused parameter becomes an unused local, which no driver warns of unless it is asked to. */
+    /* An unused parameter becomes an unused local, and some builds may not call a generated function. No driver warns
+     * of those unless it is asked to. */
+    g_ptr_array_add(request->flags, "-Wno-unused-function");
     g_ptr_array_add(request->flags, "-Wno-unused-variable");
     g_ptr_array_add(request->flags, "-Wno-unused-but-set-variable");
     g_ptr_array_add(request->flags, "-Wno-error=implicit-int"); /* drivers only warn */
