@@ -167,17 +167,21 @@ static void add_wide(const struct move_text *move)
         add_line(move, 1, "}");
 }
 
-/* NVIDIA's compiler would merge the two branches if the second were one load too. */
+/* NVIDIA's compiler would merge the two branches if the second were one load too. As above, other compilers need no
+ * test for words. */
 static void add_narrow(const struct move_text *move)
 {
-    const bool differs = move->avoids_vload && move->has_directives;
+    const bool is_always_tested = move->shape.element < WORD || move->space != SPACE_GLOBAL;
+    const bool differs = move->has_directives && (move->avoids_vload || !is_always_tested);
+    if (differs && !is_always_tested)
+        g_string_append(move->text, IF_NVIDIA);
     add_test(move, "");
     if (differs) {
-        g_string_append(move->text, IF_NVIDIA);
+        g_string_append(move->text, is_always_tested ? IF_NVIDIA : "");
         add_vload(move, 2, "p");
         add_line(move, 0, "#else");
     }
-    add_plain(move, 2);
+    add_plain(move, differs && !is_always_tested ? 1 : 2);
     if (differs)
         add_line(move, 0, "#endif");
 }
