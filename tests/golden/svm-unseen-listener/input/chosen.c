@@ -1,5 +1,5 @@
 /* Flags that are chosen at run time may ask for atomics. */
-#define CL_TARGET_OPENCL_VERSION 200
+#define CL_TARGET_OPENCL_VERSION 210
 #include "fixture.h"
 
 int main(int argc, char **argv)

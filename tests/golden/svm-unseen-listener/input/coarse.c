@@ -1,5 +1,5 @@
 /* This kernel has nothing to wait for, so the map is added. */
-#define CL_TARGET_OPENCL_VERSION 200
+#define CL_TARGET_OPENCL_VERSION 210
 #include "fixture.h"
 
 int main(int argc, char **argv)

@@ -1,5 +1,5 @@
 /* The kernel reaches the flag through another pointer. */
-#define CL_TARGET_OPENCL_VERSION 200
+#define CL_TARGET_OPENCL_VERSION 210
 #include "fixture.h"
 
 int main(int argc, char **argv)

@@ -1,5 +1,5 @@
 /* With system SVM, a kernel may poll any memory of the host's. */
-#define CL_TARGET_OPENCL_VERSION 200
+#define CL_TARGET_OPENCL_VERSION 210
 #include "fixture.h"
 
 int main(int argc, char **argv)
