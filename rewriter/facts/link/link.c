@@ -99,10 +99,21 @@ static bool says_weak(const struct token *token)
     return token->kind == TOKEN_WORD && strcasestr(token_name(token), "weak");
 }
 
+/* A macro or a _Pragma may make any name weak, also one that it puts together. */
+static bool hides_weak(struct source *source)
+{
+    for (int i = 0; i <= 1; i++)
+        for (const struct token *word = word_from(source, 0, i ? "weak" : "__weak__"); word;
+             word = word_from(source, word->span.end, token_name(word)))
+            if (word->in_directive && directive_holding(word->span)->macro)
+                return true;
+    return strstr(source->bytes, "_Pragma(\"weak ");
+}
+
 static bool may_be_weak(const struct node *definition)
 {
     FOR_EACH (struct source *, source, definition->unit->sources)
-        if (declaration_has(source, definition->symbol->name, says_weak))
+        if (declaration_has(source, definition->symbol->name, says_weak) || hides_weak(source))
             return true;
     return false;
 }

@@ -137,11 +137,29 @@ static const GPtrArray *launches_beside(struct project *project, const struct un
 
 /* What may run in some time after a node. */
 struct period {
-    struct inquiry inquiry;
     GHashTable *passed;    /* calls and accesses */
     GHashTable *unflushed; /* after a launch: those before its queue is flushed */
     bool is_unbounded;
 };
+
+/* One for each frame of the node, since a wrapper launches many kernels. */
+struct periods {
+    struct inquiry inquiry;
+    GHashTable *by_frame;
+};
+
+static struct period *period_from(struct inquiry *inquiry, struct moment start)
+{
+    struct arena *arena = inquiry->project->arena;
+    GHashTable *by_frame = ((struct periods *)inquiry)->by_frame;
+    struct period *period = g_hash_table_lookup(by_frame, start.activation->frame);
+    if (!period) {
+        period = ARENA_NEW(arena, struct period);
+        *period = (struct period){arena_table(arena), arena_table(arena), false};
+        g_hash_table_insert(by_frame, (void *)start.activation->frame, period);
+    }
+    return period;
+}
 
 struct period_walk {
     struct completion completion;
@@ -179,7 +197,7 @@ static void follow_running(struct inquiry *inquiry, struct moment start)
                                    .first = command_at(inquiry->project, start),
                                    .on_command = pass_command,
                                    .on_host = pass_node},
-                                  (struct period *)inquiry};
+                                  period_from(inquiry, start)};
     if (running.completion.first->queue)
         follow_to_completion(inquiry, &running.completion, NULL);
     running.period->is_unbounded |= running.completion.walk.has_left && inquiry->is_final;
@@ -195,24 +213,24 @@ static void follow_rest(struct inquiry *inquiry, struct moment start)
 {
     struct period_walk rest = {
         {.walk = {.start = start, .spans_builds = true, .ignores = ~CONDUCT_COMMANDS, .visit = pass_any}},
-        (struct period *)inquiry};
+        period_from(inquiry, start)};
     inquiry_walk(inquiry, &rest.completion.walk);
     rest.period->is_unbounded |= rest.completion.walk.has_left && inquiry->is_final;
 }
 
-static const struct period *period_after(struct project *project, const struct node *node, bool is_to_end)
+static const struct period *period_after(struct project *project, struct moment start, bool is_to_end)
 {
     static const char question;
-    void **slot = project_memo(project, (struct memo_key){&question, node, NULL, is_to_end});
-    struct period *period = *slot;
-    if (!period) {
-        period = *slot = ARENA_NEW(project->arena, struct period);
-        *period = (struct period){{project, is_to_end ? follow_rest : follow_running, .is_thorough = true},
-                                  .passed = arena_table(project->arena),
-                                  .unflushed = arena_table(project->arena)};
-        bool is_complete = surely(inquire(&period->inquiry, node));
-        period->is_unbounded |= !is_complete;
+    void **slot = project_memo(project, (struct memo_key){&question, start.node, NULL, is_to_end});
+    struct periods *periods = *slot;
+    if (!periods) {
+        periods = *slot = ARENA_NEW(project->arena, struct periods);
+        *periods = (struct periods){{project, is_to_end ? follow_rest : follow_running, .is_thorough = true},
+                                    arena_table(project->arena)};
+        periods->inquiry.is_complete = inquire(&periods->inquiry, start.node);
     }
+    struct period *period = period_from(&periods->inquiry, start);
+    period->is_unbounded |= !surely(periods->inquiry.is_complete);
     return period;
 }
 
@@ -233,7 +251,7 @@ static bool runs_apart(struct project *project, const struct command *launch, st
 
 static bool may_be_running(struct project *project, const struct command *launch, struct moment at)
 {
-    return period_holds(period_after(project, launch->at.node, false), at);
+    return period_holds(period_after(project, launch->at, false), at);
 }
 
 /* Whether a launch may be running on an allocation that may have atomics; `is_sure`: whose flags name them. */
@@ -302,9 +320,9 @@ static bool may_await_partner(struct project *project, const struct command *lau
             continue;
         if (runs_apart(project, other, at) || is_on_thread(project, launch->at) ||
             (may_be_running(project, launch, other->at) &&
-             (other->at.node == at.node || period_holds(period_after(project, at.node, true), other->at))))
+             (other->at.node == at.node || period_holds(period_after(project, at, true), other->at))))
             return true;
-        const struct period *running = period_after(project, other->at.node, false);
+        const struct period *running = period_after(project, other->at, false);
         if (period_holds(running, at) && (other != launch || period_holds(running, launch->at)) &&
             (running->is_unbounded || g_hash_table_contains(running->unflushed, at.node) ||
              may_start_late(project, other)))

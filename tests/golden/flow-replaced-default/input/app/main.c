@@ -1,7 +1,5 @@
 #include "../lib/feed.h"
 
-cl_int taken[2];
-
 void take_first(cl_command_queue queue, cl_mem buffer)
 {
     CHECK(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof taken[0], &taken[0], 0, NULL, NULL));
@@ -20,5 +18,5 @@ int main(int argc, char **argv)
     CHECK(clEnqueueNDRangeKernel(r.queue, kernel, 1, NULL, &items, NULL, 0, NULL, NULL));
     feed(r.queue, first, second);
     rig_expect(&r, r.first, PART, 1);
-    return rig_close(&r) || taken[0] != r.want[r.first] || taken[1] != r.want[r.first];
+    return rig_close(&r) || taken[0] != r.want[r.first];
 }

@@ -1,5 +1,7 @@
 #include "feed.h"
 
+cl_int taken[2];
+
 #pragma weak take_first
 void take_first(cl_command_queue queue, cl_mem buffer)
 {

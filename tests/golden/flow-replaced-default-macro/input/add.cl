@@ -1,0 +1,4 @@
+__kernel void add(__global int *values)
+{
+    values[get_global_id(0)] += 1;
+}
