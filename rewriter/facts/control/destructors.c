@@ -85,16 +85,24 @@ static bool may_share_itself(const struct type *type)
     return false;
 }
 
+/* The first argument of a standard template, if that may have a destructor of the project's; else NULL. */
+static const struct type *type_held_by(const struct type *type)
+{
+    const struct type *held =
+        type->is_system && type->arguments && type->arguments->len ? type->arguments->pdata[0] : NULL;
+    return held && held->kind == TYPE_RECORD && (!held->is_system || type_is_class(held, "std::unique_ptr")) ? held
+                                                                                                             : NULL;
+}
+
 /* The type of the objects that surely end with a local: its elements', that of what it alone shares, or its own. */
 static const struct type *type_ended_by(const struct node *declarator)
 {
     const struct type *type = declarator->type;
     while (type->kind == TYPE_ARRAY && type->element)
         type = type->element;
-    const struct type *held =
-        type->is_system && type->arguments && type->arguments->len ? type->arguments->pdata[0] : NULL;
-    if (!held || held->kind != TYPE_RECORD || type_is_class(type, "std::array"))
-        return held && held->kind == TYPE_RECORD ? held : type;
+    const struct type *held = type_held_by(type);
+    if (!held || type_is_class(type, "std::array"))
+        return held ? held : type;
     const struct node *made = node_bare(node_child(declarator, 0));
     while (node_is(made, NODE_CALL) && made->symbol && made->symbol->is_constructor && call_argument_count(made) == 1)
         made = node_bare(call_argument_at(made, 0));
@@ -114,8 +122,7 @@ static const struct ending *ending_of(struct project *project, const struct node
         !node_is(declarator->parent, NODE_DECLARATION) || !node_is(declarator->parent->parent, NODE_BLOCK))
         return NULL;
     /* What ends with a standard holder depends on how the variable is used. */
-    const void *owner =
-        declarator->type->is_system && declarator->type->arguments ? (void *)declarator : declarator->type;
+    const void *owner = type_held_by(declarator->type) ? (void *)declarator : declarator->type;
     void **slot = project_memo(project, (struct memo_key){&question, declarator->unit, owner, 0});
     struct ending *ending = *slot;
     if (!ending) {
