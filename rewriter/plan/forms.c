@@ -136,11 +136,6 @@ static void apply_refusals(struct plan *plan, struct group *group, const struct 
     }
 }
 
-static struct obstacle *main_doubt(const struct group *group)
-{
-    return group->real_uses->len ? ((struct real_use *)group->real_uses->pdata[0])->why : group->doubts->pdata[0];
-}
-
 static void settle_group(struct plan *plan, struct group *group)
 {
     FOR_EACH (const struct site *, site, group->sites)
@@ -149,7 +144,7 @@ static void settle_group(struct plan *plan, struct group *group)
     FOR_EACH (const struct program *, program, group_has_views(group) && !group->is_migrated ? group->programs : NULL)
         drop_group(plan, group, FORM_KEPT, g_hash_table_lookup(plan->state->no_views, program));
     if (group->form == FORM_GUARDED && !group->is_migrated && !guarded_form_gains(plan, group))
-        drop_group(plan, group, FORM_KEPT, main_doubt(group));
+        drop_group(plan, group, FORM_KEPT, why_no_gain(plan, group));
 }
 
 static void tell_siblings(struct plan *plan, struct group *real)

@@ -60,18 +60,25 @@ static bool holds(struct project *project, struct occurrence at, const struct va
            list_has(flow_pointees(project, at.frame, at.node), slice);
 }
 
-/* Whether every slice of a value goes to a use, and nothing else does, before its function returns. */
-static bool is_certain(struct project *project, const struct value *slice, struct occurrence use)
+/* Whether a use follows every creation of a slice, before its function returns. */
+static bool always_follows(struct project *project, const struct value *slice, struct occurrence use)
 {
-    const struct node *handle = node_address_of(use.node) ? node_address_of(use.node) : use.node;
     const struct node *function = node_function(slice->origin);
-    if (!function || use.node->kind == NODE_FUNCTION || flow_values(project, use.frame, handle)->len != 1)
+    if (!function || use.node->kind == NODE_FUNCTION)
         return false;
     for (; use.frame && use.frame != slice->frame && use.frame->caller;
          use = (struct occurrence){use.frame->call, use.frame->caller})
         if (!control_always_follows(control_of(project, use.frame->function), NULL, use.node))
             return false;
     return use.frame == slice->frame && control_always_follows(control_of(project, function), slice->origin, use.node);
+}
+
+/* Whether every slice of a value goes to a use, and nothing else does. */
+static bool is_certain(struct project *project, const struct value *slice, struct occurrence use)
+{
+    const struct node *handle = node_address_of(use.node) ? node_address_of(use.node) : use.node;
+    return use.node->kind != NODE_FUNCTION && flow_values(project, use.frame, handle)->len == 1 &&
+           always_follows(project, slice, use);
 }
 
 static bool is_transfer(const struct use *use)
@@ -116,4 +123,25 @@ bool guarded_form_gains(const struct plan *plan, const struct group *group)
                 return true;
     }
     return false;
+}
+
+bool follows_creation(struct project *project, const struct site *site, struct occurrence use)
+{
+    FOR_EACH (const struct value *, slice, site->values)
+        if (always_follows(project, slice, use))
+            return true;
+    return false;
+}
+
+/* A use that the slice may only seem to reach keeps a site because no launch can take an offset, so what stops the
+ * launches comes before it. */
+struct obstacle *why_no_gain(const struct plan *plan, const struct group *group)
+{
+    FOR_EACH (const struct real_use *, use, group->real_uses)
+        if (follows_creation(plan->project, use->why->site, use->at))
+            return use->why;
+    FOR_EACH (const struct real_use *, use, group->real_uses)
+        if (!use->escape)
+            return use->why;
+    return group->real_uses->len ? ((struct real_use *)group->real_uses->pdata[0])->why : group->doubts->pdata[0];
 }

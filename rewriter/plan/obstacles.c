@@ -26,7 +26,9 @@ void object_to(struct hearing *hearing, enum form first_form, struct obstacle *o
 {
     if (!obstacle)
         return;
-    obstacle = obstacle_copy(hearing->project->arena, *obstacle);
+    obstacle = hearing->is_merged ? gate_merged_doubt(hearing->project, hearing->site->at, "it")
+                                  : obstacle_copy(hearing->project->arena, *obstacle);
+    at = hearing->is_merged ? NOWHERE : at;
     obstacle->site = hearing->site;
     obstacle->use = at.node;
     obstacle->frame = at.frame;
@@ -108,10 +110,11 @@ static void hear_public_function(struct hearing *hearing, const struct escape *e
         gives_handle |= parameter->element && !parameter->element->is_const && type_is_memory(parameter->element);
     gives_handle &= escape->kind == ESCAPE_PUBLIC;
     bool is_public = unit_is_in_library(function->unit) || flow_callers(hearing->project, escape->at.frame)->len;
-    struct obstacle *why = obstacle_new(hearing->project->arena, "kept-public", node_place(function),
-                                        "make the function static, or migrate it together with its callers",
-                                        "`%s` %s it to code outside the project", function->symbol->qualified,
-                                        gives_handle && is_public ? "hands" : "may hand");
+    struct obstacle *why = obstacle_new(
+        hearing->project->arena, "kept-public", node_place(function),
+        "make the function static, or migrate it together with its callers", "`%s` %s it to code outside the project",
+        function->symbol->qualified,
+        gives_handle && is_public && leads_to_handle(function->symbol->type->element) ? "hands" : "may hand");
     if (gives_handle && is_public)
         add_real_use(hearing, why, escape->at, escape);
     else
@@ -290,9 +293,27 @@ static void hear_wrappers(struct hearing *hearing)
     }
 }
 
+enum { ESCAPES_PLAINLY, ESCAPES_IN_RECORD, ESCAPES_BY_SYNTAX, ESCAPES_BY_MERGING, VAGUENESS_COUNT };
+
 static int vagueness_of(struct project *project, const struct value *slice, const struct escape *escape)
 {
-    return escape->kind == ESCAPE_SYNTAX ? 2 : !flow_escapes_plainly(project, slice, escape);
+    if (flow_escapes_by_merging(project, slice, escape))
+        return ESCAPES_BY_MERGING;
+    if (escape->kind == ESCAPE_SYNTAX)
+        return ESCAPES_BY_SYNTAX;
+    return flow_escapes_plainly(project, slice, escape) ? ESCAPES_PLAINLY : ESCAPES_IN_RECORD;
+}
+
+/* The flow ignores the order of statements, so a use that comes before the creation is only heard after the others. */
+static void hear_uses(struct hearing *hearing, bool are_following)
+{
+    FOR_EACH (const struct use *, use, hearing->site->uses) {
+        struct occurrence at = {use->argument, use->frame};
+        struct obstacle *why = why_use_is_real(hearing->project->arena, use);
+        if (why && !is_dead(hearing->project, use->call) &&
+            follows_creation(hearing->project, hearing->site, at) == are_following)
+            add_real_use(hearing, why, at, NULL);
+    }
 }
 
 static void hear_site(struct hearing *hearing)
@@ -304,21 +325,22 @@ static void hear_site(struct hearing *hearing)
         object_to(hearing, FORM_KEPT, unparsed_site(project, site), NOWHERE);
         return;
     }
-    FOR_EACH (const struct use *, use, site->uses)
-        if (!is_dead(project, use->call))
-            add_real_use(hearing, why_use_is_real(project->arena, use), (struct occurrence){use->argument, use->frame},
-                         NULL);
+    hear_uses(hearing, true);
+    hear_uses(hearing, false);
     FOR_EACH (const struct binding *, binding, site->bindings)
         if (!is_dead(project, binding->call))
             hear_binding(hearing, binding);
     g_autoptr(GHashTable) heard = g_hash_table_new(NULL, NULL);
     /* The first doubt heads the report, so those that say least come last. */
-    for (int vagueness = 0; vagueness < 3; vagueness++)
+    for (int vagueness = 0; vagueness < VAGUENESS_COUNT; vagueness++) {
+        hearing->is_merged = vagueness == ESCAPES_BY_MERGING;
         FOR_EACH (const struct value *, slice, site->values)
             FOR_EACH (struct escape *, escape, flow_escapes(project, slice))
                 if (vagueness_of(project, slice, escape) == vagueness && g_hash_table_add(heard, escape) &&
                     (escape->at.node->kind == NODE_FUNCTION || !is_dead(project, escape->at.node)))
                     hear_escape(hearing, escape);
+    }
+    hearing->is_merged = false;
     if (!site->is_view)
         object_to(hearing, FORM_KEPT, recovers_from_failure(project, site), NOWHERE);
     struct obstacle *why = NULL;
@@ -354,7 +376,7 @@ static struct obstacle *why_not_direct(struct project *project, const struct gro
 
 GArray *hear_objections(struct project *project, struct group *group)
 {
-    struct hearing hearing = {project, group, NULL, g_array_new(FALSE, FALSE, sizeof(struct objection))};
+    struct hearing hearing = {project, group, NULL, g_array_new(FALSE, FALSE, sizeof(struct objection)), false};
     object_to(&hearing, FORM_KEPT, damage_to_group(project, group), NOWHERE);
     FOR_EACH (const struct site *, site, group->sites) {
         hearing.site = site;

@@ -15,6 +15,7 @@ struct hearing {
     struct group *group;
     const struct site *site; /* whose slices are being followed; NULL for what concerns the whole group */
     GArray *objections;
+    bool is_merged; /* the exit that is being heard is reached only through merged memory */
 };
 
 /* Adds an objection, which the site's slices meet at `at` if that has a node. */
@@ -30,6 +31,9 @@ bool comes_from_foreign_binary(struct project *project, const struct binding *bi
 void hear_unseen_use(struct hearing *hearing, const struct escape *escape);
 void hear_unseen_setters(struct hearing *hearing);
 struct obstacle *unparsed_site(struct project *project, const struct site *site);
+
+/* gain.c: whether a use follows every creation of one of a site's slices. */
+bool follows_creation(struct project *project, const struct site *site, struct occurrence use);
 
 /* recovery.c */
 struct obstacle *recovers_from_failure(struct project *project, const struct site *site);

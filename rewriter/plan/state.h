@@ -34,5 +34,6 @@ void ask_gate(struct plan *plan, const struct kernel_parameter *parameter);
 /* gain.c */
 struct obstacle *why_no_views(struct project *project, const struct group *group);
 bool guarded_form_gains(const struct plan *plan, const struct group *group);
+struct obstacle *why_no_gain(const struct plan *plan, const struct group *group);
 
 #endif

@@ -89,8 +89,9 @@ static const char *foreign_taker(struct project *project, const struct node *men
     const struct token *callee =
         token_callee(token_from(mention->spelling.source, mention->spelling.begin), &(unsigned){0});
     const char *name = callee && callee->kind == TOKEN_WORD ? token_name(callee) : NULL;
-    bool is_free = name && !token_is_any(token_previous(callee), ". -> ::") &&
-                   !token_is_any(callee, "if while switch return assert");
+    bool is_free =
+        name && !token_is_any(token_previous(callee), ". -> ::") &&
+        !token_is_any(callee, "if while switch return assert decltype typeof __typeof__ typeid alignof noexcept");
     if (is_free && !known_call_named(name) && !is_c_library(name) && !g_hash_table_contains(own_names(project), name))
         return name;
     for (unsigned i = 0; i < mention->parent->count; i++) {

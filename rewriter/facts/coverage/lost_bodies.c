@@ -38,6 +38,23 @@ static bool is_unresolved(const struct node *call)
            !(type && (type->kind == TYPE_POINTER || type->kind == TYPE_FUNCTION));
 }
 
+/* In a file that sees the function's declaration. */
+static struct obstacle *why_body_is_inactive(struct project *project, const struct symbol *function)
+{
+    static const struct token none;
+    void **slot = project_memo(project, (struct memo_key){&none, function->name, function->at.source, 0});
+    FOR_EACH (const struct unit *, unit, *slot ? NULL : project->hosts)
+        for (const struct token *word =
+                 list_has(unit->sources, function->at.source) ? word_from(unit->source, 0, function->name) : NULL;
+             word && !*slot; word = word_from(unit->source, word->span.end, function->name))
+            *slot = starts_definition(word) && unit_skips(unit, word->span) ? (void *)word : NULL;
+    const struct token *name = *slot = *slot ? *slot : (void *)&none;
+    return name == &none
+               ? NULL
+               : obstacle_new(project->arena, "kept-unparsed", name->span, "give the -D options that it needs",
+                              "`%s` is defined in an inactive #if branch", function->qualified);
+}
+
 struct obstacle *why_body_is_lost(struct project *project, const struct node *call)
 {
     static const struct diagnostic none;
@@ -58,7 +75,7 @@ struct obstacle *why_body_is_lost(struct project *project, const struct node *ca
     const struct diagnostic *error = *slot ? *slot : &none;
     *slot = (void *)error;
     return error == &none
-               ? NULL
+               ? why_body_is_inactive(project, function)
                : obstacle_new(project->arena, "kept-unparsed", error->at, MEND_IT,
                               "a parse error hides the body of `%s`: %s", function->qualified, error->message);
 }

@@ -164,6 +164,40 @@ bool flow_escapes_plainly(struct project *project, const struct value *value, co
     return g_hash_table_contains(reached, cell);
 }
 
+/* The exits that the ways out lead to from the cells of the plain reach, without passing the merged memory. */
+static GHashTable *unmerged_exits(struct flow *flow, const struct value *value)
+{
+    static const char question;
+    void **slot = project_memo(flow->project, (struct memo_key){&question, value, NULL, 0});
+    if (*slot)
+        return *slot;
+    GHashTable *exits = *slot = arena_table(flow->arena);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) ways = g_ptr_array_new();
+    g_hash_table_add(seen, g_hash_table_lookup(flow->ways_out, flow->crowd));
+    GHashTableIter cells;
+    g_hash_table_iter_init(&cells, plain_reach(flow, value));
+    for (void *cell; g_hash_table_iter_next(&cells, &cell, NULL);) {
+        struct way_out *way = g_hash_table_lookup(flow->ways_out, cell_everywhere(cell));
+        if (way && g_hash_table_add(seen, way))
+            g_ptr_array_add(ways, way);
+    }
+    FOR_EACH (const struct way_out *, way, ways) {
+        for (unsigned i = 0; way->exits && i < way->exits->len; i++)
+            g_hash_table_add(exits, flow->exits->pdata[g_array_index(way->exits, unsigned, i)]);
+        FOR_EACH (struct way_out *, outer, way->outer)
+            if (g_hash_table_add(seen, outer))
+                g_ptr_array_add(ways, outer);
+    }
+    return exits;
+}
+
+bool flow_escapes_by_merging(struct project *project, const struct value *value, const struct escape *escape)
+{
+    return !flow_escapes_plainly(project, value, escape) &&
+           !g_hash_table_contains(unmerged_exits(project->flow, value), escape);
+}
+
 static void add_loose_ends(struct project *project, const struct value *value, GPtrArray *names)
 {
     FOR_EACH (const struct escape *, escape,

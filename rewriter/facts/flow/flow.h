@@ -99,6 +99,9 @@ const GPtrArray *flow_escapes(struct project *project, const struct value *value
 /* Whether one of those is given the value or its address by steps that were each followed. */
 bool flow_escapes_plainly(struct project *project, const struct value *value, const struct escape *escape);
 
+/* Whether it gets there only through memory that was merged for lack of room. */
+bool flow_escapes_by_merging(struct project *project, const struct value *value, const struct escape *escape);
+
 /* The names of the project's own functions through which a slice or a kernel leaves the parsed files. */
 GPtrArray *flow_loose_ends(struct project *project);
 

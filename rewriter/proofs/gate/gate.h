@@ -18,6 +18,9 @@ const char *gate_need_of_twin(struct project *project, const struct binding *bin
  * its place; else NULL. */
 const struct macro *gate_macro_to_write_out(struct project *project, const struct node *declaration);
 
+/* What stands for all the exits that a handle reaches only through merged memory, as none can be named truly. */
+struct obstacle *gate_merged_doubt(struct project *project, struct span at, const char *subject);
+
 /* Why a kernel has no room for this many more offsets, or NULL. */
 struct obstacle *gate_lack_of_room(struct project *project, const struct kernel *kernel, unsigned offsets);
 

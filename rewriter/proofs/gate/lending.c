@@ -51,16 +51,19 @@ static bool is_named(struct project *project, const struct value *kernel)
 }
 
 /* A program is lent only together with something to run it on: many a helper just prints its build log. */
-static const struct escape *lent_out(struct project *project, const struct value *kernel)
+static const struct escape *lent_out(struct project *project, const struct value *kernel, bool counts_merged)
 {
     FOR_EACH (const struct escape *, escape, flow_escapes(project, kernel))
-        if (escape->kind == ESCAPE_CALL
-                ? is_foreign(project, escape->call)
-                : (escape->kind == ESCAPE_PUBLIC || escape->kind == ESCAPE_GLOBAL) && is_named(project, kernel))
+        if ((escape->kind == ESCAPE_CALL
+                 ? is_foreign(project, escape->call)
+                 : (escape->kind == ESCAPE_PUBLIC || escape->kind == ESCAPE_GLOBAL) && is_named(project, kernel)) &&
+            (counts_merged || !flow_escapes_by_merging(project, kernel, escape)))
             return escape;
     FOR_EACH (const struct value *, program, flow_made_from(project, kernel, ROLE_PROGRAM))
         FOR_EACH (const struct escape *, escape, program->kind == VALUE_PROGRAM ? flow_escapes(project, program) : NULL)
-            if (escape->kind == ESCAPE_CALL && is_foreign(project, escape->call) && takes_buffer_or_queue(escape->call))
+            if (escape->kind == ESCAPE_CALL && is_foreign(project, escape->call) &&
+                takes_buffer_or_queue(escape->call) &&
+                (counts_merged || !flow_escapes_by_merging(project, program, escape)))
                 return escape;
     return NULL;
 }
@@ -81,14 +84,24 @@ static struct obstacle *describe(struct project *project, const struct escape *e
                         kernel->name);
 }
 
+struct obstacle *gate_merged_doubt(struct project *project, struct span at, const char *subject)
+{
+    return obstacle_new(
+        project->arena, "kept-library", at, "try a larger --budget",
+        "%s is held behind pointers that the analysis cannot tell apart, and some of those leave the project", subject);
+}
+
 static void add_lent(struct stops *stops, const GPtrArray *values, GHashTable *seen)
 {
     struct project *project = stops->project;
     FOR_EACH (struct value *, value, values) {
         const struct escape *escape =
-            value->kind == VALUE_KERNEL && g_hash_table_add(seen, value) ? lent_out(project, value) : NULL;
+            value->kind == VALUE_KERNEL && g_hash_table_add(seen, value) ? lent_out(project, value, true) : NULL;
+        const struct escape *plain = escape ? lent_out(project, value, false) : NULL;
         FOR_EACH (struct kernel *, kernel, escape ? kernels_made_as(project, value) : NULL)
-            stop_kernel(stops, kernel, describe(project, escape, kernel));
+            stop_kernel(stops, kernel,
+                        plain ? describe(project, plain, kernel)
+                              : gate_merged_doubt(project, node_place(value->origin), "its kernel"));
     }
 }
 
