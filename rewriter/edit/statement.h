@@ -53,6 +53,11 @@ struct follower {
     struct span spelling; /* what spells the call, such as a macro invocation; by default the call's own spelling */
     enum success success; /* of both */
     bool in_any_order;    /* it may as well run first */
+
+    /* Whether a check may be written again: facts/status/quiet.h. */
+    struct project *project;
+    bool (*is_quiet)(struct project *project, const struct node *first, const struct node *last,
+                     const struct node *subject, int64_t success);
 };
 
 /* Writes the follower so that its failure reaches whoever checks the call: CHECK(call), err = call, err |= call,

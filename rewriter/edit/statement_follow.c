@@ -57,6 +57,12 @@ static bool can_repeat(struct statement statement)
     return !span_has_directive(statement.span) || layout_in_directive(statement.span);
 }
 
+static bool is_quiet(const struct following *f, struct statement statement, const struct node *subject)
+{
+    return f->follower.is_quiet(f->follower.project, statement.first, statement.last, subject,
+                                f->follower.success == SUCCESS_NONZERO);
+}
+
 /* `name(...);`, whether a macro or a function. */
 static bool is_invocation(struct statement statement)
 {
@@ -99,7 +105,8 @@ static bool follow_alike(const struct following *f)
     bool accumulates = node_is(user, NODE_ASSIGN) && user->op != OP_NONE && is_whole_statement(f, user);
     if (!accumulates && !is_whole_statement(f, f->follower.call) && !is_invocation(f->statement))
         return false;
-    if (!can_repeat(f->statement) || has_other_effects(f, f->statement.span))
+    if (!can_repeat(f->statement) || has_other_effects(f, f->statement.span) ||
+        !is_quiet(f, f->statement, f->follower.call))
         return false;
     for (const struct node *node = f->statement.first; node; node = statement_step(f->statement, node))
         if (node_within(f->follower.call, node) && node->kind == NODE_RETURN)
@@ -117,21 +124,21 @@ static bool follow_alike(const struct following *f)
 }
 
 /* Whether a statement hands a variable to a checker and does nothing else: CHECK(err); */
-static bool is_check_of(struct statement statement, const struct symbol *variable)
+static bool is_check_of(const struct following *f, struct statement statement, const struct symbol *variable)
 {
     if (!statement.span.source || !variable || !is_invocation(statement) || !can_repeat(statement))
         return false;
-    bool is_read = false;
+    const struct node *read = NULL;
     for (const struct node *node = statement.first; node; node = statement_step(statement, node)) {
         bool is_argument = node != statement.first && node->spelling.source &&
                            span_contains(statement.span, node->spelling) &&
                            node->spelling.begin > statement.span.begin && node->kind != NODE_EMPTY;
         if (is_argument && node->kind == NODE_NAME && node->symbol == variable && !node_may_be_written(node))
-            is_read = true;
+            read = node;
         else if (is_argument && (node_has_effects(node) || (node->kind == NODE_NAME && node->symbol == variable)))
             return false;
     }
-    return is_read && can_leave(statement);
+    return read && can_leave(statement) && is_quiet(f, statement, read);
 }
 
 static bool accumulates_into(struct statement statement, const struct symbol *variable)
@@ -154,7 +161,7 @@ static bool follow_assignment(const struct following *f)
     const char *status = is_declared ? variable->name : layout_copy(target->spelling);
     const char *assignment = arena_printf(arena, "%s = %s;", status, f->follower.text);
     struct statement next = statement_next(f->statement);
-    if (is_check_of(next, variable))
+    if (is_check_of(f, next, variable))
         statement_insert_after(f->finding, next, arena_printf(arena, "%s\n%s", assignment, layout_copy(next.span)));
     else if (accumulates_into(next, variable))
         statement_insert_after(f->finding, f->statement, arena_printf(arena, "%s |= %s;", status, f->follower.text));

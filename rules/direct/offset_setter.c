@@ -6,6 +6,7 @@
 #include "direct/writers.h"
 #include "edit/layout.h"
 #include "edit/spelling.h"
+#include "facts/status/quiet.h"
 #include "model/directive.h"
 #include "model/handle.h"
 
@@ -152,7 +153,7 @@ static const char *plain_call(const struct setter_draft *w)
 }
 
 /* The checker that the OpenCL call is the one argument of, as in CHECK(call), if the function here uses it too. */
-static const char *checker_of(const struct setter *setter)
+static const char *checker_of(struct project *project, const struct setter *setter)
 {
     struct span call = setter->binding->call->spelling;
     const struct token *open = call.source ? token_before(call.source, call.begin) : NULL,
@@ -160,9 +161,11 @@ static const char *checker_of(const struct setter *setter)
     if (!token_is(open, "(") || !checker || checker->kind != TOKEN_WORD ||
         token_partner(open) != token_from(call.source, call.end) || !token_is(token_next(token_partner(open)), ";"))
         return NULL;
+    const struct statement check = statement_of(setter->binding->call);
+    if (!check.first || !is_quiet_on_success(project, check.first, check.last, setter->binding->call, 0))
+        return NULL;
     if (setter->depth > 0)
-        for (const struct node *node = statement_of(setter->binding->call).first, *root = node; node;
-             node = node_next(node, root))
+        for (const struct node *node = check.first, *root = node; node; node = node_next(node, root))
             if (node->kind == NODE_RETURN || node->kind == NODE_GOTO)
                 return NULL;
     const char *word = span_text(checker->span);
@@ -198,7 +201,7 @@ static const char *checked(const struct setter_draft *w, struct statement statem
     const struct node *user = node_user(w->setter->call);
     const struct symbol *sum =
         node_is(user, NODE_ASSIGN) && user->op == OP_BIT_OR ? node_variable(user->children[0]) : NULL;
-    const char *checker = checker_of(w->setter);
+    const char *checker = checker_of(w->pass->project, w->setter);
     if (sum && !w->setter->checks && !statement_holds(statement, sum->definition))
         return arena_printf(w->pass->arena, "%s |= %s;", sum->name, call);
     if (checker)
@@ -216,7 +219,8 @@ static const char *follow_plainly(const struct setter_draft *w)
     if (yields_result(w) && setter->success != SUCCESS_UNKNOWN) {
         call = setter->success == SUCCESS_ZERO ? call : arena_printf(w->pass->arena, "(%s == CL_SUCCESS)", call);
         return statement_follow(w->pass->names, w->finding,
-                                (struct follower){setter->call, call, w->outer, setter->success, true});
+                                (struct follower){setter->call, call, w->outer, setter->success, true, w->pass->project,
+                                                  is_quiet_on_success});
     }
     struct statement statement = whole_statement(w);
     const char *text = statement.span.source ? checked(w, statement, call) : NULL;
@@ -245,8 +249,9 @@ const char *write_offset_setter(struct pass *pass, struct finding *finding, cons
     const char *call = repeated_call(&w);
     if (!call)
         return follow_plainly(&w);
-    return statement_follow(pass->names, finding,
-                            (struct follower){setter->call, call, w.outer, setter->success, true});
+    return statement_follow(
+        pass->names, finding,
+        (struct follower){setter->call, call, w.outer, setter->success, true, pass->project, is_quiet_on_success});
 }
 
 char *setter_identity(struct arena *arena, const struct setter *setter, int slot)

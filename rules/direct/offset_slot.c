@@ -1,6 +1,7 @@
 /* Renumbers the setters of offsets after a kernel's signature has changed. */
 #include "direct/writers.h"
 #include "edit/spelling.h"
+#include "facts/status/status.h"
 #include "model/handle.h"
 #include "proofs/offsets/slots.h"
 
@@ -41,7 +42,8 @@ static void apply(struct pass *pass)
         struct setter setter = outermost(pass->project, stray->binding);
         if (stray->buffer && stray->buffer->partner)
             renumber(pass, stray, &setter);
-        else if (stray->binding->index >= plan_argument_count(pass->plan, stray->kernel))
+        else if (stray->binding->index >= plan_argument_count(pass->plan, stray->kernel) &&
+                 !call_is_meant_to_fail(setter.call))
             report(pass, node_place(setter.call), "kernel `%s` has no argument %d", stray->kernel->name,
                    stray->binding->index)
                 ->advice =

@@ -3,6 +3,7 @@
 #include "edit/layout.h"
 #include "edit/statement.h"
 #include "facts/link/link.h"
+#include "facts/status/quiet.h"
 #include "model/directive.h"
 #include "model/token.h"
 #include "proofs/ordering/action.h"
@@ -90,7 +91,7 @@ const char *null_pointer(const struct node *beside)
 
 /* The name in `name(call);`, if a failure there ends the program. One that returns or jumps may not suit another place.
  */
-static const char *checker_of(const struct node *call)
+static const char *checker_of(struct project *project, const struct node *call)
 {
     struct statement statement = statement_of(call);
     if (!statement.span.source || !expression_is_written(call) || call->type->kind != TYPE_INTEGER)
@@ -107,11 +108,12 @@ static const char *checker_of(const struct node *call)
             (node->kind == NODE_ASSIGN && node_variable(node->children[0]) &&
              !statement_holds(statement, node_variable(node->children[0])->definition)))
             return NULL;
-    return span_text(name->span);
+    return is_quiet_on_success(project, statement.first, statement.last, call, 0) ? span_text(name->span) : NULL;
 }
 
-const char *checked_like_neighbours(struct arena *arena, const struct node *beside, const char *call)
+const char *checked_like_neighbours(struct project *project, const struct node *beside, const char *call)
 {
+    struct arena *arena = project->arena;
     const char *checker = NULL;
     FOR_EACH_NODE (node, node_function(beside)) {
         if (checker && node->expansion.begin > beside->expansion.begin)
@@ -119,7 +121,7 @@ const char *checked_like_neighbours(struct arena *arena, const struct node *besi
         /* A checker that is used under another #if may be defined only there. */
         bool is_model =
             call_known(node) && branch_is_within(branch_around(beside->expansion), branch_around(node->expansion));
-        const char *name = is_model ? checker_of(node) : NULL;
+        const char *name = is_model ? checker_of(project, node) : NULL;
         checker = name ? name : checker;
     }
     return checker ? arena_printf(arena, "%s(%s);", checker, call) : arena_printf(arena, "%s;", call);

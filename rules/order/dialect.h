@@ -22,6 +22,6 @@ const char *queue_call(struct arena *arena, struct queue_text queue, const char 
 const char *null_pointer(const struct node *beside); /* NULL or nullptr */
 
 /* A call as a statement, inside the checking macro or function that the nearest OpenCL call to `beside` is given to. */
-const char *checked_like_neighbours(struct arena *arena, const struct node *beside, const char *call);
+const char *checked_like_neighbours(struct project *project, const struct node *beside, const char *call);
 
 #endif

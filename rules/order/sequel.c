@@ -9,6 +9,7 @@
 
 #include "edit/layout.h"
 #include "facts/status/failed_call.h"
+#include "facts/status/quiet.h"
 #include "facts/status/status.h"
 #include "model/known_call.h"
 #include "model/token.h"
@@ -297,7 +298,11 @@ bool sequel_is_checked(const struct sequel *sequel)
 
 static bool follow(const struct sequel *sequel, const char *call)
 {
-    struct follower follower = {.call = sequel->unmap, .text = call, .success = SUCCESS_ZERO};
+    struct follower follower = {.call = sequel->unmap,
+                                .text = call,
+                                .success = SUCCESS_ZERO,
+                                .project = sequel->pass->project,
+                                .is_quiet = is_quiet_on_success};
     return expression_is_written(sequel->unmap) && !statement_follow(sequel->pass->names, sequel->finding, follower);
 }
 
@@ -315,7 +320,7 @@ static bool write_alike(const struct sequel *sequel)
     for (unsigned i = 0; i < sequel->call_count; i++)
         if (!follow(sequel, sequel->calls[i]))
             statement_insert_after(sequel->finding, sequel->statement,
-                                   checked_like_neighbours(sequel->pass->arena, sequel->unmap, sequel->calls[i]));
+                                   checked_like_neighbours(sequel->pass->project, sequel->unmap, sequel->calls[i]));
     if (sequel->closing)
         statement_insert_after(sequel->finding, sequel->statement,
                                sequel_is_checked(sequel) ? sequel->closing : sequel_if_made(sequel, sequel->closing));

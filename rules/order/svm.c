@@ -78,7 +78,7 @@ static const char *finish_text(struct pass *pass, const struct hazard *hazard, s
         *doubt = is_safe.doubt;
         return NULL;
     }
-    const char *text = checked_like_neighbours(pass->arena, insertion.at.node,
+    const char *text = checked_like_neighbours(pass->project, insertion.at.node,
                                                queue_call(pass->arena, queue, "clFinish", "finish", ""));
     return insertion.tests_name ? arena_printf(pass->arena, "if (%s)\n%s%s", queue.text,
                                                layout_unit(insertion.at.node->expansion.source), text)

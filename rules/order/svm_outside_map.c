@@ -164,8 +164,8 @@ static const struct object *name_allocation(struct project *project, struct mome
     return NULL;
 }
 
-static void write_pair(struct finding *finding, const struct access_run *stretch, struct queue_text queue,
-                       const char *pointer, const char *size, bool may_be_null)
+static void write_pair(struct pass *pass, struct finding *finding, const struct access_run *stretch,
+                       struct queue_text queue, const char *pointer, const char *size, bool may_be_null)
 {
     struct arena *arena = finding->arena;
     const struct node *beside = stretch->first.first;
@@ -179,9 +179,10 @@ static void write_pair(struct finding *finding, const struct access_run *stretch
     const char *unmap = queue.is_binding ? pointer : arena_printf(arena, "%s, %s", pointer, no_events);
     const char *guard =
         may_be_null ? arena_printf(arena, "if (%s)\n%s", pointer, layout_unit(beside->expansion.source)) : "";
-    map = checked_like_neighbours(arena, beside, queue_call(arena, queue, "clEnqueueSVMMap", "enqueueMapSVM", map));
-    unmap =
-        checked_like_neighbours(arena, beside, queue_call(arena, queue, "clEnqueueSVMUnmap", "enqueueUnmapSVM", unmap));
+    map = checked_like_neighbours(pass->project, beside,
+                                  queue_call(arena, queue, "clEnqueueSVMMap", "enqueueMapSVM", map));
+    unmap = checked_like_neighbours(pass->project, beside,
+                                    queue_call(arena, queue, "clEnqueueSVMUnmap", "enqueueUnmapSVM", unmap));
     statement_insert_before(finding, stretch->first, arena_printf(arena, "%s%s", guard, map));
     statement_insert_after(finding, stretch->last, arena_printf(arena, "%s%s", guard, unmap));
 }
@@ -245,11 +246,11 @@ static bool fix(struct pass *pass, struct finding *finding, const struct access_
     if (unmap.tests_name && !passes(pass, finding, unmap))
         return false;
 
-    write_pair(finding, stretch, queue_text, pointer.text, size, unmap.tests_name);
+    write_pair(pass, finding, stretch, queue_text, pointer.text, size, unmap.tests_name);
     if (waits_before_frees(pass, finding, moment_beside(at, stretch->last.last), queue, memory))
         return true;
     const char *finish = queue_call(pass->arena, queue_text, "clFinish", "finish", "");
-    statement_insert_after(finding, stretch->last, checked_like_neighbours(pass->arena, at.node, finish));
+    statement_insert_after(finding, stretch->last, checked_like_neighbours(pass->project, at.node, finish));
     return passes(pass, finding, (struct insertion){.function = "clFinish", .like = allocation.node});
 }
 

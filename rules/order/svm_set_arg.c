@@ -46,8 +46,8 @@ static bool only_makes(const struct node *code, const struct node *call)
 
 /* A macro or a function such as set_arg(kernel, 0, p) serves other arguments too, so this one use gives way to the
  * call. */
-static void replace_use(struct finding *finding, const struct node *use, const struct node *kernel,
-                        const struct node *index, const char *pointer)
+static void replace_use(struct project *project, struct finding *finding, const struct node *use,
+                        const struct node *kernel, const struct node *index, const char *pointer)
 {
     struct statement statement = statement_of(use);
     if (!expression_is_written(kernel) || !expression_is_written(index) ||
@@ -55,7 +55,7 @@ static void replace_use(struct finding *finding, const struct node *use, const s
         return;
     const char *text = arena_printf(finding->arena, "clSetKernelArgSVMPointer(%s, %s, %s)",
                                     layout_copy(kernel->spelling), layout_copy(index->spelling), pointer);
-    const char *checked = checked_like_neighbours(finding->arena, use, text);
+    const char *checked = checked_like_neighbours(project, use, text);
     bool is_alone = statement.first == use || (!expression_is_written(use) && statement.first == statement.last &&
                                                only_makes(statement.first, use));
     if (expression_is_written(use) && use->type->kind == TYPE_INTEGER)
@@ -72,19 +72,19 @@ static const struct node *passed_on(const struct frame *frame, const struct node
     return is_plain ? call_argument_at(frame->call, parameter->index) : NULL;
 }
 
-static void fix_wrapper_call(struct finding *finding, const struct frame *frame, const struct node *setter,
-                             enum form_of_mistake mistake)
+static void fix_wrapper_call(struct project *project, struct finding *finding, const struct frame *frame,
+                             const struct node *setter, enum form_of_mistake mistake)
 {
     const struct node *value = passed_on(frame, setter, ROLE_VALUE);
     const char *pointer = value ? pointer_text(finding->arena, value, mistake) : NULL;
     if (pointer && only_makes(frame->function, setter) &&
         call_argument_count(frame->call) == call_argument_count(setter) &&
         !node_has_effects(passed_on(frame, setter, ROLE_SIZE)))
-        replace_use(finding, frame->call, passed_on(frame, setter, ROLE_KERNEL), passed_on(frame, setter, ROLE_INDEX),
-                    pointer);
+        replace_use(project, finding, frame->call, passed_on(frame, setter, ROLE_KERNEL),
+                    passed_on(frame, setter, ROLE_INDEX), pointer);
 }
 
-static void fix(struct finding *finding, const struct node *call, enum form_of_mistake mistake)
+static void fix(struct project *project, struct finding *finding, const struct node *call, enum form_of_mistake mistake)
 {
     const struct node *size = call_argument(call, ROLE_SIZE), *value = call_argument(call, ROLE_VALUE);
     const char *pointer = pointer_text(finding->arena, value, mistake);
@@ -94,7 +94,7 @@ static void fix(struct finding *finding, const struct node *call, enum form_of_m
         expression_is_written(value))
         fix_in_place(finding, call, pointer);
     else
-        replace_use(finding, call, call_argument(call, ROLE_KERNEL), call_argument(call, ROLE_INDEX), pointer);
+        replace_use(project, finding, call, call_argument(call, ROLE_KERNEL), call_argument(call, ROLE_INDEX), pointer);
 }
 
 /* Returns whether it may be fixed. */
@@ -128,7 +128,7 @@ static void check_setter(struct pass *pass, const struct node *call)
     if (common != MISTAKE_NONE) {
         struct finding *finding = report_at(pass, call, value);
         if (weigh_mistake(pass, finding, call, common))
-            fix(finding, call, common);
+            fix(project, finding, call, common);
         finding->advice = finding->edits->len ? NULL : "set it with clSetKernelArgSVMPointer";
         return;
     }
@@ -140,7 +140,7 @@ static void check_setter(struct pass *pass, const struct node *call)
         chain_add(pass->arena, finding->chain, node_place(call),
                   "it reaches this call, which other arguments go through too");
         if (weigh_mistake(pass, finding, call, mistake_in(project, frame, call)))
-            fix_wrapper_call(finding, frame, call, mistake_in(project, frame, call));
+            fix_wrapper_call(project, finding, frame, call, mistake_in(project, frame, call));
         finding->advice = finding->edits->len ? NULL : "set it with clSetKernelArgSVMPointer";
     }
 }

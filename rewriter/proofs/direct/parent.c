@@ -5,6 +5,7 @@
 #include "facts/calls/calls.h"
 #include "facts/coverage/coverage.h"
 #include "facts/link/link.h"
+#include "facts/status/quiet.h"
 #include "facts/writes/writes.h"
 #include "model/handle.h"
 #include "proofs/direct/steps.h"
@@ -37,7 +38,7 @@ static bool only_drops(struct project *project, const struct local_slice *slice,
     if (!release || release->place != PLACE_ARGUMENT)
         return false;
     struct surroundings around = macros_around(project, release);
-    return !around.acts && !around.stores;
+    return !around.acts && !around.stores && is_quiet_on_success(project, statement, statement, release, 0);
 }
 
 /* The same under `if (tile)`. */

@@ -5,6 +5,7 @@
 #include "facts/calls/calls.h"
 #include "facts/control/control.h"
 #include "facts/link/link.h"
+#include "facts/status/quiet.h"
 #include "facts/status/status.h"
 #include "facts/writes/writes.h"
 #include "model/handle.h"
@@ -236,7 +237,8 @@ bool setter_lift(struct project *project, struct setter *setter)
         !control_always_follows(control_of(project, frame->function), NULL, inner.call))
         return false;
     struct surroundings around = {0};
-    survey(project, function_body(frame->function), frame->function->expansion, inner.call, &around);
+    const struct node *body = function_body(frame->function);
+    survey(project, body, frame->function->expansion, inner.call, &around);
     if (around.acts || !expression_is_pure(inner.kernel))
         return false;
 
@@ -255,6 +257,7 @@ bool setter_lift(struct project *project, struct setter *setter)
     bool passes_bytes = pointer && setter->size && node_bare(inner.value)->type->element &&
                         node_bare(inner.value)->type->element->kind == TYPE_VOID;
     setter->is_generic = inner.is_generic && setter->index && setter->value && !around.stores &&
+                         is_quiet_on_success(project, body, body, inner.call, inner.success == SUCCESS_NONZERO) &&
                          (passes_bytes || (!pointer && deduces_size(&inner)));
     return true;
 }
