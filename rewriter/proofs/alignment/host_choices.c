@@ -63,8 +63,20 @@ static bool operands_are_pieces(struct project *project, const struct node *node
     return true;
 }
 
+/* Whether an inactive branch does nothing but `strcat(name, "...");` or `name += "...";`. */
+static bool appends_literals(struct span text, const char *name)
+{
+    FOR_EACH_TOKEN_IN (token, text)
+        if (!token->in_directive && token->kind != TOKEN_STRING && !token_is(token, name) &&
+            !token_is_any(token, "strcat += ( , ) ;"))
+            return false;
+    return text.begin < text.end && span_has_word(text, name);
+}
+
 static bool is_given_pieces(struct project *project, const struct write *write, GHashTable *visited)
 {
+    if (write->kind == WRITE_UNSEEN)
+        return appends_literals(write->at->spelling, write->mention->symbol->name);
     if (write->kind != WRITE_LENT)
         return write->value && (write->target == write->mention ? is_put_together(project, write->value, visited)
                                                                 : write->value->has_value);
@@ -82,7 +94,8 @@ static bool holds_pieces(struct project *project, const struct node *name, GHash
     if (!g_hash_table_add(visited, (void *)variable))
         return true;
     const struct writes *writes = writes_of(project, name->unit, variable);
-    if (!definition || !surely(writes->is_complete))
+    const bool is_own = variable->kind == SYMBOL_LOCAL && variable->type->kind != TYPE_REFERENCE;
+    if (!definition || !(is_own || surely(writes->is_complete)))
         return false;
     FOR_EACH (const struct write *, write, writes->all)
         if (!is_given_pieces(project, write, visited))

@@ -10,6 +10,9 @@ int main(int argc, char **argv)
     fixture_open(&f, argc, argv);
     char step[32];
     snprintf(step, sizeof step, " -DSTEP=%d", argc);
+#ifdef QUIET
+    strcat(step, " -w");
+#endif
     std::ostringstream count;
     count << " -DCOUNT=" << PART;
     std::string options = "-DT=int -DFIRST=" + std::to_string(f.first);
