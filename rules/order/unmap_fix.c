@@ -31,11 +31,18 @@ struct fix {
     struct doubt doubt; /* why the last way that failed the insertion test did */
 };
 
+/* Of uses that are only possible, one in the unmap's own file is the likeliest. */
+static int remoteness(const struct hazard *hazard)
+{
+    return hazard->is_far_fetched ? 1 + (hazard->cause.node->expansion.source != hazard->effect.node->expansion.source)
+                                  : 0;
+}
+
 static bool is_worse(const struct hazard *a, const struct hazard *b)
 {
     if (a->is_certain != b->is_certain)
         return a->is_certain;
-    return a->kind != b->kind ? a->kind > b->kind : a->is_far_fetched < b->is_far_fetched;
+    return a->kind != b->kind ? a->kind > b->kind : remoteness(a) < remoteness(b);
 }
 
 GPtrArray *unordered_unmaps(struct pass *pass, enum hazard_kind kind)
