@@ -162,7 +162,7 @@ static struct number rehearse_callee(struct rehearsal *run, const struct node *c
 
 static struct number rehearse_call(struct rehearsal *run, const struct node *call)
 {
-    g_autofree struct number *arguments = g_new0(struct number, call->count);
+    struct number *arguments = ARENA_ARRAY(project_scratch(run->project), struct number, call->count);
     for (unsigned i = 0; i < call_argument_count(call); i++)
         arguments[i] = rehearse(run, call_argument_at(call, i));
     if (call->symbol && name_is_any(call->symbol->qualified, "__builtin_expect cl::detail::errHandler"))
