@@ -14,9 +14,7 @@
 #include "proofs/gate/gate.h"
 #include "proofs/offsets/pairing.h"
 #include "proofs/ordering/distinct.h"
-#include "proofs/view/api_access.h"
 #include "proofs/view/library_call.h"
-#include "proofs/view/program_files.h"
 
 #include <string.h>
 
@@ -259,38 +257,6 @@ static void hear_binding(struct hearing *hearing, const struct binding *binding)
         object_to(hearing, FORM_GUARDED, why, at);
     else
         add_real_use(hearing, why, at, NULL);
-}
-
-/* The direct form drops a slice's retains and releases, and with them what a macro of their name adds. A creation that
- * stands outside its macro would go around it in any form. */
-static void hear_wrapper(struct hearing *hearing, const struct program *program, const struct macro *macro)
-{
-    struct project *project = hearing->project;
-    const struct known_call *known = known_call_named(macro->name);
-    if (!known || !wrapper_macro(project, program, macro->name))
-        return;
-    const struct branch *branch = macro->directive->within;
-    if (branch && !branch->is_guard && (strchr(known->roles, ROLE_MEMORY) || known->kind == CALL_SET_ARGUMENT))
-        object_to(hearing, FORM_GUARDED,
-                  obstacle_new(project->arena, "kept-unparsed", macro->whole, NULL,
-                               "some builds pass it through a macro that wraps `%s`", known->name),
-                  NOWHERE);
-    if (hearing->site->is_view ||
-        (known->kind != CALL_CREATE_SLICE && known->kind != CALL_RETAIN && known->kind != CALL_RELEASE))
-        return;
-    bool is_served = wrappers_can_move(project, program, macro->name) &&
-                     (known->kind != CALL_CREATE_SLICE || span_contains(macro->body, hearing->site->at));
-    object_to(hearing, is_served ? FORM_VIEW : FORM_KEPT, macro_is_bypassed(project->arena, macro), NOWHERE);
-}
-
-static void hear_wrappers(struct hearing *hearing)
-{
-    FOR_EACH (const struct program *, program, hearing->project->programs) {
-        const GPtrArray *files = program_files(hearing->project, program);
-        FOR_EACH (struct source *, source, list_has(files, hearing->site->at.source) ? files : NULL)
-            FOR_EACH (const struct macro *, macro, source_macros(source))
-                hear_wrapper(hearing, program, macro);
-    }
 }
 
 enum { ESCAPES_PLAINLY, ESCAPES_IN_RECORD, ESCAPES_BY_SYNTAX, ESCAPES_BY_MERGING, VAGUENESS_COUNT };

@@ -35,6 +35,9 @@ struct obstacle *unparsed_site(struct project *project, const struct site *site)
 /* gain.c: whether a use follows every creation of one of a site's slices. */
 bool follows_creation(struct project *project, const struct site *site, struct occurrence use);
 
+/* wrappers.c */
+void hear_wrappers(struct hearing *hearing);
+
 /* recovery.c */
 struct obstacle *recovers_from_failure(struct project *project, const struct site *site);
 

@@ -64,6 +64,9 @@ bool binding_may_be_offset(struct project *project, const struct binding *bindin
     const struct node *value = given_by(project, binding).node;
     const struct type *type = value ? type_referent(value->type) : NULL;
     int64_t size;
+    /* Local memory has a size and no value. */
+    if (node_is_null(call_argument(binding->call, ROLE_VALUE)) || (type && type_is_class(type, "cl::LocalSpaceArg")))
+        return false;
     if (binding->is_memory || (type && type->size > 0 && type->kind != TYPE_RECORD && type->kind != TYPE_ARRAY &&
                                (type->kind != TYPE_INTEGER || type->size != sizeof(uint64_t))))
         return false;
