@@ -13,6 +13,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 WARNINGS = ["-Wall", "-Wextra", "-Werror"]
+TOOL_SECONDS, PROGRAM_SECONDS = 600, 60
 
 
 class Failure(Exception):
@@ -44,9 +45,12 @@ class Case:
             if is_included and not list(self.tree.rglob(header)):
                 shutil.copy(HERE / "common" / header, self.tree)
 
-    def run(self, command, cwd=None, env=None, **options):
-        return subprocess.run(command, cwd=cwd or self.tree, env={**os.environ, **(env or {})}, capture_output=True,
-                              timeout=600, **options)
+    def run(self, command, cwd=None, env=None, timeout=TOOL_SECONDS, **options):
+        try:
+            return subprocess.run(command, cwd=cwd or self.tree, env={**os.environ, **(env or {})}, capture_output=True,
+                                  timeout=timeout, **options)
+        except subprocess.TimeoutExpired as expired:
+            raise Failure(f"{' '.join(map(str, command))}: still running after {timeout} s") from expired
 
     def succeed(self, command, **options):
         done = self.run(command, **options)
@@ -94,20 +98,19 @@ class Case:
         if not self.settings.get("compile", True) or snapshot(self.tree) == original:
             return
         self.compile_kernels()
-        failed = set.intersection(*self.failed_runs())
+        failed = self.failed_runs().difference(self.settings.get("races", []))
         for name, text in original.items() if failed else []:
             (self.tree / name).write_bytes(text)
-        broken = failed and failed.difference(*self.failed_runs(is_original=True))
+        broken = failed and failed - self.failed_runs()
         require(not broken, f"broken by a low budget, with the arguments {broken}")
 
-    def failed_runs(self, is_original=False):
-        """The arguments that fail, in each of some tries: a program may have a race that only a full budget mends."""
+    def program(self, arguments):
+        return {"command": [self.scratch / "program", *arguments.split()], "env": self.settings.get("env"),
+                "timeout": PROGRAM_SECONDS}
+
+    def failed_runs(self):
         self.build_hosts()
-        tries = []
-        while len(tries) < 5 and (len(tries) == 0 or is_original or tries[-1]):
-            tries.append({arguments for arguments in self.settings.get("run", [])
-                          if self.run([self.scratch / "program", *arguments.split()], env=self.settings.get("env")).returncode})
-        return tries
+        return {arguments for arguments in self.settings.get("run", []) if self.run(**self.program(arguments)).returncode}
 
     def compile_kernels(self):
         for kernel in sorted(self.tree.rglob("*.cl")):
@@ -127,7 +130,7 @@ class Case:
     def compile_hosts(self):
         self.build_hosts()
         for arguments in self.settings.get("run", []):
-            self.succeed([self.scratch / "program", *arguments.split()], env=self.settings.get("env"))
+            self.succeed(**self.program(arguments))
 
 
 def without_support_code(patch):
