@@ -30,6 +30,14 @@ bool function_takes_handle(const struct node *function, enum value_kind kind)
     return false;
 }
 
+static bool is_reached_by_main(const struct unit *unit)
+{
+    FOR_EACH (const struct program *, program, unit->programs)
+        if (program->main)
+            return true;
+    return false;
+}
+
 static bool is_place_for_handle(const struct type *type)
 {
     return type && type->element && !handle_kinds(type) && !type->element->is_const && type_is_memory(type->element);
@@ -88,6 +96,9 @@ static void open_entry_point(struct flow *flow, struct frame_state *state)
     struct escape *exit = ARENA_NEW(flow->arena, struct escape);
     *exit = (struct escape){ESCAPE_PUBLIC, {function, &state->frame}, NULL};
     bool is_public = !symbol->is_instance && (is_library ? !is_dead : is_exported && !symbol->is_method);
+    /* A file that a `main` reaches may be that program's own, and its methods and inline functions merely unused. */
+    if (is_library && is_reached_by_main(function->unit) && (!is_exported || symbol->is_method))
+        exit->kind = ESCAPE_OPAQUE;
     if (is_public)
         add_exit(flow, *exit, state->result, NULL);
     if (is_public && is_library && !symbol->is_method) {
