@@ -3,6 +3,7 @@
 #include "model/file_name.h"
 
 #include <stdio.h>
+#include <xxhash.h>
 
 static guint memo_hash(const void *item)
 {
@@ -18,6 +19,11 @@ static gboolean memo_equal(const void *a, const void *b)
 {
     const struct memo_key *x = a, *y = b;
     return x->question == y->question && x->first == y->first && x->second == y->second && x->number == y->number;
+}
+
+int64_t list_stamp(const GPtrArray *list)
+{
+    return (int64_t)XXH3_64bits(list->pdata, list->len * sizeof *list->pdata);
 }
 
 GHashTable *memo_table_new(void)

@@ -59,7 +59,8 @@ struct memo_key {
 
 /* Where an answer that is found on demand is kept; it holds NULL at first. */
 void **project_memo(struct project *project, struct memo_key key);
-GHashTable *memo_table_new(void); /* a set of anything that starts with a struct memo_key */
+int64_t list_stamp(const GPtrArray *list); /* a key's number, for a question about a list's contents */
+GHashTable *memo_table_new(void);          /* a set of anything that starts with a struct memo_key */
 
 /* For when the trees have changed: drops those answers, and frees what was taken from project_scratch. */
 void project_forget(struct project *project);

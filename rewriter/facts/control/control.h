@@ -26,13 +26,13 @@ struct edge {
 };
 
 struct point {
-    enum point_kind kind;
+    enum point_kind kind : 8;
+    bool is_handler;   /* where exceptions are caught */
+    bool is_reachable; /* from the entry */
+    unsigned index;    /* in control->points */
     struct node *node;
-    unsigned index; /* in control->points */
     struct edge *next, *previous;
     struct point *first_round; /* just before a `for` loop's first test: the start of its body */
-    bool is_handler;           /* where exceptions are caught */
-    bool is_reachable;         /* from the entry */
 };
 
 struct control {

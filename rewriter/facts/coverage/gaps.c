@@ -3,7 +3,7 @@
 #include "facts/coverage/coverage.h"
 #include "facts/link/link.h"
 
-enum { NESTED_USES = 2000 };
+enum { NESTED_USES = 2000, PAGE_BYTES = 2048 };
 
 const char CAUSE_ERROR[] = "a statement that does not parse";
 
@@ -11,7 +11,7 @@ struct finder {
     struct project *project;
     const struct unit *unit;
     struct rivalry *rivalry;
-    GHashTable *functions; /* source -> the unit's own NODE_FUNCTIONs */
+    GHashTable *functions; /* the start of a page of text -> the unit's own NODE_FUNCTIONs that touch it */
     GHashTable *statics;   /* the names of what has no linkage */
     GHashTable *searched;  /* the macros that lead to none of them, or are being looked into */
     GPtrArray *gaps;
@@ -49,6 +49,22 @@ static bool names_static(const struct finder *finder, struct span text)
     return false;
 }
 
+static bool is_own_function(const struct unit *unit, const struct node *root)
+{
+    return root->kind == NODE_FUNCTION && root->unit == unit && function_body(root);
+}
+
+/* There are several around a lambda's text, and a template's. The caller frees the list. */
+static GPtrArray *functions_around(const struct finder *finder, struct span text)
+{
+    GPtrArray *around = g_ptr_array_new();
+    const char *page = text.source ? text.source->bytes + (text.begin - text.begin % PAGE_BYTES) : NULL;
+    FOR_EACH (struct node *, function, g_hash_table_lookup(finder->functions, page))
+        if (span_contains(function->expansion, text))
+            g_ptr_array_add(around, function);
+    return around;
+}
+
 static struct finder start_finder(struct project *project, const struct unit *unit)
 {
     struct arena *arena = project_scratch(project);
@@ -61,8 +77,10 @@ static struct finder start_finder(struct project *project, const struct unit *un
                             .gaps = arena_list(arena),
                             .expanded = arena_table(arena)};
     FOR_EACH (struct node *, root, unit->roots) {
-        if (root->kind == NODE_FUNCTION && root->unit == unit && function_body(root))
-            g_ptr_array_add(table_list(arena, finder.functions, root->expansion.source), root);
+        struct span text = root->expansion;
+        for (uint32_t at = text.begin - text.begin % PAGE_BYTES; is_own_function(unit, root) && at <= text.end;
+             at += PAGE_BYTES)
+            g_ptr_array_add(table_list(arena, finder.functions, text.source->bytes + at), root);
         if (!root->symbol->key && !root->symbol->owner && !(root->type->is_const && root->type->kind == TYPE_INTEGER))
             g_hash_table_add(finder.statics, (void *)root->symbol->name);
     }
@@ -105,14 +123,12 @@ static void add_gap(struct finder *finder, struct gap gap)
 /* Gives the words that were read to a function, or else to each one around them. */
 static void close_gap(struct finder *finder, struct gap gap)
 {
-    unsigned before = finder->gaps->len;
     gap.words = g_steal_pointer(&finder->words);
     g_hash_table_remove_all(finder->expanded);
-    FOR_EACH (struct node *, function,
-              gap.words && !gap.function ? g_hash_table_lookup(finder->functions, gap.at.source) : NULL)
-        if (span_contains(function->expansion, gap.at))
-            add_gap(finder, (struct gap){function, gap.at, gap.cause, gap.words, gap.is_unordered, false});
-    if (!gap.words || finder->gaps->len > before || (!gap.function && finder->unit->base))
+    g_autoptr(GPtrArray) around = gap.words && !gap.function ? functions_around(finder, gap.at) : NULL;
+    FOR_EACH (struct node *, function, around)
+        add_gap(finder, (struct gap){function, gap.at, gap.cause, gap.words, gap.is_unordered, false});
+    if (!gap.words || (around && (around->len || finder->unit->base)))
         return;
     gap.names_static = !gap.function && names_static(finder, gap.at);
     add_gap(finder, gap);
@@ -271,11 +287,9 @@ static void add_cleanups(struct finder *finder)
 static bool is_read_elsewhere(struct finder *finder, struct span text)
 {
     static const char question;
-    FOR_EACH (const struct node *, function, g_hash_table_lookup(finder->functions, text.source))
-        if (span_contains(function->expansion, text))
-            return false;
-    if (finder->unit->base)
-        return true;
+    g_autoptr(GPtrArray) around = functions_around(finder, text);
+    if (around->len || finder->unit->base)
+        return !around->len;
     void **reader = project_memo(finder->project,
                                  (struct memo_key){&question, text.source, NULL, (int64_t)text.begin << 32 | text.end});
     *reader = *reader ? *reader : (void *)finder->unit;
@@ -305,7 +319,7 @@ const GPtrArray *gaps_of_other_builds(struct project *project, const struct unit
                                         true, false});
     }
     FOR_EACH (struct node *, root, unit->roots)
-        if (root->kind == NODE_FUNCTION && root->unit == unit && function_body(root))
+        if (is_own_function(unit, root))
             add_rival_function(&finder, root);
     add_cleanups(&finder);
     return *slot = finder.gaps;
@@ -341,8 +355,9 @@ static void add_lost_words(struct finder *finder, struct node *function, struct 
 static void add_lost_functions(struct finder *finder, struct source *source)
 {
     g_autoptr(GHashTable) ends = g_hash_table_new(NULL, NULL);
-    FOR_EACH (const struct node *, function, g_hash_table_lookup(finder->functions, source))
-        g_hash_table_add(ends, GUINT_TO_POINTER(function->expansion.end));
+    FOR_EACH (const struct node *, root, finder->unit->roots)
+        if (is_own_function(finder->unit, root) && root->expansion.source == source)
+            g_hash_table_add(ends, GUINT_TO_POINTER(root->expansion.end));
     for (int i = 0; i < 2; i++)
         FOR_EACH (const struct span *, left_out, i ? finder->unit->omitted : finder->unit->templates)
             if (left_out->source == source)
@@ -363,7 +378,7 @@ GPtrArray *gaps_of_errors(struct project *project, const struct unit *unit)
         return NULL;
     struct finder finder = start_finder(project, unit);
     FOR_EACH (struct node *, root, unit->roots)
-        if (root->kind == NODE_FUNCTION && root->unit == unit && function_body(root))
+        if (is_own_function(unit, root))
             add_lost_words(&finder, root, function_body(root)->expansion);
     if (!unit->base)
         add_lost_functions(&finder, unit->source);

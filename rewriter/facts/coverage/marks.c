@@ -237,14 +237,15 @@ void unseen_insert(struct arena *arena, struct node *function, struct node *unse
 
 struct node *unseen_new(struct project *project, struct unit *unit, struct span at, const char *cause)
 {
+    static const char question;
+    struct type **nothing = (struct type **)project_memo(project, (struct memo_key){.question = &question});
+    if (!*nothing) {
+        *nothing = ARENA_NEW(project->arena, struct type);
+        **nothing = (struct type){.kind = TYPE_VOID, .name = g_intern_string("void")};
+    }
     struct node *unseen = ARENA_NEW(project->arena, struct node);
-    *unseen = (struct node){.kind = NODE_UNSEEN,
-                            .text = cause,
-                            .type = ARENA_NEW(project->arena, struct type),
-                            .spelling = at,
-                            .expansion = at,
-                            .unit = unit};
-    *unseen->type = (struct type){.kind = TYPE_VOID, .name = g_intern_string("void")};
+    *unseen = (struct node){
+        .kind = NODE_UNSEEN, .text = cause, .type = *nothing, .spelling = at, .expansion = at, .unit = unit};
     return unseen;
 }
 

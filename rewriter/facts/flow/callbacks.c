@@ -39,7 +39,7 @@ static struct cell *evaluate_argument(struct flow *flow, struct occurrence at, b
     if (!value || !type || !is_data(type))
         return value;
     struct cell *data = cell_new(flow, NULL);
-    add_channel(flow, value, (struct channel){CHANNEL_DATA, data, at, 0});
+    add_channel(flow, value, (struct channel){CHANNEL_DATA, 0, data, at});
     return data;
 }
 
@@ -80,7 +80,7 @@ struct cell *offer_callbacks(struct flow *flow, struct occurrence call)
             continue;
         passed = passed ? passed : all_arguments(flow, call, is_standard && call_has_receiver(call.node), is_standard);
         add_channel(flow, evaluate_argument(flow, function, false),
-                    (struct channel){CHANNEL_CALLBACK, passed, call, 0});
+                    (struct channel){CHANNEL_CALLBACK, 0, passed, call});
     }
     return passed;
 }

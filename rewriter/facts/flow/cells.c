@@ -200,7 +200,7 @@ struct cell *cell_load(struct flow *flow, struct cell *pointer, struct occurrenc
         return NULL;
     struct cell *result = sole_target(pointer);
     if (!result || (result->accepts == ~0u && handle_kinds(type)))
-        add_channel(flow, pointer, (struct channel){CHANNEL_LOAD, result = cell_new(flow, type), at, 0});
+        add_channel(flow, pointer, (struct channel){CHANNEL_LOAD, 0, result = cell_new(flow, type), at});
     return result;
 }
 
@@ -279,12 +279,12 @@ void add_channel(struct flow *flow, struct cell *from, struct channel channel)
 void add_copy(struct flow *flow, struct cell *from, struct cell *to, struct occurrence at)
 {
     if (from != to)
-        add_channel(flow, from, (struct channel){CHANNEL_COPY, to, at, 0});
+        add_channel(flow, from, (struct channel){CHANNEL_COPY, 0, to, at});
 }
 
 void add_store(struct flow *flow, struct cell *from, struct cell *pointer, struct occurrence at)
 {
-    add_channel(flow, pointer, (struct channel){CHANNEL_STORE, from, at, 0});
+    add_channel(flow, pointer, (struct channel){CHANNEL_STORE, 0, from, at});
 }
 
 static void pass_on(struct flow *flow, struct cell *cell)

@@ -51,9 +51,9 @@ enum channel_kind {
 
 struct channel {
     enum channel_kind kind;
+    unsigned first;
     struct cell *other;
     struct occurrence at;
-    unsigned first;
 };
 
 struct outlet {

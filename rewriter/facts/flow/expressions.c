@@ -82,7 +82,7 @@ static struct cell *evaluate_name(struct flow *flow, struct occurrence at)
 
 static struct cell *alter(struct flow *flow, struct cell *from, struct cell *to, struct occurrence at)
 {
-    add_channel(flow, from, (struct channel){CHANNEL_ALTER, to, at, 0});
+    add_channel(flow, from, (struct channel){CHANNEL_ALTER, 0, to, at});
     return from ? to : NULL;
 }
 

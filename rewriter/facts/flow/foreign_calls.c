@@ -185,7 +185,7 @@ static struct cell *look_up(struct flow *flow, struct occurrence call)
 {
     struct cell *found = cell_new(flow, NULL);
     add_channel(flow, argument_value(flow, call, call_argument_count(call.node) - 1),
-                (struct channel){CHANNEL_LOOK_UP, found, call, 0});
+                (struct channel){CHANNEL_LOOK_UP, 0, found, call});
     return found;
 }
 
@@ -202,7 +202,7 @@ static struct cell *model_collection(struct flow *flow, struct occurrence call)
     for (unsigned i = is_given; i < call_argument_count(call.node); i++) {
         const struct type *type = call_parameter_type(call.node, i);
         if (type && type->element && type->element->kind == TYPE_FUNCTION)
-            add_channel(flow, argument_value(flow, call, i), (struct channel){CHANNEL_CALLBACK, contents, call, 0});
+            add_channel(flow, argument_value(flow, call, i), (struct channel){CHANNEL_CALLBACK, 0, contents, call});
         else if (g_str_has_suffix(call.node->symbol->name, "_vals"))
             add_store(flow, argument_contents(flow, call, i), collection, call);
         else

@@ -141,7 +141,7 @@ void follow_selection(struct flow *flow, struct channel channel, struct referent
 struct cell *locate_held_field(struct flow *flow, struct cell *objects, struct occurrence member)
 {
     struct channel *access = ARENA_NEW(flow->arena, struct channel);
-    *access = (struct channel){CHANNEL_OBJECT, cell_new(flow, NULL), member, 0};
+    *access = (struct channel){CHANNEL_OBJECT, 0, cell_new(flow, NULL), member};
     add_channel(flow, objects, *access);
     g_ptr_array_add(flow->accesses, access);
     return access->other;

@@ -5,8 +5,6 @@
 #include "facts/link/link.h"
 #include "facts/values/values.h"
 
-#include <xxhash.h>
-
 /* The texts that a kernel's program is built from. */
 struct provenance {
     GPtrArray *texts;
@@ -220,16 +218,11 @@ static void add_identity(struct project *project, struct identity *all, const st
     }
 }
 
-static int64_t contents_of(const GPtrArray *list)
-{
-    return list ? (int64_t)XXH3_64bits(list->pdata, list->len * sizeof *list->pdata) : 0;
-}
-
 /* Where kernels are kept in a cache, thousands of handles hold the same thousands of values. */
 static const struct identity *identify_values(struct project *project, const GPtrArray *values)
 {
     static const char question;
-    void **slot = project_memo(project, (struct memo_key){&question, NULL, NULL, contents_of(values)});
+    void **slot = project_memo(project, (struct memo_key){&question, NULL, NULL, list_stamp(values)});
     if (*slot)
         return *slot;
     struct identity *all = ARENA_NEW(project->arena, struct identity);
@@ -245,7 +238,7 @@ static const struct identity *identify_values(struct project *project, const GPt
 static GPtrArray *with_any_kernel(struct project *project, const GPtrArray *seen, const GPtrArray *programs)
 {
     static const char question;
-    void **slot = project_memo(project, (struct memo_key){&question, seen, NULL, contents_of(programs)});
+    void **slot = project_memo(project, (struct memo_key){&question, seen, NULL, list_stamp(programs)});
     if (!*slot) {
         g_ptr_array_extend(*slot = arena_list(project->arena), (GPtrArray *)seen, NULL, NULL);
         add_kernels(project, &(struct provenance){.hosts = programs, .is_open = true}, NULL, *slot);

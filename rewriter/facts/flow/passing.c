@@ -184,7 +184,7 @@ static struct cell *join_call(struct flow *flow, struct occurrence call)
     struct cell *result = cell_new(flow, NULL), *self = NULL;
     if (callees->len == 0)
         add_channel(flow, evaluate(flow, beside(call, node_child(call.node, 0))),
-                    (struct channel){CHANNEL_CALL, result, call, 0});
+                    (struct channel){CHANNEL_CALL, 0, result, call});
     else if (symbol && symbol->is_method)
         self = symbol->is_constructor ? cell_address(flow, result) : call_receiver(flow, call);
     FOR_EACH (struct node *, function, callees)

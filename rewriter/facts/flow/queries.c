@@ -34,6 +34,46 @@ static struct cell *asked(struct flow *flow, const struct frame *frame, const st
     return cell;
 }
 
+/* What a node's cells hold together. Cells only grow, so it stands for as long as they hold as many values. */
+struct gathering {
+    GPtrArray *cells; /* one for each frame, or NULL */
+    GPtrArray *values;
+    size_t held;
+};
+
+static const GPtrArray *in_all_frames(struct project *project, const GPtrArray *frames, const struct node *node,
+                                      bool pointees)
+{
+    static const char question;
+    struct gathering **slot =
+        (struct gathering **)project_memo(project, (struct memo_key){&question, node, NULL, pointees});
+    if (!*slot) {
+        *slot = ARENA_NEW(project->arena, struct gathering);
+        (*slot)->cells = arena_list(project->arena);
+    }
+    struct gathering *gathering = *slot;
+    GPtrArray *cells = gathering->cells;
+    while (cells->len < frames->len)
+        g_ptr_array_add(cells, asked(project->flow, frames->pdata[cells->len], node, pointees));
+    size_t held = 0;
+    for (unsigned i = 0; i < cells->len; i++) {
+        const struct cell *cell = cells->pdata[i];
+        held += cell && cell->values ? cell->values->len : 0;
+    }
+    if (gathering->values && gathering->held == held)
+        return gathering->values;
+    gathering->held = held;
+    gathering->values = arena_list(project->arena);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < cells->len; i++) {
+        struct cell *cell = cells->pdata[i];
+        FOR_EACH (struct value *, value, cell && g_hash_table_add(seen, cell) ? cell->values : NULL)
+            if (g_hash_table_add(seen, value))
+                g_ptr_array_add(gathering->values, value);
+    }
+    return gathering->values;
+}
+
 static const GPtrArray *answer(struct project *project, const struct frame *frame, const struct node *node,
                                bool pointees)
 {
@@ -47,15 +87,7 @@ static const GPtrArray *answer(struct project *project, const struct frame *fram
         const struct cell *cell = asked(project->flow, frame ? frame : frames->pdata[0], node, pointees);
         return cell && cell->values ? cell->values : &none;
     }
-    GPtrArray *all = arena_list(project->arena);
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    FOR_EACH (const struct frame *, each, frames) {
-        const struct cell *cell = asked(project->flow, each, node, pointees);
-        FOR_EACH (struct value *, value, cell && g_hash_table_add(seen, (void *)cell) ? cell->values : NULL)
-            if (g_hash_table_add(seen, value))
-                g_ptr_array_add(all, value);
-    }
-    return all;
+    return in_all_frames(project, frames, node, pointees);
 }
 
 /* The C++ bindings' receivers may be pointers, which stand for the objects that they point at. */
@@ -100,8 +132,11 @@ const GPtrArray *flow_made_from(struct project *project, const struct value *val
 
 const GPtrArray *flow_callees(struct project *project, const struct frame *frame, const struct node *call)
 {
-    if (frame)
-        return table_list(project->arena, state_of(frame)->callees, call);
+    static const GPtrArray none;
+    if (frame) {
+        const GPtrArray *callees = g_hash_table_lookup(state_of(frame)->callees, call);
+        return callees ? callees : &none;
+    }
     GPtrArray *all = arena_list(project->arena);
     FOR_EACH (const struct frame *, each, flow_frames(project, call))
         list_merge(all, g_hash_table_lookup(state_of(each)->callees, call));

@@ -190,7 +190,7 @@ static struct cell *model_method(struct flow *flow, struct occurrence call)
         assign_tied(flow, call);
     if (strcmp(method->name, "operator()") == 0) {
         struct cell *result = cell_new(flow, NULL);
-        add_channel(flow, cell_load(flow, receiver, call, NULL), (struct channel){CHANNEL_CALL, result, call, 1});
+        add_channel(flow, cell_load(flow, receiver, call, NULL), (struct channel){CHANNEL_CALL, 1, result, call});
         return result;
     }
     if (!receiver)

@@ -14,14 +14,16 @@ static struct span defined_at(const struct node *definition)
 }
 
 /* An inline function is lowered in every unit that includes it; one copy serves the units that lack it. */
-static void add_definition(struct arena *arena, GHashTable *table, const char *key, struct node *definition)
+static void add_definition(struct project *project, GHashTable *table, const char *key, struct node *definition)
 {
-    GPtrArray *known = table_list(arena, table, key);
-    FOR_EACH (const struct node *, other, known)
-        if (other->symbol->key == definition->symbol->key && span_equal(other->expansion, definition->expansion) &&
-            span_equal(defined_at(other), defined_at(definition)))
+    struct span at = definition->expansion;
+    void **alike = project_memo(project, (struct memo_key){table, key, at.source, (int64_t)at.begin << 32 | at.end});
+    *alike = *alike ? *alike : arena_list(project_scratch(project));
+    FOR_EACH (const struct node *, other, *alike)
+        if (other->symbol->key == definition->symbol->key && span_equal(defined_at(other), defined_at(definition)))
             return;
-    g_ptr_array_add(known, definition);
+    g_ptr_array_add(*alike, definition);
+    g_ptr_array_add(table_list(project->link->arena, table, key), definition);
 }
 
 static void index_definitions(struct project *project, struct unit *unit)
@@ -35,9 +37,9 @@ static void index_definitions(struct project *project, struct unit *unit)
         if (function_is_main(root) && root->unit == unit)
             g_hash_table_insert(link->mains, unit, root);
         if (symbol->key)
-            add_definition(link->arena, link->definitions, symbol->key, root);
+            add_definition(project, link->definitions, symbol->key, root);
         FOR_EACH (const struct symbol *, base, symbol->overridden)
-            add_definition(link->arena, link->overriders, base->key ? base->key : base->qualified, root);
+            add_definition(project, link->overriders, base->key ? base->key : base->qualified, root);
     }
 }
 
@@ -118,7 +120,20 @@ static bool may_be_weak(const struct node *definition)
     return false;
 }
 
-/* A linker takes the program's own definition before an archive's, and any other before a weak one. */
+/* Whether a program of the user's holds a definition. One copy of a header's stands for those of all programs. */
+static bool is_linked_with(const struct unit *user, const struct node *definition)
+{
+    if (definition->expansion.source == definition->unit->source)
+        return lists_meet(user->programs, definition->unit->programs);
+    FOR_EACH (const struct program *, program, user->programs)
+        FOR_EACH (const struct unit *, unit, program->units)
+            if (list_has(unit->sources, definition->expansion.source))
+                return true;
+    return false;
+}
+
+/* The programs are found from the nearest definitions, so only then can the others be judged. A linker takes the
+ * program's own definition before an archive's, and any other before a weak one. */
 static const GPtrArray *with_replacements(struct project *project, const struct unit *unit, const struct symbol *symbol)
 {
     const struct link *link = project->link;
@@ -128,39 +143,21 @@ static const GPtrArray *with_replacements(struct project *project, const struct 
     if (!rivals || rivals->len <= nearest->len)
         return nearest;
     static const char question;
-    void **slot = project_memo(project, (struct memo_key){&question, symbol, nearest, 0});
-    if (*slot)
-        return *slot;
+    void **all = project_memo(project, (struct memo_key){&question, symbol, nearest, 0});
+    if (*all)
+        return *all;
     const bool is_weak = nearest->len == 1 && may_be_weak(nearest->pdata[0]);
-    GPtrArray *all = NULL;
-    FOR_EACH (struct node *, rival, rivals) {
-        const struct unit *definer = unit_base(rival->unit);
-        bool is_linked =
-            lists_meet(definer->programs, unit->programs) || (is_weak && !g_hash_table_contains(link->mains, definer));
-        if (!is_linked || rival->expansion.source != definer->source || list_has(nearest, rival))
-            continue;
-        if (!all)
-            list_merge(all = arena_list(project->arena), nearest);
-        g_ptr_array_add(all, rival);
-    }
-    return *slot = all ? all : (void *)nearest;
+    list_merge(*all = arena_list(project->arena), nearest);
+    FOR_EACH (struct node *, rival, rivals)
+        if (rival->expansion.source == rival->unit->source &&
+            (is_linked_with(unit, rival) || (is_weak && !g_hash_table_contains(link->mains, unit_base(rival->unit)))))
+            list_add_once(*all, rival);
+    return *all;
 }
 
 const GPtrArray *link_definitions(struct project *project, const struct unit *unit, const struct symbol *symbol)
 {
     return with_copies(project->arena, with_replacements(project, unit, symbol));
-}
-
-/* Whether a program of the caller's holds an overrider. One copy of a header's stands for those of all programs. */
-static bool is_linked_with(const struct unit *caller, const struct node *overrider)
-{
-    if (overrider->expansion.source == overrider->unit->source)
-        return lists_meet(caller->programs, overrider->unit->programs);
-    FOR_EACH (const struct program *, program, caller->programs)
-        FOR_EACH (const struct unit *, unit, program->units)
-            if (list_has(unit->sources, overrider->expansion.source))
-                return true;
-    return false;
 }
 
 const GPtrArray *link_callees(struct project *project, const struct node *call)
@@ -169,18 +166,22 @@ const GPtrArray *link_callees(struct project *project, const struct node *call)
     const struct symbol *function = call->symbol;
     if (!function || function->kind != SYMBOL_FUNCTION)
         return &none;
-    const GPtrArray *direct = link_definitions(project, call->unit, function);
     const GPtrArray *overriders =
         g_hash_table_lookup(project->link->overriders, function->key ? function->key : function->qualified);
     if (!overriders)
-        return direct;
-    GPtrArray *all = arena_list(project->arena);
-    list_merge(all, direct);
+        return link_definitions(project, call->unit, function);
+    void **slot = project_memo(project, (struct memo_key){&none, function, call->unit, 0});
+    if (*slot)
+        return *slot;
+    g_autoptr(GPtrArray) linked = g_ptr_array_new();
     FOR_EACH (struct node *, overrider, overriders)
         if (!serves_another_program(project, call->unit, overrider->unit, overriders) ||
             is_linked_with(call->unit, overrider))
-            list_add_once(all, overrider);
-    return with_copies(project->arena, all);
+            g_ptr_array_add(linked, overrider);
+    GPtrArray *all = arena_list(project->arena);
+    list_merge(all, link_definitions(project, call->unit, function));
+    list_merge(all, linked);
+    return *slot = (void *)with_copies(project->arena, all);
 }
 
 /* Globals of one name that are each given a value belong to different programs, whatever code those share. */

@@ -79,22 +79,30 @@ struct object *object_of_any(struct project *project, const GPtrArray *objects)
     return any;
 }
 
-static bool values_meet(struct project *project, const GPtrArray *a, const GPtrArray *b)
+/* Many long lists hold the same values, and then share one set. */
+static GHashTable *set_of(struct project *project, const GPtrArray *values)
 {
     static const char question;
+    void **own = project_memo(project, (struct memo_key){&question, values, NULL, values->len});
+    void **shared = *own ? own : project_memo(project, (struct memo_key){&question, NULL, NULL, list_stamp(values)});
+    if (!*shared) {
+        *shared = arena_table(project->arena);
+        FOR_EACH (struct value *, value, values)
+            g_hash_table_add(*shared, value);
+    }
+    return *own = *shared;
+}
+
+static bool values_meet(struct project *project, const GPtrArray *a, const GPtrArray *b)
+{
     enum { FEW = 8 };
     if (a->len > b->len)
         return values_meet(project, b, a);
     if (!a->len || b->len <= FEW)
         return lists_meet(a, b);
-    void **set = project_memo(project, (struct memo_key){&question, b, NULL, b->len});
-    if (!*set) {
-        *set = arena_table(project->arena);
-        FOR_EACH (struct value *, value, b)
-            g_hash_table_add(*set, value);
-    }
+    GHashTable *set = set_of(project, b);
     FOR_EACH (struct value *, value, a)
-        if (g_hash_table_contains(*set, value))
+        if (g_hash_table_contains(set, value))
             return true;
     return false;
 }
