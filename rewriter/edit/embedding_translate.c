@@ -5,6 +5,7 @@
 #include "edit/continuation.h"
 #include "edit/embedding_map.h"
 #include "edit/layout.h"
+#include "model/directive.h"
 #include "model/token.h"
 
 #include <string.h>
@@ -319,16 +320,17 @@ static const char *translate_layer(struct translation *translation, const GPtrAr
     return problem;
 }
 
-/* New code joins the code before it, ahead of any comment that ends that line. A directive cannot. */
+/* New code joins the code before it, ahead of any comment that ends that line. A directive cannot, nor be joined. */
 static void keep_on_line(struct arena *arena, struct edit *edit)
 {
     const struct token *before = token_before(edit->span.source, edit->span.begin);
     if (!strchr(edit->text, '\n') || strchr(edit->text, '#') || strstr(edit->text, "//") || !before ||
+        (before->in_directive && directive_holding(edit->span) != directive_of(before)) ||
         edit->span.begin != edit->span.end)
         return;
     g_autoptr(GRegex) gap = g_regex_new("\\s*\\n\\s*", G_REGEX_RAW, 0, NULL);
     g_autofree char *line = g_regex_replace_literal(gap, edit->text, -1, 0, " ", 0, NULL);
-    edit->text = arena_copy(arena, line, strlen(line));
+    edit->text = arena_printf(arena, " %s", g_strstrip(line));
     edit->span = span_finish(before->span);
 }
 

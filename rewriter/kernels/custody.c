@@ -1,7 +1,5 @@
 #include "facts/calls/calls.h"
 #include "facts/link/link.h"
-#include "facts/writes/writes.h"
-#include "kernels/text_calls.h"
 #include "kernels/trail.h"
 
 #include <string.h>
@@ -9,7 +7,7 @@
 enum {
     USUAL_STEPS = 20000,
     DEEPEST_ENTRY = 4,
-    FARTHEST_CONSTANT = 6, /* variables and calls between a constant and its use */
+    LENGTHS_ARGUMENT = 3, /* of clCreateProgramWithSource */
 };
 
 struct trail_step {
@@ -55,12 +53,13 @@ struct trail trail_with(struct trail trail, enum cargo cargo)
 
 void trail_break(struct trail trail, const struct node *node)
 {
-    if (!trail.search->custody->break_in && trail.cargo >= CARGO_TEXT && trail.cargo <= CARGO_PLACE)
-        trail.search->custody->break_in = node;
+    struct custody *custody = trail.search->custody;
+    if (!custody->break_in && trail.cargo >= CARGO_TEXT && trail.cargo <= CARGO_PLACE)
+        custody->break_in = node;
+    custody->picks_characters |= trail.cargo == CARGO_CHARACTER;
 }
 
-/* The calls that a trail leaves a function by. The trail becomes that of the callers. */
-static const GPtrArray *leave(struct trail *trail, const struct node *function)
+const GPtrArray *trail_leave(struct trail *trail, const struct node *function)
 {
     struct project *project = trail->search->project;
     const struct trail_entry *entry = trail->entry;
@@ -79,7 +78,7 @@ void trail_to_callers(trail_follower *follower, struct trail trail, const struct
     struct project *project = trail.search->project;
     if (!trail.entry && (link_is_address_taken(project, function) || link_unseen_callers(project, function)->len))
         trail_break(trail, function);
-    const GPtrArray *calls = leave(&trail, function);
+    const GPtrArray *calls = trail_leave(&trail, function);
     FOR_EACH (const struct node *, call, calls)
         trail_follow(follower, trail, parameter ? call_argument_for(call, parameter) : call);
 }
@@ -113,58 +112,6 @@ void trail_to_holder(struct trail trail, const struct node *mention)
         trail_follow(follow_origin, trail, symbol->definition);
 }
 
-static void add_constants(struct trail trail, GPtrArray *found, GHashTable *seen, const struct node *node, int reach)
-{
-    struct project *project = trail.search->project;
-    node = node_bare(node);
-    if (!node || reach < 0 || node->kind == NODE_DEFAULT || !g_hash_table_add(seen, (void *)node))
-        return;
-    const struct symbol *variable = node->kind == NODE_MEMBER ? node->symbol : node_variable(node);
-    const struct node *definition = variable ? variable->definition : NULL;
-    if (node->kind == NODE_STRING || node->has_value || node->is_unsettled ||
-        (node->kind == NODE_LIST && type_holds_characters(node->type))) {
-        list_add_once(found, node);
-    } else if (definition && variable->kind == SYMBOL_PARAMETER) {
-        const GPtrArray *calls = leave(&trail, definition->parent);
-        FOR_EACH (const struct node *, call, calls)
-            add_constants(trail, found, seen, call_argument_for(call, definition), reach - 1);
-    } else if (variable && !variable->is_system) {
-        bool is_item = definition && node_is(definition->parent, NODE_FOR_RANGE);
-        add_constants(trail, found, seen, node_child(is_item ? definition->parent : definition, is_item), reach - 1);
-        FOR_EACH (const struct write *, write, writes_of(project, node->unit, variable)->all) {
-            bool is_printed = write->kind == WRITE_LENT && text_call_of(write->at).effect == TEXT_STORED;
-            add_constants(trail, found, seen,
-                          write->kind == WRITE_ASSIGN ? write->value
-                          : is_printed                ? write->at
-                                                      : NULL,
-                          reach - 1);
-        }
-    } else if (node->kind == NODE_CALL) {
-        enum text_effect effect = text_call_of(node).effect;
-        bool passes = effect == TEXT_PASSED || effect == TEXT_STORED || (node->symbol && node->symbol->is_constructor);
-        for (unsigned i = 0; passes && i < call_argument_count(node); i++)
-            add_constants(trail, found, seen, call_argument_at(node, i), reach);
-    } else {
-        for (unsigned i = node->kind == NODE_CHOICE; i < (node->kind == NODE_INDEX ? 1 : node->count); i++)
-            add_constants(trail, found, seen, node->children[i], reach);
-    }
-}
-
-void trail_note(struct trail trail, enum bearing bearing, const struct node *operand)
-{
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) found = g_ptr_array_new();
-    struct custody *custody = trail.search->custody;
-    add_constants(trail, found, seen, operand, FARTHEST_CONSTANT);
-    FOR_EACH (const struct node *, constant, found) {
-        list_add_once(custody->constants[bearing], constant);
-        bool is_line_end = constant->kind == NODE_STRING ? strchr(constant->text, '\n') || strstr(constant->text, "\\n")
-                                                         : constant->value == '\n';
-        if (bearing == BEARING_NEEDLE && is_line_end)
-            list_add_once(custody->line_ends, operand);
-    }
-}
-
 static const struct custody *search_from(struct project *project, trail_follower *follower, enum cargo cargo,
                                          const struct node *start)
 {
@@ -174,7 +121,7 @@ static const struct custody *search_from(struct project *project, trail_follower
         custody->constants[bearing] = arena_list(project->arena);
     struct arena *arena = arena_new();
     struct trail_search search = {project, arena, custody, memo_table_new(), arena_list(arena)};
-    trail_follow(follower, (struct trail){&search, NULL, cargo, follower == follow_origin}, start);
+    follower((struct trail){&search, NULL, cargo, false}, start);
     unsigned budget = settings_budget(project->settings, USUAL_STEPS);
     FOR_EACH (const struct trail_step *, step, search.steps) {
         if (budget-- == 0) {
@@ -188,9 +135,20 @@ static const struct custody *search_from(struct project *project, trail_follower
     return custody;
 }
 
+static void follow_maker(struct trail trail, const struct node *maker)
+{
+    const struct node *text = call_argument(maker, ROLE_TEXT);
+    if (!text)
+        trail_break(trail, maker);
+    if (maker->symbol && name_is_any(maker->symbol->name, "clCreateProgramWithSource"))
+        trail_note(trail, BEARING_POSITION, call_argument_at(maker, LENGTHS_ARGUMENT));
+    trail.feeds_driver = true;
+    trail_follow(follow_origin, trail, text);
+}
+
 const struct custody *custody_before(struct project *project, const struct node *maker)
 {
-    return search_from(project, follow_origin, CARGO_TEXT, call_argument(maker, ROLE_TEXT));
+    return search_from(project, follow_maker, CARGO_TEXT, maker);
 }
 
 const struct custody *custody_after(struct project *project, const struct node *literal, bool is_name)

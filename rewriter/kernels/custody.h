@@ -19,6 +19,8 @@ enum bearing {
 
 struct custody {
     const struct node *break_in;         /* the first node that is not shown to pass the text on whole, or NULL */
+    const struct node *search;           /* the first call that looks for something in a string, or NULL */
+    bool picks_characters;               /* some break is in code that works on single characters */
     GPtrArray *constants[BEARING_COUNT]; /* struct node: a string, a list, or one with a value */
     GPtrArray *line_ends;                /* struct node: each read of a line, and each search for a line's end */
 };

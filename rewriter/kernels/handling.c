@@ -60,31 +60,41 @@ static bool counts_in(struct project *project, const struct node *line_end, int 
     return false;
 }
 
-static bool may_count_lines(struct project *project, const struct custody *custody)
+static bool is_in_lines(const struct candidate *candidate, const struct custody *custody)
+{
+    return custody->line_ends->len > 0 || (candidate->literal && candidate->literal->is_list);
+}
+
+/* Where a host may pick a text's lines by their numbers, or NULL. */
+static const struct node *line_count_of(struct project *project, const struct candidate *candidate,
+                                        const struct custody *custody)
 {
     FOR_EACH (const struct node *, line_end, custody->line_ends)
         if (counts_in(project, line_end, 1))
-            return true;
-    FOR_EACH (const struct node *, index, custody->line_ends->len ? custody->constants[BEARING_ELEMENT] : NULL)
+            return line_end;
+    FOR_EACH (const struct node *, index, is_in_lines(candidate, custody) ? custody->constants[BEARING_ELEMENT] : NULL)
         if (index->value > 1)
-            return true;
-    return false;
+            return index;
+    return NULL;
 }
 
-/* Whether a number of bytes ends the text, or falls between two declarations that follow a kernel. */
+/* Whether a number of bytes ends the text, or ends a line or a declaration outside functions and after a kernel. */
 static bool is_boundary(const struct candidate *candidate, int64_t position)
 {
     struct source *text = candidate->text.source;
     const struct signature *first = candidate->signatures->len ? candidate->signatures->pdata[0] : NULL;
     if (!first || position < first->whole.end || position > text->size + 1)
         return false;
+    if (position >= text->size)
+        return true;
     int depth = 0;
     const struct token *last = NULL;
-    FOR_EACH_TOKEN_IN (token, ((struct span){text, 0, MIN((uint32_t)position, text->size)})) {
+    FOR_EACH_TOKEN_IN (token, ((struct span){text, 0, position})) {
         depth += token_is(token, "{") - token_is(token, "}");
         last = token;
     }
-    return depth == 0 && token_is(last, "}") && (!token_next(last) || token_next(last)->span.begin >= position);
+    return depth == 0 && last && (token_is_any(last, "} ;") || last->in_directive) && last->span.end <= position &&
+           (last->span.end == position || text->bytes[position - 1] == '\n' || text->bytes[position] == '\n');
 }
 
 static bool is_checksum(const struct node *constant)
@@ -92,7 +102,9 @@ static bool is_checksum(const struct node *constant)
     if (constant->kind == NODE_STRING)
         return constant->text_size >= SHORTEST_CHECKSUM &&
                !constant->text[strspn(constant->text, "0123456789abcdefABCDEF")];
-    return constant->kind == NODE_LIST || constant->value >= LEAST_CHECKSUM || constant->value < -UINT16_MAX;
+    if (constant->kind == NODE_LIST)
+        return constant->count > 1;
+    return (constant->value >= LEAST_CHECKSUM && constant->value != UINT32_MAX) || constant->value < -UINT16_MAX;
 }
 
 static void forbid_edits(struct kernel_survey *survey, struct candidate *candidate, const struct node *constant,
@@ -105,11 +117,18 @@ static void forbid_edits(struct kernel_survey *survey, struct candidate *candida
                          span_position(at).line, what);
 }
 
-/* sizes.c keeps some numbers up to date. */
+static bool has_lengths(const struct kernel_text *text)
+{
+    return text->source->embedding && text->source->embedding->lengths->len > 0;
+}
+
+/* sizes.c keeps some numbers up to date, also those of a header that was generated from a file. */
 static bool is_updated(const struct candidate *candidate)
 {
-    const struct embedding *embedding = candidate->text.source->embedding;
-    return embedding && embedding->lengths->len > 0;
+    FOR_EACH (const struct kernel_text *, copy, candidate->text.copies)
+        if (has_lengths(copy))
+            return true;
+    return has_lengths(&candidate->text);
 }
 
 /* A size that the compiler works out grows with the text. */
@@ -199,9 +218,12 @@ static const struct node *inspection_of(const struct candidate *candidate, const
     return finds_kernels ? divider : NULL;
 }
 
-/* A text stays whole when placeholders are replaced, but a search for less than a word would find new code too. */
-static const struct node *first_break(const struct custody *custody)
+/* A text stays whole when placeholders are replaced, but a search for less than a word would find new code too.
+ * A search in one of its lines may decide which lines are kept. */
+static const struct node *first_break(const struct candidate *candidate, const struct custody *custody)
 {
+    if (!custody->break_in && custody->search && is_in_lines(candidate, custody))
+        return custody->search;
     FOR_EACH (const struct node *, needle, custody->break_in ? NULL : custody->constants[BEARING_NEEDLE])
         if (needle->kind != NODE_STRING || strpbrk(needle->text, "\n\t\r#") ||
             name_is_any(needle->text, "/ // /* */ \\ \"") || needle->text[strspn(needle->text, " ")] == '\0')
@@ -213,19 +235,22 @@ static void apply_custody(struct kernel_survey *survey, struct candidate *candid
                           bool is_built)
 {
     struct kernel_text *text = &candidate->text;
-    const bool counts_lines = may_count_lines(survey->project, custody);
+    const struct node *line_count = is_built ? line_count_of(survey->project, candidate, custody) : NULL;
     const struct node *inspection = inspection_of(candidate, custody);
-    const struct node *broken = counts_lines ? custody->line_ends->pdata[0] : first_break(custody);
+    const struct node *broken = line_count ? line_count : first_break(candidate, custody);
     if (is_built && broken && !text->may_be_cut) {
         struct span at = node_place(broken);
         project_explain(survey->project, "%s:%u: the text of %s may not stay whole here", at.source->name,
                         span_position(at).line, candidate->home->name);
         text->may_be_cut = true;
     }
-    text->is_searched |= is_built && broken && custody->constants[BEARING_NEEDLE]->len > 0;
+    text->is_searched |=
+        is_built && broken && (custody->picks_characters || custody->constants[BEARING_NEEDLE]->len > 0);
     text->inspection = inspection ? node_place(inspection) : text->inspection;
-    if (is_built && counts_lines)
+    if (line_count)
         limits_of(survey, candidate)->keeps_lines = true;
+    if (is_built && custody->line_ends->len > 0 && !candidate->literal && !text_needs_line_ends(candidate->home))
+        limits_of(survey, candidate)->loses_line_ends = true;
     read_numbers(survey, candidate, custody);
 }
 

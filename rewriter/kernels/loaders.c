@@ -6,6 +6,7 @@
 #include "facts/link/link.h"
 #include "facts/writes/writes.h"
 #include "kernels/survey.h"
+#include "kernels/text_calls.h"
 #include "model/directive.h"
 #include "model/file_name.h"
 #include "model/handle.h"
@@ -33,12 +34,6 @@ struct loader {
     bool reads_lines, reads_characters;
     bool joins; /* what it makes a program from is put together of several texts */
 };
-
-static bool calls_any(const struct node *call, const char *names)
-{
-    return node_is(call, NODE_CALL) && call->symbol && call->symbol->is_system &&
-           name_is_any(call->symbol->name, names);
-}
 
 static int64_t constant_of(const struct node *node)
 {

@@ -8,8 +8,9 @@ enum text_effect {
     TEXT_UNKNOWN,  /* it may search it or cut it, and return any part */
     TEXT_IGNORED,  /* it prints, frees or tests it */
     TEXT_MEASURED, /* the result is its size */
+    TEXT_HASHED,   /* the result is worked out from its bytes */
     TEXT_PASSED,   /* the result holds every argument's text */
-    TEXT_STORED,   /* so does the first argument */
+    TEXT_STORED,   /* so does the target */
     TEXT_SEARCHED, /* the result is a place in the first argument */
     TEXT_REPLACED, /* the first argument changes at the place that the second gives */
     TEXT_OPENED,   /* the result, or else the first argument, is the file that another argument names */
@@ -20,10 +21,11 @@ enum text_effect {
 
 struct text_call {
     enum text_effect effect;
-    struct node *target, *file; /* of a read; with no target, the result is what was read */
+    struct node *target, *file; /* what is written, and read from. A read with no target gives its result. */
 };
 
 struct text_call text_call_of(const struct node *call);
+bool calls_any(const struct node *call, const char *names); /* of the system's functions */
 
 /* Whether a sum is the end of what a string is made from: `std::string(text, text + size)`. */
 bool ends_range(const struct node *sum);

@@ -3,6 +3,8 @@
 #define KERNELS_TRAIL_H
 
 #include "kernels/custody.h"
+#include "kernels/text_calls.h"
+#include "model/token.h"
 
 /* What the value of an expression is to the text. */
 enum cargo {
@@ -44,19 +46,24 @@ void trail_follow(trail_follower *follower, struct trail trail, const struct nod
 
 struct trail trail_into(struct trail trail, const struct node *call);
 struct trail trail_with(struct trail trail, enum cargo cargo); /* as a copy, which feeds nothing */
+const GPtrArray *trail_leave(struct trail *trail,
+                             const struct node *function); /* gives the calls; the trail becomes the callers' */
 void trail_to_callers(trail_follower *follower, struct trail trail, const struct node *function,
                       const struct node *parameter); /* to each call, or to its argument for a parameter */
 void trail_to_holder(struct trail trail, const struct node *mention); /* to every use of its variable or field */
 
 void trail_break(struct trail trail, const struct node *node); /* the text may not stay whole here */
-void trail_note(struct trail trail, enum bearing bearing,
-                const struct node *operand); /* the constants that it may be */
 
 trail_follower follow_origin; /* trail_origins.c: where a value comes from */
 trail_follower follow_use;    /* trail_uses.c: what is done with it */
 trail_follower follow_target; /* trail_uses.c: what holds it, once it is stored through this expression */
 
-/* trail_uses.c: the constants among a library call's arguments, but for the one that is followed. */
+/* trail_origins.c: a read's result and where it stops, whichever way the search came to it. */
+void note_read(struct trail trail, const struct node *call, struct text_call read);
+
+/* trail_constants.c: the constants that an operand may be; and those among a library call's arguments, but for the
+ * one that is followed. */
+void trail_note(struct trail trail, enum bearing bearing, const struct node *operand);
 void note_arguments(struct trail trail, const struct node *call, const struct node *followed);
 
 #endif

@@ -1,19 +1,32 @@
 /* Follows a text back from the driver. Whatever holds it on the way has its uses followed too. */
 #include "facts/link/link.h"
-#include "kernels/text_calls.h"
 #include "kernels/trail.h"
+
+void note_read(struct trail trail, const struct node *call, struct text_call read)
+{
+    const enum cargo result = call->type->kind == TYPE_POINTER ? CARGO_TEXT
+                              : read.target                    ? CARGO_LENGTH
+                                                               : CARGO_CHARACTER;
+    trail_follow(follow_use, trail_with(trail, result), call);
+    if (read.effect != TEXT_READ_LINE)
+        return;
+    const struct node *last = call_argument_at(call, call_argument_count(call) - 1);
+    const bool has_delimiter = last != read.target && last->kind != NODE_DEFAULT && type_is_character(last->type);
+    if (!has_delimiter || (last->has_value && last->value == '\n'))
+        list_add_once(trail.search->custody->line_ends, call);
+    else if (!last->has_value || last->value > 0)
+        trail_break(trail_with(trail, CARGO_TEXT), call);
+}
 
 static void follow_read(struct trail trail, const struct node *call, struct text_call read)
 {
-    if (read.effect == TEXT_READ_LINE)
-        list_add_once(trail.search->custody->line_ends, call);
+    note_read(trail, call, read);
     note_arguments(trail, call, NULL);
     /* A stream may be one over another text. */
     if (read.file && type_referent(read.file->type)->kind == TYPE_RECORD)
         trail_follow(follow_origin, trail, read.file);
     else
         trail_follow(follow_target, trail_with(trail, CARGO_FILE), read.file);
-    trail_follow(follow_use, trail_with(trail, read.target ? CARGO_LENGTH : CARGO_CHARACTER), call);
 }
 
 static void follow_results(struct trail trail, const struct node *call)
@@ -36,6 +49,7 @@ static void follow_call(struct trail trail, const struct node *call)
     }
     if (known.effect == TEXT_READ || known.effect == TEXT_READ_LINE) {
         follow_read(trail, call, known);
+        trail_follow(follow_origin, trail, call->type->kind == TYPE_POINTER ? known.target : NULL);
         return;
     }
     if (known.effect == TEXT_IGNORED || known.effect == TEXT_MEASURED)
@@ -100,6 +114,9 @@ void follow_origin(struct trail trail, const struct node *node)
         break;
     case NODE_NAME:
     case NODE_MEMBER:
+        /* What the callers give to `...` is not followed back. */
+        if (type->alias && g_str_has_suffix(type->alias, "va_list"))
+            trail_break(trail, node);
         if (node->symbol && !node->symbol->is_system && node->symbol->kind != SYMBOL_FUNCTION)
             trail_to_holder(trail, node);
         else

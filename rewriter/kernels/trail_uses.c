@@ -1,9 +1,10 @@
 /* Follows a text, a file or a number that stems from them forward, to each thing that the host does with it. */
 #include "facts/calls/calls.h"
+#include "facts/calls/chains.h"
 #include "facts/link/link.h"
-#include "kernels/text_calls.h"
 #include "kernels/trail.h"
-#include "model/token.h"
+
+#include <string.h>
 
 static bool is_number(enum cargo cargo)
 {
@@ -44,31 +45,12 @@ void follow_target(struct trail trail, const struct node *node)
         trail_to_callers(follow_target, trail, symbol->definition->parent, symbol->definition);
 }
 
-void note_arguments(struct trail trail, const struct node *call, const struct node *followed)
-{
-    const enum text_effect effect = text_call_of(call).effect;
-    const struct node *first = call_argument_at(call, 0);
-    const bool indexes = call->symbol && name_is_any(call->symbol->name, "operator[] at operator+ next advance");
-    for (unsigned i = 0; i < call_argument_count(call); i++) {
-        const struct node *argument = call_argument_at(call, i);
-        const struct type *type = type_referent(argument->type);
-        const bool is_letter = type_is_character(type) || (argument->kind == NODE_NUMBER && argument->spelling.source &&
-                                                           *span_text(argument->spelling) == '\'');
-        const bool is_replacement = i > 1 && call->symbol && name_is_any(call->symbol->name, "regex_replace");
-        if (node_within(followed, argument) || is_replacement)
-            continue;
-        if (type->kind == TYPE_INTEGER && !is_letter)
-            trail_note(trail, indexes && !type_holds_characters(first->type) ? BEARING_ELEMENT : BEARING_POSITION,
-                       argument);
-        else if ((effect == TEXT_UNKNOWN || effect == TEXT_SEARCHED) && (followed || i > 0))
-            trail_note(trail, BEARING_NEEDLE, argument);
-    }
-}
-
 static void use_in_comparison(struct trail trail, const struct node *comparison, const struct node *other)
 {
-    if (is_number(trail.cargo)) {
-        trail_note(trail, trail.cargo == CARGO_LENGTH ? BEARING_LENGTH : BEARING_DIGEST, other);
+    if (trail.cargo == CARGO_LENGTH) {
+        trail_note(trail, BEARING_LENGTH, other);
+    } else if (trail.cargo == CARGO_DIGEST && comparison->op <= OP_NOT_EQUAL) {
+        trail_note(trail, BEARING_DIGEST, other);
     } else if (trail.cargo == CARGO_CHARACTER && !(other->has_value && other->value <= 0)) {
         trail_break(trail, comparison);
         trail_note(trail, BEARING_NEEDLE, other);
@@ -79,8 +61,7 @@ static void use_in_comparison(struct trail trail, const struct node *comparison,
 static bool is_written_to(const struct node *pointer)
 {
     const struct node *call = node_user(pointer);
-    const struct text_call known = node_is(call, NODE_CALL) ? text_call_of(call) : (struct text_call){0};
-    return node_within(pointer, known.effect == TEXT_STORED ? call_argument_at(call, 0) : known.target);
+    return node_is(call, NODE_CALL) && node_within(pointer, text_call_of(call).target);
 }
 
 static void use_in_arithmetic(struct trail trail, const struct node *operation, const struct node *other)
@@ -123,8 +104,26 @@ static void use_in_assignment(struct trail trail, const struct node *assignment,
     }
 }
 
+static void note_search(struct trail trail, const struct node *call)
+{
+    if (trail.cargo == CARGO_TEXT && !trail.search->custody->search)
+        trail.search->custody->search = call;
+}
+
+/* Two iterators are compared to end a loop. A string that is compared is only a needle for a part of the text. */
+static void use_in_equality(struct trail trail, const struct node *call, const struct node *value)
+{
+    if (!type_holds_characters(value->type) || strstr(type_referent(value->type)->name, "iterator"))
+        return;
+    note_search(trail, call);
+    if (trail.cargo == CARGO_TEXT && trail.search->custody->break_in)
+        note_arguments(trail, call, value);
+}
+
 static void use_in_unknown_call(struct trail trail, const struct node *call, const struct node *value)
 {
+    if (trail.cargo == CARGO_FILE)
+        trail_break(trail_with(trail, CARGO_TEXT), call);
     if (trail.cargo == CARGO_FILE || trail.cargo == CARGO_LENGTH)
         return;
     if (trail.cargo == CARGO_DIGEST) {
@@ -135,11 +134,10 @@ static void use_in_unknown_call(struct trail trail, const struct node *call, con
                 trail_note(trail, BEARING_DIGEST, call_argument_at(call, i));
         return;
     }
-    /* Two iterators are compared to end a loop. */
-    if (call->symbol && name_is_any(call->symbol->name, "operator== operator!=") &&
-        !type_holds_characters(call_argument_at(call, 0)->type) &&
-        !type_holds_characters(call_argument_at(call, 1)->type))
+    if (calls_any(call, "operator== operator!=")) {
+        use_in_equality(trail, call, value);
         return;
+    }
     trail_break(trail, call);
     if (trail.cargo != CARGO_NAME)
         note_arguments(trail, call, value);
@@ -164,23 +162,17 @@ static void use_in_read(struct trail trail, const struct node *call, const struc
     if (node_within(value, read.target) && trail.feeds_driver) {
         trail_follow(follow_origin, (struct trail){trail.search, trail.entry, CARGO_CHARACTER, true}, call);
     } else if (node_within(value, read.file) && !is_number(trail.cargo)) {
-        if (read.effect == TEXT_READ_LINE)
-            list_add_once(trail.search->custody->line_ends, call);
+        note_read(trail, call, read);
         trail_follow(follow_target, trail_with(trail, CARGO_TEXT), read.target);
-        trail_follow(follow_use,
-                     trail_with(trail, call->type->kind == TYPE_POINTER ? CARGO_TEXT
-                                       : read.target                    ? CARGO_LENGTH
-                                                                        : CARGO_CHARACTER),
-                     call);
     }
 }
 
 static void use_in_store(struct trail trail, const struct node *call, const struct node *value)
 {
-    const struct node *target = call_argument_at(call, 0);
+    const struct node *target = text_call_of(call).target;
     if (node_within(value, target)) {
-        for (unsigned i = 1; trail.feeds_driver && i < call_argument_count(call); i++)
-            trail_follow(follow_origin, trail, call_argument_at(call, i));
+        for (unsigned i = 0; trail.feeds_driver && i < call_argument_count(call); i++)
+            trail_follow(follow_origin, trail, call_argument_at(call, i) == target ? NULL : call_argument_at(call, i));
         trail_follow(follow_use, trail, call);
     } else if (trail.cargo != CARGO_LENGTH) {
         trail_follow(follow_target, trail_with(trail, trail.cargo == CARGO_CHARACTER ? CARGO_TEXT : trail.cargo),
@@ -188,23 +180,63 @@ static void use_in_store(struct trail trail, const struct node *call, const stru
     }
 }
 
+/* A place may start a search or a replacement. Anywhere else it may end a part. */
+static bool takes_place(const struct node *call, const struct node *place)
+{
+    const enum text_effect effect = text_call_of(call).effect;
+    return effect == TEXT_IGNORED || (effect == TEXT_SEARCHED && node_within(place, call_argument_at(call, 2))) ||
+           (effect == TEXT_REPLACED && node_within(place, call_argument_at(call, 1)));
+}
+
+/* A length that is left out, or an iterator, may take all the rest. Only a find gives a place that moves with the
+ * text, but the start stays where it is. */
+static bool replaces_word(const struct node *call)
+{
+    const struct node *place = call_argument_at(call, 1), *length = call_argument_at(call, 2);
+    return length && length->kind != NODE_DEFAULT && place->type->kind == TYPE_INTEGER &&
+           (!place->has_value || (place->value == 0 && calls_any(call, "insert")));
+}
+
+static void use_in_seek(struct trail trail, const struct node *call)
+{
+    const struct node *distance = node_bare(call_argument_at(call, 1));
+    while (node_is(distance, NODE_CALL) && distance->symbol && distance->symbol->is_constructor)
+        distance = node_bare(call_argument_at(distance, 0));
+    const bool skips = calls_any(call, "ignore");
+    if (skips)
+        list_add_once(trail.search->custody->line_ends, call);
+    if (distance && (skips || !distance->has_value || distance->value != 0)) {
+        trail_break(trail_with(trail, CARGO_TEXT), call);
+        trail_note(trail, BEARING_POSITION, distance);
+    }
+}
+
+static void use_in_project_call(struct trail trail, const struct node *call, const struct node *callee,
+                                const struct node *value)
+{
+    const struct node *parameter = call_parameter_for(call, callee, value);
+    trail = trail_into(trail, call);
+    copy_to_holder(trail, parameter);
+    /* What `...` is given goes to the va_list. */
+    FOR_EACH_NODE (node, !parameter && callee->symbol->is_variadic ? callee : NULL)
+        if (node->kind == NODE_CALL && node->symbol && strstr(node->symbol->name, "va_start"))
+            trail_follow(follow_target, trail, call_argument_at(node, 0));
+}
+
 static void use_in_call(struct trail trail, const struct node *call, const struct node *value)
 {
     const GPtrArray *callees =
         call->symbol && !call->symbol->is_system ? link_callees(trail.search->project, call) : NULL;
     FOR_EACH (const struct node *, callee, callees)
-        copy_to_holder(trail_into(trail, call), call_parameter_for(call, callee, value));
+        use_in_project_call(trail, call, callee, value);
     if ((callees && callees->len > 0) || call_known(call))
         return;
-    const struct text_call known = text_call_of(call);
     if (trail.cargo == CARGO_PLACE) {
-        /* A place may start a search or a replacement. Anywhere else it may end a part. */
-        const unsigned start = known.effect == TEXT_SEARCHED ? 2 : 1;
-        if (known.effect != TEXT_IGNORED && !((known.effect == TEXT_SEARCHED || known.effect == TEXT_REPLACED) &&
-                                              node_within(value, call_argument_at(call, start))))
+        if (!takes_place(call, value))
             trail_break(trail, call);
         return;
     }
+    const struct text_call known = text_call_of(call);
     const bool is_content = trail.cargo == CARGO_TEXT || trail.cargo == CARGO_FILE;
     if (is_content && known.effect != TEXT_UNKNOWN && known.effect != TEXT_IGNORED)
         note_arguments(trail, call, value);
@@ -221,13 +253,15 @@ static void use_in_call(struct trail trail, const struct node *call, const struc
         if (trail.cargo != CARGO_LENGTH)
             trail_follow(follow_use, trail, call);
         break;
+    case TEXT_HASHED:
+        trail_follow(follow_use, trail_with(trail, CARGO_DIGEST), trail.cargo == CARGO_TEXT ? call : NULL);
+        break;
     case TEXT_SEARCHED:
+        note_search(trail, call);
         trail_follow(follow_use, trail_with(trail, CARGO_PLACE), trail.cargo == CARGO_TEXT ? call : NULL);
         break;
     case TEXT_REPLACED:
-        /* A length that is left out, or an iterator, may take all the rest. */
-        if (call_argument_count(call) < 3 || call_argument_at(call, 2)->kind == NODE_DEFAULT ||
-            call_argument_at(call, 1)->type->kind != TYPE_INTEGER || call_argument_at(call, 1)->has_value)
+        if (!replaces_word(call))
             trail_break(trail, call);
         use_in_store(trail, call, value);
         break;
@@ -243,8 +277,14 @@ static void use_in_call(struct trail trail, const struct node *call, const struc
     case TEXT_READ_LINE:
         use_in_read(trail, call, value, known);
         break;
-    case TEXT_IGNORED:
     case TEXT_SOUGHT:
+        if (is_content)
+            use_in_seek(trail, call);
+        break;
+    case TEXT_IGNORED:
+        /* A blank line may end a section. */
+        if (calls_any(call, "empty") && node_is_in_loop(call))
+            note_search(trail, call);
         break;
     }
 }
@@ -274,11 +314,18 @@ static void use_in_operation(struct trail trail, const struct node *operation, c
         use_in_arithmetic(trail, operation, other);
 }
 
+/* A program may be looked up by its text, and does not hold it for the host. */
+static bool may_carry(const struct type *type)
+{
+    return type->kind != TYPE_VOID && !name_is_any(type->name, "bool _Bool cl::Program cl::Kernel") &&
+           !type_is_handle(type, "_cl_program") && !type_is_handle(type, "_cl_kernel");
+}
+
 void follow_use(struct trail trail, const struct node *value)
 {
     const struct node *user = node_user(value);
     const struct type *type = value->type ? type_referent(value->type) : NULL;
-    if (!user || !type || type->kind == TYPE_VOID || name_is_any(type->name, "bool _Bool"))
+    if (!user || !type || !may_carry(type))
         return;
     if (trail.cargo == CARGO_TEXT && type->kind == TYPE_INTEGER && value->kind != NODE_LIST)
         trail.cargo = type_is_character(type) ? CARGO_CHARACTER : CARGO_LENGTH;
@@ -312,12 +359,16 @@ void follow_use(struct trail trail, const struct node *value)
         use_in_switch(trail, user);
         break;
     case NODE_INDEX:
-        if (trail.cargo == CARGO_PLACE)
+        /* A character that is an index is classified, as by isspace. */
+        if (trail.cargo == CARGO_PLACE || trail.cargo == CARGO_CHARACTER)
             trail_break(trail, user);
         if (trail.cargo == CARGO_TEXT)
             trail_note(trail, type_is_character(user->type) ? BEARING_POSITION : BEARING_ELEMENT, user->children[1]);
         if (node_within(value, user->children[0]) || trail.cargo == CARGO_DIGEST)
             trail_follow(follow_use, trail, user);
+        break;
+    case NODE_VA_ARG:
+        trail_follow(follow_use, trail, user);
         break;
     case NODE_MEMBER:
         trail_follow(follow_use, trail, user->symbol && user->symbol->is_system ? user : NULL);
@@ -330,7 +381,9 @@ void follow_use(struct trail trail, const struct node *value)
                          user->kind == NODE_CHOICE && node_within(value, user->children[0]) ? NULL : user);
         break;
     case NODE_UNSEEN:
-        if (!user->is_parsed_elsewhere && !value->is_parsed_elsewhere)
+        /* A constant counts as only read whatever is done with it; a plain pointer only if it is printed or tested. */
+        if (!user->is_parsed_elsewhere && !value->is_parsed_elsewhere &&
+            !(value->is_only_read && type->kind == TYPE_POINTER && !type->is_const && type_holds_characters(type)))
             trail_break(trail, user);
         break;
     case NODE_UNKNOWN:

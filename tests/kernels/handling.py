@@ -110,7 +110,7 @@ class Handling(unittest.TestCase):
         shutil.copytree(COMMON, self.tree, ignore=shutil.ignore_patterns("rig.h"))
         is_cxx = "std::" in load + helpers
         compiler, host = ("c++", "main.cpp") if is_cxx else ("cc", "main.c")
-        names = ["fstream", "sstream", "string", "vector"] + ["regex"] * ("regex" in load) if is_cxx else []
+        names = ["fstream", "sstream", "string", "vector"] + [name for name in ("regex", "map") if name in load] if is_cxx else ["stdarg.h", "ctype.h"]
         includes = "".join(f"#include <{name}>\n" for name in names)
         (self.tree / host).write_text(HOST % {"includes": includes, "helpers": helpers, "load": load, "more": more})
         (self.tree / "add.cl").write_text(TEXT)
@@ -168,6 +168,101 @@ class Handling(unittest.TestCase):
                       for (size_t i = 0; text[i]; i++) hash = hash * 33 + text[i];
                       printf("%08x.bin\\n", hash); return text;""")
 
+    def test_hash_compared_with_an_earlier_one(self):
+        self.whole("""static unsigned earlier; char *text = slurp(path); unsigned hash = 5381;
+                      for (size_t i = 0; text[i]; i++) hash = hash * 33 + text[i];
+                      if (hash == earlier || hash % 4096 < 1024) puts("cached");
+                      earlier = hash; return text;""")
+
+    def test_key_of_a_cache(self):
+        self.whole(KEEP + """static std::map<std::string, cl_program> built; static std::map<size_t, int> uses;
+                             if (built.find(text) == built.end()) uses[std::hash<std::string>()(text)] = 1;
+                             return text.c_str();""", STREAM)
+
+    def test_compared_and_copied(self):
+        self.whole(KEEP + """static std::vector<char> copy(text.size() + 1); if (text == "") exit(1);
+                             std::copy(text.begin(), text.end(), copy.begin()); return copy.data();""", STREAM)
+
+    def test_printed_in_another_build(self):
+        self.whole('char *text = slurp(path);\n#ifdef DEBUG\nprintf("%s", text);\n#endif\nreturn text;')
+
+    def test_header_inserted(self):
+        self.whole(KEEP + 'text.insert(0, "#define N 4\\n"); return text.c_str();', STREAM)
+
+    def test_read_into_a_buffer_that_grows(self):
+        self.whole(f"""size_t room = {len(TEXT) + 20}, used = 0, got; char *text = malloc(room); FILE *file = fopen(path, "r");
+                       while ((got = fread(text + used, 1, 8, file)) > 0)
+                           if ((used += got) + 9 > room) text = realloc(text, room *= 2);
+                       text[used] = 0; return text;""", "")
+
+    def test_room_for_a_line_is_no_position(self):
+        self.whole(f"""static char text[1 << 18], line[999]; FILE *file = fopen(path, "r");
+                       while (fgets(line, {len(CLEAR)}, file)) strcat(text, line);
+                       return text;""", "")
+
+    def test_logged_by_a_variadic_function(self):
+        self.whole('char *text = slurp(path); say("%.9s", text); return text;',
+                   READ + """static void say(const char *format, ...) { va_list rest; va_start(rest, format);
+                                 vfprintf(stderr, format, rest); va_end(rest); }""")
+
+    def test_changed_by_a_variadic_function(self):
+        self.cut("char *text = slurp(path); blank(1, text); return text;",
+                 READ + """static void blank(int count, ...) { va_list rest; va_start(rest, count);
+                               for (char *at = va_arg(rest, char *); *at != '#'; at++) *at = ' ';
+                               va_end(rest); }""")
+
+    def test_cut_for_a_variadic_function(self):
+        self.cut('return format("%s", strchr(slurp(path), 35));',
+                 READ + """static char *format(const char *form, ...) { static char all[1 << 18]; va_list rest;
+                               va_start(rest, form); vsnprintf(all, sizeof all, form, rest); va_end(rest); return all; }""")
+
+    def test_section_picked_by_lines(self):
+        self.cut("""static std::string text; std::ifstream in(path); bool is_inside = false;
+                    for (std::string line; std::getline(in, line);) {
+                        if (line.find("line 1") != std::string::npos) is_inside = true;
+                        if (is_inside) text += line + "\\n";
+                    }
+                    return text.c_str();""", "")
+
+    def test_section_ended_by_a_blank_line(self):
+        self.cut("""static std::string text; std::ifstream in(path);
+                    for (std::string line; std::getline(in, line) && !line.empty();) text += line + "\\n";
+                    return text.c_str();""", "")
+
+    def test_part_swapped_in(self):
+        self.cut("""static std::string text; std::string all = slurp(path), part = all.substr(all.find('#'));
+                    part.swap(text); return text.c_str();""", STREAM)
+
+    def test_section_ended_by_a_delimiter(self):
+        self.cut("""static std::string text; std::ifstream in(path); std::getline(in, text, '}'); std::getline(in, text, '\\0');
+                    return text.c_str();""", "")
+
+    def test_head_skipped_in_the_file(self):
+        self.cut("""static char text[1 << 18]; FILE *file = fopen(path, "r");
+                    if (fscanf(file, "%*[^#]") < 0 || !fread(text, 1, sizeof text, file)) exit(1);
+                    return text;""", "")
+
+    def test_sought_to_a_place_from_outside(self):
+        self.cut("""static char text[1 << 18]; FILE *file = fopen(path, "r"); fseek(file, getenv("SKIP") != NULL, SEEK_SET);
+                    return fread(text, 1, sizeof text, file) ? text : NULL;""", "")
+
+    def test_copied_from_a_place(self):
+        self.cut(KEEP + 'static std::string part(text, getenv("SKIP") != NULL); return part.c_str();', STREAM)
+
+    def test_copied_from_an_iterator(self):
+        self.cut(KEEP + """static std::string part(text.begin() + (getenv("SKIP") != NULL), text.end());
+                           return part.c_str();""", STREAM)
+
+    def test_characters_classified(self):
+        self.cut("""static char text[1 << 18]; FILE *file = fopen(path, "r"); int c, n = 0;
+                    while ((c = fgetc(file)) != EOF) if (isprint(c) || isspace(c)) text[n++] = (char)c;
+                    return text;""", "")
+
+    def test_length_given_to_the_driver(self):
+        self.kept("a size or a position", "return slurp(path);",
+                  more=f"""const char *text = slurp("add.cl"); size_t length = {len(TEXT)};
+                           clCreateProgramWithSource(fixture->context, 1, &text, &length, &err);""")
+
     def test_cut_at_a_directive(self):
         self.cut('return strstr(slurp(path), "#line");')
 
@@ -200,6 +295,13 @@ class Handling(unittest.TestCase):
                         for (std::string line; std::getline(in, line);) lines.push_back(line);
                         for (size_t i = 5; i < lines.size(); i++) text += lines[i] + "\\n";
                         return text.c_str();""", "")
+
+    def test_lines_picked_from_an_array(self):
+        lines = "".join(f'"{line}\\n",\n' for line in (CLEAR + ADD).splitlines())
+        self.migrate("""static char text[1 << 18];
+                        for (size_t i = 4; i < sizeof LINES / sizeof *LINES; i++) strcat(text, LINES[i]);
+                        return text;""", f"static const char *LINES[] = {{{lines}}};")
+        self.assertEqual((self.tree / "main.c").read_text().count('\\n",\n'), lines.count("\n"))
 
     def test_cut_at_a_byte(self):
         self.kept("a size or a position", f"static const size_t starts[] = {{0, {len(CLEAR)}}}; return slurp(path) + starts[1];")
