@@ -60,6 +60,26 @@ static bool counts_in(struct project *project, const struct node *line_end, int 
     return false;
 }
 
+static bool is_repeated(struct project *project, const struct node *node, int levels)
+{
+    for (const struct node *outer = node; outer; outer = outer->parent)
+        if (is_loop(outer))
+            return true;
+    const struct node *function = node_function(node);
+    FOR_EACH (const struct node *, call, function && levels > 0 ? link_callers(project, function) : NULL)
+        if (is_repeated(project, call, levels - 1))
+            return true;
+    return false;
+}
+
+/* A line that is read once is passed over by its number, and another program may pick any. */
+static bool picks_lines(struct project *project, const struct node *line_end)
+{
+    return calls_any(line_end, "popen") || counts_in(project, line_end, 1) ||
+           (line_end->kind == NODE_CALL && text_call_of(line_end).effect == TEXT_READ_LINE &&
+            !is_repeated(project, line_end, 1));
+}
+
 static bool is_in_lines(const struct candidate *candidate, const struct custody *custody)
 {
     return custody->line_ends->len > 0 || (candidate->literal && candidate->literal->is_list);
@@ -70,7 +90,7 @@ static const struct node *line_count_of(struct project *project, const struct ca
                                         const struct custody *custody)
 {
     FOR_EACH (const struct node *, line_end, custody->line_ends)
-        if (counts_in(project, line_end, 1))
+        if (picks_lines(project, line_end))
             return line_end;
     FOR_EACH (const struct node *, index, is_in_lines(candidate, custody) ? custody->constants[BEARING_ELEMENT] : NULL)
         if (index->value > 1)

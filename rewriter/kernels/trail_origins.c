@@ -18,10 +18,21 @@ void note_read(struct trail trail, const struct node *call, struct text_call rea
         trail_break(trail_with(trail, CARGO_TEXT), call);
 }
 
+/* A file that is opened here, or by a caller, may be the output of another program. */
+static void note_pipes(struct trail trail, const struct node *function, int levels)
+{
+    FOR_EACH_NODE (node, function)
+        if (calls_any(node, "popen"))
+            list_add_once(trail.search->custody->line_ends, node);
+    FOR_EACH (const struct node *, call, function && levels > 0 ? link_callers(trail.search->project, function) : NULL)
+        note_pipes(trail, node_function(call), levels - 1);
+}
+
 static void follow_read(struct trail trail, const struct node *call, struct text_call read)
 {
     note_read(trail, call, read);
     note_arguments(trail, call, NULL);
+    note_pipes(trail, node_function(call), 1);
     /* A stream may be one over another text. */
     if (read.file && type_referent(read.file->type)->kind == TYPE_RECORD)
         trail_follow(follow_origin, trail, read.file);

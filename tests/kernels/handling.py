@@ -285,6 +285,14 @@ class Handling(unittest.TestCase):
                         for (int number = 1; fgets(line, sizeof line, file); number++) if (number > 5) strcat(text, line);
                         return text;""", "")
 
+    def test_lines_skipped_one_by_one(self):
+        self.counted("""static char text[1 << 18]; char line[999]; FILE *file = fopen(path, "r");"""
+                     + "fgets(line, sizeof line, file);" * 5 + "fread(text, 1, sizeof text, file); return text;", "")
+
+    def test_lines_picked_by_another_program(self):
+        self.counted("""static char text[1 << 18]; char command[99]; sprintf(command, "tail -n +6 %s", path);
+                        fread(text, 1, sizeof text, popen(command, "r")); return text;""", "")
+
     def test_line_ends_counted(self):
         self.counted("""char *text = slurp(path);
                         for (int left = 5; left > 0; left--) text = strchr(text, '\\n') + 1;
