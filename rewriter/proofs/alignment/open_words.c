@@ -57,9 +57,24 @@ static unsigned move_if_space(struct span body)
     return 0;
 }
 
+/* A macro with parameters gets its type from those, unless it pastes a width to them. */
+static unsigned pasting_variations(const struct macro *macro)
+{
+    FOR_EACH_TOKEN_IN (token, macro->body) {
+        const struct token *width = token_is(token, "##") ? token_next(token) : NULL;
+        if (width && (is_type_keyword(token_previous(token)) || macro_parameter(macro, width, &(bool){false}) < 0))
+            return MAY_WIDEN;
+    }
+    return 0;
+}
+
 /* What a definition that no parse takes may make of a type. A word that the text does not define is an option's. */
 static unsigned unparsed_variations(GHashTable *words, const struct type_alias *alias)
 {
+    const struct directive *directive = directive_of(alias->name);
+    if (directive && directive->macro && directive->macro->parameters &&
+        directive->macro->name == token_name(alias->name))
+        return pasting_variations(directive->macro);
     const bool has_own_names = span_has_word(alias->body, "struct") || span_has_word(alias->body, "__attribute__");
     unsigned flags = 0;
     FOR_EACH_TOKEN_IN (token, alias->body) {
