@@ -8,9 +8,11 @@ Every figure is also left in FOLDER/results.tsv.
 """
 import argparse
 import os
+import re
 import shutil
 import statistics
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -60,6 +62,8 @@ def prepare(tool: Path, folder: Path) -> None:
             if variant != "original":
                 style = "vload" if variant == "vload" else "fast"
                 subprocess.run([tool.resolve(), f"--vectors={style}", "."], cwd=tree, check=True, capture_output=True)
+                if style == "fast" and not re.search(r"clm_v?load", (tree / "kernels.cl").read_text()):
+                    sys.exit(f"{tree} did not get the generated loads")
 
 
 def time_kernels(folder: Path, scalars: list[str], mib: int, runs: int, rounds: int) -> tuple[str, Results]:

@@ -36,7 +36,7 @@ static FILE *open_file(const char *path, const char *mode)
 
 static cl_program build(cl_context context, cl_device_id device)
 {
-    static char text[MOST_BYTES];
+    static char text[MOST_BYTES], log[MOST_BYTES];
     FILE *file = open_file("kernels.cl", "rb");
     size_t length = fread(text, 1, sizeof text, file);
     fclose(file);
@@ -46,8 +46,8 @@ static cl_program build(cl_context context, cl_device_id device)
     cl_program program = clCreateProgramWithSource(context, 1, &source, &length, &status);
     check(status, "program");
     status = clBuildProgram(program, 0, NULL, OPTIONS, NULL, NULL);
-    if (status != CL_SUCCESS && !clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, sizeof text, text, NULL))
-        fputs(text, stderr);
+    if (status != CL_SUCCESS && !clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, sizeof log, log, NULL))
+        fputs(log, stderr);
     check(status, "build");
     return program;
 }
