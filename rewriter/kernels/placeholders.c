@@ -79,8 +79,25 @@ static struct source *decode_masked(struct kernel_survey *survey, GArray *pieces
                             arena_printf(survey->arena, "%s#masked.cl", text->path));
 }
 
+/* A file with a conversion where no operator can stand, as in `#define N %d`, is given to printf. */
+static bool is_format(struct source *file)
+{
+    FOR_EACH_TOKEN (token, strchr(file->bytes, '%') ? file : NULL) {
+        const struct token *before = token_is(token, "%") ? token_previous(token) : NULL;
+        bool lacks_operand =
+            before && (token_is_any(before, "( [ { , = + - * / < > *= += __global global const typedef") ||
+                       token_is(token_previous(before), "define"));
+        if (lacks_operand && g_regex_match_simple("%[\\d.]*[lz]*[diusfgex](?!\\w*%)", file->bytes + token->span.begin,
+                                                  G_REGEX_RAW | G_REGEX_ANCHORED, 0))
+            return true;
+    }
+    return false;
+}
+
 struct source *mask_placeholders(struct kernel_survey *survey, struct source *text)
 {
+    if (!text->embedding && is_format(text))
+        return mask_conversions(survey, text, NULL);
     g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(struct piece));
     struct nesting nesting = {0};
     uint32_t done = 0;

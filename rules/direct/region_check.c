@@ -64,7 +64,7 @@ static const struct stand_in CHECK_BUFFER = {
     "@ cl_int clm_check_region(\n"
     "\tconst cl::Buffer &whole, cl_mem_flags use, const cl_buffer_region *part)\n"
     "{\n"
-    "\treturn cl::detail::errHandler(clm_check_region(whole(), use, part), \"clm_check_region\");\n"
+    "\treturn cl::detail::errHandler(clm_check_region(whole(), use, part), \"clCreateSubBuffer\");\n"
     "}\n",
     true};
 
