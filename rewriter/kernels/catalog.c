@@ -1,6 +1,7 @@
 /* Lists the kernels that each text's parses saw. */
 #include "kernels/catalog.h"
 #include "kernels/outline.h"
+#include "kernels/sharing_header.h"
 
 #include <string.h>
 
@@ -126,6 +127,13 @@ static const char *obstacle_in(const struct node *function, const struct outline
     return end && hides_code(span_join(outline->body->span, end->span)) ? PUT_TOGETHER : NULL;
 }
 
+/* A host that only asks which words a text holds gets the same answers if the macros join others in a header. */
+static bool searches_forbid_macros(struct catalog *catalog, const struct kernel *kernel, const struct outline *outline)
+{
+    return kernel->text->is_searched &&
+           (kernel->text->may_lose_parts || !sharing_header(catalog->survey->project, outline));
+}
+
 static void add_definition(struct catalog *catalog, struct node *function)
 {
     struct kernel *kernel = kernel_for(catalog, function);
@@ -141,7 +149,8 @@ static void add_definition(struct catalog *catalog, struct node *function)
         kernel->has_conditional_parameters |= span_has_directive(span_join(outline.open->span, outline.close->span));
         obstacle = obstacle_in(function, &outline);
         if (!obstacle && kernel->is_shared &&
-            (kernel->text->is_searched || !embedding_allows_directives(outline.open->span.source)))
+            (searches_forbid_macros(catalog, kernel, &outline) ||
+             !embedding_allows_directives(outline.open->span.source)))
             obstacle = "another compiler reads its text too, and the host's way of loading it allows no #define";
     }
     if (is_named_at_run_time(catalog->candidate, function))

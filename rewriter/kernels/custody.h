@@ -22,6 +22,7 @@ struct custody {
     const struct node *search;           /* the first call that looks for something in a string, or NULL */
     bool picks_characters;               /* some break is in code that works on single characters */
     GPtrArray *constants[BEARING_COUNT]; /* struct node: a string, a list, or one with a value */
+    const struct node *test;             /* the first search that only asks whether the text holds a word, or NULL */
     GPtrArray *line_ends;                /* struct node: each read of a line, search for a line's end, and popen */
 };
 

@@ -248,7 +248,7 @@ static const struct node *first_break(const struct candidate *candidate, const s
         if (needle->kind != NODE_STRING || strpbrk(needle->text, "\n\t\r#") ||
             name_is_any(needle->text, "/ // /* */ \\ \"") || needle->text[strspn(needle->text, " ")] == '\0')
             return needle;
-    return custody->break_in;
+    return custody->break_in ? custody->break_in : custody->test;
 }
 
 static void apply_custody(struct kernel_survey *survey, struct candidate *candidate, const struct custody *custody,
@@ -266,6 +266,7 @@ static void apply_custody(struct kernel_survey *survey, struct candidate *candid
     }
     text->is_searched |=
         is_built && broken && (custody->picks_characters || custody->constants[BEARING_NEEDLE]->len > 0);
+    text->may_lose_parts |= is_built && broken && (custody->break_in || !custody->test || custody->line_ends->len > 0);
     text->inspection = inspection ? node_place(inspection) : text->inspection;
     if (line_count)
         limits_of(survey, candidate)->keeps_lines = true;

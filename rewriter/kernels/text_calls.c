@@ -26,8 +26,7 @@ static const struct {
      NONE, NONE},
     {TEXT_STORED,
      "strcpy strncpy strcat strncat stpcpy memcpy memmove memset sprintf snprintf vsprintf vsnprintf asprintf append "
-     "assign "
-     "push_back emplace_back emplace resize reset operator= operator+= operator<<",
+     "assign push_back push_front emplace_back emplace_front emplace resize reset operator= operator+= operator<<",
      0, NONE},
     {TEXT_STORED, "copy copy_n", 2, NONE},
     {TEXT_SEARCHED, "find rfind", NONE, NONE},
@@ -84,6 +83,10 @@ struct text_call text_call_of(const struct node *call)
         return with_roles(call_argument_count(call) > 2 ? TEXT_READ_LINE : TEXT_READ, call, 1, 0);
     if (strcmp(callee->qualified, "std::hash::operator()") == 0)
         return (struct text_call){TEXT_HASHED, NULL, NULL};
+    /* A loop steps from one whole text of a list to the next. */
+    if (strcmp(name, "operator++") == 0 && node_is(call->parent, NODE_FOR) &&
+        !type_holds_characters(call_argument_at(call, 0)->type))
+        return (struct text_call){TEXT_IGNORED, NULL, NULL};
     /* A map is searched for its keys, not within its texts. */
     if (name_is_any(name, "find count contains insert erase") && strstr(callee->qualified, "map::"))
         return *name == 'i' ? with_roles(TEXT_STORED, call, 0, NONE) : with_roles(TEXT_PASSED, call, NONE, NONE);

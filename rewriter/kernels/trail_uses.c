@@ -120,6 +120,29 @@ static void use_in_equality(struct trail trail, const struct node *call, const s
         note_arguments(trail, call, value);
 }
 
+/* A function of the project's that is not parsed, takes the text as mere bytes, and can only give a number back. */
+static bool digests_bytes(const struct node *call, const struct node *value)
+{
+    bool takes_bytes = false;
+    for (unsigned i = 0; call->symbol && !call->symbol->is_system && i < call_argument_count(call); i++) {
+        const struct type *parameter = call_parameter_type(call, i);
+        if (!parameter || is_writable_through(parameter) || type_holds_characters(parameter))
+            return false;
+        takes_bytes |= node_within(value, call_argument_at(call, i)) && parameter->kind == TYPE_POINTER &&
+                       parameter->element->kind == TYPE_VOID;
+    }
+    return takes_bytes && call->type->kind == TYPE_INTEGER;
+}
+
+/* A search whose result is only a truth value says nothing of where the text may be cut. */
+static bool tests_for_word(const struct node *call, const struct node *value)
+{
+    const struct node *user = node_user(call);
+    return call->symbol && call->symbol->is_system && strcmp(call->symbol->name, "strstr") == 0 &&
+           node_within(value, call_argument_at(call, 0)) && user &&
+           (user->kind == NODE_IF || user->op == OP_NOT || user->op == OP_AND || user->op == OP_OR);
+}
+
 static void use_in_unknown_call(struct trail trail, const struct node *call, const struct node *value)
 {
     if (trail.cargo == CARGO_FILE)
@@ -136,6 +159,16 @@ static void use_in_unknown_call(struct trail trail, const struct node *call, con
     }
     if (calls_any(call, "operator== operator!=")) {
         use_in_equality(trail, call, value);
+        return;
+    }
+    if (trail.cargo == CARGO_TEXT && tests_for_word(call, value)) {
+        trail.search->custody->test = trail.search->custody->test ? trail.search->custody->test : call;
+        note_search(trail, call);
+        note_arguments(trail, call, value);
+        return;
+    }
+    if (trail.cargo == CARGO_TEXT && digests_bytes(call, value)) {
+        trail_follow(follow_use, trail_with(trail, CARGO_DIGEST), call);
         return;
     }
     trail_break(trail, call);

@@ -21,6 +21,7 @@ struct kernel_text {
     bool may_be_quoted;     /* the build may turn it into a string, with a script that escapes nothing */
     bool may_be_joined;     /* and that drops the line ends */
     bool may_be_cut;        /* it is not proven to reach the driver whole */
+    bool may_lose_parts;    /* it may be cut for more than that a host asks whether it holds a word */
     bool is_searched;       /* a host looks for something in it before it is built */
     struct span inspection; /* where a host may take its parameter lists apart, if anywhere */
 };

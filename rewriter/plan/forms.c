@@ -114,13 +114,13 @@ static const GPtrArray *refusals_of(const struct plan *plan, const struct bindin
 }
 
 /* A kernel that gets no offset takes a real sub-buffer. Where it is one candidate of several, a view's twin sees to
- * that. */
+ * that, and a guarded site lists it among its doubts. */
 static void apply_refusals(struct plan *plan, struct group *group, const struct site *site, struct binding *binding)
 {
     bool is_total;
     const GPtrArray *obstacles = refusals_of(plan, binding, &is_total);
     if (obstacles && !is_total)
-        drop_group(plan, group, FORM_VIEW, obstacles->pdata[0]);
+        drop_group(plan, group, group->form == FORM_GUARDED ? FORM_GUARDED : FORM_VIEW, obstacles->pdata[0]);
     FOR_EACH (struct obstacle *, obstacle, is_total && group->is_migrated ? obstacles : NULL)
         list_add_once(plan->shortfalls, obstacle);
     void **is_served =

@@ -80,6 +80,17 @@ static void hear_foreign_call(struct hearing *hearing, const struct escape *esca
     struct library_call served;
     if (library_takes_view(project, escape->call, escape->at.node, &served))
         return;
+    /* No real sub-buffer can be put into a record on its way to a function that is likely the project's own. */
+    if (!escape->call->symbol && !leads_to_handle(escape->at.node->type) &&
+        flow_callees(project, escape->at.frame, escape->call)->len) {
+        object_to(hearing, FORM_GUARDED,
+                  obstacle_new(project->arena, "kept-library", node_place(escape->at.node),
+                               "call the function by its name",
+                               "it is given to `%s`, which may also point to code outside the project",
+                               callee_name(escape->call)),
+                  escape->at);
+        return;
+    }
     struct obstacle *lost = why_body_is_lost(project, escape->call);
     struct obstacle *why =
         lost ? lost

@@ -35,10 +35,6 @@ const struct addition *insert_in_body(const struct outline *outline, const GPtrA
 bool parameter_is_shared(const struct kernel_parameter *parameter);
 void define_sharing_macros(struct finding *finding, struct source *source);
 
-/* shared_text.c: the one file that defines the macro for `__kernel` and `__global__` before a list, or NULL. Whoever
- * compiles the kernel has read that, so it can hold the definitions for all its users. */
-struct source *sharing_header(struct project *project, const struct outline *outline);
-
 /* uses.c: the outlines (struct outline) of a kernel's prototypes and of the calls to it, in every #if branch. */
 GPtrArray *kernel_uses(struct pass *pass, const struct kernel *kernel);
 bool use_is_prototype(const struct outline *use);

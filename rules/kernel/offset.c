@@ -3,6 +3,7 @@
  * One stretch of text may spell many kernels, and one kernel may be spelled in several #if branches. So the rule first
  * gathers what each list and each body is to gain, and then edits each of them once. */
 #include "kernel/abi.h"
+#include "kernels/sharing_header.h"
 #include "kernels/signatures.h"
 #include "proofs/gate/gate.h"
 

@@ -1,0 +1,4 @@
+ENTRY void add(GLOBAL int *data)
+{
+    data[get_global_id(0)] += 1;
+}
