@@ -51,12 +51,20 @@ bool sequel_can_take_event(const struct node *unmap)
                                            (node_is_null(event) || !node_has_effects(event) || node_address_of(event)));
 }
 
+/* `switch (0) case 0: default:`, with which GoogleTest's macros start. */
+static bool is_always_entered(const struct node *body)
+{
+    while (body->kind == NODE_CASE && body->children[0]->kind != NODE_EMPTY)
+        body = body->children[1];
+    return body->kind == NODE_CASE;
+}
+
 /* Whether `whole` may be run without `part`. */
 static bool may_be_skipped(const struct node *part, const struct node *whole)
 {
     for (const struct node *outer; part != whole && (outer = part->parent) != whole->parent; part = outer) {
         bool chooses = outer->kind == NODE_CHOICE || outer->kind == NODE_WHILE || outer->kind == NODE_FOR ||
-                       outer->kind == NODE_FOR_RANGE || outer->kind == NODE_SWITCH ||
+                       outer->kind == NODE_FOR_RANGE || (outer->kind == NODE_SWITCH && !is_always_entered(part)) ||
                        (outer->kind == NODE_BINARY && (outer->op == OP_AND || outer->op == OP_OR));
         if (outer->kind == NODE_IF ? node_position(part) > 1 : chooses && node_position(part))
             return true;

@@ -2,6 +2,7 @@
 #include "edit/layout.h"
 #include "edit/statement.h"
 #include "facts/link/link.h"
+#include "facts/status/quiet.h"
 #include "facts/values/values.h"
 #include "model/token.h"
 #include "order/dialect.h"
@@ -29,7 +30,7 @@ static void fix_in_place(struct finding *finding, const struct node *call, const
 }
 
 /* Whether code does nothing but make a call and end the program if it fails. */
-static bool only_makes(const struct node *code, const struct node *call)
+static bool only_makes(struct project *project, const struct node *code, const struct node *call)
 {
     FOR_EACH_NODE (node, code) {
         bool is_other_call =
@@ -41,7 +42,8 @@ static bool only_makes(const struct node *code, const struct node *call)
              !(code->kind != NODE_FUNCTION && node_within(node, call))))
             return false;
     }
-    return true;
+    code = code->kind == NODE_FUNCTION ? function_body(code) : code;
+    return is_quiet_on_success(project, code, code, call, 0);
 }
 
 /* A macro or a function such as set_arg(kernel, 0, p) serves other arguments too, so this one use gives way to the
@@ -57,7 +59,7 @@ static void replace_use(struct project *project, struct finding *finding, const 
                                     layout_copy(kernel->spelling), layout_copy(index->spelling), pointer);
     const char *checked = checked_like_neighbours(project, use, text);
     bool is_alone = statement.first == use || (!expression_is_written(use) && statement.first == statement.last &&
-                                               only_makes(statement.first, use));
+                                               only_makes(project, statement.first, use));
     if (expression_is_written(use) && use->type->kind == TYPE_INTEGER)
         span_replace_keeping_comments(finding, use->spelling, text);
     else if (is_alone && !g_str_has_prefix(checked, text))
@@ -77,7 +79,7 @@ static void fix_wrapper_call(struct project *project, struct finding *finding, c
 {
     const struct node *value = passed_on(frame, setter, ROLE_VALUE);
     const char *pointer = value ? pointer_text(finding->arena, value, mistake) : NULL;
-    if (pointer && only_makes(frame->function, setter) &&
+    if (pointer && only_makes(project, frame->function, setter) &&
         call_argument_count(frame->call) == call_argument_count(setter) &&
         !node_has_effects(passed_on(frame, setter, ROLE_SIZE)))
         replace_use(project, finding, frame->call, passed_on(frame, setter, ROLE_KERNEL),

@@ -2,6 +2,7 @@
 #include "facts/status/quiet.h"
 
 #include "facts/calls/calls.h"
+#include "facts/control/destructors.h"
 #include "facts/link/link.h"
 #include "model/handle.h"
 #include "model/token.h"
@@ -10,14 +11,15 @@ enum { USUAL_STEPS = 5000, DEEPEST_CHECKER = 6 };
 
 struct number {
     bool is_known;
-    bool is_status; /* it stems from the subject */
+    bool is_status; /* it stems from the subject, so storing it twice is as good as once */
     int64_t value;
 };
 
 struct rehearsal {
     struct project *project;
     const struct node *subject;
-    struct number success, result;
+    const struct node *copy; /* the outer variable or field that was last given the status, or a test of it */
+    struct number success, copied, result;
     GHashTable *locals; /* struct number by symbol, for each that the code declares */
     unsigned steps, depth;
     unsigned doubts;     /* the tests around this point whose outcome is not known */
@@ -57,8 +59,9 @@ static struct number rehearse_choice(struct rehearsal *run, const struct node *c
     const struct number condition = rehearse(run, choice->children[test]);
     if (!condition.is_known)
         return rehearse_perhaps(run, choice, test + 1);
-    struct number chosen = rehearse(run, node_child(choice, test + 1 + !condition.value));
-    chosen.is_status |= condition.is_status;
+    const struct node *branch = node_child(choice, test + 1 + !condition.value);
+    struct number chosen = rehearse(run, branch);
+    chosen.is_status |= condition.is_status && (chosen.is_known || node_variable(branch));
     return chosen;
 }
 
@@ -77,6 +80,16 @@ static unsigned entry_of(const struct node *block, int64_t value)
     return entry;
 }
 
+/* Runs a loop up to its first test, and returns whether that ends it. */
+static bool ends_at_once(struct rehearsal *run, const struct node *loop)
+{
+    if (loop->kind != NODE_WHILE && loop->kind != NODE_FOR)
+        return false;
+    rehearse(run, loop->kind == NODE_FOR ? loop->children[0] : NULL);
+    const struct number condition = rehearse(run, loop->children[loop->kind == NODE_FOR]);
+    return condition.is_known && !condition.value;
+}
+
 static void rehearse_breakable(struct rehearsal *run, const struct node *node)
 {
     const struct number selector = node->kind == NODE_SWITCH ? rehearse(run, node->children[0]) : ANY;
@@ -84,7 +97,7 @@ static void rehearse_breakable(struct rehearsal *run, const struct node *node)
         rehearse_from(run, node->children[1], entry_of(node->children[1], selector.value));
     else if (node->kind == NODE_DO && node_is_null(node->children[1]))
         rehearse(run, node->children[0]);
-    else
+    else if (!ends_at_once(run, node))
         for (int round = 0; round < 2; round++) /* the second forgets what the first has changed */
             rehearse_perhaps(run, node, 0);
     run->jump = run->jump == NODE_BREAK ? NODE_EMPTY : run->jump;
@@ -92,14 +105,13 @@ static void rehearse_breakable(struct rehearsal *run, const struct node *node)
 
 static struct number compared(enum operator_kind op, struct number a, struct number b)
 {
-    const bool outcomes[] = {
-        [OP_EQUAL] = a.value == b.value,
-        [OP_NOT_EQUAL] = a.value != b.value,
-        [OP_LESS] = a.value<b.value, [OP_LESS_EQUAL] = a.value <= b.value, [OP_GREATER] = a.value> b.value,
-        [OP_GREATER_EQUAL] = a.value >= b.value,
-    };
-    return (struct number){a.is_known && b.is_known && op >= OP_EQUAL && op <= OP_GREATER_EQUAL,
-                           a.is_status || b.is_status, op <= OP_GREATER_EQUAL && outcomes[op]};
+    const bool is_status = a.is_status || b.is_status;
+    if (op < OP_EQUAL || op > OP_GREATER_EQUAL)
+        return (struct number){false, is_status && (op == OP_BIT_OR || op == OP_BIT_AND), 0};
+    const bool outcome = a.value == b.value  ? op == OP_EQUAL || op == OP_LESS_EQUAL || op == OP_GREATER_EQUAL
+                         : a.value < b.value ? op == OP_NOT_EQUAL || op == OP_LESS || op == OP_LESS_EQUAL
+                                             : op == OP_NOT_EQUAL || op == OP_GREATER || op == OP_GREATER_EQUAL;
+    return (struct number){a.is_known && b.is_known, is_status, outcome};
 }
 
 static struct number rehearse_binary(struct rehearsal *run, const struct node *node)
@@ -128,8 +140,8 @@ static struct number rehearse_store(struct rehearsal *run, const struct node *no
         set_local(run, target, is_plain && !run->doubts ? given : ANY);
     else if (!(is_plain ? given.is_status : is_neutral) || node_has_effects(node->children[0]))
         run->is_noisy = true;
-    else if (target && is_plain && !run->doubts)
-        run->subject = node->children[0];
+    else if (is_plain)
+        run->copy = node->children[0], run->copied = run->doubts ? ANY : given;
     return is_plain ? given : ANY;
 }
 
@@ -140,7 +152,8 @@ static bool is_harmless_library_call(const struct rehearsal *run, const struct n
     const struct symbol *callee = call->symbol;
     return expression_is_accessor(call) ||
            name_is_any(callee->name, "operator+ to_string c_str strlen strrchr current") ||
-           (g_str_has_prefix(callee->qualified, "std::basic_string") &&
+           ((g_str_has_prefix(callee->qualified, "std::basic_string") ||
+             g_str_has_prefix(callee->qualified, "std::basic_ostringstream")) &&
             (callee->is_constructor ||
              (receiver && receiver->type->kind == TYPE_RECORD && g_hash_table_contains(run->locals, receiver))));
 }
@@ -156,6 +169,7 @@ static struct number rehearse_callee(struct rehearsal *run, const struct node *c
     }
     rehearse(&inner, function_body(callee));
     run->steps = inner.steps;
+    run->copy = inner.copy, run->copied = inner.copied;
     run->is_noisy |= inner.is_noisy;
     return inner.may_have_returned ? ANY : inner.result;
 }
@@ -165,8 +179,13 @@ static struct number rehearse_call(struct rehearsal *run, const struct node *cal
     struct number *arguments = ARENA_ARRAY(project_scratch(run->project), struct number, call->count);
     for (unsigned i = 0; i < call_argument_count(call); i++)
         arguments[i] = rehearse(run, call_argument_at(call, i));
-    if (call->symbol && name_is_any(call->symbol->qualified, "__builtin_expect cl::detail::errHandler"))
+    const char *name = call->symbol ? call->symbol->qualified : "";
+    if (name_is_any(name, "__builtin_expect cl::detail::errHandler testing::AssertionResult::AssertionResult"))
         return arguments[0];
+    if (name_is_any(name, "testing::internal::EqHelper::Compare") && call_argument_count(call) == 4)
+        return compared(OP_EQUAL, arguments[2], arguments[3]);
+    if (name_is_any(name, "__builtin_va_start __builtin_va_end __va_list_tag::__va_list_tag"))
+        return ANY;
     if (call->symbol && call->symbol->is_system && is_harmless_library_call(run, call))
         return ANY;
     const GPtrArray *callees = run->depth < DEEPEST_CHECKER ? link_callees(run->project, call) : NULL;
@@ -175,6 +194,16 @@ static struct number rehearse_call(struct rehearsal *run, const struct node *cal
     FOR_EACH (const struct node *, callee, callees)
         result = rehearse_callee(run, call, callee, arguments);
     return callees && callees->len == 1 ? result : ANY;
+}
+
+/* The end of a local or a temporary. */
+static void rehearse_end(struct rehearsal *run, const struct node *object)
+{
+    const struct symbol *destructor = type_destructor(object->unit, object->type);
+    if (destructor && destructor->definition && run->depth < DEEPEST_CHECKER)
+        rehearse_callee(run, object, destructor->definition, &ANY);
+    else
+        run->is_noisy |= destructor != NULL;
 }
 
 static void rehearse_jump(struct rehearsal *run, const struct node *jump)
@@ -193,6 +222,8 @@ static struct number rehearse(struct rehearsal *run, const struct node *node)
     if (!node || run->is_noisy || run->jump != NODE_EMPTY || node->kind == NODE_SIZEOF)
         return ANY;
     run->is_noisy = run->steps-- == 0;
+    if (run->copy && nodes_alike(node, run->copy))
+        return run->copied;
     if (node == run->subject || (node_variable(node) && node_variable(node) == node_variable(run->subject)))
         return run->success;
     if (node->has_value)
@@ -201,9 +232,11 @@ static struct number rehearse(struct rehearsal *run, const struct node *node)
     struct number number = local ? *local : ANY;
     switch (node->kind) {
     case NODE_VARIABLE:
+        if (node->symbol->kind != SYMBOL_LOCAL) /* a static one is made only once */
+            return ANY;
         number = rehearse(run, node_child(node, 0));
-        if (node->symbol->kind == SYMBOL_LOCAL)
-            set_local(run, node->symbol, number);
+        set_local(run, node->symbol, number);
+        rehearse_end(run, node);
         return number;
     case NODE_IF:
     case NODE_CHOICE:
@@ -228,9 +261,13 @@ static struct number rehearse(struct rehearsal *run, const struct node *node)
         if (node_is_step(node))
             return rehearse_store(run, node);
         number = rehearse(run, node->children[0]);
-        return node->op == OP_NOT ? (struct number){number.is_known, number.is_status, !number.value} : ANY;
+        if (node->op == OP_NOT)
+            return (struct number){number.is_known, number.is_status, !number.value};
+        return node->op == OP_NEGATE && number.value == 0 ? number : ANY;
     case NODE_CALL:
-        return rehearse_call(run, node);
+        number = rehearse_call(run, node);
+        rehearse_end(run, node);
+        return number;
     case NODE_PAREN:
     case NODE_CAST:
     case NODE_BLOCK:
@@ -256,11 +293,12 @@ bool is_quiet_on_success(struct project *project, const struct node *first, cons
     g_autoptr(GHashTable) locals = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     struct rehearsal run = {project,
                             subject,
-                            {true, true, success},
+                            .success = {true, true, success},
                             .locals = locals,
                             .steps = settings_budget(project->settings, USUAL_STEPS),
                             .jump = NODE_EMPTY};
     for (unsigned i = node_position(first); i <= node_position(last); i++)
         rehearse(&run, first->parent->children[i]);
-    return !run.is_noisy;
+    const bool leaves = run.jump != NODE_EMPTY || run.may_have_returned;
+    return !run.is_noisy && (!leaves || first->parent->kind == NODE_FUNCTION);
 }

@@ -5,8 +5,8 @@
 #include "model/project.h"
 
 /* Proven: when `subject` has the value `success`, the siblings from `first` to `last` print, count and change nothing,
- * but may store that status. The subject is a call among them, whose own effects are left aside, or a name of a
- * variable. */
+ * but may store that status. Only a function's body may jump away. The subject is a call among them, whose own effects
+ * are left aside, or a name of a variable. */
 bool is_quiet_on_success(struct project *project, const struct node *first, const struct node *last,
                          const struct node *subject, int64_t success);
 
