@@ -4,7 +4,9 @@
 #include "facts/calls/calls.h"
 #include "facts/link/link.h"
 #include "facts/places/location.h"
+#include "facts/places/object.h"
 #include "facts/writes/writes.h"
+#include "model/token.h"
 
 enum { MAX_NODES = 256, QUEUE_PROPERTIES_KEY = 0x1093 };
 
@@ -60,11 +62,53 @@ static bool sets_other_property(const struct node *store)
     return key && key->value && !may_be_key(key);
 }
 
+/* Whether a list is only cleared, or its address is put in a pointer that nothing is written through. */
+static bool leaves_list_alone(struct project *project, const struct write *write)
+{
+    const struct node *user = write->at;
+    if (write->kind == WRITE_LENT)
+        return user->symbol && name_is_any(user->symbol->qualified, "memset") &&
+               node_is_null(call_argument_at(user, 1));
+    while (node_is(user, NODE_CHOICE))
+        user = node_user(user);
+    const struct symbol *pointer = node_is(user, NODE_VARIABLE) ? user->symbol
+                                   : node_is(user, NODE_ASSIGN) ? node_variable(user->children[0])
+                                                                : NULL;
+    FOR_EACH (const struct node *, use, pointer ? link_references(project, user->unit, pointer) : NULL)
+        if (!call_known(node_user(use)) && !(node_is(use->parent, NODE_ASSIGN) && node_position(use) == 0))
+            return false;
+    return pointer != NULL;
+}
+
+static void gather_argument(struct gathering *gathering, const struct frame *frame, const struct node *node)
+{
+    const struct known_call *known = node ? call_known(node->parent) : NULL;
+    const bool was_pairs = gathering->is_pairs;
+    gathering->is_pairs = known && g_str_has_prefix(known->name, "clCreateCommandQueueWithProperties");
+    gather(gathering, frame, node);
+    gathering->is_pairs = was_pairs;
+}
+
+/* A queue that is asked for its properties gives those that it was made with. */
+static void gather_query(struct gathering *gathering, const struct node *call)
+{
+    const struct node *query = call_argument(call, ROLE_QUERY);
+    const struct object *queue =
+        object_of_values(gathering->project, flow_values(gathering->project, NULL, call_argument(call, ROLE_QUEUE)));
+    gathering->flags.is_open |=
+        !query || !query->has_value || query->value != QUEUE_PROPERTIES_KEY || queue->may_be_unknown;
+    FOR_EACH (const struct value *, value, queue->values)
+        gather_argument(gathering, value->frame, value->origin ? call_argument(value->origin, ROLE_FLAGS) : NULL);
+}
+
 static void gather_write(struct gathering *gathering, const struct write *write)
 {
     bool is_element = write->target->kind == NODE_INDEX && write->at->kind == NODE_ASSIGN;
-    if (!write->value)
-        gathering->flags.is_open |= write->target->type->kind != TYPE_ARRAY || write->kind == WRITE_UNSEEN;
+    if (write->kind == WRITE_LENT && call_kind(write->at) == CALL_QUERY_QUEUE)
+        gather_query(gathering, write->at);
+    else if (!write->value)
+        gathering->flags.is_open |= write->target->type->kind != TYPE_ARRAY || write->kind == WRITE_UNSEEN ||
+                                    !leaves_list_alone(gathering->project, write);
     else if (write->at->op != OP_BIT_AND && !(gathering->is_pairs && is_element && sets_other_property(write->at)))
         gather(gathering, NULL, write->value);
 }
@@ -123,9 +167,7 @@ struct flags flags_of(struct project *project, const struct frame *frame, const 
 {
     g_autoptr(GPtrArray) variables = g_ptr_array_new();
     struct gathering gathering = {.project = project, .variables = variables};
-    const struct known_call *known = node ? call_known(node->parent) : NULL;
-    gathering.is_pairs = known && g_str_has_prefix(known->name, "clCreateCommandQueueWithProperties");
-    gather(&gathering, frame, node);
+    gather_argument(&gathering, frame, node);
     return gathering.flags;
 }
 
