@@ -179,11 +179,15 @@ GPtrArray *destructor_calls(struct project *project, const struct node *declarat
     return calls;
 }
 
-static bool gives_away(const struct node *name)
+static bool gives_away(struct project *project, const struct node *name)
 {
+    static const char SELECTORS[] = "operator* operator[] at front back";
     static const char *const GIVERS[] = {"move", "swap", "release", "exchange", NULL};
     const struct node *user = node_user(name);
-    while (node_is(user, NODE_MEMBER) && user->type->kind == TYPE_RECORD)
+    if (node_is(user, NODE_FOR_RANGE) && node_within(name, user->children[1]))
+        return user->children[0]->symbol && local_is_given_away(project, user->children[0]->symbol);
+    while ((node_is(user, NODE_MEMBER) || node_is(user, NODE_INDEX) || is_call_of(user, SELECTORS)) &&
+           type_referent(user->type)->kind == TYPE_RECORD)
         user = node_user(user);
     while (node_is(user, NODE_CALL) && user->symbol && user->symbol->is_constructor && call_argument_count(user) == 1)
         user = node_user(user);
@@ -199,7 +203,7 @@ bool local_is_given_away(struct project *project, const struct symbol *local)
         const struct node *scope = variable_scope(local);
         bool is_given = false;
         FOR_EACH_NODE (name, scope)
-            is_given = is_given || (name->kind == NODE_NAME && name->symbol == local && gives_away(name));
+            is_given = is_given || (name->kind == NODE_NAME && name->symbol == local && gives_away(project, name));
         *slot = GINT_TO_POINTER(1 + is_given);
     }
     return *slot == GINT_TO_POINTER(2);
