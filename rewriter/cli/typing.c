@@ -32,14 +32,33 @@ static char *with_slashes(struct arena *arena, const char *typed)
     return text;
 }
 
+static bool matches_below(const struct ignore_list *list, const char *folder)
+{
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK);
+        if (ignore_matches(list, path, is_folder) || (is_folder && name[0] != '.' && matches_below(list, path)))
+            return true;
+    }
+    return false;
+}
+
+/* A pattern that matches something is taken as it stands. This may read the whole tree, so ask it last. */
+static bool matches_anything(struct arena *arena, const char *root, const char *pattern)
+{
+    return exists(root, pattern) ||
+           matches_below(ignore_parse(arena, NULL, root, pattern + g_str_has_prefix(pattern, "./")), root);
+}
+
 /* A name may hold a space, but then none of its words is a pattern of its own. */
-static bool lists_patterns(const char *root, const char *pattern)
+static bool lists_patterns(struct arena *arena, const char *root, const char *pattern)
 {
     g_auto(GStrv) words = g_strsplit(pattern, " ", -1);
     bool is_list = matches("[,;](?![^[]*\\])|/ |\\*\\.\\w+ ", pattern);
     for (char **word = words; *words && words[1] && *word; word++)
         is_list |= **word && exists(root, *word);
-    return is_list && !exists(root, pattern);
+    return is_list && !matches_anything(arena, root, pattern);
 }
 
 /* The root's entry that a pattern starts with, but for its letter case, a list's dash or typographic quotes; or NULL.
@@ -74,7 +93,7 @@ static const char *add_pattern(struct arena *arena, const struct ignore_list **l
 {
     bool is_negated = typed[0] == '!';
     const char *pattern = with_slashes(arena, typed + is_negated);
-    if (lists_patterns(root, pattern))
+    if (lists_patterns(arena, root, pattern))
         return typed_several(arena, typed);
     bool is_foreign = matches("^(?:[A-Za-z]:/|~/|\\$[{(]?\\w)", pattern);
     if (is_foreign || matches("^\\.\\.?(?:/|$)", pattern) || is_absolute(arena, root, pattern)) {
@@ -95,9 +114,13 @@ const char *typed_exclude(struct arena *arena, struct settings *settings, const 
 
 const char *typed_exclude_complaint(struct arena *arena, const struct settings *settings, const char *typed)
 {
-    const char *meant = entry_meant(arena, settings->root, with_slashes(arena, typed));
-    const char *path = meant ? arena_printf(arena, "%s/%s", settings->root, meant) : NULL;
-    if (!meant || ignore_matches(settings->excludes, path, g_file_test(path, G_FILE_TEST_IS_DIR)))
+    const char *pattern = with_slashes(arena, typed), *meant = entry_meant(arena, settings->root, pattern);
+    if (!meant)
+        return NULL;
+    const char *path = arena_printf(arena, "%s/%s", settings->root, meant);
+    bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
+    if ((!is_folder && matches("^(?:\\.?/)?+.*/", pattern)) || ignore_matches(settings->excludes, path, is_folder) ||
+        matches_anything(arena, settings->root, pattern))
         return NULL;
     return arena_printf(arena, "`%s` does not match `%s`; spell it so, or start it with **/ if it means another", typed,
                         meant);
@@ -109,7 +132,7 @@ const char *typed_vouch(struct arena *arena, struct settings *settings, const ch
     const char *root = settings->root, *pattern = with_slashes(arena, typed),
                *real = path_resolve(arena, root, pattern);
     bool is_outside = !path_is_within(root, real) && (pattern[0] != '/' || is_absolute(arena, root, pattern));
-    if (!is_outside || lists_patterns(root, pattern))
+    if (!is_outside || lists_patterns(arena, root, pattern))
         return add_pattern(arena, &settings->vouched, root, root, typed);
     settings->vouched = ignore_parse(arena, settings->vouched, "/", real);
     return NULL;

@@ -213,7 +213,8 @@ static unsigned read_word(struct command_reader *reader, const char *word, const
 }
 
 /* A forced include is looked for like any other, but first in the compiler's folder.
- * A header of the compiler's, such as `cstdint`, is left to the parser's own folders. */
+ * A header of the compiler's, such as `cstdint`, or of one architecture, such as `sys/time.h`, is left to the parser's
+ * own folders. */
 static void add_forced(struct command_reader *reader, const char *name)
 {
     const char *path = command_path(reader->scratch, reader->folder, name);
@@ -224,7 +225,9 @@ static void add_forced(struct command_reader *reader, const char *name)
         path = command_path(reader->scratch, "/usr/include", name);
     if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
         add_flag(reader, "-include", path);
-    else if (matches("^(?:\\w+|(?:std(?:def|arg|bool)|\\w*intrin|windows)\\.h)$", name))
+    else if (matches(
+                 "^(?:\\w+|(?:std(?:def|arg|bool|align|atomic)|float|\\w*intrin|windows|(?:sys|bits)/[\\w+]+)\\.h)$",
+                 name))
         add_flag(reader, "-include", name);
     else
         note_unread(reader, "includes", name);

@@ -59,6 +59,12 @@ class Configuration(TreeTest):
         self.configure("exclude: [build, Vendor, vendor]\n")
         self.clmigrate(".")
 
+    def test_a_pattern_that_only_looks_mistyped(self):
+        self.write({"test/a.c": "", "src/Test/a.c": "", "my test data/a.c": "", "src/test data/a.c": "", "release": ""})
+        for typed in ["Test/", "my test data/*.c", "./my test data/*.c", "test data/", "Release/"]:
+            self.configure(f"exclude: {typed}\n")
+            self.clmigrate(".")
+
     def test_saved_in_any_usual_way(self):
         self.write(PROGRAM)
         text = "# comment\nignore:\n  - sub-buffer\nexclude:\n"

@@ -95,7 +95,7 @@ class Databases(TreeTest):
             with self.subTest(flags):
                 self.compile_with("cc host.c", f"cc {flags} host.c")
                 self.assertTrue(any(name in each["message"] for each in self.assert_sites(kept=1)["findings"]))
-        self.compile_with("c++ @empty.rsp -include cstdint host.c")
+        self.compile_with("c++ @empty.rsp -include cstdint -include sys/time.h -include float.h host.c")
         self.assert_sites(migrated=1)
 
     def test_no_call_is_added_under_flags_that_cannot_be_read(self):
