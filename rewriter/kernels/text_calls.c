@@ -15,7 +15,7 @@ static const struct {
      "free g_free munmap printf fprintf puts fputs perror fwrite write fclose close feof ferror fileno fstat "
      "vprintf vfprintf fputc fflush clearerr setbuf setvbuf imbue peek setf unsetf precision setw setprecision setfill "
      "clear reserve shrink_to_fit empty is_open good fail bad eof exceptions flush what operator! __assert_fail "
-     "__builtin_va_start __builtin_va_end",
+     "__builtin_va_start __builtin_va_end clGetProgramBuildInfo",
      NONE, NONE},
     {TEXT_MEASURED, "strlen __builtin_strlen strnlen size length capacity ftell ftello tellg gcount", NONE, NONE},
     {TEXT_PASSED,

@@ -154,6 +154,11 @@ class Handling(unittest.TestCase):
                       sprintf(all, "#define N %d\\n%s", 4, body); printf("%.9s\\n", all); free(body);
                       return all;""")
 
+    def test_buffer_reused_for_the_log(self):
+        self.whole("""char *text = slurp(path);
+                      if (!*path) clGetProgramBuildInfo(NULL, NULL, CL_PROGRAM_BUILD_LOG, 1, text, NULL);
+                      return text;""")
+
     def test_same_reader_for_data(self):
         self.whole("""char *data = slurp("data.csv"); if (!strstr(data, "kernel") || !strtok(data, ",")) exit(1);
                       return slurp(path);""")
