@@ -111,7 +111,7 @@ static bool names_file(struct span text, const char *name)
     return false;
 }
 
-enum verdict scan_builds_as_library(struct project *project, const char *path)
+static enum verdict judge_path(struct project *project, const char *path)
 {
     const struct build_survey *survey = survey_builds(project);
     for (const struct compile_command *command = database_command(project->inventory->database, path); command;
@@ -126,4 +126,11 @@ enum verdict scan_builds_as_library(struct project *project, const char *path)
         if (path_is_within(folder, path))
             return VERDICT_NO;
     return VERDICT_UNKNOWN;
+}
+
+enum verdict scan_builds_as_library(struct project *project, const char *path)
+{
+    void **slot = project_memo(project, (struct memo_key){BUILD_FILE, path, NULL, 0});
+    *slot = *slot ? *slot : GINT_TO_POINTER(1 + judge_path(project, path));
+    return GPOINTER_TO_INT(*slot) - 1;
 }

@@ -104,7 +104,8 @@ static enum verdict entry_verdict(struct project *project, const struct node *ro
     const struct symbol *symbol = root->symbol;
     if (root->kind != NODE_FUNCTION || function_is_main(root) || is_called_implicitly(symbol))
         return VERDICT_YES;
-    bool is_linked = root->expansion.source == root->unit->source || (symbol->key && unit_is_in_library(root->unit));
+    bool is_linked = root->expansion.source == root->unit->source || (symbol->key && unit_is_in_library(root->unit)) ||
+                     function_is_in_shipped_header(project, root);
     return is_linked || symbol->is_instance || link_unseen_callers(project, root)->len ? VERDICT_UNKNOWN : VERDICT_NO;
 }
 

@@ -146,7 +146,7 @@ static bool is_given_out(const struct node *function, const struct type *type)
            (is_handle_of(type, VALUE_KERNEL) && !function_takes_handle(function, VALUE_PROGRAM));
 }
 
-static void open_called_parameter(struct flow *flow, struct escape exit, const struct node *parameter)
+static void open_users_parameter(struct flow *flow, struct escape exit, const struct node *parameter)
 {
     const struct type *type = parameter->symbol->type;
     struct frame *frame = exit.at.frame;
@@ -162,7 +162,7 @@ static void open_called_parameter(struct flow *flow, struct escape exit, const s
         add_copy(flow, flow->unknown, cell, exit.at);
 }
 
-static void open_called_record(struct flow *flow, struct escape exit, const struct type *type)
+static void open_users_record(struct flow *flow, struct escape exit, const struct type *type)
 {
     const struct type *record = type;
     while (record && record->element)
@@ -172,9 +172,9 @@ static void open_called_record(struct flow *flow, struct escape exit, const stru
         add_exit(flow, exit, NULL, type);
 }
 
-/* Whether users call what the project calls too is not known, so the handles that it gives out are in doubt, and so
- * is the kernel that it takes. */
-static void open_called_function(struct flow *flow, struct frame_state *state)
+/* Whether users call what the project calls too, or what a header defines, is not known, so the handles that it gives
+ * out are in doubt, and so is the kernel that it takes. */
+static void open_to_users(struct flow *flow, struct frame_state *state)
 {
     struct node *function = state->frame.function;
     const struct type *type = function->symbol->type;
@@ -185,13 +185,13 @@ static void open_called_function(struct flow *flow, struct frame_state *state)
         add_exit(flow, exit, state->result, NULL);
     for (unsigned i = 0; i < function_parameter_count(function); i++)
         if (function->children[i]->symbol)
-            open_called_parameter(flow, exit, function->children[i]);
+            open_users_parameter(flow, exit, function->children[i]);
     if (function->symbol->is_method ||
         ((GPtrArray *)g_hash_table_lookup(flow->activations, function))->pdata[0] != state)
         return;
-    open_called_record(flow, exit, type->element);
+    open_users_record(flow, exit, type->element);
     FOR_EACH (const struct type *, parameter, type->arguments)
-        open_called_record(flow, exit, parameter);
+        open_users_record(flow, exit, parameter);
 }
 
 /* They may get what any of the function's frames gives. */
@@ -218,7 +218,8 @@ void open_entry_points(struct flow *flow)
             open_to_unseen_callers(flow, state);
         if (at.node && state->callers->len == 0 && !state->is_for_users)
             open_entry_point(flow, state);
-        else if (at.node)
-            open_called_function(flow, state);
+        if (at.node && (state->callers->len || state->is_for_users ||
+                        (function_is_dead(flow, at.node) && function_is_in_shipped_header(flow->project, at.node))))
+            open_to_users(flow, state);
     }
 }

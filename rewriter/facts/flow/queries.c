@@ -35,7 +35,7 @@ static struct cell *asked(struct flow *flow, const struct frame *frame, const st
 }
 
 /* What a node's cells hold together. Cells only grow, so it stands for as long as they hold as many values. */
-struct gathering {
+struct frame_union {
     GPtrArray *cells; /* one for each frame, or NULL */
     GPtrArray *values;
     size_t held;
@@ -45,14 +45,14 @@ static const GPtrArray *in_all_frames(struct project *project, const GPtrArray *
                                       bool pointees)
 {
     static const char question;
-    struct gathering **slot =
-        (struct gathering **)project_memo(project, (struct memo_key){&question, node, NULL, pointees});
+    struct frame_union **slot =
+        (struct frame_union **)project_memo(project, (struct memo_key){&question, node, NULL, pointees});
     if (!*slot) {
-        *slot = ARENA_NEW(project->arena, struct gathering);
+        *slot = ARENA_NEW(project->arena, struct frame_union);
         (*slot)->cells = arena_list(project->arena);
     }
-    struct gathering *gathering = *slot;
-    GPtrArray *cells = gathering->cells;
+    struct frame_union *all = *slot;
+    GPtrArray *cells = all->cells;
     while (cells->len < frames->len)
         g_ptr_array_add(cells, asked(project->flow, frames->pdata[cells->len], node, pointees));
     size_t held = 0;
@@ -60,18 +60,18 @@ static const GPtrArray *in_all_frames(struct project *project, const GPtrArray *
         const struct cell *cell = cells->pdata[i];
         held += cell && cell->values ? cell->values->len : 0;
     }
-    if (gathering->values && gathering->held == held)
-        return gathering->values;
-    gathering->held = held;
-    gathering->values = arena_list(project->arena);
+    if (all->values && all->held == held)
+        return all->values;
+    all->held = held;
+    all->values = arena_list(project->arena);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < cells->len; i++) {
         struct cell *cell = cells->pdata[i];
         FOR_EACH (struct value *, value, cell && g_hash_table_add(seen, cell) ? cell->values : NULL)
             if (g_hash_table_add(seen, value))
-                g_ptr_array_add(gathering->values, value);
+                g_ptr_array_add(all->values, value);
     }
-    return gathering->values;
+    return all->values;
 }
 
 static const GPtrArray *answer(struct project *project, const struct frame *frame, const struct node *node,
@@ -174,10 +174,10 @@ GPtrArray *flow_holders(struct project *project, const struct value *value)
     return flow_holders_of_any(project, one);
 }
 
-struct trail {
+struct footprint {
     const struct cell *cell;
     struct occurrence at;
-    const struct trail *previous;
+    const struct footprint *previous;
 };
 
 static const char *describe(struct arena *arena, const struct symbol *holder)
@@ -194,7 +194,7 @@ static const char *describe(struct arena *arena, const struct symbol *holder)
     }
 }
 
-static void add_trail(struct arena *arena, const struct trail *trail, unsigned room, GPtrArray *chain)
+static void add_trail(struct arena *arena, const struct footprint *trail, unsigned room, GPtrArray *chain)
 {
     for (; trail && room; trail = trail->previous) {
         if (trail->cell->symbol && trail->at.node && trail->cell->symbol->kind != SYMBOL_LOCAL) {
@@ -223,9 +223,9 @@ void flow_chain(struct project *project, const struct value *value, struct occur
 
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) trails = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_add(trails,
-                    g_memdup2(&(struct trail){.cell = ((const struct referent *)value)->birth}, sizeof(struct trail)));
-    FOR_EACH (const struct trail *, trail, trails) {
+    g_ptr_array_add(trails, g_memdup2(&(struct footprint){.cell = ((const struct referent *)value)->birth},
+                                      sizeof(struct footprint)));
+    FOR_EACH (const struct footprint *, trail, trails) {
         if (trail->cell == goal) {
             add_trail(arena, trail, CHAIN_LIMIT, chain);
             return;
@@ -234,8 +234,8 @@ void flow_chain(struct project *project, const struct value *value, struct occur
             struct channel channel = outlet->channel;
             if (channel.kind == CHANNEL_COPY && cell_holds(channel.other, value) &&
                 g_hash_table_add(seen, channel.other))
-                g_ptr_array_add(trails,
-                                g_memdup2(&(struct trail){channel.other, channel.at, trail}, sizeof(struct trail)));
+                g_ptr_array_add(
+                    trails, g_memdup2(&(struct footprint){channel.other, channel.at, trail}, sizeof(struct footprint)));
         }
     }
 }

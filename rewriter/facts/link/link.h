@@ -27,6 +27,9 @@ const GPtrArray *link_unseen_callers(struct project *project, const struct node 
 bool unit_is_shipped(const struct unit *unit);
 bool unit_is_in_library(const struct unit *unit);
 
+/* Such code may also include a header, and so call the functions that it defines. */
+bool function_is_in_shipped_header(struct project *project, const struct node *function);
+
 /* Whether such code is shown a NODE_FUNCTION: a shipped file's header names it, or it is marked for export. */
 bool function_may_have_users(struct project *project, const struct node *function);
 

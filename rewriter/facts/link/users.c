@@ -66,14 +66,25 @@ static bool says_export(const struct token *token)
            g_str_has_suffix(word, "_API");
 }
 
+bool function_is_in_shipped_header(struct project *project, const struct node *function)
+{
+    static const char question;
+    const struct unit *unit = unit_base(function->unit);
+    const struct source *file = function->expansion.source;
+    if (!file || file == unit->source || unit->language == LANGUAGE_OPENCL)
+        return false;
+    void **slot = project_memo(project, (struct memo_key){&question, unit, file, 0});
+    *slot = *slot ? *slot : GINT_TO_POINTER(1 + (unit->is_shipped || may_be_shipped(project, unit, file)));
+    return *slot == GINT_TO_POINTER(2);
+}
+
 static bool judge_users(struct project *project, const struct node *function)
 {
     const struct unit *unit = unit_base(function->unit);
-    const struct source *file = function->expansion.source;
     const struct symbol *symbol = function->symbol;
-    if (symbol->is_instance || !file)
+    if (symbol->is_instance)
         return false;
-    if (file != unit->source && !unit->is_shipped && may_be_shipped(project, unit, file))
+    if (function_is_in_shipped_header(project, function))
         return true;
     FOR_EACH (struct source *, source, symbol->key ? function->unit->sources : NULL)
         if ((unit->is_shipped && source != unit->source && word_from(source, 0, symbol->name)) ||
