@@ -10,7 +10,7 @@
 
 enum { MAX_NODES = 256, QUEUE_PROPERTIES_KEY = 0x1093 };
 
-struct gathering {
+struct flag_search {
     struct project *project;
     struct flags flags;
     GPtrArray *variables; /* that have been looked into */
@@ -18,9 +18,9 @@ struct gathering {
     bool is_pairs; /* an array holds keys and values, and only the value of QUEUE_PROPERTIES_KEY counts */
 };
 
-static void gather(struct gathering *gathering, const struct frame *frame, const struct node *node);
+static void gather(struct flag_search *gathering, const struct frame *frame, const struct node *node);
 
-static void gather_arguments(struct gathering *gathering, const struct frame *frame, const struct node *name)
+static void gather_arguments(struct flag_search *gathering, const struct frame *frame, const struct node *name)
 {
     g_autoptr(GPtrArray) own = g_ptr_array_new();
     g_ptr_array_add(own, (void *)frame);
@@ -80,7 +80,7 @@ static bool leaves_list_alone(struct project *project, const struct write *write
     return pointer != NULL;
 }
 
-static void gather_argument(struct gathering *gathering, const struct frame *frame, const struct node *node)
+static void gather_argument(struct flag_search *gathering, const struct frame *frame, const struct node *node)
 {
     const struct known_call *known = node ? call_known(node->parent) : NULL;
     const bool was_pairs = gathering->is_pairs;
@@ -90,7 +90,7 @@ static void gather_argument(struct gathering *gathering, const struct frame *fra
 }
 
 /* A queue that is asked for its properties gives those that it was made with. */
-static void gather_query(struct gathering *gathering, const struct node *call)
+static void gather_query(struct flag_search *gathering, const struct node *call)
 {
     const struct node *query = call_argument(call, ROLE_QUERY);
     const struct object *queue =
@@ -101,7 +101,7 @@ static void gather_query(struct gathering *gathering, const struct node *call)
         gather_argument(gathering, value->frame, value->origin ? call_argument(value->origin, ROLE_FLAGS) : NULL);
 }
 
-static void gather_write(struct gathering *gathering, const struct write *write)
+static void gather_write(struct flag_search *gathering, const struct write *write)
 {
     bool is_element = write->target->kind == NODE_INDEX && write->at->kind == NODE_ASSIGN;
     if (write->kind == WRITE_LENT && call_kind(write->at) == CALL_QUERY_QUEUE)
@@ -113,7 +113,7 @@ static void gather_write(struct gathering *gathering, const struct write *write)
         gather(gathering, NULL, write->value);
 }
 
-static void gather_variable(struct gathering *gathering, const struct frame *frame, const struct node *name)
+static void gather_variable(struct flag_search *gathering, const struct frame *frame, const struct node *name)
 {
     const struct symbol *variable = name->symbol;
     if (!list_add_once(gathering->variables, variable))
@@ -130,14 +130,14 @@ static void gather_variable(struct gathering *gathering, const struct frame *fra
         gather_write(gathering, write);
 }
 
-static void gather_operands(struct gathering *gathering, const struct frame *frame, const struct node *node,
+static void gather_operands(struct flag_search *gathering, const struct frame *frame, const struct node *node,
                             unsigned first)
 {
     for (unsigned i = first; i < node->count; i++)
         gather(gathering, frame, node->children[i]);
 }
 
-static void gather(struct gathering *gathering, const struct frame *frame, const struct node *node)
+static void gather(struct flag_search *gathering, const struct frame *frame, const struct node *node)
 {
     node = node_bare(node);
     if (!node || gathering->nodes++ > settings_budget(gathering->project->settings, MAX_NODES)) {
@@ -166,7 +166,7 @@ static void gather(struct gathering *gathering, const struct frame *frame, const
 struct flags flags_of(struct project *project, const struct frame *frame, const struct node *node)
 {
     g_autoptr(GPtrArray) variables = g_ptr_array_new();
-    struct gathering gathering = {.project = project, .variables = variables};
+    struct flag_search gathering = {.project = project, .variables = variables};
     gather_argument(&gathering, frame, node);
     return gathering.flags;
 }
