@@ -1,5 +1,6 @@
 /* Questions about a file's layout. Each is answered from the file itself, by what most of its lines do. */
 #include "edit/layout.h"
+#include "edit/embedding_map.h"
 
 #include "model/token.h"
 
@@ -97,7 +98,7 @@ bool layout_breaks_before_braces(struct source *source)
     return balance > 0;
 }
 
-unsigned layout_limit(struct source *source)
+static unsigned usual_limit(const struct source *source)
 {
     unsigned longest = 0, column = 0;
     for (uint32_t at = 0; at < source->size; at++) {
@@ -109,6 +110,17 @@ unsigned layout_limit(struct source *source)
     if (longest > 72 && longest <= 80 && (strstr(source->bytes, ",\n") || strstr(source->bytes, ",\r\n")))
         return 80;
     return longest <= 100 ? 100 : MAX(longest, 120);
+}
+
+unsigned layout_limit(struct source *source)
+{
+    unsigned limit = usual_limit(source);
+    /* A host's array for one line also holds its end, and a NUL. */
+    const unsigned extra = strchr(source->bytes, '\r') ? 3 : 2;
+    for (; source->embedding && source->size; source = segment_at(source, 0)->spelling.source)
+        if (source->embedding->line_room > extra)
+            limit = MIN(limit, source->embedding->line_room - extra);
+    return limit;
 }
 
 const char *layout_lines(struct span at, const char *indentation, const char *text)

@@ -7,7 +7,7 @@
 const char *layout_indentation(struct span span); /* of the line where it begins */
 const char *layout_unit(struct source *source);   /* one level: a tab, or spaces */
 bool layout_breaks_before_braces(struct source *source);
-unsigned layout_limit(struct source *source); /* the width that its lines keep to */
+unsigned layout_limit(struct source *source); /* the width that its lines keep to, or that its host has room for */
 unsigned layout_column(struct span span);     /* from 0, with tabs expanded */
 bool layout_starts_line(struct span span);
 bool layout_ends_line(struct span span); /* but for comments and a backslash */

@@ -1,4 +1,5 @@
 /* Finds the OpenCL C of a project: in files, and in the strings and byte arrays of its hosts. */
+#include "facts/link/link.h"
 #include "kernels/survey.h"
 #include "scan/scan.h"
 
@@ -185,6 +186,30 @@ static bool may_hold_kernels(const struct kernel_survey *survey, const struct ca
     return false;
 }
 
+/* The `{` or `;` after `void name(...)`, or NULL. */
+static const struct token *after_head(const struct token *name)
+{
+    const struct token *type = token_previous(name);
+    bool is_head = name->kind == TOKEN_WORD && !name->in_directive && type && type->kind == TOKEN_WORD &&
+                   !token_is_any(type, "return else do") && token_is(token_next(name), "(");
+    return is_head ? token_next(token_partner(token_next(name))) : NULL;
+}
+
+/* A text that defines what another only declares is compiled by itself, in a project that links programs. */
+static bool is_linked_library(const struct kernel_survey *survey, const struct candidate *candidate)
+{
+    bool links = false;
+    FOR_EACH (const struct node *, call, link_known_calls(survey->project))
+        links |= call_kind(call) == CALL_LINK_PROGRAM;
+    for (const struct token *name = links ? token_from(candidate->text.source, 0) : NULL; name; name = token_next(name))
+        FOR_EACH (const struct candidate *, other, token_is(after_head(name), "{") ? survey->candidates : NULL) {
+            const struct token *first = other != candidate ? word_from(other->text.source, 0, token_name(name)) : NULL;
+            if (first && token_is(after_head(first), ";"))
+                return true;
+        }
+    return false;
+}
+
 static int compare_candidates(gconstpointer left, gconstpointer right)
 {
     const struct candidate *a = *(struct candidate *const *)left, *b = *(struct candidate *const *)right;
@@ -202,7 +227,7 @@ static void read_candidates(struct kernel_survey *survey)
     }
     FOR_EACH (struct candidate *, candidate, survey->candidates) {
         candidate->signatures = find_signatures(survey->macros, candidate->text.source);
-        candidate->may_hold_kernels = may_hold_kernels(survey, candidate);
+        candidate->may_hold_kernels = may_hold_kernels(survey, candidate) || is_linked_library(survey, candidate);
         put_macro_headers_first(survey, candidate);
     }
 }

@@ -239,8 +239,7 @@ static struct obstacle *doubt_about_parameter(struct hearing *hearing, const str
                             parameter->name, parameter->kernel->name);
     if (required_alignment_is_guess(project, parameter) &&
         origin_alignment(project, hearing->site) < required_alignment(project, parameter))
-        return obstacle_new(project->arena, "kept-kernel", parameter->at,
-                            "give the kernel's -D options under `kernels` in .clmigrate.yaml, or round the origin",
+        return obstacle_new(project->arena, "kept-kernel", parameter->at, required_alignment_advice(project, parameter),
                             "code or a type that is not seen may need `%s` of `%s` aligned to %u bytes",
                             parameter->name, parameter->kernel->name, required_alignment(project, parameter));
     return NULL;

@@ -32,7 +32,7 @@ static void apply(struct pass *pass)
 KEPT(kept_library, "kept-library", "The slice or its kernel goes to code whose source is not in the project",
      "If the function takes an offset beside the buffer, describe it under\n"
      "[`libraries`](configuration.md#libraries). If its source is at hand, run on a folder that holds it\n"
-     "too.\n"
+     "too. A function that is looked up with `dlsym` may come from any library, so link it and call it by name.\n"
      "\n"
      "```c\n"
      "clfftEnqueueTransform(plan, CLFFT_FORWARD, 1, &queue, 0, NULL, NULL, &slice, NULL, NULL);\n"

@@ -4,6 +4,33 @@
 #include "proofs/alignment/offsets.h"
 #include "vector/writer.h"
 
+/* What a type's widest number needs, which any origin between whole numbers gives. */
+static int64_t widest_scalar(const struct type *type)
+{
+    if (type->kind == TYPE_ARRAY || type->kind == TYPE_VECTOR)
+        return widest_scalar(type->element);
+    int64_t widest = type->fields ? 1 : type->alignment;
+    FOR_EACH (const struct symbol *, field, type->fields)
+        widest = MAX(widest, widest_scalar(field->type));
+    return widest;
+}
+
+/* A vector in a struct raises the alignment of the parameter's own element. */
+static void explain_element(struct pass *pass, const struct base *base)
+{
+    FOR_EACH (const struct node *, declaration, base->parameter->declarations) {
+        const struct type *element = declaration->type->element;
+        if (!element || element_alignment(declaration) != base->least || base->least <= widest_scalar(element) ||
+            base->least <= base->declared)
+            continue;
+        report(pass, base->parameter->at,
+               "an access to a struct cannot be rewritten, so `%s` must be aligned to %u bytes", base->parameter->name,
+               base->least)
+            ->level = LEVEL_NOTE;
+        return;
+    }
+}
+
 static void explain_requirement(struct pass *pass, const struct base *base)
 {
     const struct kernel_parameter *parameter = base->parameter;
@@ -12,6 +39,8 @@ static void explain_requirement(struct pass *pass, const struct base *base)
         struct finding *finding = report(pass, cause->at, "%s cannot be rewritten, so `%s` must be aligned to %u bytes",
                                          cause->obstacle, parameter->name, base->least);
         finding->level = LEVEL_NOTE;
+    } else if (base->passed < base->least) {
+        explain_element(pass, base);
     }
 }
 

@@ -24,9 +24,10 @@ struct sighting {
 struct twin_search {
     struct pass *pass;
     const struct program *program;
-    GHashTable *sightings;   /* by the token's span */
-    GHashTable *given_views; /* the bindings that a view may reach */
-    GPtrArray *namesakes;    /* char *, interned: the API's names that the program has given to such functions */
+    GHashTable *sightings;        /* by the token's span */
+    GHashTable *given_views;      /* the bindings that a view may reach */
+    GHashTable *pasted_addresses; /* lists of NODE_NAME, by the function's name */
+    GPtrArray *namesakes;         /* char *, interned: the API's names that the program has given to such functions */
     bool has_bindings, has_view_class;
 };
 
@@ -333,6 +334,24 @@ static void serve_token(const struct twin_search *search, const struct token *to
         rename_member(search->pass, report_twin(search, token, "clm::getKernelInfo"), token, "getKernelInfo");
 }
 
+static void gather_pasted_addresses(struct twin_search *search, const struct unit *unit)
+{
+    FOR_EACH (struct node *, root, unit->roots)
+        FOR_EACH_NODE (node, root)
+            if (node->kind == NODE_NAME && name_is_pasted(node) && node_is_evaluated(node) &&
+                !(node_is(node->parent, NODE_CALL) && node_position(node) == 0) && twin_of(search, node->symbol->name))
+                g_ptr_array_add(table_list(search->pass->arena, search->pasted_addresses, node->symbol->name), node);
+}
+
+/* The flow knows a function by one of the places that name it, so all of them are looked at. */
+static bool serve_pasted_addresses(const struct twin_search *search, const struct symbol *function)
+{
+    FOR_EACH (const struct node *, name, g_hash_table_lookup(search->pasted_addresses, function->name))
+        if (!redirect_pasted(search->pass, search->program, name))
+            return false;
+    return true;
+}
+
 /* A call through a pointer is served if the pointer only holds functions that were named, as those have twins now. */
 static bool is_served(const struct twin_search *search, const struct node *call)
 {
@@ -340,7 +359,12 @@ static bool is_served(const struct twin_search *search, const struct node *call)
         return true;
     if (call_is_binding(call) || call_kind(call) == CALL_FUNCTOR)
         return call_kind(call) != CALL_SET_ARGUMENT;
-    return pointer_holds_named(search->pass->project, call);
+    if (!pointer_holds_named(search->pass->project, call))
+        return false;
+    FOR_EACH (const struct value *, value, flow_values(search->pass->project, NULL, node_child(call, 0)))
+        if (value->kind == VALUE_FUNCTION && !serve_pasted_addresses(search, value->origin->symbol))
+            return false;
+    return true;
 }
 
 /* Where only an image will do, a run that worked gave no slice. A use that needs a real one is given one. */
@@ -354,7 +378,8 @@ static void refuse_unserved(const struct twin_search *search)
 {
     FOR_EACH (struct group *, group, search->pass->plan->groups) {
         FOR_EACH (const struct use *, use, group_has_views(group) ? group->uses : NULL) {
-            if (!needs_serving(search, use) || is_served(search, use->call))
+            if (!needs_serving(search, use) || is_served(search, use->call) ||
+                redirect_pasted(search->pass, search->program, use->call))
                 continue;
             struct finding *finding = report(search->pass, node_place(use->call), "this call may be given a view");
             finding->group = group;
@@ -362,8 +387,20 @@ static void refuse_unserved(const struct twin_search *search)
         }
     }
     FOR_EACH (const struct binding *, binding, search->pass->project->bindings)
-        if (is_in_program(search, binding->call) && must_be_twin(search, binding) && !is_served(search, binding->call))
+        if (is_in_program(search, binding->call) && must_be_twin(search, binding) &&
+            !is_served(search, binding->call) && !redirect_pasted(search->pass, search->program, binding->call))
             refuse_call(search, node_place(binding->call));
+}
+
+static bool may_paste_unserved(const struct twin_search *search, const struct token *word)
+{
+    FOR_EACH (const char *, function, functions_pasted_from(search->pass->project, search->program, word))
+        if (!is_redirected_at(word->span, function))
+            return true;
+    const char *function = token_is(token_previous(word), "(") && token_is(token_next(word), ",")
+                               ? arena_printf(search->pass->arena, "cl%s", span_text(word->span))
+                               : NULL;
+    return function && twin_of(search, function) && !is_redirected_at(word->span, function);
 }
 
 /* CALL(ReleaseMemObject, buffer) pastes its name together. Where that was parsed, refuse_unserved has judged it. */
@@ -371,8 +408,7 @@ static void refuse_pasted(const struct twin_search *search, const struct unit *u
 {
     FOR_EACH (const struct span *, skipped, unit->skipped)
         FOR_EACH_TOKEN_IN (token, *skipped)
-            if (token->kind == TOKEN_WORD && token_is(token_previous(token), "(") && token_is(token_next(token), ",") &&
-                twin_of(search, arena_printf(search->pass->arena, "cl%s", span_text(token->span))))
+            if (token->kind == TOKEN_WORD && may_paste_unserved(search, token))
                 refuse_call(search, token->span);
 }
 
@@ -383,11 +419,14 @@ static void apply(struct pass *pass)
                                      .program = program,
                                      .sightings = span_table(pass->arena),
                                      .given_views = arena_table(pass->arena),
+                                     .pasted_addresses = arena_table(pass->arena),
                                      .namesakes = arena_list(pass->arena)};
         read_groups(&search);
         gather_sightings(&search);
-        FOR_EACH (const struct unit *, unit, program->units)
+        FOR_EACH (const struct unit *, unit, program->units) {
             gather_namesakes(&search, unit);
+            gather_pasted_addresses(&search, unit);
+        }
         FOR_EACH (struct source *, source, program_files(pass->project, program))
             FOR_EACH_TOKEN (token, source)
                 if (token->kind == TOKEN_WORD)

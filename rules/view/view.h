@@ -35,6 +35,16 @@ void give_real_buffers(struct pass *pass, const struct group *group, struct find
 /* kernel_objects.c: has each kernel object of a guarded program start with its offsets at 0. */
 void clear_new_kernels(struct pass *pass, const struct program *program);
 
+/* pasted_names.c */
+
+/* The functions (char *) with twins whose names the program's macros may paste together from a macro's argument. */
+GPtrArray *functions_pasted_from(struct project *project, const struct program *program, const struct token *word);
+
+/* A use is a call of the API, or a NODE_NAME that takes a function's address. The second gives it its twin, and says
+ * whether that could be done. */
+bool name_is_pasted(const struct node *use);
+bool redirect_pasted(struct pass *pass, const struct program *program, const struct node *use);
+
 /* needs.c */
 
 /* A place that names support code once the edits are made. */

@@ -31,7 +31,7 @@ struct answer function_is_settled(const struct node *function);
 /* The places (struct span) where unseen code that no parse shows names a word, also through macros; or NULL. */
 const GPtrArray *unseen_mentions(struct project *project, const char *word);
 
-/* The parse error that leaves a call without a body although the project may have one, or NULL. */
+/* The parse error or run-time look-up that leaves a call without a body although the project may have one, or NULL. */
 struct obstacle *why_body_is_lost(struct project *project, const struct node *call);
 
 /* The advice for a parse error. */

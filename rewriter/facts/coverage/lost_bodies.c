@@ -1,8 +1,10 @@
 /* A function can lack a body although the project has its text: clang does not instantiate a template whose
- * definition has an error. */
+ * definition has an error, and no one knows which library a name is looked up in. */
 #include "facts/coverage/coverage.h"
 
+#include "facts/flow/flow.h"
 #include "facts/link/link.h"
+#include "facts/writes/writes.h"
 #include "model/token.h"
 
 const char MEND_IT[] = "mend the error, or give the missing -I and -D options";
@@ -55,6 +57,44 @@ static struct obstacle *why_body_is_inactive(struct project *project, const stru
                               "`%s` is defined in an inactive #if branch", function->qualified);
 }
 
+static const struct node *look_up_in(const struct node *value)
+{
+    FOR_EACH_NODE (node, value)
+        if (looks_up_function(node))
+            return node;
+    return NULL;
+}
+
+/* The call to dlsym or its kin that gives a call its pointer, or NULL. */
+static const struct node *look_up_behind(struct project *project, const struct node *call)
+{
+    const struct node *callee = node_bare(node_child(call, 0));
+    if (node_is(callee, NODE_UNARY) && callee->op == OP_DEREFERENCE)
+        callee = node_bare(node_child(callee, 0));
+    if (!callee || !callee->symbol || (callee->kind != NODE_NAME && callee->kind != NODE_MEMBER))
+        return look_up_in(callee);
+    const struct node *found = look_up_in(callee->symbol->definition);
+    FOR_EACH (const struct write *, write, writes_of(project, call->unit, callee->symbol)->all)
+        found = found ? found : look_up_in(write->value);
+    return found;
+}
+
+/* A function of the project may have that name, but the library that is loaded may be anyone's. */
+static struct obstacle *why_body_is_loaded(struct project *project, const struct node *call)
+{
+    const struct node *look_up = look_up_behind(project, call);
+    if (!look_up)
+        return NULL;
+    const struct node *name = node_bare(call_argument_at(look_up, call_argument_count(look_up) - 1));
+    return obstacle_new(project->arena, "kept-library", node_place(call),
+                        "if the function is the project's own, link it and call it by name; else pass it the parent "
+                        "and an offset",
+                        "%s is looked up with %s, so any library that is loaded may supply it",
+                        node_is(name, NODE_STRING) ? arena_printf(project->arena, "`%s`", name->text)
+                                                   : "the function that is called",
+                        look_up->symbol->name);
+}
+
 struct obstacle *why_body_is_lost(struct project *project, const struct node *call)
 {
     static const struct diagnostic none;
@@ -64,7 +104,9 @@ struct obstacle *why_body_is_lost(struct project *project, const struct node *ca
         return obstacle_new(project->arena, "kept-unparsed", cause->at, MEND_IT,
                             "a parse error hides which function is called at %s:%u: %s", node_place(call).source->name,
                             span_position(node_place(call)).line, cause->message);
-    if (!function || function->is_system)
+    if (!function)
+        return why_body_is_loaded(project, call);
+    if (function->is_system)
         return NULL;
     const void *home = function->at.source ? (void *)function->at.source : call->unit;
     void **slot = project_memo(project, (struct memo_key){&none, function->name, home, 0});

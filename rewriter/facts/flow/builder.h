@@ -70,7 +70,6 @@ struct cell *model_binding_call(struct flow *flow, struct occurrence call);
 struct cell *model_standard_call(struct flow *flow, struct occurrence call);
 bool is_pointer_like(const struct type *type); /* iterators, spans and smart pointers too */
 struct cell *model_foreign_call(struct flow *flow, struct occurrence call);
-bool looks_up_function(const struct node *call); /* dlsym and its kin */
 bool is_c_library(const char *name);
 /* holders.c */
 bool type_is_holder(struct flow *flow, const struct type *type);

@@ -105,4 +105,6 @@ bool flow_escapes_by_merging(struct project *project, const struct value *value,
 /* The names of the project's own functions through which a slice or a kernel leaves the parsed files. */
 GPtrArray *flow_loose_ends(struct project *project);
 
+bool looks_up_function(const struct node *call); /* dlsym and its kin */
+
 #endif

@@ -191,6 +191,17 @@ bool required_alignment_is_guess(struct project *project, const struct kernel_pa
     return cause && base->least > (cause->node ? cause->need : cause->type->alignment);
 }
 
+const char *required_alignment_advice(struct project *project, const struct kernel_parameter *parameter)
+{
+    const struct base *base = g_hash_table_lookup(alignment_of(project)->base_of, parameter);
+    const struct access *cause = base->raised_by;
+    if (!cause->node || cause->may_widen || cause->least != WIDEST_ALIGNMENT)
+        return "give the kernel's -D options under `kernels` in .clmigrate.yaml, or round the origin";
+    return node_is(cause->node, NODE_CALL) && !(cause->node->symbol && cause->node->symbol->is_system)
+               ? "define the function that it is passed to in the kernel's own text, or round the origin"
+               : "round the origin";
+}
+
 /* Where the offset is the cause, the run has seen to the access already, or has said why it kept the sub-buffer. */
 static bool is_short_by_itself(const struct access *access)
 {

@@ -16,6 +16,9 @@ uint32_t required_alignment(struct project *project, const struct kernel_paramet
 /* Whether that is only the most that code or a type which is not seen might need. */
 bool required_alignment_is_guess(struct project *project, const struct kernel_parameter *parameter);
 
+/* What the user can do about such a guess. */
+const char *required_alignment_advice(struct project *project, const struct kernel_parameter *parameter);
+
 /* How many accesses --accesses=all would speak of, in files that may be written; 0 if that is given. */
 unsigned count_unproven_accesses(struct project *project);
 

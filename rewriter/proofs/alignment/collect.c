@@ -1,10 +1,11 @@
 #include "proofs/alignment/collect.h"
 #include "proofs/alignment/describe.h"
+#include "proofs/alignment/linked.h"
 #include "proofs/alignment/offsets.h"
 #include "proofs/alignment/unseen.h"
 #include "proofs/alignment/variables.h"
 
-/* Serves one parse. */
+/* Serves one parse, or several that call into each other. */
 struct collector {
     struct arena *arena;
     struct alignment *alignment;
@@ -63,7 +64,8 @@ static bool is_taken_as_aligned(const struct collector *collector, const struct 
 
 static void collect_call(struct collector *collector, struct node *call)
 {
-    if (call->symbol && !is_generated(call->symbol) && function_body(call->symbol->definition))
+    if ((call->symbol && !is_generated(call->symbol) && function_body(call->symbol->definition)) ||
+        linked_bodies(collector->chooser->spellings, call))
         return;
     for (unsigned i = 0; i < call_argument_count(call); i++) {
         struct access access;
@@ -127,22 +129,26 @@ static bool has_shared_kernel(const struct project *project, const struct unit *
     return false;
 }
 
-static void collect_unit(struct collector *collector, const struct unit *unit)
+static void collect_units(struct collector *collector, const GPtrArray *units)
 {
     struct spellings *spellings = collector->chooser->spellings;
-    collector->pointers = pointers_new(spellings->project, unit, collector->alignment->covers_all);
+    collector->pointers = pointers_new(spellings, units, collector->alignment->covers_all);
     collector->found = arena_list(collector->arena);
     collector->numbers = arena_table(collector->arena);
-    FOR_EACH (struct node *, root, unit->roots)
-        if (root->kind == NODE_FUNCTION && !is_generated(root->symbol))
-            collect_function(collector, root);
-    find_unseen_uses(spellings, unit, collector->pointers, collector->found);
+    bool is_shared = false;
+    FOR_EACH (const struct unit *, unit, units) {
+        FOR_EACH (struct node *, root, unit->roots)
+            if (root->kind == NODE_FUNCTION && !is_generated(root->symbol))
+                collect_function(collector, root);
+        find_unseen_uses(spellings, unit, collector->pointers, collector->found);
+        is_shared |= has_shared_kernel(spellings->project, unit);
+    }
 
-    FOR_EACH (const struct node *, root, unit->roots)
-        FOR_EACH_NODE (node, root)
-            if (node->kind == NODE_VARIABLE && node->symbol)
-                spread_from(collector, node);
-    const bool is_shared = has_shared_kernel(spellings->project, unit);
+    FOR_EACH (const struct unit *, unit, units)
+        FOR_EACH (const struct node *, root, unit->roots)
+            FOR_EACH_NODE (node, root)
+                if (node->kind == NODE_VARIABLE && node->symbol)
+                    spread_from(collector, node);
     FOR_EACH (struct access *, access, collector->found) {
         if (g_hash_table_contains(collector->numbers, access->written.word))
             access->written.variations &= ~(unsigned)MAY_BE_RECORD;
@@ -163,6 +169,6 @@ void collect_accesses(struct alignment *alignment, const struct chooser *chooser
     FOR_EACH (struct base *, base, alignment->bases)
         FOR_EACH (const struct node *, declaration, base->parameter->declarations)
             g_hash_table_insert(collector.bases, declaration->symbol, base);
-    FOR_EACH (const struct unit *, unit, chooser->spellings->units)
-        collect_unit(&collector, unit);
+    FOR_EACH (const GPtrArray *, units, linked_units(chooser->spellings))
+        collect_units(&collector, units);
 }

@@ -1,6 +1,7 @@
 #include "proofs/alignment/pointers.h"
 #include "proofs/alignment/describe.h"
 #include "proofs/alignment/guards.h"
+#include "proofs/alignment/linked.h"
 #include "proofs/alignment/variables.h"
 
 /* What a move is a multiple of. A kernel that adds a number from its host to a pointer to bytes, and then reads floats
@@ -32,6 +33,7 @@ struct pointer_edge {
 
 struct pointers {
     struct project *project;
+    const struct spellings *spellings;
     GHashTable *edges;    /* lists, by the cell that they leave */
     GHashTable *accesses; /* the cells that are accesses */
     bool weighs_indices;
@@ -195,9 +197,8 @@ static void flow(struct pointers *pointers, const struct node *value, const void
         flow_children(pointers, value, value->kind == NODE_CHOICE, to, step);
 }
 
-static void connect_arguments(struct pointers *pointers, const struct node *call)
+static void connect_arguments(struct pointers *pointers, const struct node *call, const struct node *callee)
 {
-    const struct node *callee = call->symbol ? call->symbol->definition : NULL;
     for (unsigned i = 0; callee && i < function_parameter_count(callee); i++)
         flow(pointers, call_argument_at(call, i), callee->children[i]->symbol, NO_MOVE);
 }
@@ -245,7 +246,9 @@ static void connect_statement(struct pointers *pointers, const struct node *node
             flow(pointers, first, &ANYWHERE, NO_MOVE);
         break;
     case NODE_CALL:
-        connect_arguments(pointers, node);
+        connect_arguments(pointers, node, node->symbol ? node->symbol->definition : NULL);
+        FOR_EACH (const struct node *, body, linked_bodies(pointers->spellings, node))
+            connect_arguments(pointers, node, body);
         break;
     case NODE_UNARY:
         connect_unary(pointers, node);
@@ -255,13 +258,16 @@ static void connect_statement(struct pointers *pointers, const struct node *node
     }
 }
 
-struct pointers *pointers_new(struct project *project, const struct unit *unit, bool weighs_indices)
+struct pointers *pointers_new(const struct spellings *spellings, const GPtrArray *units, bool weighs_indices)
 {
+    struct project *project = spellings->project;
     struct pointers *pointers = ARENA_NEW(project->arena, struct pointers);
-    *pointers = (struct pointers){project, arena_table(project->arena), arena_table(project->arena), weighs_indices};
-    FOR_EACH (const struct node *, root, unit->roots)
-        FOR_EACH_NODE (node, root)
-            connect_statement(pointers, node);
+    *pointers =
+        (struct pointers){project, spellings, arena_table(project->arena), arena_table(project->arena), weighs_indices};
+    FOR_EACH (const struct unit *, unit, units)
+        FOR_EACH (const struct node *, root, unit->roots)
+            FOR_EACH_NODE (node, root)
+                connect_statement(pointers, node);
     return pointers;
 }
 
@@ -307,16 +313,16 @@ static bool may_reach(const struct access *access, const struct base *base)
            (base->parameter && access->type->space == SPACE_PRIVATE);
 }
 
-static void add_reach(const struct pointers *pointers, struct access *access, struct reach start,
+static void add_reach(const struct pointers *pointers, GHashTable *reaches, struct access *access, struct reach start,
                       struct distance distance)
 {
-    GPtrArray *reaches = access->reaches;
-    struct reach *reach = reaches->len ? reaches->pdata[reaches->len - 1] : NULL;
+    struct reach *reach = g_hash_table_lookup(reaches, access);
     if (!may_reach(access, start.base))
         return;
-    if (!reach || reach->base != start.base) {
+    if (!reach) {
         reach = ARENA_NEW(pointers->project->arena, struct reach);
-        g_ptr_array_add(reaches, reach);
+        g_ptr_array_add(access->reaches, reach);
+        g_hash_table_insert(reaches, access, reach);
     }
     *reach = start;
     reach->index = index_alignment(access, start.base, distance);
@@ -325,13 +331,14 @@ static void add_reach(const struct pointers *pointers, struct access *access, st
 void pointers_spread(struct pointers *pointers, const void *cell, struct reach start)
 {
     g_autoptr(GHashTable) distances = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GHashTable) reaches = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
     g_hash_table_insert(distances, (void *)cell, g_memdup2(&NO_MOVE, sizeof NO_MOVE));
     g_ptr_array_add(pending, (void *)cell);
     FOR_EACH (void *, from, pending) {
         const struct distance distance = *(struct distance *)g_hash_table_lookup(distances, from);
         if (g_hash_table_contains(pointers->accesses, from))
-            add_reach(pointers, from, start, distance);
+            add_reach(pointers, reaches, from, start, distance);
         FOR_EACH (const struct pointer_edge *, edge, g_hash_table_lookup(pointers->edges, from)) {
             const struct distance *before = g_hash_table_lookup(distances, edge->to);
             const struct distance along = after(edge->step, distance.proven, distance.assumed);

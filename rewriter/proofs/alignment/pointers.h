@@ -1,4 +1,4 @@
-/* Where the pointers of one parse of a kernel text come from.
+/* Where the pointers of one parse of a kernel text come from, with the parses that it calls into.
  *
  * Each variable, field and function result is a cell, and so is each access. An edge says that one cell's value may
  * flow into another, moved by a multiple of some power of two. The order of statements is ignored and a helper has
@@ -11,7 +11,7 @@
 struct pointers;
 
 /* Unless it weighs indices, every move counts as fully aligned. */
-struct pointers *pointers_new(struct project *project, const struct unit *unit, bool weighs_indices);
+struct pointers *pointers_new(const struct spellings *spellings, const GPtrArray *units, bool weighs_indices);
 
 /* Makes an access depend on its pointer. */
 void pointers_watch(struct pointers *pointers, struct access *access);

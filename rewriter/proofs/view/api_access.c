@@ -10,12 +10,33 @@
 
 #include <string.h>
 
-/* As a macro, a pointer or a function with a body. */
-static bool defines(struct project *project, const struct program *program, const char *function)
+/* The #undef that ends `#define clRetainMemObject clmRetainMemObject`; NULL for any other macro. */
+static const struct directive *redirection_end(const struct macro *macro)
+{
+    g_autofree char *twin = g_strconcat("clm", macro->name + strlen("cl"), NULL);
+    FOR_EACH (const struct directive *, directive,
+              !macro->parameters && span_is(macro->body, twin) ? source_directives(macro->whole.source) : NULL)
+        if (directive->kind == DIRECTIVE_UNDEF && directive->name == macro->name &&
+            directive->span.begin > macro->whole.begin)
+            return directive->within == macro->directive->within ? directive : NULL;
+    return NULL;
+}
+
+bool is_redirected_at(struct span at, const char *function)
+{
+    FOR_EACH (const struct macro *, macro, source_macros_named(at.source, function))
+        if (redirection_end(macro) && span_contains(span_join(macro->whole, redirection_end(macro)->span), at) &&
+            branch_is_within(branch_around(at), macro->directive->within))
+            return true;
+    return false;
+}
+
+bool program_defines(struct project *project, const struct program *program, const char *function)
 {
     FOR_EACH (struct source *, source, program_files(project, program))
-        if (source_macros_named(source, function))
-            return true;
+        FOR_EACH (const struct macro *, macro, source_macros_named(source, function))
+            if (!redirection_end(macro))
+                return true;
     const char *name = g_intern_string(function);
     FOR_EACH (const struct unit *, unit, program->units)
         FOR_EACH (const struct node *, root, unit->roots)
@@ -28,7 +49,7 @@ static bool defines(struct project *project, const struct program *program, cons
 static bool is_served_from_outside(struct project *project, const struct program *program, const struct node *call)
 {
     if (call_is_binding(call))
-        return !defines(project, program, "clCreateBuffer");
+        return !program_defines(project, program, "clCreateBuffer");
     const struct symbol *pointer = node_variable(node_child(call, 0));
     if (!call->symbol || call->symbol->kind != SYMBOL_FUNCTION)
         return pointer && pointer->is_system;
@@ -59,7 +80,7 @@ bool can_call_by_name(struct project *project, const struct program *program, co
         int answer = 1 + has_own_loader(project, program);
         *project_memo(project, key) = GINT_TO_POINTER(answer);
     }
-    return *project_memo(project, key) == GINT_TO_POINTER(1) || defines(project, program, function);
+    return *project_memo(project, key) == GINT_TO_POINTER(1) || program_defines(project, program, function);
 }
 
 /* `api` in `api.clFinish(queue)`. */
@@ -121,7 +142,7 @@ const struct macro *wrapper_macro(struct project *project, const struct program 
 {
     FOR_EACH (struct source *, source, program_files(project, program))
         FOR_EACH (const struct macro *, macro, source_macros_named(source, function))
-            if (!is_loader(source) || calls_itself(macro))
+            if (!redirection_end(macro) && (!is_loader(source) || calls_itself(macro)))
                 return macro;
     return NULL;
 }
@@ -240,7 +261,7 @@ struct span replaceable_pointer(struct project *project, const struct node *call
         return (struct span){0};
     /* The twin calls the function by name, which may lead back here. */
     FOR_EACH (const struct program *, program, call->unit->programs)
-        if (defines(project, program, call_known(call)->name))
+        if (program_defines(project, program, call_known(call)->name))
             return (struct span){0};
     /* A table that is filled in a loop may hold any of its functions anywhere, for all that the flow knows. */
     FOR_EACH (const struct value *, value,

@@ -5,6 +5,11 @@
 #include "model/project.h"
 #include "model/token.h"
 
+/* Whether the program has a function's name as a macro, a pointer or a function with a body. A macro that only
+ * redirects it to its twin for some lines does not count. */
+bool program_defines(struct project *project, const struct program *program, const char *function);
+bool is_redirected_at(struct span at, const char *function);
+
 /* Whether code that is added to the program can call a function of the API by its name. */
 bool can_call_by_name(struct project *project, const struct program *program, const char *function);
 

@@ -1,0 +1,4 @@
+void scale(__global float *p)
+{
+    *(__global float8 *)p *= 2.0f;
+}
