@@ -12,20 +12,32 @@ static bool holds_memory(const GPtrArray *values)
 }
 
 /* The address of a record is also that of its first field. */
+static void add_first_fields(struct project *project, struct occurrence pointer, const struct unit *unit,
+                             const struct type *type, GPtrArray **all)
+{
+    while (type && type->fields && type->fields->len) {
+        struct cell *cell =
+            symbol_cell(project->flow, pointer.frame, unit ? unit : pointer.node->unit, type->fields->pdata[0]);
+        if (!cell)
+            return;
+        const GPtrArray *held = cell_everywhere(cell)->values;
+        if (holds_memory(held))
+            list_merge(*all = *all ? *all : arena_list(project->arena), held);
+        unit = cell->unit;
+        type = cell->type;
+    }
+}
+
 static const GPtrArray *values_at(struct project *project, struct occurrence pointer)
 {
     const GPtrArray *direct = flow_pointees(project, pointer.frame, pointer.node);
     GPtrArray *all = NULL;
-    FOR_EACH (const struct referent *, address, flow_values(project, pointer.frame, pointer.node)) {
-        const struct cell *cell = address->contents;
-        while (cell && cell->type && cell->type->fields && cell->type->fields->len) {
-            cell = symbol_cell(project->flow, pointer.frame, cell->unit ? cell->unit : pointer.node->unit,
-                               cell->type->fields->pdata[0]);
-            const GPtrArray *held = cell ? cell_everywhere((struct cell *)cell)->values : NULL;
-            if (holds_memory(held))
-                list_merge(all = all ? all : arena_list(project->arena), held);
-        }
-    }
+    FOR_EACH (const struct referent *, address, flow_values(project, pointer.frame, pointer.node))
+        if (address->contents)
+            add_first_fields(project, pointer, address->contents->unit, address->contents->type, &all);
+    /* The cell of a container's elements has no type, so the pointer's own tells. */
+    const struct node *given = value_origin(project, pointer.frame, pointer.node).node;
+    add_first_fields(project, pointer, given->unit, type_referent(given->type)->element, &all);
     if (all)
         list_merge(all, direct);
     return all ? all : direct;
