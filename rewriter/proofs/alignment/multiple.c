@@ -357,8 +357,9 @@ uint32_t prove_expression(struct proof *proof, const struct frame *frame, const 
     proof->depth++;
     uint32_t multiple = prove_by_kind(proof, frame, node);
     proof->depth--;
-    bool may_be_tested =
-        node->unit->language == LANGUAGE_OPENCL && (node->kind == NODE_NAME || node->kind == NODE_CALL);
+    /* A test of an address proves no number, and weighing it starts proofs that may lead back here. */
+    bool may_be_tested = node->unit->language == LANGUAGE_OPENCL && !is_address(node) &&
+                         (node->kind == NODE_NAME || node->kind == NODE_CALL);
     uint32_t guarded = may_be_tested && multiple < FULLY_ALIGNED ? guarded_multiple(proof->project, node) : 1;
     return MAX(multiple, guarded);
 }

@@ -101,3 +101,15 @@ __kernel void as_integers(__global float4 *out, __global float *in, ulong bytes)
     out[1] = *(__global float4 *)(((size_t)in + bytes + 15) & ~(size_t)15);
     out[2] = *(__local float4 *)wide + *(__local float4 *)narrow;
 }
+
+__kernel void walk(__global float *p, int rows)
+{
+    int done = 0;
+    if ((size_t)p % 16 == 0) {
+        for (int r = 0; r < rows; r++) {
+            __global float *row = p + done;
+            *(__global float4 *)row = 0;
+            done = row - p + 5;
+        }
+    }
+}
