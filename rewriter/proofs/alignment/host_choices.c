@@ -5,6 +5,8 @@
 #include "facts/calls/calls.h"
 #include "facts/link/link.h"
 #include "facts/values/values.h"
+#include "kernels/custody.h"
+#include "kernels/text_calls.h"
 #include "model/token.h"
 
 #include <string.h>
@@ -191,13 +193,46 @@ static void add_formatted(struct project *project, struct host_choices *choices,
     }
 }
 
-/* The pattern of a replacement may pass through a constructor, as of std::regex, on its way to the call. */
-static bool is_searched_for(const GRegex *searching, const struct node *literal)
+/* The strings (struct node) that are seen to be looked for in a text on its way to the driver. */
+static GPtrArray *find_needles(struct project *project)
 {
+    GPtrArray *needles = arena_list(project->arena);
+    FOR_EACH (const struct node *, call, link_known_calls(project)) {
+        const struct custody *custody = call_kind(call) == CALL_CREATE_PROGRAM ? custody_before(project, call) : NULL;
+        FOR_EACH (const struct node *, needle, custody ? custody->constants[BEARING_NEEDLE] : NULL)
+            if (needle->kind == NODE_STRING)
+                list_add_once(needles, needle);
+    }
+    return needles;
+}
+
+/* Whether a call is seen to look for another of its arguments, and not for this one. */
+static bool is_replacement(const GPtrArray *needles, const struct node *call, const struct node *literal)
+{
+    bool has_pattern = text_call_of(call).effect == TEXT_REPLACED;
+    FOR_EACH (const struct node *, needle, needles)
+        has_pattern |= node_within(needle, call);
+    return has_pattern && !list_has(needles, literal);
+}
+
+/* A pattern may wait in a variable or a table. */
+static bool is_stored(const struct node *literal)
+{
+    const struct node *user = node_user(literal);
+    while (node_is(user, NODE_CALL) && user->symbol && user->symbol->is_constructor)
+        user = node_user(user);
+    return !node_is(user, NODE_CALL);
+}
+
+/* The pattern of a replacement may pass through a constructor, as of std::regex, on its way to the call. */
+static bool is_searched_for(const GRegex *searching, const GPtrArray *needles, const struct node *literal)
+{
+    if (is_stored(literal) && list_has(needles, literal))
+        return true;
     for (const struct node *call = node_user(literal); node_is(call, NODE_CALL) && call->symbol;
          call = node_user(call)) {
         if (g_regex_match(searching, call->symbol->name, 0, NULL))
-            return true;
+            return !is_replacement(needles, call, literal);
         if (!call->symbol->is_constructor)
             break;
     }
@@ -210,13 +245,14 @@ static void read_literals(struct project *project, struct host_choices *choices)
         g_regex_new("(?:-D ?|#define )(\\w+)[= ](?:\\w*%[-\\d.*]*s|\\w*\\{|$)", G_REGEX_RAW, 0, NULL);
     g_autoptr(GRegex) searching =
         g_regex_new("find|replace|strstr|regex|subst|memmem", G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
+    const GPtrArray *needles = find_needles(project);
     FOR_EACH (const struct unit *, unit, project->hosts) {
         FOR_EACH (const struct node *, root, unit->roots) {
             FOR_EACH_NODE (node, root) {
                 if (node->kind != NODE_STRING || !node->text)
                     continue;
                 add_formatted(project, choices, option, node);
-                if (node->text_size > 1 && is_searched_for(searching, node))
+                if (node->text_size > 1 && is_searched_for(searching, needles, node))
                     list_add_once(choices->replaced, g_intern_string(node->text));
             }
         }
