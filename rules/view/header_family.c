@@ -178,17 +178,20 @@ static void shield_words(struct pass *pass, const struct header_family *family, 
 }
 
 /* The C library's headers are read with the program's names out of their way. */
-static void hide_libc_names(struct pass *pass, const struct header_family *family, GString *opening)
+static void hide_libc_names(struct pass *pass, const struct header_family *family, bool in_c, GString *opening)
 {
-    const GPtrArray *names = names_taken_from_libc(pass, family);
-    if (names->len)
-        g_string_append(opening, "/* The program has its own use for these names of the C library. */\n");
+    const GPtrArray *names = names_taken_from_libc(pass, family, in_c);
+    if (names->len == 0)
+        return;
+    g_string_append_printf(opening,
+                           "/* The program has its own use for these names of the C library. */\n#%s __cplusplus\n",
+                           in_c ? "ifndef" : "ifdef");
     FOR_EACH (const char *, name, names)
         g_string_append_printf(opening, "#define %s clm_libc_%s\n", name, name);
-    if (names->len)
-        g_string_append(opening, "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n");
+    g_string_append(opening, "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n");
     FOR_EACH (const char *, name, names)
         g_string_append_printf(opening, "#undef %s\n", name);
+    g_string_append(opening, "#endif\n");
 }
 
 static void append_switch(GString *text, const char *name, bool value, const char *meaning)
@@ -215,7 +218,8 @@ const char *family_header_text(struct pass *pass, const struct header_family *fa
                   "whether an argument that is refused ends the program");
     append_switch(opening, "CLM_ENDS_UNTHROWN", bindings_may_ignore_refusals(project, family->programs),
                   "the same, for bindings that do not throw");
-    hide_libc_names(pass, family, opening);
+    hide_libc_names(pass, family, true, opening);
+    hide_libc_names(pass, family, false, opening);
     shield_words(pass, family, names, opening, closing);
     const struct program *program = family->programs->pdata[0];
     FOR_EACH (const char *, function, unnamed_calls(pass, program, names)) {

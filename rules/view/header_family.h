@@ -24,8 +24,9 @@ void find_gateways(struct pass *pass, struct header_family *family);
 /* program_marks.c: fills the family's marks, and has each program's files define theirs. */
 void mark_programs(struct pass *pass, struct header_family *family);
 
-/* libc_names.c: the names (char *) that the family gives to things of its own and the header's includes declare. */
-GPtrArray *names_taken_from_libc(struct pass *pass, const struct header_family *family);
+/* libc_names.c: the names (char *) that the header's includes declare, and that the family's files in C, or those in
+ * C++, give to things of their own. */
+GPtrArray *names_taken_from_libc(struct pass *pass, const struct header_family *family, bool in_c);
 
 /* The set of enum api that the header brings in by itself, when a source includes it. */
 unsigned apis_provided(const struct header_family *family, const struct source *source);
