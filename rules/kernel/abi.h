@@ -39,7 +39,7 @@ void define_sharing_macros(struct finding *finding, struct source *source);
 GPtrArray *kernel_uses(struct pass *pass, const struct kernel *kernel);
 bool use_is_prototype(const struct outline *use);
 
-/* uses.c: renames the parameter at a position of a prototype, if it has a name. */
+/* uses.c: renames the parameter at a position of a prototype, if it is named `stem` there. */
 void rename_in_prototype(struct finding *finding, const struct outline *prototype, unsigned position, const char *stem);
 
 #endif

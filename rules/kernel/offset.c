@@ -161,6 +161,9 @@ static void add_uses(struct work *work, struct finding *finding)
     const struct kernel_parameter *parameter = finding->offset->parameter;
     if (!g_hash_table_contains(work->uses, parameter->kernel))
         g_hash_table_insert(work->uses, parameter->kernel, kernel_uses(work->pass, parameter->kernel));
+    /* The parameters that one macro gives are all at its use. */
+    const struct node *declaration = parameter->declarations->len ? parameter->declarations->pdata[0] : NULL;
+    const struct span name = declaration && declaration->place != PLACE_FILE ? declaration->name : parameter->at;
     FOR_EACH (const struct outline *, use, g_hash_table_lookup(work->uses, parameter->kernel)) {
         bool is_prototype = use_is_prototype(use);
         if (is_prototype && !parameter_is_shared(parameter))
@@ -168,7 +171,7 @@ static void add_uses(struct work *work, struct finding *finding)
         if (parameter_is_shared(parameter))
             define_sharing_macros(finding, use->close->span.source);
         const char *code = is_prototype ? offset_declaration(work->pass, parameter) : "0";
-        add(work, use, false, (struct addition){code, parameter->at, finding->offset, finding, false, false});
+        add(work, use, false, (struct addition){code, name, finding->offset, finding, false, false});
     }
 }
 

@@ -130,6 +130,6 @@ void rename_in_prototype(struct finding *finding, const struct outline *prototyp
         return;
     const struct token *name = parameter_name_token(g_array_index(parameters, struct span, position));
     const char *raw = arena_printf(prototype->open->span.source->arena, "%s_raw", stem);
-    if (name && !token_is(name, raw))
+    if (token_is(name, stem))
         edit_replace(finding, name->span, raw);
 }
