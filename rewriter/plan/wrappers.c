@@ -37,12 +37,27 @@ static struct obstacle *interception(struct project *project, struct span at, co
                         "the program intercepts `%s`, and may keep count of the driver's objects", call);
 }
 
+/* The atomic operations of C have no node of their own. */
+static bool may_count(const struct node *node)
+{
+    if (node->kind == NODE_ASSIGN) {
+        const struct symbol *target = node_variable(node->children[0]);
+        return node->op != OP_NONE ||
+               (node->type->kind == TYPE_INTEGER && node_bare(node->children[1])->kind == NODE_BINARY &&
+                !(target && target->kind == SYMBOL_LOCAL));
+    }
+    if (node->kind == NODE_CALL && node->symbol)
+        return g_regex_match_simple("^operator(\\+\\+|--|[-+]=)$|fetch|Interlocked", node->symbol->name, G_REGEX_RAW,
+                                    0);
+    return node_is_step(node) || node->kind == NODE_UNKNOWN;
+}
+
 /* A loader's stub passes its buffer on, and does nothing else with it. */
 static bool only_forwards(const struct node *function)
 {
     unsigned uses = 0;
     FOR_EACH_NODE (node, function_body(function)) {
-        if (node_is_step(node) || (node->kind == NODE_ASSIGN && node->op != OP_NONE))
+        if (may_count(node))
             return false;
         uses += node->kind == NODE_NAME && node->symbol && node->symbol->kind != SYMBOL_GLOBAL &&
                 type_is_memory(node->type);
