@@ -14,6 +14,11 @@ static const char *key_of(struct round *round, const struct finding *finding)
     return arena_printf(round->project->arena, "%s %p %u", finding->rule->name, (void *)at.source, at.begin);
 }
 
+const char *why_declined(struct round *round, const struct finding *finding)
+{
+    return g_hash_table_lookup(round->declined, key_of(round, finding));
+}
+
 static void decline(struct round *round, const struct finding *finding, struct obstacle obstacle)
 {
     struct arena *arena = round->project->arena;
@@ -68,9 +73,7 @@ static void withhold_with(struct round *round, const struct program *program, co
 static void withhold_declined(struct round *round)
 {
     FOR_EACH (struct finding *, finding, g_hash_table_size(round->declined) ? round->findings : NULL) {
-        const char *why = finding->edits->len || finding->obstacle
-                              ? g_hash_table_lookup(round->declined, key_of(round, finding))
-                              : NULL;
+        const char *why = finding->edits->len || finding->obstacle ? why_declined(round, finding) : NULL;
         if (!why)
             continue;
         g_ptr_array_set_size(finding->edits, 0);

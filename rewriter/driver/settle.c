@@ -1,6 +1,7 @@
 /* A round plans, edits and analyses its result. One fix can call for another, as a new twin does for a longer support
  * header, so rounds follow each other until one has nothing to do. */
 #include "driver/stages.h"
+#include "proofs/view/program_files.h"
 
 #include <string.h>
 
@@ -80,6 +81,49 @@ static void refuse_restless(struct round *first, const struct round *last)
     plan_revise(first->plan);
 }
 
+/* The errors about views and offsets whose repair was tried and failed. */
+static GPtrArray *failed_repairs(struct round *round)
+{
+    GPtrArray *failed = arena_list(round->project->arena);
+    FOR_EACH (struct finding *, finding, round->findings)
+        if (finding->level == LEVEL_ERROR &&
+            (finding->group || finding->program || finding->binding || finding->offset) && why_declined(round, finding))
+            g_ptr_array_add(failed, finding);
+    return failed;
+}
+
+static bool is_built_with(struct project *project, const struct group *group, const struct source *file)
+{
+    bool is_host = false;
+    FOR_EACH (const struct program *, program, project->programs) {
+        const bool has_file = list_has(program_files(project, program), file);
+        if (has_file && list_has(group->programs, program))
+            return true;
+        is_host |= has_file;
+    }
+    return !is_host;
+}
+
+/* A later round takes the first one's work for a migration that is in use, and so only reports what it cannot repair.
+ */
+static bool refuse_unfinished(struct round *first, struct round *last, const GPtrArray *changes)
+{
+    const GPtrArray *failed = failed_repairs(last);
+    if (failed->len <= failed_repairs(first)->len)
+        return false;
+    const struct finding *error = failed->pdata[failed->len - 1];
+    const struct obstacle obstacle = {
+        .rule = "kept-unverified",
+        .at = place_before(first->project, changes, error->at),
+        .reason = arena_printf(first->project->arena, "the rewritten code would need a repair that cannot be made: %s",
+                               error->message)};
+    FOR_EACH (const struct finding *, finding, first->findings)
+        if (finding->group && !finding->group->is_migrated && finding->edits->len &&
+            is_built_with(first->project, finding->group, obstacle.at.source))
+            refuse_finding(first, finding, obstacle);
+    return plan_revise(first->plan);
+}
+
 struct round *run_rounds(struct run *run, struct round *first, struct migration *migration)
 {
     for (;;) {
@@ -92,8 +136,9 @@ struct round *run_rounds(struct run *run, struct round *first, struct migration 
             settle(run, round = new_round(round->result));
             add_late_fixes(migration, round);
         }
-        if (!round->result)
+        if (round->result)
+            refuse_restless(first, round);
+        else if (!refuse_unfinished(first, round, migration->changes))
             return round;
-        refuse_restless(first, round);
     }
 }

@@ -41,6 +41,7 @@ void check_result(struct round *round);
 
 /* Gives up a finding's edits, and with them whatever it is part of. */
 void refuse_finding(struct round *round, const struct finding *finding, struct obstacle obstacle);
+const char *why_declined(struct round *round, const struct finding *finding); /* NULL unless its repair has failed */
 
 /* The edits that turn `first`'s before into `second`'s after. */
 struct file_change *changes_compose(struct arena *arena, const struct file_change *first,

@@ -24,10 +24,11 @@ struct sighting {
 struct twin_search {
     struct pass *pass;
     const struct program *program;
-    GHashTable *sightings;        /* by the token's span */
-    GHashTable *given_views;      /* the bindings that a view may reach */
-    GHashTable *pasted_addresses; /* lists of NODE_NAME, by the function's name */
-    GPtrArray *namesakes;         /* char *, interned: the API's names that the program has given to such functions */
+    GHashTable *sightings;         /* by the token's span */
+    GHashTable *given_views;       /* the bindings that a view may reach */
+    GHashTable *pasted_addresses;  /* lists of NODE_NAME, by the function's name */
+    GPtrArray *namesakes;          /* char *, interned: the API's names that the program has given to such functions */
+    GPtrArray *template_arguments; /* likewise: those that have got their twins where they may be such */
     bool has_bindings, has_view_class;
 };
 
@@ -241,6 +242,8 @@ static void serve_function(const struct twin_search *search, const struct token 
         if (call_is_behind_macro(search->pass->project, search->program, call))
             refuse_call(search, name->span);
     sighting->has_twin = !name_is_quoted(search->pass->project, search->program, name);
+    if (sighting->has_twin && token_is_any(token_next(name), ", > >>"))
+        list_add_once(search->template_arguments, token_name(name));
     if (sighting->has_twin)
         edit_replace(report_twin(search, name, twin), name->span, twin);
     else if (name_gives_address(search->pass->project, name))
@@ -352,10 +355,22 @@ static bool serve_pasted_addresses(const struct twin_search *search, const struc
     return true;
 }
 
+/* As `Release(handle)` in an instance of `Holder<cl_mem, clReleaseMemObject>`, whose argument has just got its twin.
+ * Only these two twins are the same function in every file. If the argument was pasted, the check of the result finds
+ * that. */
+static bool is_served_by_template_argument(const struct twin_search *search, const struct node *call)
+{
+    const struct node *function = node_function(call);
+    return (call_kind(call) == CALL_RETAIN || call_kind(call) == CALL_RELEASE) && call->symbol && function &&
+           function->symbol->is_instance && call->place == PLACE_FILE &&
+           list_has(search->template_arguments, call->symbol->name);
+}
+
 /* A call through a pointer is served if the pointer only holds functions that were named, as those have twins now. */
 static bool is_served(const struct twin_search *search, const struct node *call)
 {
-    if (call_is_twin(call) || sighting_at(search, name_of(call))->has_twin)
+    if (call_is_twin(call) || sighting_at(search, name_of(call))->has_twin ||
+        is_served_by_template_argument(search, call))
         return true;
     if (call_is_binding(call) || call_kind(call) == CALL_FUNCTOR)
         return call_kind(call) != CALL_SET_ARGUMENT;
@@ -420,7 +435,8 @@ static void apply(struct pass *pass)
                                      .sightings = span_table(pass->arena),
                                      .given_views = arena_table(pass->arena),
                                      .pasted_addresses = arena_table(pass->arena),
-                                     .namesakes = arena_list(pass->arena)};
+                                     .namesakes = arena_list(pass->arena),
+                                     .template_arguments = arena_list(pass->arena)};
         read_groups(&search);
         gather_sightings(&search);
         FOR_EACH (const struct unit *, unit, program->units) {
