@@ -7,6 +7,8 @@
 #include "proofs/alignment/alignment.h"
 #include "proofs/offsets/pairing.h"
 
+#include <string.h>
+
 static const struct node *several_devices(struct project *project, const struct value *context)
 {
     int64_t count;
@@ -140,6 +142,11 @@ struct obstacle *why_no_gain(const struct plan *plan, const struct group *group)
     FOR_EACH (const struct real_use *, use, group->real_uses)
         if (follows_creation(plan->project, use->why->site, use->at))
             return use->why;
+    /* What stops a mere candidate for an unseen kernel may have nothing to do with the site. */
+    FOR_EACH (const struct binding *, binding, group->bindings)
+        FOR_EACH (struct obstacle *, doubt, binding->unseen && binding->kernels->len > 1 ? group->doubts : NULL)
+            if (strcmp(doubt->reason, binding->unseen) == 0)
+                return doubt;
     FOR_EACH (const struct real_use *, use, group->real_uses)
         if (!use->escape)
             return use->why;
