@@ -44,8 +44,10 @@ static bool counts_in(struct project *project, const struct node *line_end, int 
 {
     for (const struct node *loop = line_end; loop; loop = loop->parent) {
         FOR_EACH_NODE (node, is_loop(loop) ? loop : NULL) {
-            bool steps = node_is_step(node) || (node->kind == NODE_ASSIGN && node->op != OP_NONE &&
-                                                (node->children[1]->has_value || node_within(line_end, node)));
+            /* A flag such as `is_first` counts to one. */
+            bool steps = node_is_step(node) ||
+                         (node->kind == NODE_ASSIGN &&
+                          (node->children[1]->has_value || (node->op != OP_NONE && node_within(line_end, node))));
             const struct symbol *counter = steps ? node_variable(node->children[0]) : NULL;
             if (counter && counter->type->kind == TYPE_INTEGER && decides_by_count(loop, counter))
                 return true;

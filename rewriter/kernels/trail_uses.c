@@ -256,6 +256,16 @@ static void use_in_project_call(struct trail trail, const struct node *call, con
             trail_follow(follow_target, trail, call_argument_at(node, 0));
 }
 
+/* A blank line may end a section. Its size is 0, or that of a line's end. */
+static bool tells_blank_line(const struct node *call)
+{
+    const struct node *user = node_user(call);
+    bool is_tested = user && (user->op == OP_NOT || user->op == OP_AND || user->kind == NODE_IF);
+    for (unsigned i = 0; user && user->op >= OP_EQUAL && user->op <= OP_GREATER_EQUAL && i < user->count; i++)
+        is_tested |= user->children[i]->has_value && user->children[i]->value <= (int64_t)strlen("\r\n");
+    return (calls_any(call, "empty") || (is_tested && calls_any(call, "size length strlen"))) && node_is_in_loop(call);
+}
+
 static void use_in_call(struct trail trail, const struct node *call, const struct node *value)
 {
     const GPtrArray *callees =
@@ -278,6 +288,8 @@ static void use_in_call(struct trail trail, const struct node *call, const struc
         use_in_unknown_call(trail, call, value);
         break;
     case TEXT_MEASURED:
+        if (tells_blank_line(call))
+            note_search(trail, call);
         trail_follow(follow_use, trail_with(trail, CARGO_LENGTH), is_content ? call : NULL);
         break;
     case TEXT_PASSED:
@@ -315,8 +327,7 @@ static void use_in_call(struct trail trail, const struct node *call, const struc
             use_in_seek(trail, call);
         break;
     case TEXT_IGNORED:
-        /* A blank line may end a section. */
-        if (calls_any(call, "empty") && node_is_in_loop(call))
+        if (tells_blank_line(call))
             note_search(trail, call);
         break;
     }

@@ -103,7 +103,7 @@ class Handling(unittest.TestCase):
         ran = self.command("../program", start)
         self.assertEqual(ran.returncode, 0, ran.stdout)
 
-    def migrate(self, load, helpers=READ, more="", is_kept=False):
+    def migrate(self, load, helpers=READ, more="", is_kept=False, head=""):
         """The kernel's text afterwards, or the tool's words if the site is kept."""
         self.tree = Path(tempfile.mkdtemp()) / "tree"
         self.addCleanup(shutil.rmtree, self.tree.parent)
@@ -113,7 +113,7 @@ class Handling(unittest.TestCase):
         names = ["fstream", "sstream", "string", "vector"] + [name for name in ("regex", "map") if name in load] if is_cxx else ["stdarg.h", "ctype.h"]
         includes = "".join(f"#include <{name}>\n" for name in names)
         (self.tree / host).write_text(HOST % {"includes": includes, "helpers": helpers, "load": load, "more": more})
-        (self.tree / "add.cl").write_text(TEXT)
+        (self.tree / "add.cl").write_text(head + TEXT)
         (self.tree / "data.csv").write_text("kernel,1\n")
         said = self.command(TOOL, ".")
         self.assertEqual(said.returncode, is_kept, said.stdout)
@@ -234,6 +234,11 @@ class Handling(unittest.TestCase):
                     for (std::string line; std::getline(in, line) && !line.empty();) text += line + "\\n";
                     return text.c_str();""", "")
 
+    def test_section_ended_by_a_line_of_no_size(self):
+        self.cut("""static std::string text; std::ifstream in(path);
+                    for (std::string line; std::getline(in, line) && line.size() > 0;) text += line + "\\n";
+                    return text.c_str();""", "")
+
     def test_part_swapped_in(self):
         self.cut("""static std::string text; std::string all = slurp(path), part = all.substr(all.find('#'));
                     part.swap(text); return text.c_str();""", STREAM)
@@ -289,6 +294,13 @@ class Handling(unittest.TestCase):
         self.counted("""static char text[1 << 18]; char line[999]; FILE *file = fopen(path, "r");
                         for (int number = 1; fgets(line, sizeof line, file); number++) if (number > 5) strcat(text, line);
                         return text;""", "")
+
+    def test_first_line_skipped_by_a_flag(self):
+        text = self.migrate("""static std::string text; std::ifstream in(path); bool is_first = true;
+                               for (std::string line; std::getline(in, line); is_first = false)
+                                   if (!is_first) text += line + "\\n";
+                               return text.c_str();""", "", head="// version 1\n")
+        self.assertEqual(text.count("\n"), TEXT.count("\n") + 1)
 
     def test_lines_skipped_one_by_one(self):
         self.counted("""static char text[1 << 18]; char line[999]; FILE *file = fopen(path, "r");"""
