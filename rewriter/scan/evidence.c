@@ -35,6 +35,7 @@ static void add_scanned(GString *facts, const struct inventory *inventory, const
          command = command->next) {
         g_string_append_c(facts, command->is_cxx ? '+' : 'c');
         g_string_append_c(facts, command->has_other_sizes ? 'o' : 'n');
+        g_string_append_c(facts, command->is_for_library ? 'l' : 'p');
         add_word(facts, command->fault);
         FOR_EACH (const char *, flag, command->flags)
             add_word(facts, flag);

@@ -55,6 +55,24 @@ class Recall(TreeTest):
                 self.new_tree({**PROGRAM, "plain.c": PLAIN, "run.py": "print(1)\n", ".gitignore": "", ".clmigrate.yaml": ""})
                 self.assert_noticed(lambda files=change: self.write(files))
 
+    def test_a_build_that_makes_a_library(self):
+        carve = ("#define CL_TARGET_OPENCL_VERSION 120\n#include <CL/cl.h>\n"
+                 "cl_mem carve(cl_mem whole, const cl_buffer_region *region, cl_int *status)")
+        creation = "clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &status)"
+        files = {"host.c": '#include "carve.h"\n' + HOST.replace(creation, "carve(whole, &region, &status)"), "scale.cl": KERNEL,
+                 "carve.h": carve + ";\n", "carve.c": f'#include "carve.h"\n{carve}\n{{\n    return {creation.replace("&", "")};\n}}\n'}
+
+        def database(flag):
+            return json.dumps([{"directory": ".", "file": name, "command": f"cc {flag} -c {name}"} for name in ("host.c", "carve.c")])
+
+        for name, program, library in (("compile_commands.json", database(""), database("-fPIC")),
+                                       ("Makefile", "host: carve.o\n", "LDFLAGS = -shared\n"),
+                                       ("CMakeLists.txt", None, "add_library(carve carve.c)\n")):
+            with self.subTest(name):
+                self.new_tree({**files, name: program} if program else files)
+                self.assert_noticed(lambda change={name: library}: self.write(change))
+                self.assert_noticed((self.tree / name).unlink)
+
     def test_the_baseline_and_the_options_count(self):
         self.write(PROGRAM)
         self.assert_noticed(lambda: self.clmigrate("--write-baseline", "."))
