@@ -27,6 +27,10 @@ static const char LIBRARY[] =
     "|"
     "\\bset_kind\\s*\\(\\s*\"(?:shared|static)";
 
+/* The sources may lie anywhere: a wildcard leaves the file's folder, make searches for them, or a caller gives them. */
+static const char FAR_SOURCES[] = "(?:\\.\\.|(?<!CURRENT_SOURCE_DIR|CURRENT_LIST_DIR)[})])/[^\\s*]*\\*\\.c|"
+                                  "^[ \\t]*(?:VPATH|vpath)\\b|\\bARG[NV]\\b|\\bPARSE_ARGV\\b";
+
 /* It holds the files that its text names, and all below its folder unless that is NULL. */
 struct built_library {
     struct span text;
@@ -59,8 +63,17 @@ static bool is_switched_off(struct arena *arena, struct span variable)
            !has_match(arena, before, arena_printf(arena, "(?s)%s.*%s", setting, setting));
 }
 
-static void add_libraries(struct arena *arena, struct search *search, struct source *file, GPtrArray *libraries)
+static struct built_library unlisted_library(struct project *project, struct source *file)
 {
+    struct span text = {file, 0, file->size};
+    return (struct built_library){text, has_match(project->arena, text, FAR_SOURCES)
+                                            ? project->settings->root
+                                            : path_folder(project->arena, file->path)};
+}
+
+static void add_libraries(struct project *project, struct search *search, struct source *file, GPtrArray *libraries)
+{
+    struct arena *arena = project->arena;
     const GString text = {(char *)file->bytes, file->size, 0};
     for (size_t next = 0; search_next(search, &text, &next);) {
         struct span condition = group_of(file, search, 1), arguments = group_of(file, search, 2);
@@ -70,8 +83,7 @@ static void add_libraries(struct arena *arena, struct search *search, struct sou
         bool is_listed = arguments.source && has_match(arena, arguments, "\\A[^$]*\\.(?:c|cc|cpp|cxx)\\b[^$]*\\z") &&
                          !strcasestr(file->bytes, "target_sources");
         struct built_library *library = ARENA_NEW(arena, struct built_library);
-        *library = is_listed ? (struct built_library){arguments, NULL}
-                             : (struct built_library){{file, 0, file->size}, path_folder(arena, file->path)};
+        *library = is_listed ? (struct built_library){arguments, NULL} : unlisted_library(project, file);
         g_ptr_array_add(libraries, library);
         if (!is_listed)
             return;
@@ -98,7 +110,7 @@ static const struct build_survey *survey_builds(struct project *project)
     }
     g_ptr_array_add(searches, search_new(arena, LIBRARY));
     FOR_EACH (struct source *, file, scan_sift(project, paths, searches, NULL))
-        add_libraries(arena, searches->pdata[0], file, survey->libraries);
+        add_libraries(project, searches->pdata[0], file, survey->libraries);
     return *slot = survey;
 }
 

@@ -1,0 +1,3 @@
+add_subdirectory(cmake)
+add_executable(tool tool/main.c)
+target_link_libraries(tool rows)

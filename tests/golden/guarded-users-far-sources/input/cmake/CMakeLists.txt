@@ -1,0 +1,2 @@
+file(GLOB SOURCES ../rows/*.c)
+add_library(rows SHARED ${SOURCES})
