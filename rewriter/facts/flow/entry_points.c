@@ -84,6 +84,21 @@ static void open_record(struct flow *flow, struct escape exit, const struct type
     add_exit(flow, exit, NULL, type);
 }
 
+/* A declaration under `include` says more than that a library's function may have users: the buffer that it returns is
+ * theirs. */
+static bool is_published(struct flow *flow, const struct node *function)
+{
+    const struct symbol *symbol = function->symbol;
+    if (!symbol->key || symbol->is_method || !type_is_memory(symbol->type->element))
+        return false;
+    FOR_EACH (struct source *, header, function->unit->sources)
+        if (header != function->expansion.source && path_is_within(flow->project->settings->root, header->path) &&
+            strstr(header->path + strlen(flow->project->settings->root), "/include/") &&
+            span_has_word((struct span){header, 0, header->size}, symbol->name))
+            return true;
+    return false;
+}
+
 /* Unseen code may call what no seen code calls. What looks dead is given nothing, so that it spoils no field, but a
  * handle that it returns has escaped all the same: a closed library may be linked against it. */
 static void open_entry_point(struct flow *flow, struct frame_state *state)
@@ -96,11 +111,14 @@ static void open_entry_point(struct flow *flow, struct frame_state *state)
     struct escape *exit = ARENA_NEW(flow->arena, struct escape);
     *exit = (struct escape){ESCAPE_PUBLIC, {function, &state->frame}, NULL};
     bool is_public = !symbol->is_instance && (is_library ? !is_dead : is_exported && !symbol->is_method);
-    /* A file that a `main` reaches may be that program's own, and its methods and inline functions merely unused. */
-    if (is_library && is_reached_by_main(function->unit) && (!is_exported || symbol->is_method))
+    /* A file that a `main` reaches may be that program's own, and the function merely unused. */
+    if (is_library && is_reached_by_main(function->unit))
         exit->kind = ESCAPE_OPAQUE;
+    bool is_for_others = is_exported && !symbol->is_method &&
+                         (is_handle_of(symbol->type->element, VALUE_KERNEL) || is_published(flow, function));
     if (is_public)
-        add_exit(flow, *exit, state->result, NULL);
+        add_exit(flow, (struct escape){is_for_others ? ESCAPE_PUBLIC : exit->kind, exit->at, NULL}, state->result,
+                 NULL);
     if (is_public && is_library && !symbol->is_method) {
         open_record(flow, *exit, symbol->type->element);
         FOR_EACH (const struct type *, parameter, symbol->type->arguments)
@@ -115,20 +133,6 @@ static void open_entry_point(struct flow *flow, struct frame_state *state)
         add_copy(flow, flow->unknown, state->extra_arguments, exit->at);
         add_copy(flow, flow->unknown, state->self, exit->at);
     }
-}
-
-/* A declaration under `include` says more than that a function may have users: the buffer that it returns is theirs. */
-static bool is_published(struct flow *flow, const struct node *function)
-{
-    const struct symbol *symbol = function->symbol;
-    if (!symbol->key || symbol->is_method || !type_is_memory(symbol->type->element))
-        return false;
-    FOR_EACH (struct source *, header, function->unit->sources)
-        if (header != function->expansion.source && path_is_within(flow->project->settings->root, header->path) &&
-            strstr(header->path + strlen(flow->project->settings->root), "/include/") &&
-            span_has_word((struct span){header, 0, header->size}, symbol->name))
-            return true;
-    return false;
 }
 
 static bool writes_through(struct flow *flow, const struct node *parameter)
@@ -180,7 +184,8 @@ static void open_to_users(struct flow *flow, struct frame_state *state)
     const struct type *type = function->symbol->type;
     struct escape exit = {ESCAPE_OPAQUE, {function, &state->frame}, NULL};
     if (is_published(flow, function))
-        add_exit(flow, (struct escape){ESCAPE_PUBLIC, exit.at, NULL}, state->result, NULL);
+        add_exit(flow, (struct escape){unit_is_in_library(function->unit) ? ESCAPE_PUBLIC : exit.kind, exit.at, NULL},
+                 state->result, NULL);
     else if (is_given_out(function, type->element) && function_may_have_users(flow->project, function))
         add_exit(flow, exit, state->result, NULL);
     for (unsigned i = 0; i < function_parameter_count(function); i++)

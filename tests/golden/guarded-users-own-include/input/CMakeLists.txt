@@ -1,0 +1,1 @@
+add_executable(tool src/main.c src/rows.c)

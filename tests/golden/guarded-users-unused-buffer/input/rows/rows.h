@@ -1,0 +1,4 @@
+#include "fixture.h"
+
+cl_mem carve(cl_mem all, size_t start);
+cl_mem first_row(cl_mem all);
