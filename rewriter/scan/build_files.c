@@ -27,9 +27,12 @@ static const char LIBRARY[] =
     "|"
     "\\bset_kind\\s*\\(\\s*\"(?:shared|static)";
 
-/* The sources may lie anywhere: a wildcard leaves the file's folder, make searches for them, or a caller gives them. */
-static const char FAR_SOURCES[] = "(?:\\.\\.|(?<!CURRENT_SOURCE_DIR|CURRENT_LIST_DIR)[})])/[^\\s*]*\\*\\.c|"
-                                  "^[ \\t]*(?:VPATH|vpath)\\b|\\bARG[NV]\\b|\\bPARSE_ARGV\\b";
+/* The sources may lie anywhere: a wildcard leaves the file's folder, or make searches for them. */
+static const char FAR_SOURCES[] =
+    "(?:\\.\\.|(?<!CURRENT_SOURCE_DIR|CURRENT_LIST_DIR)[})])/[^\\s*]*\\*\\.c|^[ \\t]*(?:VPATH|vpath)\\b";
+
+/* A CMake function is given them by the build that includes its file. */
+static const char GIVEN_SOURCES[] = "\\b(?:ARG[NV]|PARSE_ARGV)\\b";
 
 /* It holds the files that its text names, and all below its folder unless that is NULL. */
 struct built_library {
@@ -63,15 +66,22 @@ static bool is_switched_off(struct arena *arena, struct span variable)
            !has_match(arena, before, arena_printf(arena, "(?s)%s.*%s", setting, setting));
 }
 
-static struct built_library unlisted_library(struct project *project, struct source *file)
+static struct built_library unlisted_library(struct project *project, const GPtrArray *builds, struct source *file)
 {
-    struct span text = {file, 0, file->size};
-    return (struct built_library){text, has_match(project->arena, text, FAR_SOURCES)
-                                            ? project->settings->root
-                                            : path_folder(project->arena, file->path)};
+    const struct span text = {file, 0, file->size};
+    const char *folder = project->settings->root;
+    if (has_match(project->arena, text, FAR_SOURCES))
+        return (struct built_library){text, folder};
+    if (!has_match(project->arena, text, GIVEN_SOURCES))
+        return (struct built_library){text, path_folder(project->arena, file->path)};
+    FOR_EACH (const char *, build, builds)
+        if (path_is_within(build, file->path) && path_is_within(folder, build))
+            folder = build;
+    return (struct built_library){text, folder};
 }
 
-static void add_libraries(struct project *project, struct search *search, struct source *file, GPtrArray *libraries)
+static void add_libraries(struct project *project, struct search *search, struct source *file,
+                          struct build_survey *survey)
 {
     struct arena *arena = project->arena;
     const GString text = {(char *)file->bytes, file->size, 0};
@@ -83,8 +93,9 @@ static void add_libraries(struct project *project, struct search *search, struct
         bool is_listed = arguments.source && has_match(arena, arguments, "\\A[^$]*\\.(?:c|cc|cpp|cxx)\\b[^$]*\\z") &&
                          !strcasestr(file->bytes, "target_sources");
         struct built_library *library = ARENA_NEW(arena, struct built_library);
-        *library = is_listed ? (struct built_library){arguments, NULL} : unlisted_library(project, file);
-        g_ptr_array_add(libraries, library);
+        *library =
+            is_listed ? (struct built_library){arguments, NULL} : unlisted_library(project, survey->folders, file);
+        g_ptr_array_add(survey->libraries, library);
         if (!is_listed)
             return;
     }
@@ -110,7 +121,7 @@ static const struct build_survey *survey_builds(struct project *project)
     }
     g_ptr_array_add(searches, search_new(arena, LIBRARY));
     FOR_EACH (struct source *, file, scan_sift(project, paths, searches, NULL))
-        add_libraries(project, searches->pdata[0], file, survey->libraries);
+        add_libraries(project, searches->pdata[0], file, survey);
     return *slot = survey;
 }
 

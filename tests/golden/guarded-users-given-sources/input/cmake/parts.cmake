@@ -1,0 +1,3 @@
+function(shared_part name)
+    add_library(${name} SHARED ${ARGN})
+endfunction()

@@ -1,0 +1,1 @@
+include(cmake/parts.cmake)
