@@ -17,6 +17,7 @@ static const char SCRIPT[] = "(?i)\\.(?:cmake|sh|bat|cmd)$";
 
 /* Groups: the variable of a CMake `if` directly around the command, and the arguments of `add_library`. */
 static const char LIBRARY[] =
+    "\\A(?:\\xff\\xfe|\\xfe\\xff)|" /* in UTF-16 it may say anything */
     "^[ \\t]*#.*(*SKIP)(*FAIL)|"
     "(?i:(?:\\bif\\s*\\(\\s*(\\w+)\\s*\\)\\s*)?\\badd_library\\s*\\(([^()]*+)\\))|"
     "(?i:\\b(?!find_|check_)\\w*(?:library(?:_shared|_static)?|add_module|add_plugin)\\s*[({])|"
@@ -72,10 +73,13 @@ static struct built_library unlisted_library(struct project *project, const GPtr
     const char *folder = project->settings->root;
     if (has_match(project->arena, text, FAR_SOURCES))
         return (struct built_library){text, folder};
-    if (!has_match(project->arena, text, GIVEN_SOURCES))
-        return (struct built_library){text, path_folder(project->arena, file->path)};
+    const char *own = path_folder(project->arena, file->path);
+    const bool is_included = g_str_has_suffix(file->path, ".mk") && !g_str_has_suffix(file->path, "/Android.mk");
+    if (!is_included && !has_match(project->arena, text, GIVEN_SOURCES))
+        return (struct built_library){text, own};
     FOR_EACH (const char *, build, builds)
-        if (path_is_within(build, file->path) && path_is_within(folder, build))
+        if (path_is_within(build, file->path) && path_is_within(folder, build) &&
+            !(is_included && g_str_equal(build, own)))
             folder = build;
     return (struct built_library){text, folder};
 }

@@ -126,6 +126,11 @@ static struct number rehearse_binary(struct rehearsal *run, const struct node *n
     if (is_shortcut)
         return (struct number){right.is_known && (left.is_known || (right.value != 0) == decisive),
                                left.is_status || right.is_status, right.value != 0};
+    /* `all | status` is the same a second time, and `all << 1 | status` is not. */
+    const struct node *other = node_bare(node->children[left.is_status]);
+    if (other->kind == NODE_BINARY && other->op != node->op && node->op != OP_COMMA &&
+        !(left.is_known && right.is_known))
+        return ANY;
     return node->op == OP_COMMA ? right : compared(node->op, left, right);
 }
 

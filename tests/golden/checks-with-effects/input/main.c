@@ -13,6 +13,9 @@ static void note(cl_int status)
         exit(1);
 }
 
+static unsigned history = 1;
+
+#define RECORDED(call) (history = history << 1 | ((call) != CL_SUCCESS))
 #define NOTED(call) note(call)
 
 static const char *name_of(cl_int status)
@@ -53,6 +56,8 @@ static void touch(struct fixture *fixture, cl_kernel kernel)
     cells[0] = fixture->want[0];
     COUNTED(clEnqueueUnmapMemObject(fixture->queue, fixture->all, cells, 0, NULL, NULL));
     launch(fixture->queue, kernel, PART);
+    cells = clEnqueueMapBuffer(fixture->queue, fixture->all, CL_TRUE, CL_MAP_WRITE, 0, 4, 0, NULL, NULL, NULL);
+    RECORDED(clEnqueueUnmapMemObject(fixture->queue, fixture->all, cells, 0, NULL, NULL));
 }
 
 int main(int argc, char **argv)
@@ -90,5 +95,5 @@ int main(int argc, char **argv)
     NOTED(clReleaseMemObject(third));
 
     fixture_expect(&fixture, fixture.first, PART, 1, 3);
-    return notes != 4 || last_status != CL_SUCCESS || fixture_verdict(&fixture);
+    return notes != 4 || history != 2 || last_status != CL_SUCCESS || fixture_verdict(&fixture);
 }

@@ -1,0 +1,2 @@
+main: main.o rows.o
+include mk/rules.mk

@@ -1,0 +1,2 @@
+lib%.so: %.o
+	$(CC) -shared $^ -o $@
