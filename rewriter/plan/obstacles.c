@@ -20,12 +20,19 @@
 
 static const struct occurrence NOWHERE;
 
+/* One stands for all of a site's exits through merged memory, which may be thousands. */
+static struct obstacle *merged_doubt(const struct hearing *hearing)
+{
+    void **doubt = project_memo(hearing->project, (struct memo_key){.question = &NOWHERE, .first = hearing->site});
+    *doubt = *doubt ? *doubt : gate_merged_doubt(hearing->project, hearing->site->at, "it");
+    return *doubt;
+}
+
 void object_to(struct hearing *hearing, enum form first_form, struct obstacle *obstacle, struct occurrence at)
 {
     if (!obstacle)
         return;
-    obstacle = hearing->is_merged ? gate_merged_doubt(hearing->project, hearing->site->at, "it")
-                                  : obstacle_copy(hearing->project->arena, *obstacle);
+    obstacle = hearing->is_merged ? merged_doubt(hearing) : obstacle_copy(hearing->project->arena, *obstacle);
     at = hearing->is_merged ? NOWHERE : at;
     obstacle->site = hearing->site;
     obstacle->use = at.node;

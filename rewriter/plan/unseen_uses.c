@@ -125,19 +125,30 @@ static struct obstacle *describe(struct project *project, const struct node *men
                         "%s %s%s%s", unseen->text, predicate, is_lost ? ": " : "", is_lost ? error->message : "");
 }
 
-void hear_unseen_use(struct hearing *hearing, const struct escape *escape)
+static struct objection objection_to_use(struct project *project, const struct node *mention)
 {
-    struct project *project = hearing->project;
-    const struct node *mention = escape->at.node;
     if (is_harmless(mention))
-        return;
+        return (struct objection){0};
     const char *taker =
         mention->kind == NODE_NAME && is_surely_handle(mention) ? foreign_taker(project, mention) : NULL;
     const char *predicate = !mention->symbol ? "calls a function that returns it"
                             : taker
                                 ? arena_printf(project->arena, "may give `%s` to `%s`", mention->symbol->name, taker)
                                 : arena_printf(project->arena, "names `%s`", mention->symbol->name);
-    object_to(hearing, taker ? FORM_KEPT : FORM_GUARDED, describe(project, mention, predicate), escape->at);
+    return (struct objection){describe(project, mention, predicate), taker ? FORM_KEPT : FORM_GUARDED};
+}
+
+void hear_unseen_use(struct hearing *hearing, const struct escape *escape)
+{
+    static const char question;
+    struct project *project = hearing->project;
+    void **slot = project_memo(project, (struct memo_key){.question = &question, .first = escape->at.node});
+    struct objection *objection = *slot;
+    if (!objection) {
+        objection = *slot = ARENA_NEW(project->arena, struct objection);
+        *objection = objection_to_use(project, escape->at.node);
+    }
+    object_to(hearing, objection->first_form, objection->obstacle, escape->at);
 }
 
 static bool may_reach_setter(const struct escape *escape)

@@ -42,13 +42,14 @@ static const char *twin_named(struct project *project, const char *function)
 
 GPtrArray *functions_pasted_from(struct project *project, const struct program *program, const struct token *word)
 {
-    GPtrArray *functions = arena_list(project->arena);
+    GPtrArray *functions = NULL;
     bool is_argument =
         word->kind == TOKEN_WORD && token_is_any(token_previous(word), "( ,") && token_is_any(token_next(word), ", )");
     FOR_EACH (const char *, prefix, is_argument ? pasted_prefixes(project, program) : NULL) {
         g_autofree char *function = g_strconcat(prefix, token_name(word), NULL);
         if (twin_named(project, function))
-            g_ptr_array_add(functions, (void *)g_intern_string(function));
+            g_ptr_array_add(functions = functions ? functions : arena_list(project->arena),
+                            (void *)g_intern_string(function));
     }
     return functions;
 }

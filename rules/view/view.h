@@ -37,7 +37,8 @@ void clear_new_kernels(struct pass *pass, const struct program *program);
 
 /* pasted_names.c */
 
-/* The functions (char *) with twins whose names the program's macros may paste together from a macro's argument. */
+/* The functions (char *) with twins whose names the program's macros may paste together from a macro's argument; or
+ * NULL. */
 GPtrArray *functions_pasted_from(struct project *project, const struct program *program, const struct token *word);
 
 /* A use is a call of the API, or a NODE_NAME that takes a function's address. The second gives it its twin, and says
