@@ -18,21 +18,27 @@ void note_read(struct trail trail, const struct node *call, struct text_call rea
         trail_break(trail_with(trail, CARGO_TEXT), call);
 }
 
-/* A file that is opened here, or by a caller, may be the output of another program. */
-static void note_pipes(struct trail trail, const struct node *function, int levels)
+static void note_pipes(struct trail trail, const struct node *function)
 {
     FOR_EACH_NODE (node, function)
         if (calls_any(node, "popen"))
             list_add_once(trail.search->custody->line_ends, node);
-    FOR_EACH (const struct node *, call, function && levels > 0 ? link_callers(trail.search->project, function) : NULL)
-        note_pipes(trail, node_function(call), levels - 1);
+}
+
+/* A file that is opened beside its read, or by a caller, may be the output of another program. */
+static void follow_openers(struct trail_search *search, const struct node *reader)
+{
+    const struct trail trail = {.search = search, .cargo = CARGO_FILE};
+    trail_follow(note_pipes, trail, reader);
+    FOR_EACH (const struct node *, call, reader ? link_callers(search->project, reader) : NULL)
+        trail_follow(note_pipes, trail, node_function(call));
 }
 
 static void follow_read(struct trail trail, const struct node *call, struct text_call read)
 {
     note_read(trail, call, read);
     note_arguments(trail, call, NULL);
-    note_pipes(trail, node_function(call), 1);
+    follow_openers(trail.search, node_function(call));
     /* A stream may be one over another text. */
     if (read.file && type_referent(read.file->type)->kind == TYPE_RECORD)
         trail_follow(follow_origin, trail, read.file);
