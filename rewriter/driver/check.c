@@ -43,12 +43,26 @@ static void add_complaints(struct arena *arena, const struct unit *unit, GHashTa
     }
 }
 
+/* A file that has its declarations first may be built as C89, and must stay so. */
+static void add_late_declaration(struct arena *arena, const struct unit *unit, GPtrArray *complaints)
+{
+    if (unit->language != LANGUAGE_C || unit_declares_first(unit))
+        return;
+    struct diagnostic *diagnostic = ARENA_NEW(arena, struct diagnostic);
+    *diagnostic = (struct diagnostic){unit_late_declaration(unit)->expansion,
+                                      "C89 forbids a declaration after a statement", false};
+    struct complaint *complaint = ARENA_NEW(arena, struct complaint);
+    *complaint = (struct complaint){unit, diagnostic, kind_of(unit->source, diagnostic->message)};
+    g_ptr_array_add(complaints, complaint);
+}
+
 static GPtrArray *complaints_of(struct project *project)
 {
     GPtrArray *complaints = arena_list(project->arena);
     GHashTable *seen = arena_text_table(project->arena);
     FOR_EACH (const struct unit *, unit, project->hosts) {
         add_complaints(project->arena, unit, seen, complaints);
+        add_late_declaration(project->arena, unit, complaints);
         FOR_EACH (const struct unit *, build, unit->builds)
             add_complaints(project->arena, build, seen, complaints);
     }

@@ -30,8 +30,10 @@ void statement_insert_before(struct finding *finding, struct statement statement
 void statement_insert_after(struct finding *finding, struct statement statement, const char *text);
 
 /* Whether a variable with an initialiser may be declared just before or in place of a statement: no label stands
- * directly before it, and no goto or case jumps past it where the language forbids that. */
+ * directly before it, and no goto or case jumps past it where the language forbids that. In a file that has its
+ * declarations first, as C89 asks, no statement may stand before it either; and none may be put between two of them. */
 bool statement_admits_declaration(struct statement statement);
+bool statement_admits_sequel(struct statement statement);
 
 /* Declares something at the start of the function around a node, where no jump passes it. The same text is written
  * once, whoever asks. Under OpenMP or OpenACC it goes into the innermost block that a #pragma governs, so that no

@@ -152,7 +152,8 @@ static bool follow_assignment(const struct following *f)
 {
     const struct node *user = f->user, *target = is_whole_statement(f, user) ? stored_in(f) : NULL;
     bool is_declared = node_is(user, NODE_VARIABLE) && user->parent == f->statement.first && user->parent->count == 1 &&
-                       !user->type->is_const && !statement_is_unbraced(f->statement);
+                       !user->type->is_const && !statement_is_unbraced(f->statement) &&
+                       statement_admits_sequel(f->statement);
     if (!is_declared && (!target || !target->spelling.source || node_has_effects(target)))
         return false;
 
@@ -251,7 +252,8 @@ static bool follow_held(const struct following *f)
                         : node_is(user, NODE_VARIABLE) && user->parent == statement.first && user->parent->count == 1;
     if (!is_plain || f->follower.success != SUCCESS_ZERO ||
         !span_equal(f->follower.call->spelling, f->follower.spelling) || !statement_admits_declaration(statement) ||
-        statement.first->place == PLACE_NONE || is_invocation(statement))
+        (user != statement.first && unit_declares_first(user->unit)) || statement.first->place == PLACE_NONE ||
+        is_invocation(statement))
         return false;
 
     struct span span = f->follower.spelling, head = {span.source, statement.span.begin, span.begin};

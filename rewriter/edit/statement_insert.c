@@ -393,10 +393,17 @@ static bool is_jumped_over(struct statement statement)
 
 bool statement_admits_declaration(struct statement statement)
 {
-    if (is_labelled(statement.first->parent))
+    const struct node *before = sibling(statement.first, -1);
+    if (is_labelled(statement.first->parent) ||
+        (before && before->kind != NODE_DECLARATION && unit_declares_first(before->unit)))
         return false;
     return statement_is_unbraced(statement) || statement.first->unit->language != LANGUAGE_CXX ||
            !is_jumped_over(statement);
+}
+
+bool statement_admits_sequel(struct statement statement)
+{
+    return !node_is(sibling(statement.last, 1), NODE_DECLARATION) || !unit_declares_first(statement.last->unit);
 }
 
 bool statement_declare_first(struct finding *finding, const struct node *inside, const char *text)

@@ -403,6 +403,29 @@ bool unit_skips(const struct unit *unit, struct span span)
     return low > 0 && span_contains(*(struct span *)unit->outer_skipped->pdata[low - 1], span);
 }
 
+const struct node *unit_late_declaration(const struct unit *unit)
+{
+    FOR_EACH (const struct node *, root, unit->roots) {
+        FOR_EACH_NODE (node, root) {
+            const struct node *before =
+                node->kind == NODE_DECLARATION ? node_child(node->parent, node_position(node) - 1) : NULL;
+            if (node->kind == NODE_DECLARATION &&
+                (node->parent->kind != NODE_BLOCK || (before && before->kind != NODE_DECLARATION &&
+                                                      before->kind != NODE_UNSEEN && before->kind != NODE_EMPTY)))
+                return node;
+        }
+    }
+    return NULL;
+}
+
+bool unit_declares_first(const struct unit *unit)
+{
+    if (unit->declares_first == VERDICT_UNKNOWN)
+        ((struct unit *)unit)->declares_first =
+            answer_of(unit->language == LANGUAGE_C && !unit_late_declaration(unit)).verdict;
+    return unit->declares_first == VERDICT_YES;
+}
+
 unsigned unit_error_count(const struct unit *unit)
 {
     unsigned count = 0;

@@ -50,6 +50,9 @@ bool type_is_closure(const struct type *type);
 bool type_is_memory(const struct type *type); /* cl_mem, cl::Memory and its kin, or clm::View */
 
 bool unit_skips(const struct unit *unit, struct span span); /* it lies in an inactive branch */
+/* The first declaration that C89 would refuse, as it follows a statement or starts a loop; or NULL. */
+const struct node *unit_late_declaration(const struct unit *unit);
+bool unit_declares_first(const struct unit *unit); /* it is C, and has none */
 unsigned unit_error_count(const struct unit *unit);
 
 /* The first missing header, or else the first error in a source, which may be NULL, or else the first error. */

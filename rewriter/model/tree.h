@@ -6,7 +6,7 @@
 #ifndef MODEL_TREE_H
 #define MODEL_TREE_H
 
-#include "model/source.h"
+#include "model/answer.h"
 
 enum language { LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_OPENCL };
 enum address_space { SPACE_PRIVATE, SPACE_GLOBAL, SPACE_LOCAL, SPACE_CONSTANT, SPACE_GENERIC };
@@ -246,6 +246,7 @@ struct unit {
     GPtrArray *macro_uses, *inclusions; /* in the project's files, in order */
     GPtrArray *skipped;                 /* struct span: inactive #if branches */
     GPtrArray *outer_skipped;           /* a cache for unit_skips; may be left NULL */
+    enum verdict declares_first;        /* a cache for unit_declares_first */
     GPtrArray *templates;               /* struct span: each project template, instantiated or not */
     GPtrArray *omitted;                 /* struct span: functions of headers that another unit holds */
     GPtrArray *diagnostics;             /* errors anywhere; warnings in the project's files */

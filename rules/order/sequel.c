@@ -223,8 +223,14 @@ static bool write_after_assignment(const struct sequel *sequel)
         status = layout_copy(user->children[0]->spelling);
     else if (node_is(user, NODE_VARIABLE) && is_whole_statement(sequel, user->parent) && !user->type->is_const)
         status = user->symbol->name;
+    /* In C89 the calls wait until the declarations are over, if those do nothing. */
+    struct statement last = sequel->statement;
+    while (status && !statement_admits_sequel(last)) {
+        last = statement_next(last);
+        status = last.span.source && !node_has_effects(last.first) ? status : NULL;
+    }
     if (status)
-        statement_insert_after(sequel->finding, sequel->statement, on_success(sequel, status));
+        statement_insert_after(sequel->finding, last, on_success(sequel, status));
     return status != NULL;
 }
 
@@ -317,7 +323,8 @@ static bool follow(const struct sequel *sequel, const char *call)
 static bool write_alike(const struct sequel *sequel)
 {
     bool is_optional = sequel_may_be_skipped(sequel);
-    if (statement_leaves(sequel->statement.last) || (is_optional && !sequel->own_event))
+    if (statement_leaves(sequel->statement.last) || !statement_admits_sequel(sequel->statement) ||
+        (is_optional && !sequel->own_event))
         return false;
     if (is_optional || is_whole_statement(sequel, sequel->unmap) || sequel->statement.first->kind == NODE_DECLARATION) {
         statement_insert_after(sequel->finding, sequel->statement, sequel_if_made(sequel, body_text(sequel, NULL)));
@@ -325,10 +332,17 @@ static bool write_alike(const struct sequel *sequel)
     }
     if (sequel->opening)
         statement_insert_after(sequel->finding, sequel->statement, sequel->opening);
-    for (unsigned i = 0; i < sequel->call_count; i++)
-        if (!follow(sequel, sequel->calls[i]))
-            statement_insert_after(sequel->finding, sequel->statement,
-                                   checked_like_neighbours(sequel->pass->project, sequel->unmap, sequel->calls[i]));
+    for (unsigned i = 0; i < sequel->call_count; i++) {
+        if (follow(sequel, sequel->calls[i]))
+            continue;
+        /* An unmap that has failed makes no event, and a wait for that would fail before the program sees why. */
+        if (sequel->wait_list && !sequel_is_checked(sequel)) {
+            statement_insert_after(sequel->finding, sequel->statement, sequel_if_made(sequel, body_text(sequel, NULL)));
+            return sequel->own_event != NULL;
+        }
+        statement_insert_after(sequel->finding, sequel->statement,
+                               checked_like_neighbours(sequel->pass->project, sequel->unmap, sequel->calls[i]));
+    }
     if (sequel->closing)
         statement_insert_after(sequel->finding, sequel->statement,
                                sequel_is_checked(sequel) ? sequel->closing : sequel_if_made(sequel, sequel->closing));

@@ -185,8 +185,9 @@ static bool can_become_check(const struct node *creation)
 {
     const struct node *status = call_argument(creation, ROLE_STATUS);
     struct span span = creation->spelling;
-    return creation_is_alone(creation) && token_is(token_before(span.source, span.begin), "=") &&
-           token_is(token_from(span.source, span.end), ";") && !span_has_directive(statement_of(creation).span) &&
+    return creation_is_alone(creation) && statement_admits_sequel(statement_of(creation)) &&
+           token_is(token_before(span.source, span.begin), "=") && token_is(token_from(span.source, span.end), ";") &&
+           !span_has_directive(statement_of(creation).span) &&
            (status->kind == NODE_DEFAULT || expression_is_written(node_address_of(status)));
 }
 

@@ -19,7 +19,8 @@ int main(void)
     cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
     cl_kernel kernel = clCreateKernel(build_file(context, "add.cl", ""), "add", NULL);
     cl_mem all = clCreateBuffer(context, 0, 4096, NULL, NULL);
-    on_tile(queue, kernel, all, 32, 64);
+    for (size_t first = 0; first <= 32; first += 32)
+        on_tile(queue, kernel, all, first, 64);
 #ifdef ALSO_WHOLE
     /* This would run with the tile's offset. */
     CHECK(clSetKernelArg(kernel, 0, sizeof all, &all));
