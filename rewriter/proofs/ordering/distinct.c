@@ -19,6 +19,7 @@ struct kinship {
     GPtrArray *queues; /* struct value: theirs */
     const struct command *writer, *map;
     bool is_spread;  /* the conflict is surely between queues */
+    bool is_written; /* one of its two commands surely writes */
     bool has_queues; /* they may be on several */
 
     const char *reason;
@@ -136,6 +137,24 @@ struct pending_use {
     bool is_written;
 };
 
+/* A global may hold one index all along, but a local one counts through the queues. */
+static bool counts_through_queues(const struct command *command)
+{
+    const struct location *queue = command->queue->location;
+    return queue && location_is_indexed(queue) && !location_has_outside_index(queue);
+}
+
+static bool surely_writes(const struct kinship *family, const struct command *command)
+{
+    return usage_of(family->inquiry.project, command, family->members, true).writing == WRITES_SURELY;
+}
+
+static const char *with_writing(const struct kinship *family, const char *use)
+{
+    return arena_printf(family->inquiry.project->arena, "%s at once, and one of them %s written", use,
+                        family->is_written ? "is" : "may be");
+}
+
 static enum response judge_concurrent(struct completion *completion, const struct command *command, enum hold hold,
                                       struct path *path)
 {
@@ -147,22 +166,21 @@ static enum response judge_concurrent(struct completion *completion, const struc
         return family->reason ? RESPONSE_STOP : RESPONSE_GO_ON;
     enum relation queues =
         relate_queues(completion->walk.project, first->queue, command->queue, path->has_moved[WATCH_QUEUE]);
-    /* A global may hold one index all along, but a local one counts through the queues. */
-    const struct location *queue = command->queue->location;
-    if (!family->reason)
-        family->is_spread =
-            queues == RELATION_DISTINCT || (queue && location_is_indexed(queue) && !location_has_outside_index(queue));
+    if (family->reason)
+        return RESPONSE_STOP;
+    family->is_spread = queues == RELATION_DISTINCT || counts_through_queues(first) || counts_through_queues(command);
     if (family->has_queues && queues != RELATION_SAME && command->kind != CALL_UNMAP &&
-        (is_on_other_queue(completion, command, path, true) || first->queue->location != command->queue->location))
+        (is_on_other_queue(completion, command, path, true) || first->queue->location != command->queue->location)) {
+        family->is_written = surely_writes(family, first) || surely_writes(family, command);
         note_conflict(
             family,
-            queues == RELATION_DISTINCT
-                ? "parts of its parent are used on several queues at once, and one of them is written"
-                : "parts of its parent may be used on several queues at once, and one of them is written",
+            with_writing(family, queues == RELATION_DISTINCT ? "parts of its parent are used on several queues"
+                                                             : "parts of its parent may be used on several queues"),
             step_at(first, "a part is used on one queue here"),
             step_at(command, queues == RELATION_DISTINCT
                                  ? "another is used on another queue here, with nothing to make it wait"
                                  : "another is used here, perhaps on another queue, with nothing to make it wait"));
+    }
     if (hold == HOLD_NONE && command->kind == CALL_MAP && command->order == ORDER_OUT_OF_ORDER &&
         first->kind != CALL_UNMAP && is_on_slice(family, command))
         note_conflict(family, MAPPED_IN_USE, step_at(first, "a part is used here, on an out-of-order queue"),
@@ -278,7 +296,7 @@ static void judge_family(struct kinship *family, const struct unit *unit)
         family->reason && family->is_spread ? queue_on_other_device(family->inquiry.project, family->queues) : NULL;
     if (creation) {
         family->concurrency = CONCURRENCY_DEVICES;
-        family->reason = "several devices may use parts of its parent at once, and one of them is written";
+        family->reason = with_writing(family, "several devices may use parts of its parent");
         family->steps[2] = (struct step){node_place(creation), "the queues are made for different devices here"};
     }
     /* Each thread may have a device and a parent of its own, so threads are only a doubt. */
