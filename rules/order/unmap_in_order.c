@@ -5,11 +5,13 @@ static void apply(struct pass *pass)
 {
     FOR_EACH (struct unordered_unmap *, unmap, unordered_unmaps(pass, HAZARD_IN_ORDER)) {
         const struct hazard *hazard = unmap->worst;
-        order_unmap(pass,
-                    report(pass, node_place(hazard->cause.node),
-                           "no barrier stands between this unmap of %s and %s that uses it",
-                           quote_memory(pass, hazard->cause, hazard->cause), command_noun(hazard->effect.node)),
-                    unmap);
+        struct finding *finding = report(
+            pass, node_place(hazard->cause.node), "no barrier stands between this unmap of %s and %s that uses it",
+            quote_memory(pass, hazard->cause, hazard->cause), command_noun(hazard->effect.node));
+        order_unmap(pass, finding, unmap);
+        if (!finding->edits->len && hazard->cause.node->place != PLACE_FILE &&
+            hazard->cause.node->place != PLACE_ARGUMENT)
+            finding->advice = "the unmap is written in a macro: add the barrier there, under the same conditions";
     }
 }
 

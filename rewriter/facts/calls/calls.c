@@ -143,6 +143,12 @@ static bool is_in_openmp_region(const struct node *node)
     return false;
 }
 
+bool call_stores_deleter(const struct node *call)
+{
+    return node_is(call, NODE_CALL) && call->symbol && call->symbol->is_constructor &&
+           (type_is_class(call->type, "std::shared_ptr") || type_is_class(call->type, "std::unique_ptr"));
+}
+
 /* Of a call that is handed a function. */
 static struct answer starts_thread(struct project *project, const struct node *call)
 {
@@ -169,6 +175,8 @@ static struct answer starts_thread(struct project *project, const struct node *c
         return answer_of(strstr(type_referent(call_argument_at(call, 0)->type)->name, "execution::parallel"));
     if (g_strv_contains(STARTERS, name) || g_strv_contains(SERIAL, name))
         return answer_of(g_strv_contains(STARTERS, name));
+    if (call_stores_deleter(call))
+        return answer_unknown(node_place(call), "this deleter runs on whichever thread lets go of the pointer last");
     return answer_unknown(node_place(call),
                           arena_printf(project->arena, "`%s` may run a function on another thread", name));
 }

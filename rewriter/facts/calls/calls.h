@@ -29,4 +29,7 @@ struct answer node_runs_on_thread(struct project *project, const struct frame *f
 /* Likewise, for a call that runs a function of the project: whether it does so on another thread. */
 struct answer call_starts_thread(struct project *project, const struct node *call);
 
+/* Whether a call makes a smart pointer, which keeps the function that it is given until its last owner ends. */
+bool call_stores_deleter(const struct node *call);
+
 #endif

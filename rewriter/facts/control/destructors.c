@@ -9,11 +9,12 @@ struct symbol *type_destructor(const struct unit *unit, const struct type *type)
 {
     if (!type || type->kind != TYPE_RECORD || type->is_system)
         return NULL;
-    /* Instances of a template share a name, so the very type comes first. */
+    /* Instances of a template share a name, so the very type comes first. Its `auto` and `const` forms share its
+     * fields. */
     struct symbol *found = NULL;
     FOR_EACH (struct symbol *, symbol, unit->symbols)
         if (symbol->is_destructor && symbol->owner && symbol->owner->name == type->name &&
-            (!found || symbol->owner == type))
+            (!found || symbol->owner->fields == type->fields))
             found = symbol;
     return found;
 }

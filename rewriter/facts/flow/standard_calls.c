@@ -1,6 +1,7 @@
 /* The C++ standard library, by the shapes of its signatures. A container, pair or string is one cell that holds its
  * elements; an iterator or smart pointer is a pointer. */
 #include "facts/flow/builder.h"
+#include "model/token.h"
 
 #include <string.h>
 
@@ -205,12 +206,21 @@ static struct cell *model_bind(struct flow *flow, struct occurrence call)
     return passed ? cell_holding(flow, VALUE_FUNCTION, call, passed) : model_foreign_call(flow, call);
 }
 
+/* These give a function on with its own type, so whoever runs it later is seen to. */
+static bool only_passes_on(const struct node *call)
+{
+    const char *name = call->symbol->name;
+    return name_is_any(name, "forward move_if_noexcept as_const swap exchange") ||
+           (strcmp(name, "move") == 0 && call_argument_count(call) == 1);
+}
+
 static struct cell *model_function(struct flow *flow, struct occurrence call)
 {
     const struct symbol *function = call.node->symbol;
     const struct type *result = function->type->element;
     struct cell *contents = contents_of_arguments(flow, call, 0);
-    add_copy(flow, offer_callbacks(flow, call), contents, call);
+    if (!only_passes_on(call.node))
+        add_copy(flow, offer_callbacks(flow, call), contents, call);
     if (g_strv_contains(HEAP_MAKERS, function->name)) {
         struct cell *block = heap_block(flow, call, contents);
         construct_in_place(flow, call, 0, result, block);

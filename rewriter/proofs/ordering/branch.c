@@ -157,13 +157,20 @@ static bool guard_decides(struct project *project, const struct premise *guard, 
     return is_equal || known.constant == asked.constant;
 }
 
-/* The `if` or `?:` that a condition belongs to, or NULL. `outcome` becomes that of the whole condition. */
-static const struct node *choice_of(const struct node *condition, bool *outcome)
+/* What a condition belongs to. `outcome` becomes that of the whole condition. */
+static const struct node *tester_of(const struct node *condition, bool *outcome)
 {
     const struct node *user = condition->parent;
     for (; user->kind == NODE_PAREN || user->op == OP_NOT || user->op == OP_AND || user->op == OP_OR;
          user = user->parent)
         *outcome ^= user->op == OP_NOT;
+    return user;
+}
+
+/* Likewise, if that is an `if` or a `?:`; else NULL. */
+static const struct node *choice_of(const struct node *condition, bool *outcome)
+{
+    const struct node *user = tester_of(condition, outcome);
     return user->kind == NODE_IF || user->kind == NODE_CHOICE ? user : NULL;
 }
 
@@ -271,8 +278,8 @@ static enum standing standing_of(struct project *project, const struct node *con
     return standing;
 }
 
-enum feasibility judge_branch(struct project *project, const GPtrArray *guards, struct moment condition, bool outcome,
-                              enum standing *standing)
+static enum feasibility weigh_branch(struct project *project, const GPtrArray *guards, struct moment condition,
+                                     bool outcome, enum standing *standing)
 {
     static const char question;
     *standing = *standing ? *standing : standing_of(project, condition.node);
@@ -295,6 +302,21 @@ enum feasibility judge_branch(struct project *project, const GPtrArray *guards, 
         verdict = PATH_DOUBTFUL;
     }
     return verdict;
+}
+
+/* A loop that runs while a pointer is set ends when the program clears it, with no call having failed. */
+static bool ends_loop_over_pointer(const struct node *condition, bool outcome)
+{
+    enum node_kind kind = tester_of(condition, &outcome)->kind;
+    return !outcome && (kind == NODE_FOR || kind == NODE_WHILE || kind == NODE_DO) &&
+           type_referent(test_of(condition).subject->type)->kind == TYPE_POINTER;
+}
+
+enum feasibility judge_branch(struct project *project, const GPtrArray *guards, struct moment condition, bool outcome,
+                              enum standing *standing)
+{
+    enum feasibility verdict = weigh_branch(project, guards, condition, outcome, standing);
+    return verdict == PATH_FAILING && ends_loop_over_pointer(condition.node, outcome) ? PATH_DOUBTFUL : verdict;
 }
 
 enum feasibility judge_switch(struct project *project, const GPtrArray *guards, struct moment statement)

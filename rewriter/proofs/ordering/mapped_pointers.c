@@ -1,4 +1,5 @@
 /* The host's use of a mapped pointer before its map is complete, and after its unmap. */
+#include "facts/calls/calls.h"
 #include "facts/link/link.h"
 #include "facts/values/flags.h"
 #include "proofs/ordering/completion.h"
@@ -6,7 +7,7 @@
 #include "proofs/ordering/mapping.h"
 #include "proofs/ordering/searches.h"
 
-enum { PHASE_POINTER_MOVED = 1 };
+enum { PHASE_POINTER_MOVED = 1, PHASE_POINTER_CLEARED = 2 };
 
 struct pending_map {
     struct completion completion;
@@ -23,6 +24,20 @@ static enum response note_remap(struct completion *completion, const struct comm
     return ends || path->is_doubtful || command == mapping->map ? RESPONSE_STOP : RESPONSE_GO_ON;
 }
 
+/* Whether a moment lies in a callback that the driver runs once the map is complete. */
+static bool is_told_of_completion(struct project *project, struct moment at, const struct command *map)
+{
+    enum { COMPLETE = 0 };
+    for (at = moment_of_call(at); at.node; at = moment_of_call(at)) {
+        struct node *event = call_takes_callback(at.node) ? action_of(project, at.node).operand : NULL;
+        int64_t status;
+        if (event && list_may_hold(project, moment_beside(at, event), map) &&
+            moment_constant(project, moment_beside(at, call_argument_at(at.node, 1)), &status) && status == COMPLETE)
+            return true;
+    }
+    return false;
+}
+
 static bool judge_early_access(struct completion *completion, struct moment at, const struct action *action,
                                struct path *path)
 {
@@ -34,7 +49,7 @@ static bool judge_early_access(struct completion *completion, struct moment at, 
     if (action->kind != ACTION_ACCESS || call_known(at.node->parent) ||
         !mapping_is_behind(project, mapping, moment_beside(at, action->operand), path->phase & PHASE_POINTER_MOVED))
         return true;
-    if (!path->is_doubtful)
+    if (!path->is_doubtful && !is_told_of_completion(project, at, mapping->map))
         add_hazard(((struct pending_map *)completion)->inquiry, HAZARD_MAP_PENDING, mapping->map->at, at)->is_certain =
             !path->is_obscure && !mapping->map->may_block;
     return false;
@@ -83,6 +98,16 @@ static bool is_in_host_memory(struct project *project, struct moment unmap)
     return false;
 }
 
+/* Whether unseen code was handed the function with the unmap, and need not have run it by the time of an access. */
+static bool may_be_put_off(struct project *project, struct moment unmap, struct moment access)
+{
+    for (; !moment_seen_from(access, unmap.activation).node && unmap.activation->call; unmap = moment_of_call(unmap))
+        if (node_is(unmap.activation->call, NODE_CALL) &&
+            is_unknown(call_starts_thread(project, unmap.activation->call)))
+            return true;
+    return false;
+}
+
 /* A path ends when the pointer gets a new value, or the map that it came from runs again. */
 static bool visit_unmapped(struct walk *walk, struct moment at, const struct action *action, struct path *path)
 {
@@ -92,12 +117,19 @@ static bool visit_unmapped(struct walk *walk, struct moment at, const struct act
             return false;
     if (path->is_doubtful || (path->has_moved[0] && !object_only_value(walk->project, pointer)))
         return false;
-    if (action->kind != ACTION_ACCESS ||
-        relate(walk->project, pointer, object_pointed_into(walk->project, moment_beside(at, action->operand)),
-               path->has_moved[0]) != RELATION_SAME)
+    if (action->kind == ACTION_ASSIGN && node_is(at.node, NODE_ASSIGN) && at.node->op == OP_NONE &&
+        location_written(walk->project, moment_beside(at, action->operand)) == pointer->location)
+        path->phase = node_is_null(at.node->children[1]) ? PHASE_POINTER_CLEARED : 0;
+    const struct object *accessed =
+        action->kind == ACTION_ACCESS ? object_pointed_into(walk->project, moment_beside(at, action->operand)) : NULL;
+    if (!accessed || relate(walk->project, pointer, accessed, path->has_moved[0]) != RELATION_SAME)
         return true;
+    /* Only a copy of a pointer that was cleared still leads to the mapping. */
+    if (path->phase == PHASE_POINTER_CLEARED && accessed->location == pointer->location)
+        return false;
     add_hazard(((struct unmapped_time *)walk)->inquiry, HAZARD_AFTER_UNMAP, walk->start, at)->is_certain =
         !path->is_obscure && !is_in_host_memory(walk->project, walk->start) &&
+        !may_be_put_off(walk->project, walk->start, at) &&
         !may_start_late(walk->project, command_at(walk->project, walk->start));
     return false;
 }
@@ -125,6 +157,12 @@ static void follow_unmapped(struct inquiry *inquiry, struct moment start)
     bool is_local = holder->kind == LOCATION_VARIABLE && holder->symbol && holder->symbol->kind == SYMBOL_LOCAL;
     if (is_local && dies_with_function(inquiry->project, pointer, holder->activation->frame->function))
         after.walk.within = holder->activation;
+    /* What follows the making of a smart pointer comes before its deleter. */
+    for (struct moment at = start; at.node && at.activation != after.walk.within; at = moment_of_call(at))
+        if (call_stores_deleter(at.activation->call)) {
+            after.walk.within = at.activation;
+            break;
+        }
     inquiry_walk(inquiry, &after.walk);
 }
 

@@ -1,4 +1,6 @@
 /* From each map to its unmap: what may not happen in between, and the paths that have no unmap. */
+#include "facts/calls/calls.h"
+#include "facts/control/control.h"
 #include "facts/link/link.h"
 #include "facts/status/status.h"
 #include "facts/values/flags.h"
@@ -163,6 +165,40 @@ static void leave_mapped(struct walk *walk, const struct path *path)
         note_loss(lifetime, (struct moment){0}, path);
 }
 
+/* Whether one of `unmaps` lies in another arm of a choice than `map`, so that only a later round leads to it. */
+static bool has_unmap_in_other_arm(struct project *project, const struct node *choice, const struct node *map,
+                                   GHashTable *unmaps)
+{
+    g_autoptr(GPtrArray) condition = g_ptr_array_new();
+    FOR_EACH_NODE (node, choice->children[choice->kind == NODE_IF])
+        g_ptr_array_add(condition, (void *)node);
+    FOR_EACH_NODE (node, choice)
+        if (g_hash_table_contains(unmaps, node) &&
+            !control_reaches(control_of(project, node_function(map)), map, node, condition))
+            return true;
+    return false;
+}
+
+/* In a state machine one round maps and another unmaps, and no walk knows after which round the loop ends. */
+static bool is_unmapped_in_later_round(struct project *project, const struct mapping *mapping)
+{
+    g_autoptr(GPtrArray) calls = g_ptr_array_new();
+    FOR_EACH (struct moment *, at, moments_of_kind(project, CALL_UNMAP))
+        if (mapping_may_end(project, mapping, command_at(project, *at), true))
+            g_ptr_array_add(calls, at->node);
+    GHashTable *unmaps = calls_leading_to(project, calls);
+    bool has_other_arm = false;
+    for (struct moment at = mapping->map->at; at.node; at = moment_of_call(at)) {
+        for (const struct node *choice = at.node; choice; choice = choice->parent) {
+            has_other_arm = has_other_arm || ((choice->kind == NODE_IF || choice->kind == NODE_SWITCH) &&
+                                              has_unmap_in_other_arm(project, choice, at.node, unmaps));
+            if (has_other_arm && node_is_in_loop(choice))
+                return true;
+        }
+    }
+    return false;
+}
+
 static void report_loss(struct project *project, const struct mapped_time *lifetime)
 {
     const struct hazard *loss = &lifetime->loss;
@@ -178,7 +214,8 @@ static void report_loss(struct project *project, const struct mapped_time *lifet
     hazard->is_sometimes_safe = !has_no_unmap;
     hazard->is_certain = lifetime->is_kept_locally && (has_no_unmap || loss->is_certain) &&
                          !is_handed_out(project, lifetime->mapping.value) && !call_is_meant_to_fail(loss->cause.node) &&
-                         !node_function(loss->cause.node)->has_unseen;
+                         !node_function(loss->cause.node)->has_unseen &&
+                         (has_no_unmap || !is_unmapped_in_later_round(project, &lifetime->mapping));
 }
 
 static void follow_mapping(struct inquiry *inquiry, struct moment start)
