@@ -97,11 +97,24 @@ static bool is_set_already(const struct plan *plan, const struct kernel_paramete
     return false;
 }
 
+/* A launcher's list is written where it is called, unless it is a local table. */
+static const struct node *doubtful_place(struct project *project, const struct binding *binding)
+{
+    const struct node *place = binding_place(project, binding);
+    bool is_listed = binding->index < 0 && place == binding->call && binding->frame && binding->frame->call &&
+                     binding_may_be_offset(project, binding);
+    FOR_EACH_NODE (part, binding->argument)
+        is_listed &= !node_variable(part) || node_is(part->parent, NODE_VA_ARG) ||
+                     node_variable(part)->kind != SYMBOL_LOCAL ||
+                     (part->type->kind != TYPE_ARRAY && part->type->kind != TYPE_RECORD);
+    return is_listed ? binding->frame->call : place;
+}
+
 static void mend(struct pass *pass, const struct binding *binding, const struct kernel_parameter *parameter,
                  GHashTable *written)
 {
     if (pairing_of(pass->project, binding) == PAIRING_DOUBTFUL) {
-        report_unset(pass, binding_place(pass->project, binding), parameter)->advice = arena_printf(
+        report_unset(pass, doubtful_place(pass->project, binding), parameter)->advice = arena_printf(
             pass->arena,
             "an earlier launch's offset may still be set; set argument %d here too, to 0 for a whole buffer",
             plan_offset(pass->plan, parameter)->slot);

@@ -9,6 +9,7 @@
 #include "facts/link/link.h"
 #include "facts/values/values.h"
 #include "model/handle.h"
+#include "proofs/offsets/launcher.h"
 
 static bool leads_to(struct project *project, const struct node *node, enum call_kind kind, enum call_kind other)
 {
@@ -98,7 +99,7 @@ static bool only_holds(struct project *project, const struct node *name, bool (*
     return is_given;
 }
 
-static bool is_retained_region(const struct node *value)
+bool is_retained_region(const struct node *value)
 {
     value = handle_inside(value);
     return node_is(value, NODE_CALL) && value->symbol && g_str_equal(value->symbol->name, "clm_retain_region");
@@ -127,13 +128,14 @@ struct pair {
     GPtrArray *offset_places;
     bool is_set_apart; /* some function sets the offset and not the buffer */
     bool has_own;      /* some offset is neither 0 nor a checked region's */
+    bool has_region;   /* some offset is a checked region's */
     bool has_zero;     /* some buffer is followed by a 0 */
 };
 
 /* The setters that are next to one on one side, with no launch between. */
 struct neighbours {
     const struct pair *pair;
-    const struct node *buffer, *offset;
+    const struct node *ignored, *buffer, *offset;
     unsigned buffers, offsets;
 };
 
@@ -141,7 +143,7 @@ static bool meet_neighbour(const struct point *point, void *context)
 {
     struct neighbours *found = context;
     const struct node *node = point->node;
-    if (point->kind != POINT_NODE || (node->kind != NODE_CALL && node->kind != NODE_UNSEEN))
+    if (point->kind != POINT_NODE || (node->kind != NODE_CALL && node->kind != NODE_UNSEEN) || node == found->ignored)
         return true;
     if (g_hash_table_contains(found->pair->offsets, node)) {
         found->offset = node;
@@ -155,12 +157,16 @@ static bool meet_neighbour(const struct point *point, void *context)
     return false;
 }
 
+static struct neighbours search(struct neighbours found, const struct node *place, enum direction direction)
+{
+    if (node_function(place))
+        control_walk(control_of(found.pair->project, node_function(place)), place, direction, meet_neighbour, &found);
+    return found;
+}
+
 static struct neighbours neighbours_of(const struct pair *pair, const struct node *place, enum direction direction)
 {
-    struct neighbours found = {.pair = pair};
-    if (node_function(place))
-        control_walk(control_of(pair->project, node_function(place)), place, direction, meet_neighbour, &found);
-    return found;
+    return search((struct neighbours){.pair = pair}, place, direction);
 }
 
 static void survey_offset(struct pair *pair, const struct binding *binding, GHashTable *functions)
@@ -171,6 +177,7 @@ static void survey_offset(struct pair *pair, const struct binding *binding, GHas
         pair->has_zero |= has_buffer;
         return;
     }
+    pair->has_region |= gives(pair->project, binding, is_origin);
     pair->has_own |= !has_buffer || !gives(pair->project, binding, is_origin);
     pair->is_set_apart |= binding->is_exact && !g_hash_table_contains(functions, node_function(place));
 }
@@ -194,7 +201,8 @@ static const struct pair *pair_of(struct project *project, const struct kernel_p
     }
     FOR_EACH (struct binding *, binding, bindings_of(project, parameter->partner)) {
         struct node *place = binding_place(project, binding);
-        if (!binding_may_be_offset(project, binding) || !node_is_evaluated(place))
+        if (!binding_may_be_offset(project, binding) || !node_is_evaluated(place) ||
+            launcher_omits_offset(project, binding, parameter))
             continue;
         if (!g_hash_table_contains(pair->offsets, place))
             g_ptr_array_add(pair->offset_places, place);
@@ -259,18 +267,42 @@ static enum pairing pairing_in(const struct pair *pair, const struct binding *bi
     return pair->has_zero ? PAIRING_NONE : PAIRING_DOUBTFUL;
 }
 
+/* The offset may still be set beside the launcher's loop, or beside a call that leads to it. One that was set
+ * earlier cannot be meant to stay where a region's origin may have replaced it. */
+static enum pairing pairing_of_launcher(const struct pair *pair, const struct binding *binding)
+{
+    enum pairing pairing = pair->is_set_apart && !pair->has_region ? PAIRING_KEPT : PAIRING_DOUBTFUL;
+    const struct frame *frame = binding->frame;
+    for (const struct node *call = binding->call; call;
+         call = frame ? frame->call : NULL, frame = frame ? frame->caller : NULL) {
+        struct neighbours around = {.pair = pair, .ignored = call};
+        const struct node *before = search(around, call, BACKWARD).offset, *earlier = offset_before(pair, call);
+        if ((before && !search(around, before, BACKWARD).buffer) ||
+            (!node_may_launch(pair->project, call) && search(around, call, FORWARD).offset))
+            return PAIRING_BESIDE;
+        if (earlier && earlier != call && !pair->has_region)
+            pairing = PAIRING_KEPT;
+    }
+    return pairing;
+}
+
 enum pairing pairing_of(struct project *project, const struct binding *binding)
 {
     static const char question;
     void **slot = project_memo(project, (struct memo_key){.question = &question, .first = binding});
     if (!*slot) {
-        enum pairing best = PAIRING_NONE;
+        enum pairing best = PAIRING_NONE, most = PAIRING_BESIDE;
         FOR_EACH (struct kernel_parameter *, parameter, binding->parameters) {
-            bool has_offset = parameter->kind == PARAMETER_GLOBAL && parameter->partner && best != PAIRING_BESIDE;
-            enum pairing pairing = has_offset ? pairing_in(pair_of(project, parameter), binding) : PAIRING_NONE;
+            if (parameter->kind != PARAMETER_GLOBAL || !parameter->partner)
+                continue;
+            bool omits = launcher_omits_offset(project, binding, parameter);
+            if (!omits && best == PAIRING_BESIDE)
+                continue;
+            enum pairing pairing = (omits ? pairing_of_launcher : pairing_in)(pair_of(project, parameter), binding);
             best = MAX(best, pairing);
+            most = omits ? MIN(most, pairing) : most;
         }
-        *slot = GINT_TO_POINTER(best + 1);
+        *slot = GINT_TO_POINTER(MIN(best, most) + 1);
     }
     return GPOINTER_TO_INT(*slot) - 1;
 }

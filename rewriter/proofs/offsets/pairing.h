@@ -16,6 +16,8 @@ struct node *binding_place(struct project *project, const struct binding *bindin
 /* Whether what a binding gives may be a 64-bit integer. */
 bool binding_may_be_offset(struct project *project, const struct binding *binding);
 
+bool is_retained_region(const struct node *value); /* a call of clm_retain_region */
+
 /* What the kernel's offset holds after a setter of its buffer. */
 enum pairing {
     PAIRING_NONE,     /* nothing, or what went with an earlier buffer; also where there is no offset yet */
