@@ -46,7 +46,7 @@ struct obstacle *unparsed_site(struct project *project, const struct site *site)
     if (unit_skips(unit, site->at))
         return obstacle_new(project->arena, "kept-unparsed", nowhere, branch_advice(project->arena, unit, site->at),
                             "it is in an inactive #if branch that does not parse here");
-    if (link_covers(project, site->at) && !token_is(token_next(name), "("))
+    if (link_covers(project, site->at) && !(token_is(name, "clCreateSubBuffer") && token_is(token_next(name), "(")))
         return obstacle_new(project->arena, "kept-uneditable", nowhere, "call clCreateSubBuffer by its own name",
                             "the function is called through a pointer");
     if (error)

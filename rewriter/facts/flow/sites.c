@@ -77,10 +77,11 @@ static void add_parsed_site(struct project *project, GHashTable *sites, struct n
     }
 }
 
-/* The function may also be called through a pointer of any name, so taking its address is a site that stays. */
-static void add_unparsed_sites(struct project *project, GHashTable *sites, struct source *source)
+/* The function may also be called through a pointer of any name, so taking its address is a site that stays.
+ * Returns whether there is such a site. */
+static bool add_unparsed_sites(struct project *project, GHashTable *sites, struct source *source)
 {
-    bool has_calls = g_hash_table_size(project->flow->slice_sites) > 0;
+    bool has_calls = g_hash_table_size(project->flow->slice_sites) > 0, has_address = false;
     FOR_EACH_TOKEN (token, source) {
         if (token->kind != TOKEN_WORD || source->bytes[token->span.begin] != 'c' ||
             (token_is(token, "clCreateSubBuffer") &&
@@ -93,7 +94,28 @@ static void add_unparsed_sites(struct project *project, GHashTable *sites, struc
                             (token_is(token_previous(token), "=") || token_is(token_previous(token), "&"));
         if (is_addressed || (token_creates_slice(token) && (!is_covered || token_is(token, "clCreateSubBuffer"))))
             site_at(project, sites, token->span);
+        has_address |= is_addressed;
     }
+    return has_address;
+}
+
+/* A program's own loader may fill a pointer in a way that the flow cannot follow. The arguments still show the call. */
+static bool creates_slice_by_pointer(struct project *project, const struct node *call)
+{
+    enum { CREATE_TYPE_REGION = 0x1220 };
+    if (call->kind != NODE_CALL || call->symbol || call_argument_count(call) != 5 || call_known(call))
+        return false;
+    const struct node *kind = call_argument_at(call, 2);
+    return kind->has_value && kind->value == CREATE_TYPE_REGION && type_is_memory(call->type) &&
+           flow_callees(project, NULL, call)->len == 0;
+}
+
+static void add_pointer_sites(struct project *project, GHashTable *sites, const struct unit *unit)
+{
+    FOR_EACH (const struct node *, root, unit->roots)
+        FOR_EACH_NODE (node, root)
+            if (creates_slice_by_pointer(project, node) && callee_token(node).source)
+                site_at(project, sites, callee_token(node));
 }
 
 static void add_use(struct project *project, const GPtrArray *values, struct use use)
@@ -163,8 +185,11 @@ void find_sites(struct project *project)
         if (call_kind(call) == CALL_CREATE_SLICE)
             add_parsed_site(project, sites, call);
     solve(project->flow);
+    bool has_address = false;
     FOR_EACH (struct source *, source, project->sources)
-        add_unparsed_sites(project, sites, source);
+        has_address |= add_unparsed_sites(project, sites, source);
+    FOR_EACH (const struct unit *, unit, has_address ? NULL : project->hosts)
+        add_pointer_sites(project, sites, unit);
     g_ptr_array_sort(project->sites, compare_sites);
 
     FOR_EACH (struct node *, call, project->sites->len ? link_known_calls(project) : NULL)
