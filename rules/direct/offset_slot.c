@@ -1,8 +1,8 @@
 /* Renumbers the setters of offsets after a kernel's signature has changed. */
 #include "direct/writers.h"
 #include "edit/spelling.h"
-#include "facts/status/status.h"
 #include "model/handle.h"
+#include "proofs/gate/gate.h"
 #include "proofs/offsets/slots.h"
 
 /* Where the index is written: at the call itself, or at a wrapper's. */
@@ -43,7 +43,7 @@ static void apply(struct pass *pass)
         if (stray->buffer && stray->buffer->partner)
             renumber(pass, stray, &setter);
         else if (stray->binding->index >= plan_argument_count(pass->plan, stray->kernel) &&
-                 !call_is_meant_to_fail(setter.call))
+                 !expects_bad_index(pass->project, node_function(setter.call)))
             report(pass, node_place(setter.call), "kernel `%s` has no argument %d", stray->kernel->name,
                    stray->binding->index)
                 ->advice =

@@ -426,6 +426,16 @@ static bool try_each_way(struct fix *fix, struct finding *finding)
     return false;
 }
 
+/* Where no way was unsafe, none could be written. */
+static struct doubt why_unspelled(const struct fix *fix)
+{
+    const struct node *unmap = fix->unmap->worst->cause.node;
+    return (struct doubt){node_place(unmap), unmap->place != PLACE_FILE && unmap->place != PLACE_ARGUMENT
+                                                 ? "the unmap is written in a macro"
+                                             : fix->queue.text ? "no call can be added after the unmap where it stands"
+                                                               : "its queue cannot be named a second time"};
+}
+
 void order_unmap(struct pass *pass, struct finding *finding, const struct unordered_unmap *unmap)
 {
     const struct hazard *worst = unmap->worst;
@@ -448,10 +458,11 @@ void order_unmap(struct pass *pass, struct finding *finding, const struct unorde
                                          : "it is used here");
 
     fix.is_stuck = worst->is_certain && is_beyond_help(&fix);
-    if (worst->is_certain && (!fix.is_stuck || barrier_adds_no_holdup(&fix)) &&
-        pass->project->settings->barriers != BARRIERS_NEVER && try_each_way(&fix, finding))
+    const bool is_tried = worst->is_certain && (!fix.is_stuck || barrier_adds_no_holdup(&fix)) &&
+                          pass->project->settings->barriers != BARRIERS_NEVER;
+    if (is_tried && try_each_way(&fix, finding))
         return;
-    chain_refusal(finding, fix.doubt);
+    chain_refusal(finding, is_tried && !fix.doubt.reason ? why_unspelled(&fix) : fix.doubt);
     if (worst->kind == HAZARD_IN_ORDER)
         finding->level = LEVEL_NOTE;
     else if (worst->kind == HAZARD_UNFLUSHED)

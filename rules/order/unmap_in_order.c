@@ -9,9 +9,6 @@ static void apply(struct pass *pass)
             pass, node_place(hazard->cause.node), "no barrier stands between this unmap of %s and %s that uses it",
             quote_memory(pass, hazard->cause, hazard->cause), command_noun(hazard->effect.node));
         order_unmap(pass, finding, unmap);
-        if (!finding->edits->len && hazard->cause.node->place != PLACE_FILE &&
-            hazard->cause.node->place != PLACE_ARGUMENT)
-            finding->advice = "the unmap is written in a macro: add the barrier there, under the same conditions";
     }
 }
 

@@ -21,6 +21,9 @@ const struct macro *gate_macro_to_write_out(struct project *project, const struc
 /* What stands for all the exits that a handle reaches only through merged memory, as none can be named truly. */
 struct obstacle *gate_merged_doubt(struct project *project, struct span at, const char *subject);
 
+/* Whether a NODE_FUNCTION compares anything with CL_INVALID_ARG_INDEX, as one that probes for an argument does. */
+bool expects_bad_index(struct project *project, const struct node *function);
+
 /* Why a kernel has no room for this many more offsets, or NULL. */
 struct obstacle *gate_lack_of_room(struct project *project, const struct kernel *kernel, unsigned offsets);
 

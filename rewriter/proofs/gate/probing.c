@@ -4,7 +4,7 @@
 
 enum { INVALID_ARG_INDEX = -49 };
 
-static bool expects_bad_index(struct project *project, const struct node *function)
+bool expects_bad_index(struct project *project, const struct node *function)
 {
     static const char QUESTION;
     void **memo = project_memo(project, (struct memo_key){.question = &QUESTION, .first = function});

@@ -326,6 +326,16 @@ static void advance(struct walker *walker, struct station station)
     leave_function(walker, station);
 }
 
+/* As the function of a cleanup attribute does, in a call that no path shows. */
+static bool may_unmap_anywhere(struct project *project, const struct node *function)
+{
+    FOR_EACH_NODE (node, function && function->has_unseen ? function : NULL)
+        if (node->kind == NODE_UNSEEN && node->is_unsettled && !unit_skips(node->unit, node->expansion) &&
+            conduct_of(project, node) & CONDUCT_ORDERS)
+            return true;
+    return false;
+}
+
 struct answer walk_paths(struct walk *walk)
 {
     g_autoptr(GArray) pending = g_array_new(false, false, sizeof(struct station));
@@ -338,6 +348,8 @@ struct answer walk_paths(struct walk *walk)
     /* The destructor of a local that was moved from or returned may find nothing to do. */
     for (struct moment at = moment_of_call(walk->start); at.node; at = moment_of_call(at))
         first.path.is_obscure |= destroys_given_away(walk->project, at.node);
+    for (struct moment at = walk->start; at.node && call_kind(walk->start.node) == CALL_MAP; at = moment_of_call(at))
+        first.path.is_obscure |= may_unmap_anywhere(walk->project, node_function(at.node));
     if (!guards && walk->is_literal)
         walker.guards = guards = g_ptr_array_new();
     if (guards && first.point && first.point->is_reachable)
