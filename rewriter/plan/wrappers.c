@@ -87,12 +87,28 @@ static void hear_interceptors(struct hearing *hearing, const struct program *pro
     object_to(hearing, FORM_GUARDED, *found == project ? NULL : *found, NOWHERE);
 }
 
+/* Generated code needs the real API. */
+static void hear_stand_in(struct hearing *hearing, const struct program *program)
+{
+    const struct token *name =
+        hearing->site->is_view ? NULL : api_stub_for(hearing->project, program, "clCreateSubBuffer");
+    if (name)
+        object_to(
+            hearing, FORM_KEPT,
+            obstacle_new(hearing->project->arena, "kept-uneditable", name->span,
+                         "leave the OpenCL calls out of that build, and remove the stand-ins",
+                         "a build without the OpenCL headers declares its own `clCreateSubBuffer`, and would lack "
+                         "what the migrated code calls"),
+            NOWHERE);
+}
+
 void hear_wrappers(struct hearing *hearing)
 {
     FOR_EACH (const struct program *, program, hearing->project->programs) {
         const GPtrArray *files = program_files(hearing->project, program);
         if (!list_has(files, hearing->site->at.source))
             continue;
+        hear_stand_in(hearing, program);
         hear_interceptors(hearing, program);
         FOR_EACH (struct source *, source, files)
             FOR_EACH (const struct macro *, macro, source_macros(source))

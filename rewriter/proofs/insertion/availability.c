@@ -2,6 +2,7 @@
 
 #include "facts/link/link.h"
 #include "model/directive.h"
+#include "proofs/view/api_access.h"
 
 #include <string.h>
 
@@ -66,6 +67,12 @@ struct answer function_is_available(struct project *project, const char *functio
             return answer_unknown(fault->at, "the flags of this file are not known, and may hide the function");
     if (!call_known(like) || call_is_binding(like) || call_is_twin(like))
         return answer_of(true);
+    FOR_EACH (const struct program *, program, like->unit->programs) {
+        const struct token *stub = api_stub_for(project, program, call_known(like)->name);
+        if (stub && !api_stub_for(project, program, function))
+            return answer_unknown(
+                stub->span, arena_printf(project->arena, "a build without the OpenCL headers has no %s", function));
+    }
     const GPtrArray *stubs = like->symbol ? link_definitions(project, like->unit, like->symbol) : NULL;
     bool is_declared = like->symbol && like->symbol->is_system, is_own = stubs && stubs->len;
     /* A configured wrapper says nothing about the API, and the check of the result will. */

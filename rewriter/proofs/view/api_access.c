@@ -2,6 +2,7 @@
 
 #include "edit/spelling.h"
 #include "facts/calls/calls.h"
+#include "facts/flow/sites.h"
 #include "facts/link/link.h"
 #include "facts/writes/writes.h"
 #include "model/handle.h"
@@ -70,6 +71,34 @@ static bool has_own_loader(struct project *project, const struct program *progra
         has_calls = true;
     }
     return has_calls;
+}
+
+static bool replaces_api_headers(struct source *source)
+{
+    for (const struct token *word = word_from(source, 0, "cl_mem"); word;
+         word = word_from(source, word->span.end, "cl_mem"))
+        if (token_is(token_next(word), ";"))
+            return !word_from(source, 0, "CL_VERSION_1_1");
+    return false;
+}
+
+const struct token *api_stub_for(struct project *project, const struct program *program, const char *function)
+{
+    static const char question;
+    struct memo_key key = {.question = &question, .first = program};
+    if (!*project_memo(project, key)) {
+        GPtrArray *files = arena_list(project->arena);
+        FOR_EACH (struct source *, source, program_files(project, program))
+            if (replaces_api_headers(source))
+                g_ptr_array_add(files, source);
+        *project_memo(project, key) = files;
+    }
+    FOR_EACH (struct source *, source, *project_memo(project, key))
+        for (const struct token *word = word_from(source, 0, function); word;
+             word = word_from(source, word->span.end, function))
+            if (token_is(token_next(word), "(") && !token_is_called(word) && !link_covers(project, word->span))
+                return word;
+    return NULL;
 }
 
 bool can_call_by_name(struct project *project, const struct program *program, const char *function)

@@ -40,4 +40,8 @@ bool pointer_holds_named(struct project *project, const struct node *call);
 /* The text of a known call's pointer, if the function's name can take its place; else no place. */
 struct span replaceable_pointer(struct project *project, const struct node *call);
 
+/* The name in an inactive declaration of a function, with which a build without the OpenCL headers compiles the same
+ * calls; or NULL. */
+const struct token *api_stub_for(struct project *project, const struct program *program, const char *function);
+
 #endif
