@@ -53,8 +53,11 @@ static unsigned count_passed(struct supply *supply, const struct frame *frame, c
         g_hash_table_iter_init(&iterator, seen);
         for (void *node; g_hash_table_iter_next(&iterator, &node, NULL);)
             g_hash_table_add(own, node);
-        unsigned count = 0;
-        for (unsigned position = 0; position < call_argument_count(caller->node); position++) {
+        /* A function that is handed a `va_list` reads what its caller was given. */
+        bool is_handed_list =
+            !parameter && !frame->function->symbol->is_variadic && g_hash_table_add(own, (void *)frame->function);
+        unsigned count = is_handed_list ? count_passed(supply, caller->frame, NULL) : 0;
+        for (unsigned position = 0; !is_handed_list && position < call_argument_count(caller->node); position++) {
             const struct node *argument = call_argument_at(caller->node, position);
             if (call_parameter_for(caller->node, frame->function, argument) == parameter)
                 count += count_wide(supply, caller->frame, argument);
@@ -63,6 +66,18 @@ static unsigned count_passed(struct supply *supply, const struct frame *frame, c
     }
     supply->seen = seen;
     return least == UINT_MAX ? 0 : least;
+}
+
+/* An initialiser, or the range that a loop's variable runs over. */
+static const struct node *first_value(const struct node *definition)
+{
+    bool is_element = definition && node_is(definition->parent, NODE_FOR_RANGE) && node_position(definition) == 0;
+    return is_element ? definition->parent->children[1] : node_child(definition, 0);
+}
+
+static bool is_ulong(const struct type *type)
+{
+    return is_wide(type) && g_strcmp0(type->alias, "cl_ulong") == 0;
 }
 
 /* What is put in a table, or in a pointer to an argument. */
@@ -82,7 +97,7 @@ static unsigned count_held(struct supply *supply, const struct frame *frame, con
         return 0;
     unsigned count = holder->kind == SYMBOL_PARAMETER && holder->definition
                          ? count_passed(supply, frame, holder->definition)
-                         : count_wide(supply, frame, node_child(holder->definition, 0));
+                         : count_wide(supply, frame, first_value(holder->definition));
     FOR_EACH (const struct node *, reference, link_references(supply->project, name->unit, holder)) {
         const struct node *statement = node_statement(reference);
         if (node_is(statement, NODE_ASSIGN) ||
@@ -104,7 +119,9 @@ static unsigned count_wide(struct supply *supply, const struct frame *frame, con
                         (node_is(user, NODE_ASSIGN) && node_position(node) == 1);
         supply->has_buffer |= type_is_memory(node->type);
         if (is_wide(node->type))
-            count += node_address_of(user) == node || (is_given && g_strcmp0(node->type->alias, "cl_ulong") == 0);
+            count += node_address_of(node_user(node)) == node || (is_given && is_ulong(node->type));
+        else if (node->type->kind == TYPE_ARRAY && is_ulong(node->type->element) && !node_is(user, NODE_INDEX))
+            count++;
         else if (node->kind == NODE_VA_ARG && node->type->kind != TYPE_INTEGER)
             count += count_passed(supply, frame, NULL);
         else if (node->kind == NODE_NAME || node->kind == NODE_MEMBER)

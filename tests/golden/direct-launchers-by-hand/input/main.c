@@ -50,6 +50,24 @@ static void launch_table(cl_kernel kernel, const struct argument *table)
     run(kernel);
 }
 
+static void set_list(cl_kernel kernel, va_list list)
+{
+    cl_uint index = 0;
+    for (size_t size; (size = va_arg(list, size_t));) {
+        void *value = va_arg(list, void *);
+        CHECK(clSetKernelArg(kernel, index++, size, value));
+    }
+}
+
+static void launch_list(cl_kernel kernel, ...)
+{
+    va_list list;
+    va_start(list, kernel);
+    set_list(kernel, list);
+    va_end(list);
+    run(kernel);
+}
+
 static void tile(cl_kernel kernel, cl_mem all)
 {
     cl_buffer_region region = {TILE * sizeof(cl_int), TILE * sizeof(cl_int)};
@@ -71,6 +89,17 @@ static void with_offsets(cl_kernel kernel, cl_mem all)
     launch(kernel, 2, sizeof all, &all, sizeof one, &one);
 }
 
+#define ARGUMENT(value) {sizeof(value), &(value)}
+
+static void spelled_otherwise(cl_kernel kernel, cl_mem all)
+{
+    cl_ulong start = 0, starts[2] = {0};
+    struct argument table[] = {ARGUMENT(all), ARGUMENT(one), ARGUMENT(start), {0, NULL}};
+    launch_table(kernel, table);
+    launch_list(kernel, sizeof all, &all, sizeof one, &one, sizeof start, &start, (size_t)0);
+    launch_to_zero(kernel, sizeof all, &all, sizeof one, &one, sizeof *starts, starts + 1, (size_t)0);
+}
+
 int main(void)
 {
     cl_device_id device = first_device();
@@ -80,6 +109,7 @@ int main(void)
     cl_mem all = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof cells, cells, NULL);
     tile(kernel, all);
     with_offsets(kernel, all);
+    spelled_otherwise(kernel, all);
     CHECK(clEnqueueReadBuffer(queue, all, CL_TRUE, 0, sizeof cells, cells, 0, NULL, NULL));
-    return cells[0] != 4 || cells[TILE] != 1;
+    return cells[0] != 7 || cells[TILE] != 1;
 }
