@@ -87,12 +87,14 @@ static bool leads_to_origin(const struct retained *retained, const struct frame 
     struct project *project = retained->project;
     FOR_EACH_NODE (node, root) {
         if ((retained->origin && spells_origin(node, retained->origin)) ||
+            (node_address_of(node) && nodes_alike(node_address_of(node), retained->region)) ||
             (node->kind == NODE_MEMBER && node->symbol && g_str_equal(node->symbol->name, "origin") &&
              nodes_alike(node_bare(node->children[0]), retained->region)))
             return true;
         const struct symbol *variable = node->kind == NODE_NAME ? node_variable(node) : NULL;
         if (!variable || !variable->definition || type_is_memory(type_referent(variable->type)) ||
-            is_offset_of_another(retained, variable) || !g_hash_table_add(seen, (void *)variable))
+            is_offset_of_another(retained, variable) ||
+            !g_hash_table_add(seen, g_strdup_printf("%p %p", (void *)frame, (void *)variable)))
             continue;
         if (leads_to_origin(retained, frame, node_child(variable->definition, 0), seen))
             return true;
@@ -111,7 +113,7 @@ static bool leads_to_origin(const struct retained *retained, const struct frame 
 
 static bool has_origin(const struct retained *retained, const struct frame *frame, const struct node *root)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     return node_is_null(retained->origin) || leads_to_origin(retained, frame, root, seen);
 }
 
@@ -200,14 +202,29 @@ static bool is_right_in_variable(const struct retained *retained, const struct f
     return true;
 }
 
+static bool prints_pointer(const struct node *call)
+{
+    for (unsigned i = 0; call->symbol && call->symbol->is_variadic && i < call_argument_count(call); i++) {
+        const struct node *format = node_bare(call_argument_at(call, i));
+        if (node_is(format, NODE_STRING) && format->text && strstr(format->text, "%p"))
+            return true;
+    }
+    return false;
+}
+
 static bool is_right_in_call(const struct retained *retained, const struct frame *frame, const struct node *argument)
 {
     const struct node *call = argument->parent;
     if (call_kind(call) != CALL_NONE)
         return is_right_in_api(retained, frame, argument);
+    if (prints_pointer(call))
+        return true;
     const GPtrArray *callees = flow_callees(retained->project, frame, call);
     FOR_EACH (const struct frame *, callee, callees) {
         const struct node *parameter = call_parameter_for(call, callee->function, argument);
+        /* A function that calls itself is being followed already. */
+        if (g_hash_table_contains(retained->entries, callee))
+            return has_origin(retained, frame, call);
         g_hash_table_insert(retained->entries, (void *)callee, (void *)call);
         bool is_good = parameter ? is_right_in_variable(retained, callee, parameter, parameter->symbol)
                                  : has_origin(retained, frame, call);
@@ -220,15 +237,24 @@ static bool is_right_in_call(const struct retained *retained, const struct frame
     return (callees && callees->len) || prints || has_origin(retained, frame, call);
 }
 
-/* A record that is given the handle must be given the origin too. */
+/* Two fields of one record, the same element of two arrays, or two results that go out through pointers. */
+static bool lie_together(const struct node *one, const struct node *other)
+{
+    const struct node *record = expression_selected_from(one), *other_record = expression_selected_from(other);
+    if (record && other_record && nodes_alike(record, other_record))
+        return true;
+    if (node_is(one, NODE_INDEX) && node_is(other, NODE_INDEX))
+        return nodes_alike(one->children[1], other->children[1]);
+    return node_is(one, NODE_UNARY) && node_is(other, NODE_UNARY);
+}
+
+/* Where the handle is stored, the origin must be stored too. */
 static bool is_stored_with_origin(const struct retained *retained, const struct frame *frame, const struct node *value)
 {
-    const struct node *record = expression_selected_from(assignment_target(value->parent));
-    FOR_EACH_NODE (node, record ? node_function(value) : NULL) {
-        const struct node *other = expression_selected_from(assignment_target(node));
-        if (other && nodes_alike(other, record) && has_origin(retained, frame, assignment_value(node)))
+    const struct node *target = assignment_target(value->parent);
+    FOR_EACH_NODE (node, target ? node_function(value) : NULL)
+        if (lie_together(target, assignment_target(node)) && has_origin(retained, frame, assignment_value(node)))
             return true;
-    }
     return has_origin(retained, frame, node_statement(value));
 }
 

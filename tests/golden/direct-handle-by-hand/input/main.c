@@ -29,6 +29,38 @@ static cl_int read_cell(cl_mem buffer, size_t start)
     return cell;
 }
 
+static cl_int read_cells(cl_mem buffer, size_t start, int count)
+{
+    return count ? read_cells(buffer, start + sizeof(cl_int), count - 1) + read_cell(buffer, start) : 0;
+}
+
+static void give(cl_mem buffer, size_t start, cl_mem *given, size_t *given_start)
+{
+    *given = buffer;
+    *given_start = start;
+}
+
+static void trace(const char *format, ...)
+{
+    (void)format;
+}
+
+static cl_int pass_on(cl_mem all, size_t first)
+{
+    cl_int err;
+    cl_buffer_region region = {first * sizeof(cl_int), TILE * sizeof(cl_int)};
+    cl_mem tile = clm_retain_region(all, 0, &region, &err), buffers[2];
+    size_t tile_offset = region.origin, starts[2];
+    const cl_buffer_region *current = &region;
+    trace("tile %p", (void *)tile);
+    buffers[0] = tile;
+    starts[0] = tile_offset;
+    give(tile, tile_offset, &buffers[1], &starts[1]);
+    cl_int sum = read_cells(tile, tile_offset, 2) + read_cell(tile, current->origin) + read_cell(buffers[1], starts[1]);
+    clReleaseMemObject(tile);
+    return sum;
+}
+
 static cl_int use_tile(cl_kernel kernel, cl_mem all, size_t first)
 {
     cl_int err, sum = 0;
@@ -65,5 +97,5 @@ int main(void)
     cl_mem all = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof cells, cells, NULL);
     cl_int sum = use_tile(kernel, all, 3);
     CHECK(clEnqueueReadBuffer(queue, all, CL_TRUE, 0, sizeof cells, cells, 0, NULL, NULL));
-    return sum != 3 || cells[0] != 1;
+    return sum != 3 || pass_on(all, 3) != 4 || cells[0] != 1;
 }
