@@ -15,6 +15,15 @@ struct gathering {
 
 static void gather(struct trail trail, struct gathering *gathering, const struct node *node, int reach);
 
+/* A generator prints into one array thousands of times, and each of its uses asks about all of those. */
+static enum text_effect effect_of(struct trail trail, const struct node *call)
+{
+    static const char question;
+    void **slot = project_memo(trail.search->project, (struct memo_key){.question = &question, .first = call});
+    *slot = *slot ? *slot : GINT_TO_POINTER(1 + text_call_of(call).effect);
+    return GPOINTER_TO_INT(*slot) - 1;
+}
+
 static void gather_values(struct trail trail, struct gathering *gathering, const struct node *mention,
                           const struct symbol *variable, int reach)
 {
@@ -25,7 +34,7 @@ static void gather_values(struct trail trail, struct gathering *gathering, const
         gathering->is_computed |= write->kind == WRITE_UPDATE;
         if (write->kind == WRITE_ASSIGN)
             gather(trail, gathering, write->value, reach);
-        else if (write->kind == WRITE_LENT && text_call_of(write->at).effect == TEXT_STORED)
+        else if (write->kind == WRITE_LENT && effect_of(trail, write->at) == TEXT_STORED)
             gather(trail, gathering, write->at, reach);
     }
 }
@@ -46,7 +55,7 @@ static void gather(struct trail trail, struct gathering *gathering, const struct
     } else if (variable && !variable->is_system) {
         gather_values(trail, gathering, node, variable, reach - 1);
     } else if (node->kind == NODE_CALL) {
-        enum text_effect effect = text_call_of(node).effect;
+        enum text_effect effect = effect_of(trail, node);
         bool passes = effect == TEXT_PASSED || effect == TEXT_STORED || (node->symbol && node->symbol->is_constructor);
         for (unsigned i = 0; passes && i < call_argument_count(node); i++)
             gather(trail, gathering, call_argument_at(node, i), reach);

@@ -49,7 +49,7 @@ static bool returns_status(struct project *project, const struct node *call, int
     return false;
 }
 
-static bool is_status(struct project *project, const struct node *node, int depth)
+static bool shows_status(struct project *project, const struct node *node, int depth)
 {
     node = node_bare(node);
     if (!node || !node->type || type_referent(node->type)->kind != TYPE_INTEGER ||
@@ -64,14 +64,21 @@ static bool is_status(struct project *project, const struct node *node, int dept
     return (node->kind == NODE_NAME || node->kind == NODE_MEMBER) && node->symbol && holds_status(project, node, depth);
 }
 
-bool node_is_status(struct project *project, const struct node *node)
+static bool is_status(struct project *project, const struct node *node, int depth)
 {
     static const char question;
+    if (!node)
+        return false;
     const void *subject = node_variable(node) ? (const void *)node_variable(node) : node;
-    void **slot = project_memo(project, (struct memo_key){&question, subject, NULL, 0});
+    void **slot = project_memo(project, (struct memo_key){&question, subject, NULL, depth});
     if (!*slot)
-        *slot = GINT_TO_POINTER(1 + is_status(project, node, 0));
+        *slot = GINT_TO_POINTER(1 + shows_status(project, node, depth));
     return *slot == GINT_TO_POINTER(2);
+}
+
+bool node_is_status(struct project *project, const struct node *node)
+{
+    return is_status(project, node, 0);
 }
 
 /* An event, a mapped pointer or an SVM pointer. */

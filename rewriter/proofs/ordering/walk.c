@@ -336,6 +336,19 @@ static bool may_unmap_anywhere(struct project *project, const struct node *funct
     return false;
 }
 
+/* The destructor of a local that was moved from or returned may find nothing to do. */
+static bool starts_obscure(const struct walk *walk)
+{
+    const bool is_map = call_kind(walk->start.node) == CALL_MAP;
+    struct moment at = walk->start;
+    do {
+        if (is_map && may_unmap_anywhere(walk->project, node_function(at.node)))
+            return true;
+        at = moment_of_call(at);
+    } while (at.node && !destroys_given_away(walk->project, at.node));
+    return at.node != NULL;
+}
+
 struct answer walk_paths(struct walk *walk)
 {
     g_autoptr(GArray) pending = g_array_new(false, false, sizeof(struct station));
@@ -345,11 +358,7 @@ struct answer walk_paths(struct walk *walk)
     struct walker walker = {walk, guards, pending, arrivals, arena_new()};
     struct station first = {.activation = walk->start.activation};
     first.point = control_point(chart_of(walk->project, first.activation)->control, walk->start.node);
-    /* The destructor of a local that was moved from or returned may find nothing to do. */
-    for (struct moment at = moment_of_call(walk->start); at.node; at = moment_of_call(at))
-        first.path.is_obscure |= destroys_given_away(walk->project, at.node);
-    for (struct moment at = walk->start; at.node && call_kind(walk->start.node) == CALL_MAP; at = moment_of_call(at))
-        first.path.is_obscure |= may_unmap_anywhere(walk->project, node_function(at.node));
+    first.path.is_obscure = starts_obscure(walk);
     if (!guards && walk->is_literal)
         walker.guards = guards = g_ptr_array_new();
     if (guards && first.point && first.point->is_reachable)
