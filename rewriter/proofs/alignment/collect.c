@@ -62,16 +62,36 @@ static bool is_taken_as_aligned(const struct collector *collector, const struct 
     return base && !base->takes_offsets && parameter->type->element && parameter->type->element->kind == TYPE_VECTOR;
 }
 
+/* A function in another text has other symbols for a record's fields, so what it does with them is not seen. */
+static void fix_stored_pointers(struct collector *collector, const struct node *call)
+{
+    FOR_EACH (const struct symbol *, field, call->unit->symbols) {
+        const struct type *type = field->kind == SYMBOL_FIELD ? field->type : NULL;
+        while (type && type->kind == TYPE_ARRAY)
+            type = type->element;
+        if (type && type->kind == TYPE_POINTER && type->element)
+            g_ptr_array_add(collector->found,
+                            pointers_fix_variable(collector->pointers, field, node_place(call), WIDEST_ALIGNMENT,
+                                                  "a call to a function whose body is not seen"));
+    }
+}
+
 static void collect_call(struct collector *collector, struct node *call)
 {
-    if ((call->symbol && !is_generated(call->symbol) && function_body(call->symbol->definition)) ||
-        linked_bodies(collector->chooser->spellings, call))
+    if (call->symbol && !is_generated(call->symbol) && function_body(call->symbol->definition))
         return;
+    const bool is_followed = linked_bodies(collector->chooser->spellings, call);
+    bool gives_records = false;
     for (unsigned i = 0; i < call_argument_count(call); i++) {
         struct access access;
-        if (describe_argument(call, call_argument_at(call, i), &access))
+        const struct type *given = node_bare(call_argument_at(call, i))->type;
+        gives_records |= given && may_bring_pointer(given);
+        if (!is_followed && describe_argument(call, call_argument_at(call, i), &access))
             add_access(collector, &access, call_argument_at(call, i));
     }
+    if (gives_records && node_is_evaluated(call) &&
+        !(call->symbol && (call->symbol->is_system || is_generated(call->symbol))))
+        fix_stored_pointers(collector, call);
 }
 
 static void collect_function(struct collector *collector, struct node *function)

@@ -13,6 +13,16 @@ static bool may_hold_pointer(const struct type *type)
     return type->kind == TYPE_POINTER || type->kind == TYPE_REFERENCE;
 }
 
+/* Private memory of no type, or of bytes, may be any record. */
+bool may_bring_pointer(const struct type *type)
+{
+    const struct type *target = type->kind == TYPE_POINTER ? type->element : NULL;
+    if (!target)
+        return may_hold_pointer(type);
+    return may_hold_pointer(target) ||
+           (target->space != SPACE_GLOBAL && (target->kind == TYPE_VOID || target->size == 1));
+}
+
 static bool can_be_followed(const struct node *body, const struct node *call)
 {
     if (function_parameter_count(body) != call_argument_count(call) || may_hold_pointer(call->type))

@@ -8,6 +8,9 @@
  * through their parameters alone. */
 const GPtrArray *linked_bodies(const struct spellings *spellings, const struct node *call);
 
+/* Whether an argument of this type may lead to pointers other than itself, as in a record. */
+bool may_bring_pointer(const struct type *type);
+
 /* The units, in lists of those that such calls join. */
 GPtrArray *linked_units(const struct spellings *spellings);
 

@@ -160,6 +160,8 @@ static void flow_call(struct pointers *pointers, const struct node *call, const 
     const bool is_seen = call->symbol && call->symbol->definition;
     if (is_seen)
         connect(pointers, call->symbol, to, step);
+    FOR_EACH (const struct node *, body, linked_bodies(pointers->spellings, call))
+        connect(pointers, body->symbol, to, step);
     for (unsigned i = 0; !is_seen && i < call_argument_count(call); i++)
         if (is_address(call) || !is_address(call_argument_at(call, i)))
             flow(pointers, call_argument_at(call, i), to, step);
@@ -249,6 +251,10 @@ static void connect_statement(struct pointers *pointers, const struct node *node
         connect_arguments(pointers, node, node->symbol ? node->symbol->definition : NULL);
         FOR_EACH (const struct node *, body, linked_bodies(pointers->spellings, node))
             connect_arguments(pointers, node, body);
+        /* A union that goes to another text takes its members out of its variable. */
+        for (unsigned i = 0; node->symbol && !function_body(node->symbol->definition) && i < call_argument_count(node);
+             i++)
+            flow(pointers, is_union(call_argument_at(node, i)) ? call_argument_at(node, i) : NULL, &ANYWHERE, NO_MOVE);
         break;
     case NODE_UNARY:
         connect_unary(pointers, node);
@@ -281,12 +287,17 @@ void pointers_watch(struct pointers *pointers, struct access *access)
 struct access *pointers_fix_variable(struct pointers *pointers, const struct symbol *variable, struct span at,
                                      uint32_t need, const char *obstacle)
 {
+    const struct type *pointer = variable->type;
+    while (variable->kind == SYMBOL_FIELD && pointer->kind == TYPE_ARRAY)
+        pointer = pointer->element;
     struct access *access = ARENA_NEW(pointers->project->arena, struct access);
-    *access = (struct access){.kind = ACCESS_FIXED, .at = at, .type = variable->type->element, .obstacle = obstacle};
+    *access = (struct access){.kind = ACCESS_FIXED, .at = at, .type = pointer->element, .obstacle = obstacle};
     access->need = access->least = (uint32_t)MAX(access->type->alignment, need);
     access->reaches = arena_list(pointers->project->arena);
     g_hash_table_add(pointers->accesses, access);
-    connect(pointers, variable, access, NO_MOVE);
+    connect(pointers, variable->kind == SYMBOL_FIELD ? field_cell(variable) : variable, access, NO_MOVE);
+    if (pointer != variable->type)
+        connect(pointers, &ANYWHERE, access, NO_MOVE);
     return access;
 }
 

@@ -16,7 +16,7 @@ struct pointers *pointers_new(const struct spellings *spellings, const GPtrArray
 /* Makes an access depend on its pointer. */
 void pointers_watch(struct pointers *pointers, struct access *access);
 
-/* A new, watched access that holds a pointer variable to its own alignment, or to `need` if that is more. */
+/* A new, watched access that holds a pointer variable or field to its own alignment, or to `need` if that is more. */
 struct access *pointers_fix_variable(struct pointers *pointers, const struct symbol *variable, struct span at,
                                      uint32_t need, const char *obstacle);
 

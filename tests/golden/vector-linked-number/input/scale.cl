@@ -1,0 +1,4 @@
+ulong addr(__global float *p)
+{
+    return (ulong)p;
+}
